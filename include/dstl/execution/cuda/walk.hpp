@@ -1,0 +1,135 @@
+// Cuts a range into pieces, one for each thread at a time, that start where packs are aligned.
+#pragma once
+
+#include <dstl/execution/cuda/pack.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+
+namespace dstl::detail {
+
+/// The positions `[begin, end)`. It is shorter than a pack, or empty, at the edge of a row.
+struct piece {
+  index begin;
+  index end;
+};
+
+/// How many elements lie between the last aligned pack and `address`.
+template <int N, class T>
+DSTL_FN index past_alignment(const T* address) {
+  return static_cast<index>(reinterpret_cast<std::uintptr_t>(address) / sizeof(T) % N);
+}
+
+template <int N>
+struct flat_walk {
+  static constexpr int length = N;
+  index size;
+  index shift;
+
+  [[nodiscard]] DSTL_FN index pieces() const { return divide_up(size + shift, N); }
+  [[nodiscard]] __device__ piece operator[](index i) const {
+    const index begin = i * N - shift;
+    return {larger(begin, 0), smaller(begin + N, size)};
+  }
+};
+
+/// Starts afresh on each row of a pitched range, so that no piece spans padding.
+template <int N, class I>
+struct row_walk {
+  static constexpr int length = N;
+  I first;
+  index size;
+  index first_row;
+  index rows;
+  divisor pieces_per_row;
+
+  DSTL_FN row_walk(const I& start, index n) : first(start), size(n) {
+    const divisor& columns = first.map().extents[I::rank - 1];
+    first_row = columns.divide(first.position()).quotient;
+    rows = n == 0 ? 0 : columns.divide(first.position() + n - 1).quotient + 1 - first_row;
+    index widest_shift = past_alignment<N>(first.origin());
+    for (std::size_t axis = 0; axis + 1 < I::rank; ++axis) {
+      if (first.map().strides[axis] % (N * size_of<value_of<I>>) != 0) widest_shift = N - 1;
+    }
+    pieces_per_row = divisor(divide_up(columns.value() + widest_shift, N));
+  }
+
+  [[nodiscard]] DSTL_FN index pieces() const { return rows * pieces_per_row.value(); }
+  [[nodiscard]] __device__ piece operator[](index i) const {
+    const division place = pieces_per_row.divide(i);
+    const index row = first_row + place.quotient;
+    const index columns = first.map().extents[I::rank - 1].value();
+    const index shift = past_alignment<N>(add_bytes(first.origin(), first.map().offset(row, I::rank - 1)));
+    const index column = place.remainder * N - shift;
+    const index row_start = row * columns - first.position();
+    return {larger(row_start + larger(column, 0), 0),
+            smaller(row_start + smaller(column + N, columns), size)};
+  }
+};
+
+/// A walk over `n` elements, aligned to the first of the iterators that has memory behind it.
+template <int N, class I, class... Others>
+DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
+  if constexpr (N == 1) {
+    return flat_walk<N>{n, 0};
+  } else if constexpr (packed_size<I> == 0) {
+    return aligned_walk<N>(n, others...);
+  } else if constexpr (std::is_pointer_v<I>) {
+    return flat_walk<N>{n, past_alignment<N>(it)};
+  } else if constexpr (has_layout<I, pitched>) {
+    return row_walk<N, I>(it, n);
+  } else if constexpr (std::is_same_v<I, reverse_iterator<value_of<I>*>> ||
+                       std::is_same_v<I, reverse_iterator<const value_of<I>*>>) {
+    return flat_walk<N>{n, (N - past_alignment<N>(it.base())) % N};
+  } else if constexpr (made_by<I, reverse_iterator>) {
+    return flat_walk<N>{n, 0};
+  } else {
+    return aligned_walk<N>(n, it.base());
+  }
+}
+
+template <class... Iterators>
+DSTL_FN auto walk_over(index n, const Iterators&... iterators) {
+  return aligned_walk<pack_length<Iterators...>>(n, iterators...);
+}
+
+/// The pieces that one thread has in flight, `step` apart: loading all before using any hides the
+/// memory's latency.
+template <class Walk, int Count>
+struct batch {
+  static constexpr int length = Walk::length;
+  piece pieces[Count];
+
+  __device__ batch(const Walk& walk, index first, index step) {
+#pragma unroll
+    for (int i = 0; i < Count; ++i) pieces[i] = walk[first + i * step];
+  }
+
+  [[nodiscard]] __device__ bool is_whole(int i) const {
+    return pieces[i].end - pieces[i].begin == length;
+  }
+
+  /// A pack for each whole piece.
+  template <class I>
+  [[nodiscard]] __device__ auto load(const I& it) const {
+    pack<pack<value_of<I>, length>, Count> packs;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if (is_whole(i)) packs.items[i] = load_pack<length>(it + pieces[i].begin);
+    }
+    return packs;
+  }
+};
+
+/// The number of pieces in a batch that puts about `Bytes` of the widest element in flight.
+template <int Bytes, int Most, class... Iterators>
+constexpr int find_batch_size() {
+  index widest = 1;
+  ((widest = larger(widest, size_of<value_of<Iterators>>)), ...);
+  return static_cast<int>(larger(1, smaller(Most, Bytes / (widest * pack_length<Iterators...>))));
+}
+template <int Bytes, int Most, class... Iterators>
+inline constexpr int batch_size = find_batch_size<Bytes, Most, Iterators...>();
+
+}  // namespace dstl::detail
+
+#endif

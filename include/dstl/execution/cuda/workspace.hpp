@@ -1,0 +1,58 @@
+// The memory through which a reduction's blocks meet and its result reaches the host.
+#pragma once
+
+#include <dstl/runtime/backend.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+
+namespace dstl::detail {
+
+/// Zero before a kernel starts, and zero again when it ends.
+struct alignas(128) meeting_point {
+  unsigned finished_blocks;
+  /// `largest_index` less the first match known so far, so that zero means none.
+  unsigned long long best_match;
+};
+
+/// Lends one call a workspace, so that it allocates nothing and shares nothing with other threads.
+class workspace_lease {
+ public:
+  static constexpr index partial_bytes = index{256} << 10U;
+  static constexpr index result_bytes = 4096;
+
+  explicit workspace_lease(cuda_context& context)
+      : context_(context), workspace_(context.take_workspace()) {
+    if (workspace_ == nullptr) workspace_ = new workspace;
+  }
+  workspace_lease(const workspace_lease&) = delete;
+  workspace_lease& operator=(const workspace_lease&) = delete;
+  ~workspace_lease() { context_.give_back(workspace_); }
+
+  /// `partial_bytes` of device memory follow it.
+  meeting_point* meeting(stream_handle stream) {
+    if (workspace_->device == nullptr) {
+      const relaxed_capture relaxed;
+      void* memory = allocate_device(sizeof(meeting_point) + partial_bytes);
+      set_bytes(memory, 0, sizeof(meeting_point), stream);
+      workspace_->device = memory;
+    }
+    return static_cast<meeting_point*>(workspace_->device);
+  }
+
+  /// Host memory that a kernel writes directly, which saves a copy back.
+  void* result() {
+    if (workspace_->pinned == nullptr) {
+      const relaxed_capture relaxed;
+      workspace_->pinned = allocate_pinned(result_bytes, cudaHostAllocMapped);
+    }
+    return workspace_->pinned;
+  }
+
+ private:
+  cuda_context& context_;
+  workspace* workspace_;
+};
+
+}  // namespace dstl::detail
+
+#endif

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <concepts>
+#include <dstl/iterator/element.hpp>
+#include <dstl/runtime/backend.hpp>
+#include <iosfwd>
+
+namespace dstl {
+
+template <class T>
+class device_ptr;
+
+/// Stands for one element in device memory. On the host, each read or write is a blocking copy of
+/// about 10 us: use it for a few elements, and an algorithm for many.
+template <class T>
+class device_reference {
+ public:
+  using value_type = std::remove_const_t<T>;
+
+  DSTL_FN explicit device_reference(T* address) : address_(address) {}
+  device_reference(const device_reference&) = default;
+  template <class U>
+    requires std::same_as<const U, T>
+  DSTL_FN device_reference(device_reference<U> other) : address_((&other).get()) {}
+  ~device_reference() = default;
+
+  [[nodiscard]] DSTL_FN value_type get() const {
+#ifdef __CUDA_ARCH__
+    return *address_;
+#else
+    detail::slot<value_type> copy;
+    copy_element(__builtin_addressof(copy.value), address_);
+    return copy.value;
+#endif
+  }
+  DSTL_FN operator value_type() const { return get(); }
+  DSTL_FN device_ptr<T> operator&() const { return device_ptr<T>(address_); }
+
+  // Assignment writes the element, and so is const, as the iterator concepts ask of a proxy.
+  // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+  DSTL_FN const device_reference& operator=(const value_type& value) const
+    requires(!std::is_const_v<T>)
+  {
+#ifdef __CUDA_ARCH__
+    detail::assign(*address_, value);
+#else
+    copy_element(address_, __builtin_addressof(value));
+#endif
+    return *this;
+  }
+  DSTL_FN const device_reference& operator=(const device_reference& other) const {
+    static_assert(!std::is_const_v<T>, "dstl: this element is const");
+    return *this = other.get();
+  }
+  // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+
+#define DSTL_READ_MODIFY_WRITE(op)                                     \
+  DSTL_EITHER_SIDE                                                     \
+  template <class U>                                                   \
+  DSTL_FN const device_reference& operator op(const U& operand) const { \
+    value_type value = get();                                          \
+    value op operand;                                                  \
+    return *this = value;                                              \
+  }
+  DSTL_READ_MODIFY_WRITE(+=)
+  DSTL_READ_MODIFY_WRITE(-=)
+  DSTL_READ_MODIFY_WRITE(*=)
+  DSTL_READ_MODIFY_WRITE(/=)
+  DSTL_READ_MODIFY_WRITE(%=)
+  DSTL_READ_MODIFY_WRITE(&=)
+  DSTL_READ_MODIFY_WRITE(|=)
+  DSTL_READ_MODIFY_WRITE(^=)
+  DSTL_READ_MODIFY_WRITE(<<=)
+  DSTL_READ_MODIFY_WRITE(>>=)
+#undef DSTL_READ_MODIFY_WRITE
+
+  DSTL_FN const device_reference& operator++() const { return *this += 1; }
+  DSTL_FN const device_reference& operator--() const { return *this -= 1; }
+  DSTL_FN value_type operator++(int) const { return exchange_for_next(1); }
+  DSTL_FN value_type operator--(int) const { return exchange_for_next(-1); }
+
+  template <class Char, class Traits>
+    requires requires(std::basic_ostream<Char, Traits>& out, value_type value) { out << value; }
+  friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                                      const device_reference& element) {
+    return out << element.get();
+  }
+
+ private:
+  static void copy_element(void* to, const void* from) {
+    detail::copy_bytes(to, from, detail::size_of<T>, detail::default_stream());
+    detail::wait(detail::default_stream());
+  }
+
+  [[nodiscard]] DSTL_FN value_type exchange_for_next(int step) const {
+    const value_type old = get();
+    *this = static_cast<value_type>(old + step);
+    return old;
+  }
+
+  T* address_;
+};
+
+/// Exchanges the two elements.
+template <class T>
+DSTL_FN void swap(device_reference<T> a, device_reference<T> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+  const T first = a;
+  a = b;
+  b = first;
+}
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_device_reference = false;
+template <class T>
+inline constexpr bool is_device_reference<device_reference<T>> = true;
+
+/// The element that a proxy stands for; anything else as it is.
+template <class T>
+DSTL_FN decltype(auto) without_proxy(const T& value) {
+  if constexpr (is_device_reference<T>) {
+    return value.get();
+  } else {
+    return (value);
+  }
+}
+
+/// A class's operators may be members or templates, which a conversion does not reach.
+template <class T>
+concept proxy_of_class = is_device_reference<T> && std::is_class_v<typename T::value_type>;
+
+}  // namespace detail
+
+#define DSTL_COMPARE_THROUGH_PROXY(op)                                   \
+  DSTL_EITHER_SIDE                                                       \
+  template <class A, class B>                                            \
+    requires detail::proxy_of_class<A> || detail::proxy_of_class<B>      \
+  DSTL_FN bool operator op(const A& a, const B& b) {                     \
+    return detail::without_proxy(a) op detail::without_proxy(b);         \
+  }
+DSTL_COMPARE_THROUGH_PROXY(==)
+DSTL_COMPARE_THROUGH_PROXY(<)
+DSTL_COMPARE_THROUGH_PROXY(>)
+DSTL_COMPARE_THROUGH_PROXY(<=)
+DSTL_COMPARE_THROUGH_PROXY(>=)
+#undef DSTL_COMPARE_THROUGH_PROXY
+
+}  // namespace dstl

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <dstl/iterator/element.hpp>
+#include <dstl/iterator/traits.hpp>
+
+namespace dstl {
+template <detail::random_access I>
+class reverse_iterator;
+}
+
+namespace dstl::detail {
+
+/// The whole random-access interface, from `Derived`'s `operator*`, `advance(n)` and
+/// `distance_from(other)`.
+template <class Derived, class Value, class Reference, space Space>
+class iterator_facade {
+ public:
+  using value_type = std::remove_cv_t<Value>;
+  using reference = Reference;
+  using pointer = void;
+  using difference_type = index;
+  using iterator_category = std::random_access_iterator_tag;
+  static constexpr space memory_space = Space;
+
+  DSTL_FN reference operator[](index n) const { return *(static_cast<const Derived&>(*this) + n); }
+
+  DSTL_FN Derived& operator+=(index n) {
+    self().advance(n);
+    return self();
+  }
+  DSTL_FN Derived& operator-=(index n) { return *this += -n; }
+  DSTL_FN Derived& operator++() { return *this += 1; }
+  DSTL_FN Derived& operator--() { return *this += -1; }
+  DSTL_FN Derived operator++(int) { return (*this += 1) - 1; }
+  DSTL_FN Derived operator--(int) { return (*this += -1) + 1; }
+
+  DSTL_FN friend Derived operator+(Derived it, index n) { return it += n; }
+  DSTL_FN friend Derived operator+(index n, Derived it) { return it += n; }
+  DSTL_FN friend Derived operator-(Derived it, index n) { return it += -n; }
+  DSTL_FN friend index operator-(const Derived& a, const Derived& b) { return a.distance_from(b); }
+
+  // Spelt out, because std::strong_ordering cannot be used in device code.
+  DSTL_FN friend bool operator==(const Derived& a, const Derived& b) { return a - b == 0; }
+  DSTL_FN friend bool operator<(const Derived& a, const Derived& b) { return a - b < 0; }
+  DSTL_FN friend bool operator>(const Derived& a, const Derived& b) { return a - b > 0; }
+  DSTL_FN friend bool operator<=(const Derived& a, const Derived& b) { return a - b <= 0; }
+  DSTL_FN friend bool operator>=(const Derived& a, const Derived& b) { return a - b >= 0; }
+
+ private:
+  friend Derived;
+  iterator_facade() = default;
+
+  DSTL_FN Derived& self() { return static_cast<Derived&>(*this); }
+};
+
+template <class I, template <class> class Adaptor>
+concept made_by = std::is_same_v<I, Adaptor<typename I::iterator_type>>;
+
+/// The same position with no proxy and no guard, for code that runs where the elements live.
+DSTL_EITHER_SIDE
+template <class I>
+DSTL_FN auto unwrap(const I& it) {
+  if constexpr (requires { it.unwrapped(); }) {
+    return it.unwrapped();
+  } else if constexpr (made_by<I, std::move_iterator> && is_device_iterator_v<I>) {
+    return unwrap(it.base());
+  } else if constexpr (made_by<I, std::reverse_iterator> && is_device_iterator_v<I>) {
+    return dstl::reverse_iterator<decltype(unwrap(it.base()))>(unwrap(it.base()));
+  } else {
+    return it;
+  }
+}
+
+template <class I>
+using unwrapped_t = decltype(unwrap(std::declval<const I&>()));
+
+template <class A, class B>
+DSTL_FN void swap_elements(const A& a, const B& b) {
+  const value_of<A> from_a = *a;
+  assign(*a, *b);
+  assign(*b, from_a);
+}
+
+/// The addresses that some elements lie between. Empty if they are unknown or have none.
+struct footprint {
+  const void* begin = nullptr;
+  const void* end = nullptr;
+
+  [[nodiscard]] bool overlaps(const footprint& other) const {
+    return begin < other.end && other.begin < end;
+  }
+  [[nodiscard]] footprint joined_with(const footprint& other) const {
+    if (begin == end) return other;
+    if (other.begin == other.end) return *this;
+    return {begin < other.begin ? begin : other.begin, end < other.end ? other.end : end};
+  }
+};
+
+/// Covers at least `[first, first + n)` of an unwrapped iterator.
+template <class I>
+footprint footprint_of([[maybe_unused]] const I& first, [[maybe_unused]] index n) {
+  if constexpr (std::is_pointer_v<I>) {
+    return {first, first + n};
+  } else if constexpr (requires { first.covers(n); }) {
+    return first.covers(n);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace dstl::detail

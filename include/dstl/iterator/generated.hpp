@@ -1,0 +1,88 @@
+// Iterators with no memory behind them. They run wherever the rest of a call does.
+#pragma once
+
+#include <concepts>
+#include <dstl/iterator/element.hpp>
+#include <dstl/iterator/facade.hpp>
+
+namespace dstl {
+
+/// Gives `start`, `start + 1`, and so on.
+template <std::integral T = std::ptrdiff_t>
+class counting_iterator
+    : public detail::iterator_facade<counting_iterator<T>, T, T, detail::space::none> {
+ public:
+  counting_iterator() = default;
+  DSTL_FN explicit counting_iterator(T start) : value_(static_cast<detail::index>(start)) {}
+
+  DSTL_FN T operator*() const { return static_cast<T>(value_); }
+  DSTL_FN void advance(detail::index n) { value_ += n; }
+  [[nodiscard]] DSTL_FN detail::index distance_from(counting_iterator other) const {
+    return value_ - other.value_;
+  }
+
+ private:
+  detail::index value_ = 0;  // Wider than `T`, so that an end past its range is still an end.
+};
+
+/// Gives the same value for ever.
+template <storable T>
+class constant_iterator
+    : public detail::iterator_facade<constant_iterator<T>, T, T, detail::space::none> {
+ public:
+  constant_iterator() = default;
+  DSTL_FN explicit constant_iterator(const T& value, std::ptrdiff_t position = 0)
+      : value_(value), position_(position) {}
+
+  DSTL_FN T operator*() const { return value_.value; }
+  DSTL_FN void advance(detail::index n) { position_ += n; }
+  [[nodiscard]] DSTL_FN detail::index distance_from(const constant_iterator& other) const {
+    return position_ - other.position_;
+  }
+
+ private:
+  detail::slot<T> value_;
+  detail::index position_ = 0;
+};
+
+namespace detail {
+
+struct discarded {
+  template <class T>
+  DSTL_FN const discarded& operator=(const T& /*value*/) const {  // NOLINT(misc-unconventional-*)
+    return *this;
+  }
+};
+
+}  // namespace detail
+
+/// Drops whatever is written to it. Its distance from where it started counts the writes.
+class discard_iterator : public detail::iterator_facade<discard_iterator, detail::discarded,
+                                                        detail::discarded, detail::space::none> {
+ public:
+  discard_iterator() = default;
+  DSTL_FN explicit discard_iterator(std::ptrdiff_t position) : position_(position) {}
+
+  DSTL_FN detail::discarded operator*() const { return {}; }
+  DSTL_FN void advance(detail::index n) { position_ += n; }
+  [[nodiscard]] DSTL_FN detail::index distance_from(discard_iterator other) const {
+    return position_ - other.position_;
+  }
+
+ private:
+  detail::index position_ = 0;
+};
+
+template <std::integral T>
+DSTL_FN counting_iterator<T> make_counting_iterator(T start) {
+  return counting_iterator<T>(start);
+}
+
+template <storable T>
+DSTL_FN constant_iterator<T> make_constant_iterator(const T& value) {
+  return constant_iterator<T>(value);
+}
+
+DSTL_FN inline discard_iterator make_discard_iterator() { return {}; }
+
+}  // namespace dstl

@@ -1,0 +1,95 @@
+// Where an iterator's elements live, and whether they are adjacent.
+#pragma once
+
+#include <dstl/runtime/config.hpp>
+#include <iterator>
+#include <type_traits>
+
+namespace dstl {
+namespace detail {
+
+enum class space : unsigned char {
+  none,    ///< Computed, so usable anywhere.
+  raw,     ///< Behind a raw pointer: host memory on the host, and anything in a kernel.
+  host,    ///< Behind an iterator that dstl does not know, such as a std::list's.
+  device,  ///< On the device, reached through a proxy.
+  view     ///< On the device, reached through true references in device code.
+};
+
+template <class I>
+concept declares_space = requires { I::memory_space; };
+
+template <class I>
+concept declares_device_space =
+    declares_space<I> && (I::memory_space == space::device || I::memory_space == space::view);
+
+}  // namespace detail
+
+/// `std::iterator_traits` and two more members. Specialise it to make algorithms treat your own
+/// iterator as a device iterator, which must then be random-access and usable in device code.
+template <class I>
+struct iterator_traits : std::iterator_traits<I> {
+  using is_device_iterator = std::bool_constant<detail::declares_device_space<I>>;
+  using is_contiguous =
+      std::bool_constant<std::contiguous_iterator<I> || requires { requires I::contiguous; }>;
+};
+
+template <class I>
+inline constexpr bool is_device_iterator_v =
+    iterator_traits<std::remove_cvref_t<I>>::is_device_iterator::value;
+
+template <class I>
+inline constexpr bool is_contiguous_v =
+    iterator_traits<std::remove_cvref_t<I>>::is_contiguous::value;
+
+template <class I>
+struct iterator_traits<std::reverse_iterator<I>> : std::iterator_traits<std::reverse_iterator<I>> {
+  using is_device_iterator = std::bool_constant<is_device_iterator_v<I>>;
+  using is_contiguous = std::false_type;
+};
+
+template <class I>
+struct iterator_traits<std::move_iterator<I>> : std::iterator_traits<std::move_iterator<I>> {
+  using is_device_iterator = std::bool_constant<is_device_iterator_v<I>>;
+  using is_contiguous = std::false_type;
+};
+
+namespace detail {
+
+template <class I>
+inline constexpr space space_of = is_device_iterator_v<I> ? space::device
+                                  : std::is_pointer_v<I>  ? space::raw
+                                                          : space::host;
+template <declares_space I>
+inline constexpr space space_of<I> = I::memory_space;
+
+template <space Space, class... Iterators>
+inline constexpr bool any_in = ((space_of<Iterators> == Space) || ...);
+
+template <class I>
+concept in_host_memory = any_in<space::raw, I> || any_in<space::host, I>;
+
+/// The space of an adaptor over all of `Iterators`.
+template <class... Iterators>
+inline constexpr space common_space = any_in<space::view, Iterators...>     ? space::view
+                                      : any_in<space::device, Iterators...> ? space::device
+                                      : any_in<space::host, Iterators...>   ? space::host
+                                      : any_in<space::raw, Iterators...>    ? space::raw
+                                                                            : space::none;
+
+/// Whether one adaptor can hold all of `Iterators`: none would read host memory from a kernel.
+template <class... Iterators>
+concept share_a_memory =
+    common_space<Iterators...> != space::device || !(in_host_memory<Iterators> || ...);
+
+/// Random access by the older test too, which iterators with proxies often pass alone.
+template <class I>
+concept random_access = std::random_access_iterator<I> ||
+                        std::derived_from<typename std::iterator_traits<I>::iterator_category,
+                                          std::random_access_iterator_tag>;
+
+template <class I>
+using value_of = std::iter_value_t<I>;
+
+}  // namespace detail
+}  // namespace dstl

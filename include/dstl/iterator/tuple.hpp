@@ -1,0 +1,182 @@
+#pragma once
+
+#include <dstl/iterator/device_reference.hpp>
+#include <dstl/iterator/element.hpp>
+#include <tuple>
+
+namespace dstl {
+
+template <class... Ts>
+class tuple;
+
+namespace detail {
+
+template <std::size_t Position, class T>
+struct tuple_leaf {
+  T value;
+};
+
+template <class Positions, class... Ts>
+struct tuple_leaves;
+template <std::size_t... Positions, class... Ts>
+struct tuple_leaves<std::index_sequence<Positions...>, Ts...> : tuple_leaf<Positions, Ts>... {};
+
+template <class T>
+concept refers_elsewhere = std::is_reference_v<T> || is_device_reference<T>;
+
+}  // namespace detail
+
+template <std::size_t Position, class T>
+DSTL_FN constexpr T& get(detail::tuple_leaf<Position, T>& leaf) {
+  return leaf.value;
+}
+template <std::size_t Position, class T>
+DSTL_FN constexpr const T& get(const detail::tuple_leaf<Position, T>& leaf) {
+  return leaf.value;
+}
+template <std::size_t Position, class T>
+DSTL_FN constexpr T&& get(detail::tuple_leaf<Position, T>&& leaf) {  // NOLINT(*-not-moved)
+  return static_cast<T&&>(leaf.value);
+}
+
+/// `std::tuple` for kernels too, read with `dstl::get` or structured bindings. It converts to and
+/// from the standard's. A tuple of references, as a zip gives, assigns to what it refers to.
+template <class... Ts>
+class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...> {
+  using positions = std::index_sequence_for<Ts...>;
+  using leaves = detail::tuple_leaves<positions, Ts...>;
+  static constexpr bool is_proxy = (detail::refers_elsewhere<Ts> || ...);
+
+ public:
+  tuple() = default;
+  DSTL_EITHER_SIDE
+  DSTL_FN constexpr tuple(const Ts&... values) : leaves{{values}...} {}
+  tuple(const tuple&) = default;
+  template <class... Us>
+    requires(std::is_convertible_v<const Us&, Ts> && ...)
+  DSTL_FN constexpr tuple(const tuple<Us...>& other) : tuple(positions{}, other) {}
+  template <class... Us>
+    requires(std::is_convertible_v<const Us&, Ts> && ...)
+  constexpr tuple(const std::tuple<Us...>& other)
+      : tuple(std::make_from_tuple<tuple<Us...>>(other)) {}
+  ~tuple() = default;
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+  tuple& operator=(const tuple&)
+    requires(!is_proxy)
+  = default;
+  DSTL_FN const tuple& operator=(const tuple& other) const
+    requires is_proxy
+  {
+    return assign_each(positions{}, other);
+  }
+  template <class... Us>
+    requires is_proxy && (sizeof...(Us) == sizeof...(Ts))
+  DSTL_FN const tuple& operator=(const tuple<Us...>& other) const {
+    return assign_each(positions{}, other);
+  }
+  // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+
+  template <class... Us>
+    requires(std::is_convertible_v<const Ts&, Us> && ...)
+  constexpr operator std::tuple<Us...>() const {
+    return as<std::tuple<Us...>>(positions{});
+  }
+
+ private:
+  DSTL_EITHER_SIDE
+  template <std::size_t... Positions, class Other>
+  DSTL_FN constexpr tuple(std::index_sequence<Positions...> /*each*/, const Other& other)
+      : leaves{{static_cast<Ts>(dstl::get<Positions>(other))}...} {}
+
+  template <std::size_t... Positions, class Other>
+  DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/, const Other& other) const {
+    (detail::assign(dstl::get<Positions>(*this), dstl::get<Positions>(other)), ...);
+    return *this;
+  }
+
+  template <class Result, std::size_t... Positions>
+  [[nodiscard]] constexpr Result as(std::index_sequence<Positions...> /*each*/) const {
+    return Result(dstl::get<Positions>(*this)...);
+  }
+};
+
+template <class... Ts>
+tuple(Ts...) -> tuple<Ts...>;
+
+template <class... Ts>
+DSTL_FN constexpr tuple<Ts...> make_tuple(Ts... values) {
+  return {values...};
+}
+
+namespace detail {
+
+template <class T>
+using referred_t = std::remove_cvref_t<decltype(without_proxy(std::declval<const T&>()))>;
+
+template <std::size_t Position, std::size_t Size, class A, class B>
+DSTL_FN constexpr bool equal_from(const A& a, const B& b) {
+  if constexpr (Position == Size) {
+    return true;
+  } else {
+    return get<Position>(a) == get<Position>(b) && equal_from<Position + 1, Size>(a, b);
+  }
+}
+
+template <std::size_t Position, std::size_t Size, class A, class B>
+DSTL_FN constexpr bool less_from(const A& a, const B& b) {
+  if constexpr (Position == Size) {
+    return false;
+  } else {
+    return get<Position>(a) < get<Position>(b) ||
+           (!(get<Position>(b) < get<Position>(a)) && less_from<Position + 1, Size>(a, b));
+  }
+}
+
+}  // namespace detail
+
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator==(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return detail::equal_from<0, sizeof...(Ts)>(a, b);
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator<(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return detail::less_from<0, sizeof...(Ts)>(a, b);
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator>(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return b < a;
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator<=(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return !(b < a);
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return !(a < b);
+}
+
+/// Exchanges what two tuples of references refer to.
+template <detail::refers_elsewhere... Ts>
+DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+  const tuple<detail::referred_t<Ts>...> first = a;
+  a = b;
+  b = first;
+}
+
+}  // namespace dstl
+
+template <class... Ts>
+struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
+
+template <std::size_t Position, class... Ts>
+struct std::tuple_element<Position, dstl::tuple<Ts...>>
+    : std::tuple_element<Position, std::tuple<Ts...>> {};
+
+// A zip's references and values meet at a tuple of values, as the iterator concepts require.
+template <class... Ts, class... Us, template <class> class TQualified, template <class> class UQualified>
+  requires(sizeof...(Ts) == sizeof...(Us))
+struct std::basic_common_reference<dstl::tuple<Ts...>, dstl::tuple<Us...>, TQualified, UQualified> {
+  using type = dstl::tuple<
+      std::common_type_t<dstl::detail::referred_t<Ts>, dstl::detail::referred_t<Us>>...>;
+};

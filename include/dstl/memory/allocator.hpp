@@ -1,0 +1,116 @@
+// Allocators decide where a container's elements live.
+#pragma once
+
+#include <dstl/iterator/layout.hpp>
+#include <dstl/iterator/traits.hpp>
+#include <dstl/runtime/backend.hpp>
+#include <vector>
+
+namespace dstl {
+namespace detail {
+
+template <class T>
+std::size_t bytes_for(std::size_t count, const char* memory) {
+  if (count > static_cast<std::size_t>(largest_index) / sizeof(T)) {
+    throw out_of_memory(memory, count, sizeof(T));
+  }
+  return count * sizeof(T);
+}
+
+}  // namespace detail
+
+/// Device memory from `cudaMalloc`: dense, and safe with MPI, IPC and peer access.
+template <class T>
+struct device_allocator {
+  using value_type = T;
+  using is_device_allocator = std::true_type;
+
+  device_allocator() = default;
+  template <class U>
+  device_allocator(const device_allocator<U>& /*other*/) noexcept {}
+
+  [[nodiscard]] T* allocate(std::size_t count) const {
+    return static_cast<T*>(detail::allocate_device(detail::bytes_for<T>(count, "device")));
+  }
+  void deallocate(T* memory, std::size_t /*count*/) const noexcept { detail::free_device(memory); }
+
+  friend bool operator==(device_allocator /*a*/, device_allocator /*b*/) noexcept { return true; }
+};
+
+/// Device memory in which each row of a tensor starts at a multiple of `row_alignment` bytes.
+template <class T>
+struct pitch_allocator : device_allocator<T> {
+  static constexpr std::size_t row_alignment = 512;
+
+  using device_allocator<T>::device_allocator;
+};
+
+/// Device memory from the library's pool, allocated and freed in the order of a stream. The stream
+/// must outlive the memory.
+template <class T>
+class pool_allocator {
+ public:
+  using value_type = T;
+  using is_device_allocator = std::true_type;
+
+  pool_allocator() = default;
+  explicit pool_allocator(stream_handle stream) noexcept : stream_(stream) {}
+  template <class U>
+  pool_allocator(const pool_allocator<U>& other) noexcept : stream_(other.stream()) {}
+
+  [[nodiscard]] stream_handle stream() const noexcept { return stream_; }
+  [[nodiscard]] T* allocate(std::size_t count) const {
+    return static_cast<T*>(detail::allocate_pooled(detail::bytes_for<T>(count, "device"), stream_));
+  }
+  void deallocate(T* memory, std::size_t /*count*/) const noexcept {
+    detail::free_pooled(memory, stream_);
+  }
+
+  friend bool operator==(pool_allocator, pool_allocator) = default;
+
+ private:
+  stream_handle stream_ = detail::default_stream();
+};
+
+/// Page-locked host memory, which crosses the bus fastest. It suits `std::vector` too.
+/// `Flags` are those of `cudaHostAlloc`.
+template <class T, unsigned Flags = 0>
+struct pinned_allocator {
+  using value_type = T;
+  template <class U>
+  struct rebind {
+    using other = pinned_allocator<U, Flags>;
+  };
+
+  pinned_allocator() = default;
+  template <class U>
+  pinned_allocator(const pinned_allocator<U, Flags>& /*other*/) noexcept {}
+
+  [[nodiscard]] T* allocate(std::size_t count) const {
+    return static_cast<T*>(detail::allocate_pinned(detail::bytes_for<T>(count, "pinned"), Flags));
+  }
+  void deallocate(T* memory, std::size_t /*count*/) const noexcept { detail::free_pinned(memory); }
+
+  friend bool operator==(pinned_allocator /*a*/, pinned_allocator /*b*/) noexcept { return true; }
+};
+
+/// True for an allocator that declares `using is_device_allocator = std::true_type`, or whose
+/// `pointer` is a `device_ptr`. Any other gives host memory.
+template <class Allocator>
+inline constexpr bool is_device_allocator_v =
+    requires { requires Allocator::is_device_allocator::value; } ||
+    is_device_iterator_v<typename std::allocator_traits<Allocator>::pointer>;
+
+namespace detail {
+
+template <class Allocator, class T>
+concept allocator_of = std::is_same_v<typename Allocator::value_type, T>;
+
+template <class Allocator>
+inline constexpr space space_from = is_device_allocator_v<Allocator> ? space::device : space::raw;
+
+template <class Allocator>
+concept pads_rows = requires { Allocator::row_alignment; };
+
+}  // namespace detail
+}  // namespace dstl

@@ -1,0 +1,71 @@
+// Copies between any two layouts with the runtime's byte copies alone.
+#pragma once
+
+#include <dstl/iterator/layout_iterator.hpp>
+#include <dstl/runtime/backend.hpp>
+
+namespace dstl::detail {
+
+/// An unwrapped iterator whose elements are laid out in a known way.
+template <class I>
+concept addressable = std::is_pointer_v<I> || has_layout<I, pitched> || has_layout<I, strided>;
+
+/// `rows` runs of `width` adjacent elements, `pitch` bytes apart.
+template <class T>
+struct rectangle {
+  T* corner;
+  index width;
+  index rows = 1;
+  index pitch = 0;
+
+  /// The leading part that can be read as rows of `narrower` elements.
+  [[nodiscard]] rectangle cut_to(index narrower) const {
+    if (narrower == width) return *this;
+    return {corner, narrower, width / narrower, narrower * size_of<T>};
+  }
+};
+
+/// The largest rectangle that the `n` elements from `first` start with.
+template <class T>
+rectangle<T> leading_rectangle(T* first, index n) {
+  return {first, n};
+}
+
+template <class T, std::size_t Rank, class Layout>
+rectangle<T> leading_rectangle(const layout_iterator<T, Rank, Layout, space::raw>& first, index n) {
+  const mapping<Rank>& map = first.map();
+  const index position = first.position();
+
+  // The inner axes that are adjacent in memory make a row; the next that are evenly spaced, rows.
+  std::size_t axis = Rank;
+  index width = 1;
+  while (axis > 0 && map.strides[axis - 1] == width * size_of<T>) width *= map.extents[--axis].value();
+  if (axis == 0 || position % width != 0 || n < width) {
+    return {first.address(), smaller(n, width - position % width)};
+  }
+  const index pitch = map.strides[axis - 1];
+  if (pitch < width * size_of<T>) return {first.address(), width};
+  index rows = 1;
+  while (axis > 0 && map.strides[axis - 1] == rows * pitch) rows *= map.extents[--axis].value();
+  return {first.address(), width, smaller(n / width, rows - position / width % rows), pitch};
+}
+
+/// Queues a copy of `n` elements in any direction. The two sides must not overlap.
+template <addressable From, addressable To>
+void copy_rectangles(From from, index n, To to, stream_handle stream) {
+  while (n > 0) {
+    const auto whole_source = leading_rectangle(from, n);
+    const auto whole_target = leading_rectangle(to, n);
+    const index width = smaller(whole_source.width, whole_target.width);
+    const auto source = whole_source.cut_to(width);
+    const auto target = whole_target.cut_to(width);
+    const index rows = smaller(source.rows, target.rows);
+    copy_rows(target.corner, target.pitch, source.corner, source.pitch,
+              width * size_of<value_of<To>>, rows, stream);
+    from += width * rows;
+    to += width * rows;
+    n -= width * rows;
+  }
+}
+
+}  // namespace dstl::detail

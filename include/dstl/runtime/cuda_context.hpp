@@ -1,0 +1,126 @@
+// What the library keeps for each CUDA context: its scratch pool and its reduction workspaces.
+#pragma once
+
+#include <cstdint>
+#include <dstl/runtime/error.hpp>
+#include <mutex>
+
+#ifndef DSTL_BACKEND_HOST
+
+namespace dstl::detail {
+
+/// Lets this thread create resources while a stream is being captured.
+class relaxed_capture {
+ public:
+  relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  relaxed_capture(const relaxed_capture&) = delete;
+  relaxed_capture& operator=(const relaxed_capture&) = delete;
+  ~relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+/// Memory for one reduction in flight. The kernel leaves `device` ready for the next.
+struct workspace {
+  void* device = nullptr;
+  void* pinned = nullptr;
+  workspace* next = nullptr;
+};
+
+/// Never destroyed, so that global and thread-local containers can use it at exit. The driver frees
+/// what it holds when the context ends.
+class cuda_context {
+ public:
+  /// The state for the calling thread's context. `cudaDeviceReset` starts a new one.
+  static cuda_context& current() {
+    static std::mutex mutex;
+    static cuda_context* newest = nullptr;
+    const unsigned long long id = current_id();
+    const std::lock_guard lock(mutex);
+    for (cuda_context* known = newest; known != nullptr; known = known->older_) {
+      if (known->id_ == id) return *known;
+    }
+    newest = new cuda_context(id, newest);
+    return *newest;
+  }
+
+  [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
+  [[nodiscard]] index largest_pitch() const { return largest_pitch_; }
+  /// Null on a device without stream-ordered allocation.
+  [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
+
+  /// An idle workspace, or null.
+  workspace* take_workspace() {
+    const std::lock_guard lock(mutex_);
+    workspace* taken = idle_;
+    if (taken != nullptr) idle_ = taken->next;
+    return taken;
+  }
+
+  void give_back(workspace* finished) {
+    const std::lock_guard lock(mutex_);
+    finished->next = idle_;
+    idle_ = finished;
+  }
+
+ private:
+  cuda_context(unsigned long long id, cuda_context* older) : id_(id), older_(older) {
+    int device = 0;
+    check(cudaGetDevice(&device), "cudaGetDevice");
+    multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount, device);
+    largest_pitch_ = attribute(cudaDevAttrMaxPitch, device);
+    if (attribute(cudaDevAttrMemoryPoolsSupported, device) != 0) pool_ = create_pool(device);
+  }
+
+  static int attribute(cudaDeviceAttr which, int device) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, device), "cudaDeviceGetAttribute");
+    return value;
+  }
+
+  static cudaMemPool_t create_pool(int device) {
+    const relaxed_capture relaxed;
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = device;
+    cudaMemPool_t pool = nullptr;
+    check(cudaMemPoolCreate(&pool, &properties), "cudaMemPoolCreate");
+    // By default a pool returns its memory at every wait, and each call would allocate anew.
+    std::uint64_t keep_all = UINT64_MAX;
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all),
+          "cudaMemPoolSetAttribute");
+    return pool;
+  }
+
+  /// Asks the driver through the runtime, so that programs need not link libcuda.
+  static unsigned long long current_id() {
+    using get_id_function = int (*)(void*, unsigned long long*);
+    static const auto get_id = [] {
+      void* function = nullptr;
+      check(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault),
+            "finding cuCtxGetId");
+      return reinterpret_cast<get_id_function>(function);
+    }();
+    unsigned long long id = 0;
+    if (get_id(nullptr, &id) == 0) return id;
+    int device = 0;
+    check(cudaGetDevice(&device), "cudaGetDevice");
+    check(cudaSetDevice(device), "cudaSetDevice");  // Gives this thread a context.
+    if (get_id(nullptr, &id) != 0) check(cudaErrorDeviceUninitialized, "cuCtxGetId");
+    return id;
+  }
+
+  unsigned long long id_;
+  cuda_context* older_;
+  int multiprocessors_ = 0;
+  index largest_pitch_ = 0;
+  cudaMemPool_t pool_ = nullptr;
+  std::mutex mutex_;
+  workspace* idle_ = nullptr;
+};
+
+}  // namespace dstl::detail
+
+#endif
