@@ -31,23 +31,28 @@ DSTL_FN void copy_forward(thread_executor /*thread*/, index n, In in, Out out) {
   for (index i = 0; i < n; ++i) assign(out[i], in[i]);
 }
 
-template <allocating Executor, class In, class Out>
-void copy_forward(Executor executor, index n, In in, Out out) {
-  if (footprint_of(in, n).overlaps(footprint_of(out, n))) {
-    const auto between = scratch<value_of<In>>(executor, n);
-    map(executor, n, between.data(), identity{}, in);
-    map(executor, n, out, identity{}, between.data());
-  } else {
-    map(executor, n, out, identity{}, in);
-  }
+/// `out[i] = in[i]`, for ranges that do not overlap.
+DSTL_EITHER_SIDE
+template <class Executor, class In, class Out>
+DSTL_FN void copy_apart(Executor executor, index n, In in, Out out) {
+  map(executor, n, out, identity{}, read_only(in));
 }
 
 /// A copy of `n` elements in scratch memory.
 template <allocating Executor, class In>
 auto scratch_copy(Executor executor, index n, In in) {
   auto copy = scratch<value_of<In>>(executor, n);
-  map(executor, n, copy.data(), identity{}, in);
+  copy_apart(executor, n, in, copy.data());
   return copy;
+}
+
+template <allocating Executor, class In, class Out>
+void copy_forward(Executor executor, index n, In in, Out out) {
+  if (may_overlap(in, out, n)) {
+    copy_apart(executor, n, scratch_copy(executor, n, in).data(), out);
+  } else {
+    copy_apart(executor, n, in, out);
+  }
 }
 
 }  // namespace dstl::detail

@@ -5,6 +5,9 @@
 #include <concepts>
 #include <dstl/memory/buffer.hpp>
 
+/// Starts a function of `auto` parameters whose executor decides which side it runs on.
+#define DSTL_BODY DSTL_EITHER_SIDE DSTL_FN
+
 namespace dstl {
 
 struct serial_t {};
@@ -28,24 +31,35 @@ inline constexpr host_t host{};
 /// to stage pageable host memory.
 inline on_stream on(stream_handle stream) { return {stream}; }
 
+namespace detail {
+
 template <class E>
-concept executor = std::same_as<E, serial_t> || std::same_as<E, warp_t> ||
-                   std::same_as<E, block_t> || std::same_as<E, host_t> || std::same_as<E, on_stream>;
+concept in_kernel_executor = std::same_as<E, serial_t> || std::same_as<E, warp_t> || std::same_as<E, block_t>;
+template <class E>
+concept host_side_executor = std::same_as<E, host_t> || std::same_as<E, on_stream>;
+
+}  // namespace detail
+
+template <class E>
+concept executor = detail::in_kernel_executor<E> || detail::host_side_executor<E>;
 
 namespace detail {
 
 /// The calling thread. It cannot allocate.
 struct thread_executor {};
 
-/// A thread whose functions may be host-only, because nothing in the call says which side it is on.
-struct any_thread_executor : thread_executor {};
-
 /// One CPU thread with scratch memory, for elements in `Space`.
 template <space Space>
-struct cpu_executor : thread_executor {
+struct cpu_executor {
   static constexpr space memory_space = Space;
   stream_handle stream = default_stream();
+  bool may_wait = true;
+
+  /// It takes a thread's primitives, except where it has better ones.
+  operator thread_executor() const { return {}; }
 };
+
+inline namespace DSTL_PER_COMPILER {
 
 /// Kernels on a stream.
 struct gpu_executor {
@@ -55,6 +69,8 @@ struct gpu_executor {
   bool may_wait = true;
 };
 
+}  // namespace DSTL_PER_COMPILER
+
 using host_executor = cpu_executor<space::raw>;
 #ifdef DSTL_BACKEND_HOST
 using device_executor = cpu_executor<space::device>;
@@ -63,11 +79,30 @@ using device_executor = gpu_executor;
 #endif
 
 template <class E>
-concept one_thread = std::derived_from<E, thread_executor>;
+concept one_thread = std::convertible_to<E, thread_executor>;
 
 /// An executor that host code drives. It can take scratch memory and stage ranges.
 template <class E>
 concept allocating = requires { E::memory_space; };
+
+/// False in a CUDA build's `.cpp` files. It takes types so that a `static_assert` can wait for them.
+template <class...>
+#if defined(DSTL_HAS_KERNELS) || defined(DSTL_BACKEND_HOST)
+constexpr bool can_run_on_device = true;
+#else
+constexpr bool can_run_on_device = false;
+#endif
+
+template <class Call>
+constexpr void require_kernels() {
+  static_assert(can_run_on_device<Call>,
+                "dstl: this call needs a kernel; move it to a .cu file, or pass dstl::host first "
+                "to run it on the CPU");
+}
+
+/// How many threads share the work of a call.
+DSTL_FN constexpr index workers(thread_executor /*thread*/) { return 1; }
+constexpr index workers(gpu_executor /*gpu*/) { return largest_index; }
 
 template <class T, allocating E>
 auto scratch(const E& executor, index n) {

@@ -17,7 +17,7 @@ DSTL_FN state_of<Folder> fold(thread_executor /*thread*/, index n, Folder folder
       if (total != no_match) break;
     }
   }
-  return total;
+  return finished(folder, total);
 }
 
 /// Calls `deliver(fold(...))` once, where the elements live. The host does not wait.
@@ -37,6 +37,13 @@ DSTL_EITHER_SIDE
 template <class Executor, class Predicate, class... In>
 DSTL_FN index find_first(Executor executor, index n, Predicate matches, In... in) {
   return n <= 0 ? n : smaller(n, fold(executor, n, first_match<Predicate>{matches}, in...));
+}
+
+/// The first `i` for which `matches(in[i], in[i + 1])`, or `n`.
+DSTL_BODY index find_adjacent(auto executor, index n, auto matches, auto in) {
+  if (n < 2) return n;
+  const index found = find_first(executor, n - 1, matches, in, in + 1);
+  return found == n - 1 ? n : found;
 }
 
 /// The number of positions whose elements satisfy `matches`.

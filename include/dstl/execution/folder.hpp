@@ -5,6 +5,7 @@
 //   void add(state&, index, elements...);    each state sees rising indices
 //   state merge(state, state);               associative and commutative
 //   bool affects(state, elements...);        optional: a cheap test of whether `add` would act
+//   void finish(state&);                     optional: applied once, to the total
 #pragma once
 
 #include <dstl/runtime/config.hpp>
@@ -14,6 +15,12 @@ namespace dstl::detail {
 
 template <class Folder>
 using state_of = typename Folder::state;
+
+template <class Folder>
+DSTL_FN state_of<Folder> finished([[maybe_unused]] Folder& folder, state_of<Folder> total) {
+  if constexpr (requires { folder.finish(total); }) folder.finish(total);
+  return total;
+}
 
 inline constexpr index no_match = largest_index;
 

@@ -166,6 +166,17 @@ struct flipped {
   }
 };
 
+/// Fixes a function's result type, which the host cannot see in a `__device__` lambda.
+template <class Result, class F = identity>
+struct returning {
+  mutable F function{};
+
+  template <class... Args>
+  DSTL_FN Result operator()(Args&&... args) const {
+    return static_cast<Result>(function(std::forward<Args>(args)...));
+  }
+};
+
 /// `relation(element, value)` as a predicate of the element.
 template <class T, class Relation = equal_to<>>
 struct compared_with {
@@ -174,9 +185,37 @@ struct compared_with {
 
   template <class Element>
   DSTL_FN bool operator()(Element&& element) {
-    return relation(std::forward<Element>(element), value);
+    return static_cast<bool>(relation(std::forward<Element>(element), value));
   }
 };
+
+template <class F>
+DSTL_FN negated<F> negation(const F& function) {
+  return {function};
+}
+
+template <class T>
+DSTL_FN compared_with<T> equals(const T& value) {
+  return {value};
+}
+
+template <class T, class Less>
+DSTL_FN compared_with<T, Less> is_below(const T& value, const Less& less) {
+  return {value, less};
+}
+
+template <class T, class Less>
+DSTL_FN compared_with<T, negated<flipped<Less>>> is_not_above(const T& value, const Less& less) {
+  return {value, {{less}}};
+}
+
+/// Whether folding `Term`s into a `T` gives the same result in any grouping, but for rounding.
+template <class Op, class T, class Term>
+concept can_regroup =
+    std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && std::is_arithmetic_v<Term> &&
+    (std::is_floating_point_v<T> || std::is_integral_v<Term>) &&
+    (is_function<Op, plus, T> || is_function<Op, multiplies, T> || is_function<Op, bit_and, T> ||
+     is_function<Op, bit_or, T> || is_function<Op, bit_xor, T>);
 
 }  // namespace detail
 }  // namespace dstl

@@ -32,6 +32,28 @@ struct result_of {
   using type = std::invoke_result_t<F&, Args...>;
 };
 
+/// What `F` returns, or `Fallback` where the host cannot see that.
+template <class Fallback, class F, class... Args>
+struct visible_result {
+  using type = std::remove_cvref_t<std::invoke_result_t<F&, Args...>>;
+};
+template <class Fallback, class F, class... Args>
+  requires is_device_lambda<F>
+struct visible_result<Fallback, F, Args...> {
+  using type = Fallback;
+};
+
+/// Calls a function in place, so that its state stays with the caller.
+template <class F>
+struct by_reference {
+  F& function;
+
+  template <class... Args>
+  DSTL_FN void operator()(Args&&... args) const {
+    function(std::forward<Args>(args)...);
+  }
+};
+
 /// Lets a function that may be host-only pass through code that is compiled for both sides.
 template <class F>
 struct unchecked {
@@ -43,6 +65,17 @@ struct unchecked {
     return function(std::forward<Args>(args)...);
   }
 };
+
+DSTL_EITHER_SIDE
+template <class F>
+DSTL_FN F as_given(const F& function) {
+  return function;
+}
+DSTL_EITHER_SIDE
+template <class F>
+DSTL_FN F as_given(const unchecked<F>& wrapped) {
+  return wrapped.function;
+}
 
 /// Makes a lambda default-constructible and assignable, as a member of an iterator must be.
 template <class F>

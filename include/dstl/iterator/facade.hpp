@@ -74,6 +74,16 @@ DSTL_FN auto unwrap(const I& it) {
 template <class I>
 using unwrapped_t = decltype(unwrap(std::declval<const I&>()));
 
+/// Makes a pointer's elements const, so that const and other inputs share one kernel.
+template <class I>
+DSTL_FN auto read_only(const I& it) {
+  if constexpr (std::is_pointer_v<I>) {
+    return static_cast<const std::remove_pointer_t<I>*>(it);
+  } else {
+    return it;
+  }
+}
+
 template <class A, class B>
 DSTL_FN void swap_elements(const A& a, const B& b) {
   const value_of<A> from_a = *a;
@@ -106,6 +116,13 @@ footprint footprint_of([[maybe_unused]] const I& first, [[maybe_unused]] index n
   } else {
     return {};
   }
+}
+
+/// Two of a user's own iterators may always overlap: nothing says where their elements are.
+template <class A, class B>
+bool may_overlap(const A& a, const B& b, index n) {
+  if (std::is_same_v<A, B> && footprint_of(a, n).begin == nullptr) return n > 0;
+  return footprint_of(a, n).overlaps(footprint_of(b, n));
 }
 
 }  // namespace dstl::detail

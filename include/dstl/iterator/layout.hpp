@@ -55,6 +55,13 @@ DSTL_FN constexpr per_axis<Rank - 1> without_axis(const per_axis<Rank>& all, std
   return rest;
 }
 
+template <std::size_t Rank>
+DSTL_FN constexpr per_axis<Rank> reversed_axes(const per_axis<Rank>& forward) {
+  per_axis<Rank> backward;
+  for (std::size_t axis = 0; axis < Rank; ++axis) backward[axis] = forward[Rank - 1 - axis];
+  return backward;
+}
+
 /// Row-major strides, for rows that start `pitch` bytes apart.
 template <std::size_t Rank>
 DSTL_FN constexpr per_axis<Rank> row_major_strides(const per_axis<Rank>& extents, index element_size,
@@ -73,6 +80,15 @@ DSTL_FN T* add_bytes(T* address, index bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<byte*>(address) + bytes);
 }
 
+/// The upper half of the 128-bit product.
+DSTL_FN inline std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return static_cast<std::uint64_t>((static_cast<__uint128_t>(a) * b) >> 64U);
+#endif
+}
+
 struct division {
   index quotient;
   index remainder;
@@ -89,11 +105,7 @@ class divisor {
 
   /// `n` must not be negative. The estimate is then the quotient or one less.
   [[nodiscard]] DSTL_FN division divide(index n) const {
-#ifdef __CUDA_ARCH__
-    const auto estimate = static_cast<index>(__umul64hi(static_cast<std::uint64_t>(n), inverse_));
-#else
-    const auto estimate = static_cast<index>((static_cast<__uint128_t>(n) * inverse_) >> 64U);
-#endif
+const auto estimate = static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));
     const index rest = n - estimate * value_;
     return rest < value_ ? division{estimate, rest} : division{estimate + 1, rest - value_};
   }

@@ -48,4 +48,13 @@ DSTL_FN reverse_iterator<I> make_reverse_iterator(I base) {
   return reverse_iterator<I>(base);
 }
 
+namespace detail {
+
+/// The `n` elements from `first`, last to first.
+template <class I>
+DSTL_FN reverse_iterator<I> backwards(const I& first, index n) {
+  return reverse_iterator<I>(first + n);
+}
+
+}  // namespace detail
 }  // namespace dstl

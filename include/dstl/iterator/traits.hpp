@@ -88,6 +88,12 @@ concept random_access = std::random_access_iterator<I> ||
                         std::derived_from<typename std::iterator_traits<I>::iterator_category,
                                           std::random_access_iterator_tag>;
 
+/// Whether a range can be walked twice.
+template <class I>
+concept multi_pass = std::forward_iterator<I> ||
+                     std::derived_from<typename std::iterator_traits<I>::iterator_category,
+                                       std::forward_iterator_tag>;
+
 template <class I>
 using value_of = std::iter_value_t<I>;
 

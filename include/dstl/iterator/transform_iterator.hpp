@@ -68,6 +68,17 @@ DSTL_FN transform_iterator<I, F> make_transform_iterator(I base, F f) {
 
 namespace detail {
 
+template <class I>
+inline constexpr bool is_transform = false;
+template <class I, class F>
+inline constexpr bool is_transform<transform_iterator<I, F>> = true;
+
+/// `f` over an unwrapped iterator.
+template <class I, class F>
+DSTL_FN transform_iterator<I, F> transformed(const I& base, const F& f) {
+  return {base, f};
+}
+
 /// The sequence 0, 1, 2, ...
 DSTL_FN inline counting_iterator<index> positions() { return {}; }
 

@@ -99,7 +99,7 @@ To transfer(From from, index n, To to, stream_handle stream) {
     upload(from, n, unwrap(to), stream);
     return to + n;
   } else {
-    if (footprint_of(unwrap(from), n).overlaps(footprint_of(unwrap(to), n))) {
+    if (may_overlap(unwrap(from), unwrap(to), n)) {
       const auto between = scratch_in<value_of<To>, space::device>(n, stream);
       copy_rectangles(unwrap(from), n, between.data(), stream);
       copy_rectangles(between.data(), n, unwrap(to), stream);

@@ -52,7 +52,7 @@ inline constexpr index largest_index = __PTRDIFF_MAX__;
 
 DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
 DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }
-DSTL_FN constexpr index divide_up(index a, index b) { return (a + b - 1) / b; }
+DSTL_FN constexpr index divide_up(index a, index b) { return a / b + (a % b > 0 ? 1 : 0); }
 
 template <class T>
 inline constexpr index size_of = static_cast<index>(sizeof(T));

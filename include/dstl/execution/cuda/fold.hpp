@@ -119,7 +119,7 @@ __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
       meeting->best_match = 0;
     }
   }
-  if (threadIdx.x == 0) deliver(total.value);
+  if (threadIdx.x == 0) deliver(finished(folder, total.value));
 }
 
 template <class State, class Walk, class... In>
@@ -196,7 +196,7 @@ __device__ state_of<Folder> fold(Team /*team*/, index n, Folder folder, In... in
   merger<Folder> merge{folder};
   const state_of<Folder> result = Team::reduce(total, merge);
   Team::sync();
-  return result;
+  return finished(folder, result);
 }
 
 template <team Team, class Folder, class Deliver, class... In>

@@ -1,10 +1,12 @@
 // Reads and writes several adjacent elements with one instruction, where memory allows it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <dstl/iterator/layout_iterator.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/iterator/zip_iterator.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 
@@ -34,15 +36,14 @@ template <class I, class F>
 inline constexpr int packed_size<transform_iterator<I, F>> = packed_size<I>;
 
 template <class... Iterators>
-constexpr int find_pack_length() {
-  int widest = 0;
-  ((widest = packed_size<Iterators> > widest ? packed_size<Iterators> : widest), ...);
-  return widest == 0 || widest == unpackable ? 1 : pack_bytes / widest;
-}
+inline constexpr int widest_packed = std::max({packed_size<Iterators>...});
+template <class... Iterators>
+inline constexpr int packed_size<zip_iterator<Iterators...>> = widest_packed<Iterators...>;
 
 /// How many elements of each of `Iterators` a thread takes at a time.
 template <class... Iterators>
-inline constexpr int pack_length = find_pack_length<Iterators...>();
+inline constexpr int pack_length =
+    widest_packed<Iterators...> % unpackable == 0 ? 1 : pack_bytes / widest_packed<Iterators...>;
 
 template <class I>
 concept in_rows = (std::is_pointer_v<I> || has_layout<I, pitched>) && packed_size<I> != unpackable;
@@ -83,6 +84,37 @@ __device__ pack<T, N> reversed(pack<T, N> forward) {
 }
 
 template <int N, class I>
+__device__ pack<value_of<I>, N> load_pack(const I& it);
+template <class I, class T, int N>
+__device__ void store_pack(const I& it, pack<T, N> values);
+
+template <int N, class... Ts>
+__device__ pack<tuple<Ts...>, N> zipped(pack<Ts, N>... members) {
+  pack<tuple<Ts...>, N> tuples;
+#pragma unroll
+  for (int i = 0; i < N; ++i) tuples.items[i] = tuple<Ts...>(members[i]...);
+  return tuples;
+}
+
+template <std::size_t Member, class Tuple, int N>
+__device__ auto unzipped(pack<Tuple, N>& tuples) {
+  pack<std::tuple_element_t<Member, Tuple>, N> members;
+#pragma unroll
+  for (int i = 0; i < N; ++i) members.items[i] = dstl::get<Member>(tuples[i]);
+  return members;
+}
+
+template <int N, class Zip, std::size_t... Members>
+__device__ auto load_members(const Zip& it, std::index_sequence<Members...> /*each*/) {
+  return zipped(load_pack<N>(dstl::get<Members>(it.bases()))...);
+}
+
+template <class Zip, class Pack, std::size_t... Members>
+__device__ void store_members(const Zip& it, Pack& tuples, std::index_sequence<Members...> /*each*/) {
+  (store_pack(dstl::get<Members>(it.bases()), unzipped<Members>(tuples)), ...);
+}
+
+template <int N, class I>
 __device__ pack<value_of<I>, N> load_pack(const I& it) {
   pack<value_of<I>, N> loaded;
   if constexpr (in_rows<I>) {
@@ -94,7 +126,9 @@ __device__ pack<value_of<I>, N> load_pack(const I& it) {
   }
   if constexpr (made_by<I, reverse_iterator>) {
     return reversed(load_pack<N>(it.base() - N));
-  } else if constexpr (requires { it.function(); }) {
+  } else if constexpr (is_zip<I>) {
+    return load_members<N>(it, typename I::members{});
+  } else if constexpr (is_transform<I>) {
     auto arguments = load_pack<N>(it.base());
 #pragma unroll
     for (int i = 0; i < N; ++i) assign(loaded[i], it.function()(arguments[i]));
@@ -118,6 +152,8 @@ __device__ void store_pack(const I& it, pack<T, N> values) {
   }
   if constexpr (made_by<I, reverse_iterator>) {
     store_pack(it.base() - N, reversed(values));
+  } else if constexpr (is_zip<I>) {
+    store_members(it, values, typename I::members{});
   } else {
 #pragma unroll
     for (int i = 0; i < N; ++i) assign(it[i], values[i]);

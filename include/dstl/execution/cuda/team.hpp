@@ -124,6 +124,26 @@ struct block_team {
 template <class E>
 concept team = std::same_as<E, warp_team> || std::same_as<E, block_team>;
 
+template <team Team>
+__device__ index workers(Team /*team*/) {
+  return Team::size();
+}
+
+/// Where a thread stands among those of its team that voted true, and how many did.
+struct vote_count {
+  int before;
+  int total;
+};
+
+template <team Team>
+__device__ vote_count count_votes(bool vote) {
+  auto add = [](int a, int b) { return a + b; };
+  const int through = Team::scan(vote ? 1 : 0, add);
+  const int total = Team::share(through, Team::size() - 1);
+  Team::sync();
+  return {through - (vote ? 1 : 0), total};
+}
+
 }  // namespace dstl::detail
 
 #endif

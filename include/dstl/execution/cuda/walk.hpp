@@ -69,7 +69,7 @@ struct row_walk {
 /// A walk over `n` elements, aligned to the first of the iterators that has memory behind it.
 template <int N, class I, class... Others>
 DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
-  if constexpr (N == 1) {
+  if constexpr (N == 1 || (packed_size<I> == 0 && sizeof...(Others) == 0)) {
     return flat_walk<N>{n, 0};
   } else if constexpr (packed_size<I> == 0) {
     return aligned_walk<N>(n, others...);
@@ -82,6 +82,8 @@ DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
     return flat_walk<N>{n, (N - past_alignment<N>(it.base())) % N};
   } else if constexpr (made_by<I, reverse_iterator>) {
     return flat_walk<N>{n, 0};
+  } else if constexpr (is_zip<I>) {
+    return aligned_walk<N>(n, dstl::get<0>(it.bases()), dstl::get<I::members::size() - 1>(it.bases()), others...);
   } else {
     return aligned_walk<N>(n, it.base());
   }

@@ -1,0 +1,90 @@
+// Comparisons of two ranges, of any element types and in any memories.
+#pragma once
+
+#include <compare>
+
+#include <dstl/execution/dispatch.hpp>
+#include <dstl/execution/fold.hpp>
+
+namespace dstl {
+namespace detail {
+
+/// A second range is compared as far as it goes. A lone iterator is taken to be long enough.
+using two_ranges = overloads<form<takes::input, takes::input, takes::equality>,
+                             form<takes::input, takes::input_along, takes::equality>>;
+
+/// The first position at which the ranges differ, or the length of the shorter.
+DSTL_BODY index first_difference(auto executor, auto& a, auto& b, auto differ) {
+  const index n = smaller(a.size(), b.size());
+  return find_first(executor, n, differ, a.open(n), b.open(n));
+}
+
+DSTL_BODY bool differ_in_length(auto& a, auto& b) { return b.size() != a.size() && b.size() != largest_index; }
+
+struct mismatch_definition : two_ranges {
+  DSTL_STANDARD(mismatch)
+  DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto equal) {
+    const index at = first_difference(executor, a, b, negation(equal));
+    return pair(a.at(at), b.at(at));
+  }
+};
+
+struct equal_definition : two_ranges {
+  DSTL_STANDARD(equal)
+  DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto equal) {
+    return !differ_in_length(a, b) && first_difference(executor, a, b, negation(equal)) == a.size();
+  }
+};
+
+template <class Less>
+struct either_is_less {
+  Less less;
+
+  template <class A, class B>
+  DSTL_FN bool operator()(const A& a, const B& b) { return less(a, b) || less(b, a); }
+};
+
+/// `f(a[0], b[0])`, for `evaluate`.
+template <class A, class B, class F>
+struct on_fronts {
+  A a;
+  B b;
+  F function;
+
+  DSTL_FN bool operator()() { return function(*a, *b); }
+};
+
+struct lexicographical_compare_definition : signature<takes::input, takes::input, takes::ordering> {
+  DSTL_STANDARD(lexicographical_compare)
+  DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto less) {
+    const index n = smaller(a.size(), b.size());
+    const index at = first_difference(executor, a, b, either_is_less<decltype(less)>{less});
+    if (at == n) return a.size() < b.size();
+    using fronts = on_fronts<decltype(a.begin()), decltype(b.begin()), decltype(less)>;
+    return evaluate<bool>(executor, fronts{a.open(n) + at, b.open(n) + at, less});
+  }
+};
+
+struct lexicographical_compare_three_way_definition : signature<takes::input, takes::input> {
+  DSTL_STANDARD(lexicographical_compare_three_way)
+  DSTL_EITHER_SIDE
+  template <class A, class B, class Order = std::compare_three_way_result_t<element_of<A>, element_of<B>>>
+  DSTL_FN static Order run(auto executor, A& a, B& b) {
+    const index at = first_difference(executor, a, b, not_equal_to<>{});
+    if (at == smaller(a.size(), b.size())) return a.size() <=> b.size();
+    return static_cast<element_of<A>>(*a.at(at)) <=> static_cast<element_of<B>>(*b.at(at));
+  }
+};
+
+}  // namespace detail
+
+/// `equal(a, b[, equal])`. It compares with `==`, never by bytes.
+DSTL_CONSTANT detail::algorithm<detail::equal_definition> equal{};
+/// `mismatch(a, b[, equal])` gives a pair of iterators to the first elements that differ.
+DSTL_CONSTANT detail::algorithm<detail::mismatch_definition> mismatch{};
+/// `lexicographical_compare(a, b[, less])`
+DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition> lexicographical_compare{};
+/// `lexicographical_compare_three_way(a, b)`, from the host only: kernels have no `<=>` results.
+DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_three_way_definition> lexicographical_compare_three_way{};
+
+}  // namespace dstl

@@ -1,0 +1,112 @@
+// Loops with no kernel to write.
+#pragma once
+
+#include <dstl/execution/dispatch.hpp>
+#include <dstl/execution/elementwise.hpp>
+#include <dstl/iterator/layout.hpp>
+
+namespace dstl {
+namespace detail {
+
+template <class I, class F>
+struct visit_element {
+  I elements;
+  F function;
+
+  DSTL_FN void operator()(index i) { function(elements[i]); }
+};
+
+DSTL_BODY void visit_elements(auto executor, index n, auto elements, auto f) {
+  for_each_index(executor, n, visit_element<decltype(elements), decltype(f)>{elements, f});
+}
+
+struct for_each_definition : signature<takes::visited, takes::unary> {
+  DSTL_STANDARD(for_each)
+  /// One thread keeps one function, so its state comes back as it does from `std::for_each`.
+  DSTL_BODY static auto run(auto executor, auto& range, auto f) {
+    if constexpr (one_thread<decltype(executor)>) {
+      visit_elements(executor, range.size(), range.begin(), by_reference<decltype(f)>{f});
+    } else {
+      visit_elements(executor, range.size(), range.begin(), f);
+    }
+    return as_given(f);
+  }
+};
+
+struct for_each_n_definition : signature<takes::visited_along, takes::count, takes::unary> {
+  DSTL_STANDARD(for_each_n)
+  DSTL_BODY static auto run(auto executor, auto& range, index n, auto f) {
+    visit_elements(executor, n, range.open(n), f);
+    return range.at(n);
+  }
+};
+
+template <std::size_t Rank, class F>
+struct visit_position {
+  mapping<Rank> grid;
+  F function;
+
+  DSTL_FN void operator()(index i) { call(i, std::make_index_sequence<Rank>{}); }
+
+  template <std::size_t... Axes>
+  DSTL_FN void call(index i, std::index_sequence<Axes...> /*each*/) {
+    per_axis<Rank> position;
+    for (std::size_t axis = Rank - 1; axis > 0; --axis) {
+      const division parts = grid.extents[axis].divide(i);
+      position[axis] = parts.remainder;
+      i = parts.quotient;
+    }
+    position[0] = i;
+    function(position[Axes]...);
+  }
+};
+
+/// The positions count as visited, so that a blocking call waits for what the function does.
+struct for_each_index_definition : extension<signature<takes::visited_along, takes::value, takes::function>> {
+  DSTL_EITHER_SIDE
+  template <std::size_t Rank, class F>
+  DSTL_FN static void run(auto executor, auto& /*positions*/, const per_axis<Rank>& extents, F f) {
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      if (extents[axis] <= 0) return;
+    }
+    for_each_index(executor, product(extents), visit_position<Rank, F>{{extents, {}}, f});
+  }
+};
+
+inline namespace DSTL_PER_COMPILER {
+
+/// An object cannot deduce `{rows, columns}`, so it has an overload for each rank.
+template <std::size_t Rank>
+struct loop_of_rank {
+  DSTL_EITHER_SIDE
+  template <class F>
+  DSTL_FN void operator()(const per_axis<Rank>& extents, const F& f) const {
+    algorithm<for_each_index_definition>{}(positions(), extents, f);
+  }
+  DSTL_EITHER_SIDE
+  template <executor Where, class F>
+  DSTL_FN void operator()(Where where, const per_axis<Rank>& extents, const F& f) const {
+    algorithm<for_each_index_definition>{}(where, positions(), extents, f);
+  }
+};
+
+template <std::size_t... Ranks>
+struct index_loop : loop_of_rank<Ranks>... {
+  using loop_of_rank<Ranks>::operator()...;
+};
+
+}  // namespace DSTL_PER_COMPILER
+
+}  // namespace detail
+
+/// `for_each(range, f)` calls `f` with a reference to each element, in any order on the device.
+DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
+/// `for_each_n(start, n, f)`
+DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
+/// `for_each_index(n, f)` calls `f(i)`, and `for_each_index({rows, columns}, f)` calls `f(r, c)`, on
+/// the device. It takes up to four axes.
+///
+///     dstl::for_each_index(v.size(), [v = v.view()] DSTL_FN(std::size_t i) { v[i] *= i; });
+DSTL_CONSTANT detail::index_loop<1, 2, 3, 4> for_each_index{};
+
+}  // namespace dstl

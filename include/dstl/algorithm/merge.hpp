@@ -1,0 +1,30 @@
+#pragma once
+
+#include <dstl/execution/dispatch.hpp>
+#include <dstl/execution/merge.hpp>
+
+namespace dstl {
+namespace detail {
+
+struct merge_definition : signature<takes::input, takes::input, takes::output, takes::ordering> {
+  DSTL_STANDARD(merge)
+  DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, auto less) {
+    const index n = a.size() + b.size();
+    merge_into(executor, both_sorted(a.begin(), a.size(), b.begin(), b.size(), less), out.open(n));
+    return out.close(n);
+  }
+};
+
+struct inplace_merge_definition : signature<takes::in_place, takes::middle, takes::ordering> {
+  DSTL_STANDARD_AROUND_MIDDLE(inplace_merge)
+  DSTL_BODY static void run(auto executor, auto& range, index middle, auto less) { merge_in_place(executor, range.size(), range.begin(), middle, less); }
+};
+
+}  // namespace detail
+
+/// `merge(a, b, out[, less])`. Of equal elements, those of `a` come first.
+DSTL_CONSTANT detail::algorithm<detail::merge_definition> merge{};
+/// `inplace_merge(range, middle[, less])`
+DSTL_CONSTANT detail::algorithm<detail::inplace_merge_definition> inplace_merge{};
+
+}  // namespace dstl

@@ -1,0 +1,88 @@
+// Testing and stepping through permutations.
+#pragma once
+
+#include <dstl/algorithm/compare.hpp>
+#include <dstl/algorithm/is_sorted.hpp>
+#include <dstl/execution/dispatch.hpp>
+#include <dstl/execution/sort.hpp>
+
+namespace dstl {
+namespace detail {
+
+template <class A, class B, class Equal>
+struct counts_differ {
+  index n;
+  A a;
+  B b;
+  Equal equal;
+
+  DSTL_FN bool operator()(const value_of<A>& element) {
+    const compared_with<value_of<A>, Equal> same{element, equal};
+    const index in_b = count_matches(thread_executor{}, n, same, b);
+    return in_b == 0 || in_b != count_matches(thread_executor{}, n, same, a);
+  }
+};
+
+struct is_permutation_definition : two_ranges {
+  DSTL_STANDARD(is_permutation)
+  DSTL_EITHER_SIDE
+  template <class Executor, class A, class B, class Equal>
+  DSTL_FN static bool run(Executor executor, A& a, B& b, Equal equal) {
+    using element = element_of<A>;
+    if (differ_in_length(a, b)) return false;
+    const index same = first_difference(executor, a, b, negation(equal));
+    const index n = a.size() - same;
+    const auto rest_of_a = a.begin() + same;
+    const auto rest_of_b = b.open(a.size()) + same;
+    if constexpr (allocating<Executor> && std::is_arithmetic_v<element> && std::is_same_v<element, element_of<B>> &&
+                  is_function<Equal, equal_to, element>) {
+      const auto sorted_a = scratch_copy(executor, n, rest_of_a);
+      const auto sorted_b = scratch_copy(executor, n, rest_of_b);
+      sort_elements(executor, n, sorted_a.data(), numeric_order<true>{});
+      sort_elements(executor, n, sorted_b.data(), numeric_order<true>{});
+      return find_first(executor, n, negation(equal), read_only(sorted_a.data()), read_only(sorted_b.data())) == n;
+    } else {
+      const counts_differ<decltype(a.begin()), decltype(b.begin()), Equal> differ{n, rest_of_a, rest_of_b, equal};
+      return find_first(executor, n, differ, rest_of_a) == n;
+    }
+  }
+};
+
+/// Swaps the element that ends a sorted run with the run's first greater one.
+template <class I, class Less>
+struct swap_with_successor {
+  I run;
+  index length;
+  Less less;
+
+  DSTL_FN void operator()(index /*only*/) { swap_elements(run + length, run + upper_position(length, run, run[length], less)); }
+};
+
+struct next_permutation_definition : signature<takes::in_place, takes::ordering> {
+  DSTL_STANDARD(next_permutation)
+  DSTL_BODY static bool run(auto executor, auto& range, auto less) {
+    const index n = range.size();
+    auto from_back = backwards(range.begin(), n);
+    const index tail = sorted_length(executor, n, from_back, less);
+    if (tail < n) for_each_index(executor, 1, swap_with_successor<decltype(from_back), decltype(less)>{from_back, tail, less});
+    reverse_elements(executor, tail, range.begin() + (n - tail));
+    return tail < n;
+  }
+};
+
+struct prev_permutation_definition : signature<takes::in_place, takes::ordering> {
+  DSTL_STANDARD(prev_permutation)
+  DSTL_BODY static bool run(auto executor, auto& range, auto less) { return next_permutation_definition::run(executor, range, flipped<decltype(less)>{less}); }
+};
+
+}  // namespace detail
+
+/// `is_permutation(a, b[, equal])`. It sorts copies of numbers; for anything else it counts, in
+/// O(n^2) parallel steps.
+DSTL_CONSTANT detail::algorithm<detail::is_permutation_definition> is_permutation{};
+/// `next_permutation(range[, less])` gives false when it wraps round to the sorted order.
+DSTL_CONSTANT detail::algorithm<detail::next_permutation_definition> next_permutation{};
+/// `prev_permutation(range[, less])`
+DSTL_CONSTANT detail::algorithm<detail::prev_permutation_definition> prev_permutation{};
+
+}  // namespace dstl

@@ -1,0 +1,113 @@
+// Searches for a run of elements. Each thread tries one starting position.
+#pragma once
+
+#include <dstl/execution/dispatch.hpp>
+#include <dstl/execution/fold.hpp>
+#include <dstl/iterator/reverse_iterator.hpp>
+#include <dstl/iterator/transform_iterator.hpp>
+
+namespace dstl {
+namespace detail {
+
+template <class In, class Pattern, class Equal>
+struct pattern_at {
+  In in;
+  Pattern pattern;
+  index length;
+  Equal equal;
+
+  DSTL_FN bool operator()(index start) {
+    for (index i = 0; i < length; ++i) {
+      if (!equal(in[start + i], pattern[i])) return false;
+    }
+    return true;
+  }
+};
+
+/// The first position at which the pattern starts, or -1.
+DSTL_EITHER_SIDE
+template <class In, class Pattern, class Equal>
+DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern pattern, Equal equal) {
+  const index starts = n - length + 1;
+  const index found = find_first(executor, starts, pattern_at<In, Pattern, Equal>{in, pattern, length, equal}, positions());
+  return found < starts ? found : -1;
+}
+
+struct search_definition : signature<takes::input, takes::input, takes::equality> {
+  DSTL_STANDARD(search)
+  DSTL_BODY static auto run(auto executor, auto& in, auto& pattern, auto equal) {
+    const index found = find_pattern(executor, in.size(), in.begin(), pattern.size(), pattern.begin(), equal);
+    return in.at(found < 0 ? in.size() : found);
+  }
+};
+
+struct find_end_definition : signature<takes::input, takes::input, takes::equality> {
+  DSTL_STANDARD(find_end)
+  DSTL_BODY static auto run(auto executor, auto& in, auto& pattern, auto equal) {
+    const index n = in.size();
+    const index length = pattern.size();
+    const index found = find_pattern(executor, n, backwards(in.begin(), n), length, backwards(pattern.begin(), length), equal);
+    return in.at(found < 0 ? n : n - found - length);
+  }
+};
+
+/// Only the start of a run looks along it, so the work is linear.
+template <class In, class Predicate>
+struct run_at {
+  In in;
+  index length;
+  Predicate matches;
+
+  DSTL_FN bool operator()(index start) {
+    if (start > 0 && matches(in[start - 1])) return false;
+    return find_first(thread_executor{}, length, negation(matches), in + start) == length;
+  }
+};
+
+struct search_n_definition : signature<takes::input, takes::count, takes::value, takes::equality> {
+  DSTL_STANDARD(search_n)
+  DSTL_EITHER_SIDE
+  template <class T, class Equal>
+  DSTL_FN static auto run(auto executor, auto& in, index length, const T& value, Equal equal) {
+    const index starts = in.size() - length + 1;
+    const run_at<decltype(in.begin()), compared_with<T, Equal>> is_run{in.begin(), length, {value, equal}};
+    const index found = length == 0 ? 0 : find_first(executor, starts, is_run, positions());
+    return in.at(found < starts ? found : in.size());
+  }
+};
+
+template <class Choices, class Equal>
+struct is_one_of {
+  Choices choices;
+  index size;
+  Equal equal;
+
+  template <class Element>
+  DSTL_FN bool operator()(const Element& element) {
+    for (index i = 0; i < size; ++i) {
+      if (equal(element, choices[i])) return true;
+    }
+    return false;
+  }
+};
+
+struct find_first_of_definition : signature<takes::input, takes::input, takes::equality> {
+  DSTL_STANDARD(find_first_of)
+  DSTL_BODY static auto run(auto executor, auto& in, auto& choices, auto equal) {
+    const is_one_of<decltype(choices.begin()), decltype(equal)> is_chosen{choices.begin(), choices.size(), equal};
+    return in.at(find_first(executor, in.size(), is_chosen, in.begin()));
+  }
+};
+
+}  // namespace detail
+
+/// `search(range, pattern[, equal])` gives the start of the first occurrence, or the end.
+DSTL_CONSTANT detail::algorithm<detail::search_definition> search{};
+/// `find_end(range, pattern[, equal])` gives the start of the last occurrence, or the end.
+DSTL_CONSTANT detail::algorithm<detail::find_end_definition> find_end{};
+/// `search_n(range, n, value[, equal])`
+DSTL_CONSTANT detail::algorithm<detail::search_n_definition> search_n{};
+/// `find_first_of(range, choices[, equal])`
+DSTL_CONSTANT detail::algorithm<detail::find_first_of_definition> find_first_of{};
+
+}  // namespace dstl

@@ -1,0 +1,7 @@
+// dstl::array.
+#pragma once
+
+#include <dstl/container/array.hpp>
+#include <dstl/container/relations.hpp>
+#include <dstl/container/to_host.hpp>
+#include <dstl/io/print.hpp>

@@ -1,0 +1,142 @@
+// What every container has: memory, and the accessors of its slice with const passed on.
+#pragma once
+
+#include <dstl/container/slice.hpp>
+#include <dstl/execution/copy_between.hpp>
+#include <dstl/memory/buffer.hpp>
+
+namespace dstl {
+
+struct no_init_t {
+  explicit no_init_t() = default;
+};
+/// In place of a value, leaves new elements unset.
+inline constexpr no_init_t no_init{};
+
+namespace detail {
+
+#define DSTL_FROM_SLICE(name)                                                                              \
+  template <class... Args>                                                                                 \
+  auto name(const Args&... args) -> decltype(std::declval<slice_type>().name(args...)) {                   \
+    return static_cast<Derived&>(*this).as_slice().name(args...);                                          \
+  }                                                                                                        \
+  template <class... Args>                                                                                 \
+  auto name(const Args&... args) const -> decltype(std::declval<const_slice_type>().name(args...)) {       \
+    return whole().name(args...);                                                                          \
+  }
+
+/// `Derived` supplies `as_slice()`. Nothing here needs a kernel, except `write` from a range that
+/// must be converted or computed on the device.
+template <class Derived, class T, std::size_t Rank, class Layout, class Allocator>
+class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
+  static_assert(storable<T> && !std::is_const_v<T>,
+                "dstl: elements must be trivially copy-constructible and trivially destructible, and not const");
+  static_assert(allocator_of<Allocator, T>, "dstl: the allocator is for another element type");
+
+ public:
+  using allocator_type = Allocator;
+  using slice_type = basic_slice<T, Rank, Layout, space_from<Allocator>>;
+  using const_slice_type = basic_slice<const T, Rank, Layout, space_from<Allocator>>;
+
+  [[nodiscard]] Allocator get_allocator() const noexcept { return memory_.allocator(); }
+  [[nodiscard]] T* data() noexcept { return memory_.data(); }
+  [[nodiscard]] const T* data() const noexcept { return memory_.data(); }
+  [[nodiscard]] std::size_t size() const noexcept { return whole().size(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] std::size_t max_size() const noexcept { return largest_index / sizeof(T); }
+
+  DSTL_FROM_SLICE(view)
+  DSTL_FROM_SLICE(begin)
+  DSTL_FROM_SLICE(end)
+  DSTL_FROM_SLICE(cbegin)
+  DSTL_FROM_SLICE(cend)
+  DSTL_FROM_SLICE(rbegin)
+  DSTL_FROM_SLICE(rend)
+  DSTL_FROM_SLICE(crbegin)
+  DSTL_FROM_SLICE(crend)
+  DSTL_FROM_SLICE(front)
+  DSTL_FROM_SLICE(back)
+  DSTL_FROM_SLICE(at)
+  DSTL_FROM_SLICE(operator())
+  DSTL_FROM_SLICE(extent)
+  DSTL_FROM_SLICE(extents)
+  DSTL_FROM_SLICE(stride)
+  DSTL_FROM_SLICE(strides)
+  DSTL_FROM_SLICE(pitch)
+  DSTL_FROM_SLICE(number_rows)
+  DSTL_FROM_SLICE(number_columns)
+  DSTL_FROM_SLICE(number_depths)
+  DSTL_FROM_SLICE(get_row)
+  DSTL_FROM_SLICE(get_column)
+  DSTL_FROM_SLICE(get_depth)
+  DSTL_FROM_SLICE(get_xy)
+  DSTL_FROM_SLICE(get_xz)
+  DSTL_FROM_SLICE(get_yz)
+  DSTL_FROM_SLICE(rows)
+  DSTL_FROM_SLICE(columns)
+  DSTL_FROM_SLICE(lanes)
+  DSTL_FROM_SLICE(transposed)
+
+  decltype(auto) operator[](std::size_t i) { return static_cast<Derived&>(*this).as_slice()[i]; }
+  decltype(auto) operator[](std::size_t i) const { return whole()[i]; }
+  [[nodiscard]] auto sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) {
+    return static_cast<Derived&>(*this).as_slice().sub_block(corner, extents);
+  }
+  [[nodiscard]] auto sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) const {
+    return whole().sub_block(corner, extents);
+  }
+
+  /// Needs no kernel, so a `.cpp` file can call it. `dstl::fill` is faster.
+  void fill(const T& value) { write_copies(begin(), static_cast<index>(size()), value); }
+
+  friend void swap(Derived& a, Derived& b) noexcept { a.swap(b); }
+
+ private:
+  friend Derived;
+
+  container(std::size_t capacity, const Allocator& allocator) : memory_(capacity, allocator) {}
+
+  [[nodiscard]] const_slice_type whole() const { return static_cast<const Derived&>(*this).as_slice(); }
+  [[nodiscard]] Allocator allocator_for_copy() const {
+    return std::allocator_traits<Allocator>::select_on_container_copy_construction(get_allocator());
+  }
+
+  template <class To>
+  void write_copies(To to, index n, const T& value) {
+    replicate(to, n, value, memory_.stream());
+    if (is_device_iterator_v<To> && n > 0) wait(memory_.stream());
+  }
+
+  /// `Device` keeps g++'s and nvcc's copies of this function, and of its callers, apart.
+  template <class Device, class From, class To>
+  void write(From from, index n, To to) {
+    if (n == 0) return;
+    if constexpr (std::is_void_v<Device>) {
+      transfer(from, n, to, memory_.stream());
+    } else {
+      if constexpr (space_of<From> == space::view) require_device_code();
+      expect_host_memory(from);
+      copy_between(Device{memory_.stream()}, from, n, to);
+    }
+    if (is_device_iterator_v<From> || is_device_iterator_v<To>) wait(memory_.stream());
+  }
+
+  /// As `write`, for elements that need no conversion.
+  template <class From, class To>
+  void write_same(From from, index n, To to) {
+    write<void>(from, n, to);
+  }
+
+  buffer<T, Allocator> memory_;
+};
+
+#undef DSTL_FROM_SLICE
+
+template <class I, class T>
+concept source_of = std::input_iterator<I> && std::is_constructible_v<T, value_of<I>>;
+
+template <class R, class T>
+concept range_of = any_range<R> && source_of<iterator_of<R>, T>;
+
+}  // namespace detail
+}  // namespace dstl

@@ -1,0 +1,270 @@
+// Non-owning ranges of any rank and layout: slices for host code, and views for kernels.
+#pragma once
+
+#include <dstl/container/lanes.hpp>
+#include <dstl/container/slice_types.hpp>
+#include <dstl/iterator/range.hpp>
+#include <dstl/memory/transfer.hpp>
+
+namespace dstl {
+namespace detail {
+
+/// Like a pointer, it does not pass its own const on to the elements.
+template <class T, std::size_t Rank, layout Layout, space Space>
+class basic_slice : public slice_types<T, Rank, Layout, Space> {
+  static_assert(Rank > 0, "dstl: a slice has at least one axis");
+  static constexpr bool gapless = has_no_gaps<Rank, Layout>;
+  using types = slice_types<T, Rank, Layout, Space>;
+
+  /// The start of the elements. A slice wants a `device_ptr`, to say that they are on the device.
+  struct origin {
+    T* address;
+
+    template <same_or_less_const<T> U>
+      requires(Space != space::raw)
+    DSTL_FN origin(device_ptr<U> start) : address(start.get()) {}
+    DSTL_FN origin(T* start)
+      requires(Space != space::device)
+        : address(start) {}
+  };
+
+ public:
+  using typename types::const_iterator;
+  using typename types::const_reverse_iterator;
+  using typename types::iterator;
+  using typename types::reference;
+  using typename types::reverse_iterator;
+  using typename types::value_type;
+
+  basic_slice() = default;
+
+  /// Row-major elements with no gaps.
+  template <std::integral... Extents>
+    requires(sizeof...(Extents) == Rank)
+  DSTL_FN basic_slice(origin start, Extents... extents)
+      : basic_slice(start, {extents...}, row_major_strides<Rank>({extents...}, size_of<T>, per_axis<Rank>(extents...)[Rank - 1] * size_of<T>)) {}
+
+  /// Rows that start `pitch` bytes apart, as `cudaMallocPitch` gives.
+  DSTL_FN basic_slice(origin start, std::size_t rows, std::size_t columns, std::size_t pitch)
+    requires(Rank == 2 && !gapless)
+      : basic_slice(start, {rows, columns}, {pitch, sizeof(T)}) {}
+
+  /// Strides count bytes. Throws `std::invalid_argument` if `Layout` cannot have them.
+  DSTL_FN basic_slice(origin start, const per_axis<Rank>& extents, const per_axis<Rank>& strides)
+      : basic_slice(trusted_strides{}, start.address, extents, strides) {
+    require_layout<T, Layout>(extents, strides);
+  }
+
+  DSTL_FN basic_slice(trusted_strides /*tag*/, T* data, const per_axis<Rank>& extents, [[maybe_unused]] const per_axis<Rank>& strides)
+      : data_(data), extents_(extents) {
+    if constexpr (!gapless) strides_ = strides;
+  }
+
+  /// From a narrower layout, from elements that are not const, and between slice and view.
+  template <same_or_less_const<T> U, class Narrower, space From>
+    requires(std::is_base_of_v<Layout, Narrower> || has_no_gaps<Rank, Narrower>) && space_converts<From, Space>
+  DSTL_FN basic_slice(const basic_slice<U, Rank, Narrower, From>& other)
+      : basic_slice(trusted_strides{}, other.data(), other.extents(), other.strides()) {}
+
+  /// All of a container, which must outlive it.
+  template <class Container>
+    requires std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice> && requires { typename Container::allocator_type; }
+  basic_slice(Container& container) : basic_slice(container.as_slice()) {}
+
+  [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }
+  /// What a kernel takes or a lambda captures.
+  [[nodiscard]] DSTL_FN typename types::kernel_argument view() const { return *this; }
+
+  [[nodiscard]] DSTL_FN T* data() const { return data_; }
+  [[nodiscard]] DSTL_FN std::size_t size() const { return static_cast<std::size_t>(product(extents_)); }
+  [[nodiscard]] DSTL_FN bool empty() const { return size() == 0; }
+  [[nodiscard]] DSTL_FN per_axis<Rank> extents() const { return extents_; }
+  [[nodiscard]] DSTL_FN std::size_t extent(std::size_t axis) const { return static_cast<std::size_t>(extents_[checked_axis(axis)]); }
+  /// The bytes between neighbours on each axis.
+  [[nodiscard]] DSTL_FN per_axis<Rank> strides() const {
+    if constexpr (gapless) {
+      return row_major_strides(extents_, size_of<T>, extents_[Rank - 1] * size_of<T>);
+    } else {
+      per_axis<Rank> strides = strides_;
+      if constexpr (std::is_same_v<Layout, pitched>) strides[Rank - 1] = size_of<T>;  // A constant.
+      return strides;
+    }
+  }
+  [[nodiscard]] DSTL_FN std::ptrdiff_t stride(std::size_t axis) const { return strides()[checked_axis(axis)]; }
+  /// The bytes between the starts of rows.
+  [[nodiscard]] DSTL_FN std::size_t pitch() const
+    requires(Rank > 1 && !std::is_same_v<Layout, strided>)
+  {
+    return static_cast<std::size_t>(stride(Rank - 2));
+  }
+  [[nodiscard]] DSTL_FN std::size_t number_rows() const requires(Rank > 1) { return extent(0); }
+  [[nodiscard]] DSTL_FN std::size_t number_columns() const requires(Rank > 1) { return extent(1); }
+  [[nodiscard]] DSTL_FN std::size_t number_depths() const requires(Rank > 2) { return extent(2); }
+
+  [[nodiscard]] DSTL_FN iterator begin() const {
+    if constexpr (gapless) {
+      return iterator(data_);
+    } else {
+      return {data_, {extents_, strides()}, 0};
+    }
+  }
+  [[nodiscard]] DSTL_FN iterator end() const { return begin() + product(extents_); }
+  [[nodiscard]] DSTL_FN const_iterator cbegin() const { return begin(); }
+  [[nodiscard]] DSTL_FN const_iterator cend() const { return end(); }
+  [[nodiscard]] DSTL_FN reverse_iterator rbegin() const { return reverse_iterator(end()); }
+  [[nodiscard]] DSTL_FN reverse_iterator rend() const { return reverse_iterator(begin()); }
+  [[nodiscard]] DSTL_FN const_reverse_iterator crbegin() const { return rbegin(); }
+  [[nodiscard]] DSTL_FN const_reverse_iterator crend() const { return rend(); }
+
+  /// One element. Its indices are checked only under `DSTL_CHECKED`.
+  template <std::convertible_to<index>... Indices>
+    requires(sizeof...(Indices) == Rank)
+  DSTL_FN reference operator()(Indices... indices) const {
+    const per_axis<Rank> position(static_cast<index>(indices)...);
+    for (std::size_t axis = 0; axis < Rank; ++axis) expect_index(position[axis], extents_[axis]);
+    return *pointer_in<T, Space>(address_of(position));
+  }
+  /// One element, or `std::out_of_range`.
+  template <std::convertible_to<index>... Indices>
+    requires(sizeof...(Indices) == Rank)
+  DSTL_FN reference at(Indices... indices) const {  // NOLINT(modernize-use-nodiscard)
+    const per_axis<Rank> position(static_cast<index>(indices)...);
+    for (std::size_t axis = 0; axis < Rank; ++axis) require_index(position[axis], extents_[axis]);
+    return (*this)(indices...);
+  }
+  /// An element at rank 1, and else a slice of the other axes.
+  template <std::convertible_to<index> Index>
+  DSTL_FN decltype(auto) operator[](Index i) const {
+    if constexpr (Rank == 1) {
+      return (*this)(i);
+    } else {
+      return fix<0>(static_cast<index>(i));
+    }
+  }
+  [[nodiscard]] DSTL_FN reference front() const {
+    require_index(0, product(extents_));
+    return *begin();
+  }
+  [[nodiscard]] DSTL_FN reference back() const {
+    require_index(0, product(extents_));
+    return *(end() - 1);
+  }
+
+  [[nodiscard]] DSTL_FN auto get_row(index r) const requires(Rank == 2) { return fix<0>(r); }
+  [[nodiscard]] DSTL_FN auto get_column(index c) const requires(Rank == 2) { return fix<1>(c); }
+  [[nodiscard]] DSTL_FN auto get_yz(index r) const requires(Rank == 3) { return fix<0>(r); }
+  [[nodiscard]] DSTL_FN auto get_xz(index c) const requires(Rank == 3) { return fix<1>(c); }
+  [[nodiscard]] DSTL_FN auto get_xy(index d) const requires(Rank == 3) { return fix<2>(d); }
+  [[nodiscard]] DSTL_FN auto get_row(index c, index d) const requires(Rank == 3) { return get_xy(d).get_column(c); }
+  [[nodiscard]] DSTL_FN auto get_column(index r, index d) const requires(Rank == 3) { return get_xy(d).get_row(r); }
+  [[nodiscard]] DSTL_FN auto get_depth(index r, index c) const requires(Rank == 3) { return get_yz(r).get_row(c); }
+
+  /// The block of `extents` that starts at `corner`, or `std::out_of_range`.
+  [[nodiscard]] DSTL_FN basic_slice<T, Rank, part_layout<Rank, Layout>, Space> sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) const {
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      if (corner[axis] < 0 || extents[axis] < 0 || extents[axis] > extents_[axis] - corner[axis]) {
+        fail<std::out_of_range>("dstl: a block does not fit on axis %lld, of extent %lld", static_cast<index>(axis), extents_[axis]);
+      }
+    }
+    return {trusted_strides{}, product(extents) == 0 ? data_ : address_of(corner), extents, strides()};
+  }
+  /// The same elements with the axes in reverse order. Nothing moves.
+  [[nodiscard]] DSTL_FN basic_slice<T, Rank, strided, Space> transposed() const {
+    return {trusted_strides{}, data_, reversed_axes(extents_), reversed_axes(strides())};
+  }
+
+  /// The lines along `axis`, as a range of slices, in row-major order of the other axes.
+  [[nodiscard]] DSTL_FN auto lanes(std::size_t axis) const { return lanes_as<strided>(checked_axis(axis)); }
+  [[nodiscard]] DSTL_FN auto rows() const requires(Rank == 2) { return lanes_as<part_layout<1, Layout>>(1); }
+  [[nodiscard]] DSTL_FN auto columns() const requires(Rank == 2) { return lanes_as<strided>(0); }
+
+  /// Needs no kernel, so a `.cpp` file can call it. `dstl::fill` is faster.
+  DSTL_FN void fill(const value_type& value) const
+    requires(!std::is_const_v<T>)
+  {
+#ifndef __CUDA_ARCH__
+    if constexpr (Space == space::device) {
+      replicate(begin(), product(extents_), value, default_stream());
+      wait(default_stream());
+    } else
+#endif
+    {
+      for (reference element : *this) assign(element, value);
+    }
+  }
+
+ private:
+  DSTL_FN static std::size_t checked_axis(std::size_t axis) {
+    if (axis >= Rank) fail<std::out_of_range>("dstl: there is no axis %lld at rank %lld", static_cast<index>(axis), Rank);
+    return axis;
+  }
+
+  [[nodiscard]] DSTL_FN T* address_of(const per_axis<Rank>& position) const {
+    index offset = 0;
+    if constexpr (gapless) {
+      for (std::size_t axis = 0; axis < Rank; ++axis) offset = offset * extents_[axis] + position[axis];
+      return data_ + offset;
+    } else {
+      for (std::size_t axis = 0; axis < Rank; ++axis) offset += position[axis] * strides()[axis];
+      return add_bytes(data_, offset);
+    }
+  }
+
+  template <std::size_t Axis>
+  [[nodiscard]] DSTL_FN section<Axis, T, Rank, Layout, Space> fix(index i) const {
+#ifdef __CUDA_ARCH__
+    expect_index(i, extents_[Axis]);
+    T* start = add_bytes(data_, i * strides()[Axis]);
+#else
+    require_index(i, extents_[Axis]);
+    T* start = empty() ? data_ : add_bytes(data_, i * strides()[Axis]);
+#endif
+    return {trusted_strides{}, start, without_axis(extents_, Axis), without_axis(strides(), Axis)};
+  }
+
+  template <class LaneLayout>
+  [[nodiscard]] DSTL_FN auto lanes_as(std::size_t axis) const {
+    if constexpr (Rank == 1) {
+      const basic_slice<T, 2, strided, Space> one_row(trusted_strides{}, data_, {1, size()}, {0, stride(0)});
+      return one_row.rows();
+    } else {
+      const per_axis<Rank - 1> others = without_axis(extents_, axis);
+      const lane_iterator<T, Rank - 1, LaneLayout, Space> first({data_, {others, without_axis(strides(), axis)}, 0}, extents_[axis], strides()[axis]);
+      return subrange(first, first + product(others));
+    }
+  }
+
+  struct implied {};
+
+  T* data_ = nullptr;
+  per_axis<Rank> extents_;
+  std::conditional_t<gapless, implied, per_axis<Rank>> strides_;
+};
+
+/// A container, a slice or a view.
+template <class R>
+concept shaped = requires(R& range) { range.as_slice().extents(); };
+
+}  // namespace detail
+
+/// Some elements in device memory, which host code uses like a container. It owns nothing.
+///
+///     dstl::slice<float, 2> m(dstl::device_ptr<float>(from_cuda_malloc), rows, columns);
+template <class T, std::size_t Rank = 1, layout Layout = dense>
+using slice = detail::basic_slice<T, Rank, Layout, detail::space::device>;
+
+/// What a kernel takes: its elements are true references, for device code only. Containers and slices
+/// convert to it.
+///
+///     __global__ void twice(dstl::view<float> v) { v[threadIdx.x] *= 2; }
+template <class T, std::size_t Rank = 1, layout Layout = dense>
+using view = detail::basic_slice<T, Rank, Layout, detail::space::view>;
+
+/// A slice of host memory.
+template <class T, std::size_t Rank = 1, layout Layout = dense>
+using host_slice = detail::basic_slice<T, Rank, Layout, detail::space::raw>;
+
+}  // namespace dstl
+
+template <class T, std::size_t Rank, class Layout, dstl::detail::space Space>
+inline constexpr bool std::ranges::enable_borrowed_range<dstl::detail::basic_slice<T, Rank, Layout, Space>> = true;

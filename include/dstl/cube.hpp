@@ -1,0 +1,4 @@
+// dstl::cube and dstl::host_cube.
+#pragma once
+
+#include <dstl/tensor.hpp>

@@ -1,0 +1,87 @@
+// Selection: puts one element where sorting would, with the lesser ones before it.
+#pragma once
+
+#include <dstl/execution/hash.hpp>
+#include <dstl/execution/partition.hpp>
+#include <dstl/execution/sort.hpp>
+
+namespace dstl::detail {
+
+/// The element at a pseudo-random position, a different one for each `draw`.
+template <class I>
+struct random_element {
+  I data;
+  index n;
+
+  DSTL_FN value_of<I> operator()(index draw) const {
+    return data[random_below(n, random_bits(static_cast<std::uint64_t>(n), draw))];
+  }
+};
+
+/// Quickselect. Setting the pivot's equals apart keeps repeated values from slowing it.
+DSTL_EITHER_SIDE
+template <class Executor, class I, class Less>
+DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
+  using element = value_of<I>;
+  while (n > 1) {
+    const element pivot = random_element<I>{data, n}(0);
+    const index below = partition_elements(executor, n, data, is_below(pivot, less));
+ if (below == n) return;  // `less` is not a strict order.
+ if (nth < below) {
+      n = below;
+      continue;
+    }
+    const index settled = below + larger(1, partition_elements(executor, n - below, data + below, is_not_above(pivot, less)));
+    if (nth < settled) return;
+    data += settled;
+    n -= settled;
+    nth -= settled;
+  }
+}
+
+#ifdef DSTL_HAS_KERNELS
+
+/// `relation(element, *bound)`, with the bound in device memory.
+template <class T, class Relation>
+struct compared_with_stored {
+  const T* bound;
+  Relation relation;
+
+  DSTL_FN bool operator()(const T& element) { return relation(element, *bound); }
+};
+
+/// Two bounds from a sorted sample leave under 2% of the elements to sort, after two passes.
+template <class I, class Less>
+void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
+  using element = value_of<I>;
+  constexpr index samples = 65536;
+  constexpr index margin = 512;  // Four standard deviations of a sample's rank.
+  // Each pass waits for a count, so a caller who must not wait gets a sort.
+  while (gpu.may_wait && n > index{1} << 23U) {
+    const auto sample = scratch_copy(gpu, samples, tabulated(random_element<I>{data, n}));
+    sort_elements(gpu, samples, sample.data(), less);
+    const auto centre = static_cast<index>(static_cast<double>(nth) / static_cast<double>(n) * samples);
+    const element* low = sample.data() + larger(centre - margin, 0);
+    const element* high = sample.data() + smaller(centre + margin, samples - 1);
+    const compared_with_stored<element, Less> is_below{low, less};
+    const compared_with_stored<element, negated<flipped<Less>>> not_above{high, {{less}}};
+
+    const auto spare = scratch<element>(gpu, n);
+    const index below = split_into(gpu, n, data, spare.data(), is_below);
+    copy_apart(gpu, below, spare.data(), data);
+    const index above = below + split_into(gpu, n - below, spare.data() + below, data + below, not_above);
+
+    const index begin = nth < below ? 0 : (nth < above ? below : above);
+    const index end = nth < below ? below : (nth < above ? above : n);
+    const bool is_stuck = end - begin > n / 2;
+    data += begin;
+    nth -= begin;
+    n = end - begin;
+    if (is_stuck) break;
+  }
+  sort_elements(gpu, n, data, less);
+}
+
+#endif
+
+}  // namespace dstl::detail

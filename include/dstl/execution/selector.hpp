@@ -1,0 +1,39 @@
+// A selector tells `compact` which elements to keep: `keep(in, i)`.
+#pragma once
+
+#include <dstl/runtime/config.hpp>
+
+namespace dstl::detail {
+
+/// Keeps the elements that satisfy a predicate.
+template <class Predicate>
+struct keep_if {
+  Predicate matches;
+
+  template <class In>
+  DSTL_FN bool operator()(const In& in, index i) {
+    return static_cast<bool>(matches(in[i]));
+  }
+};
+
+/// Keeps the first element of each run of equal ones.
+template <class Equal>
+struct keep_run_starts {
+  Equal equal;
+
+  template <class In>
+  DSTL_FN bool operator()(const In& in, index i) {
+    return i == 0 || !equal(in[i - 1], in[i]);
+  }
+};
+
+/// A selector as a predicate of the position.
+template <class In, class Keep>
+struct kept_at {
+  In in;
+  mutable Keep keep;
+
+  DSTL_FN bool operator()(index i) const { return keep(in, i); }
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,70 @@
+// `operator<<` for containers, slices and pipelines.
+#pragma once
+
+#include <dstl/container/slice.hpp>
+#include <iosfwd>
+
+namespace dstl {
+namespace detail {
+
+/// A range of more elements than this shows only the ends of its long axes.
+inline constexpr std::size_t most_printed_in_full = 100;
+inline constexpr index printed_at_each_end = 3;
+
+template <class Stream, class T>
+void print_element(Stream& out, const T& element) {
+  if constexpr (std::is_same_v<T, signed char> || std::is_same_v<T, unsigned char>) {
+    out << +element;
+  } else if constexpr (requires { out << element; }) {
+    out << element;
+  } else {
+    out << '(';
+    print_element(out, element.first);
+    out << ", ";
+    print_element(out, element.second);
+    out << ')';
+  }
+}
+
+template <std::size_t Rank, class Stream, class Range>
+void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth, std::streamsize width) {
+  index n = 0;
+  if constexpr (Rank == 1) {
+    n = static_cast<index>(range.size());
+  } else {
+    n = range.extents()[0];
+  }
+  const std::string separator = Rank == 1 ? ", " : ",\n" + std::string(depth + 1, ' ');
+  out << '[';
+  for (index i = 0; i < n; ++i) {
+    if (i > 0) out << separator.c_str();
+    if (elide && i == printed_at_each_end && n > 2 * printed_at_each_end + 1) {
+      out << "..." << separator.c_str();
+      i = n - printed_at_each_end;
+    }
+    if constexpr (Rank == 1) {
+      out.width(width);
+      print_element(out, static_cast<typename Range::value_type>(range.begin()[i]));
+    } else {
+      print_axis<Rank - 1>(out, range[i], elide, depth + 1, width);
+    }
+  }
+  out << ']';
+}
+
+/// Prints nested brackets, as in `[[1, 2],\n [3, 4]]`. The stream's width applies to each element.
+template <class Char, class Traits, shaped Range>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const Range& range) {
+  print_axis<Range::rank>(out, range.as_slice(), range.size() > most_printed_in_full || range.empty(), 0, out.width(0));
+  return out;
+}
+
+}  // namespace detail
+
+template <class Char, class Traits, class I>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const subrange<I>& range) {
+  detail::print_axis<1>(out, range, range.size() > detail::most_printed_in_full, 0, out.width(0));
+  return out;
+}
+
+}  // namespace dstl

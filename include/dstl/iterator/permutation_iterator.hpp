@@ -1,0 +1,55 @@
+#pragma once
+
+#include <dstl/iterator/facade.hpp>
+
+namespace dstl {
+
+/// Gives `elements[*indices]`, for reading and writing. The indices are not checked.
+template <detail::random_access Elements, detail::random_access Indices>
+  requires std::integral<detail::value_of<Indices>>
+class permutation_iterator
+    : public detail::iterator_facade<permutation_iterator<Elements, Indices>,
+                                     detail::value_of<Elements>, std::iter_reference_t<Elements>,
+                                     detail::common_space<Elements, Indices>> {
+  static_assert(detail::share_a_memory<Elements, Indices>,
+                "dstl: elements and indices must both be on the host or both on the device");
+
+ public:
+  permutation_iterator() = default;
+  DSTL_EITHER_SIDE
+  DSTL_FN permutation_iterator(Elements elements, Indices indices)
+      : elements_(elements), indices_(indices) {}
+
+  DSTL_EITHER_SIDE
+  DSTL_FN std::iter_reference_t<Elements> operator*() const {
+    const detail::value_of<Indices> position = *indices_;
+    return elements_[static_cast<detail::index>(position)];
+  }
+  DSTL_EITHER_SIDE
+  DSTL_FN void advance(detail::index n) { indices_ += n; }
+  DSTL_EITHER_SIDE
+  [[nodiscard]] DSTL_FN detail::index distance_from(const permutation_iterator& other) const {
+    return indices_ - other.indices_;
+  }
+  [[nodiscard]] DSTL_FN auto unwrapped() const {
+    return permutation_iterator<detail::unwrapped_t<Elements>, detail::unwrapped_t<Indices>>(
+        detail::unwrap(elements_), detail::unwrap(indices_));
+  }
+  /// Only the first element is known, which is enough to see a range permuted onto itself.
+  [[nodiscard]] detail::footprint covers(detail::index n) const {
+    return detail::footprint_of(elements_, detail::smaller(n, 1));
+  }
+
+ private:
+  Elements elements_{};
+  Indices indices_{};
+};
+
+DSTL_EITHER_SIDE
+template <detail::random_access Elements, detail::random_access Indices>
+DSTL_FN permutation_iterator<Elements, Indices> make_permutation_iterator(Elements elements,
+                                                                          Indices indices) {
+  return {elements, indices};
+}
+
+}  // namespace dstl

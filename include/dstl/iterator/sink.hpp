@@ -1,0 +1,39 @@
+#pragma once
+
+#include <dstl/iterator/callable.hpp>
+#include <dstl/iterator/facade.hpp>
+
+namespace dstl::detail {
+
+template <class T, class F>
+struct sink_reference {
+  F function;
+  index position;
+
+  DSTL_FN void operator=(const T& value) const { function(position, value); }  // NOLINT(misc-unconventional-*)
+};
+
+/// An output that turns `out[i] = value` into `f(i, value)`.
+template <class T, class F>
+class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::none> {
+ public:
+  sink() = default;
+  DSTL_FN explicit sink(const F& f) : function_(f) {}
+
+  DSTL_FN sink_reference<T, F> operator*() const { return {function_.get(), position_}; }
+  DSTL_FN void advance(index n) { position_ += n; }
+  [[nodiscard]] DSTL_FN index distance_from(const sink& other) const {
+    return position_ - other.position_;
+  }
+
+ private:
+  function_box<F> function_;
+  index position_ = 0;
+};
+
+template <class T, class F>
+DSTL_FN sink<T, F> sink_of(const F& f) {
+  return sink<T, F>(f);
+}
+
+}  // namespace dstl::detail

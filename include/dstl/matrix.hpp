@@ -1,0 +1,4 @@
+// dstl::matrix and dstl::host_matrix.
+#pragma once
+
+#include <dstl/tensor.hpp>

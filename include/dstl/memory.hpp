@@ -1,0 +1,5 @@
+// Allocators and device_ptr.
+#pragma once
+
+#include <dstl/iterator/device_ptr.hpp>
+#include <dstl/memory/allocator.hpp>

@@ -1,0 +1,9 @@
+// The algorithms of <numeric>, and a few more.
+#pragma once
+
+#include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/histogram.hpp>
+#include <dstl/algorithm/reduce.hpp>
+#include <dstl/algorithm/reduce_by_key.hpp>
+#include <dstl/algorithm/scalar.hpp>
+#include <dstl/algorithm/scan.hpp>

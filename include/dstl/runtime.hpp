@@ -1,0 +1,7 @@
+// Streams, events, devices and errors.
+#pragma once
+
+#include <dstl/runtime/device.hpp>
+#include <dstl/runtime/error.hpp>
+#include <dstl/runtime/event.hpp>
+#include <dstl/runtime/stream.hpp>

@@ -1,0 +1,7 @@
+// dstl::vector.
+#pragma once
+
+#include <dstl/container/relations.hpp>
+#include <dstl/container/to_host.hpp>
+#include <dstl/container/vector.hpp>
+#include <dstl/io/print.hpp>

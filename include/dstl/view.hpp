@@ -1,0 +1,7 @@
+// dstl::view and dstl::slice.
+#pragma once
+
+#include <dstl/container/relations.hpp>
+#include <dstl/container/slice.hpp>
+#include <dstl/container/to_host.hpp>
+#include <dstl/io/print.hpp>
