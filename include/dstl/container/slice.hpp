@@ -68,7 +68,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
 
   /// All of a container, which must outlive it.
   template <class Container>
-    requires std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice> && requires { typename Container::allocator_type; }
+    requires requires { typename Container::allocator_type; } && std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice>
   basic_slice(Container& container) : basic_slice(container.as_slice()) {}
 
   [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }

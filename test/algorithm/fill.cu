@@ -1,0 +1,48 @@
+#include <cmath>
+
+#include <dstl/algorithm/fill.hpp>
+
+#include "support/compare_with_std.hpp"
+
+namespace test {
+
+struct seven {
+  DSTL_FN int operator()() const { return 7; }
+};
+struct counter {
+  int next = 0;
+  DSTL_FN int operator()() { return next += 2; }
+};
+
+AS_STD_ON_ALL_LAYOUTS(fill, plain, r.a, r.a_end, 7)
+AS_STD(fill_n, plain, r.out, r.n, 7)
+AS_STD(generate, plain, r.a, r.a_end, counter{})
+AS_STD(generate_n, plain, r.out, r.n, seven{})
+AS_STD(iota, plain, r.a, r.a_end, -5)
+
+using element_types = std::tuple<std::uint8_t, short, double, twelve_bytes>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(fill_stays_within_part_of_a_pitched_matrix, T, element_types) {
+  pitched_matrix<T> m(9, 45, T(1));
+  dstl::fill(m.begin() + 7, m.end() - 50, T(2));
+  std::vector<T> expected(m.size(), T(1));
+  std::fill(expected.begin() + 7, expected.end() - 50, T(2));
+  BOOST_TEST(holds(m, expected));
+}
+
+BOOST_AUTO_TEST_CASE(fill_keeps_the_sign_of_zero) {
+  dstl::vector<double> v(100, -0.0);
+  BOOST_TEST(std::signbit(v[99].get()));
+  dstl::fill(v, 0.0);
+  BOOST_TEST(!std::signbit(v[99].get()));
+  dstl::fill(v, -0.0);
+  BOOST_TEST(std::signbit(v[99].get()));
+}
+
+BOOST_AUTO_TEST_CASE(a_mutable_lambda_generates_in_order) {
+  dstl::vector<int> v(4);
+  dstl::generate(v, [next = 5] DSTL_FN() mutable { return next++; });
+  BOOST_TEST(holds(v, {5, 6, 7, 8}));
+}
+
+}  // namespace test

@@ -1,0 +1,59 @@
+#include <dstl/algorithm/partition.hpp>
+#include <dstl/algorithm/remove.hpp>
+
+#include "support/compare_with_std.hpp"
+
+namespace test {
+
+inline void clear_the_rest(const host_ranges& r, outcome end) { std::fill(r.arena + end.first, r.a_end, 0); }
+constexpr options up_to_the_end{.settle = clear_the_rest};
+
+inline void sort_each_part(const host_ranges& r, outcome split) {
+  std::sort(r.a, r.arena + split.first);
+  std::sort(r.arena + split.first, r.a_end);
+}
+constexpr options in_any_order{.settle = sort_each_part};
+
+inline void partition_even_sizes(const host_ranges& r) { std::partition(r.a + r.n % 2 * (r.n / 2), r.a_end, is_odd{}); }
+constexpr options some_partitioned{.prepare = partition_even_sizes};
+
+AS_STD_ON_ALL_LAYOUTS(copy_if, plain, r.a, r.a_end, r.out, is_odd{})
+AS_STD(remove, up_to_the_end, r.a, r.a_end, 7)
+AS_STD(remove_if, up_to_the_end, r.a, r.a_end, is_odd{})
+AS_STD(remove_copy, plain, r.a, r.a_end, r.out, 7)
+AS_STD(remove_copy_if, plain, r.a, r.a_end, r.out, is_odd{})
+AS_STD_ON_ALL_LAYOUTS(unique, up_to_the_end, r.a, r.a_end, same_tens{})
+AS_STD(unique_copy, sorted, r.a, r.a_end, r.out)
+AS_STD_ON_ALL_LAYOUTS(partition, in_any_order, r.a, r.a_end, is_odd{})
+AS_STD(stable_partition, plain, r.a, r.a_end, is_odd{})
+AS_STD(partition_copy, plain, r.a, r.a_end, r.out, r.out + r.n, is_odd{})
+AS_STD(is_partitioned, some_partitioned, r.a, r.a_end, is_odd{})
+
+BOOST_AUTO_TEST_CASE(an_output_need_only_hold_what_is_kept) {
+  const std::vector<int> host{1, 2, 3, 4, 5};
+  const dstl::vector<int> device(host);
+  dstl::vector<int> three(3);
+  BOOST_CHECK(dstl::copy_if(device, three, is_odd{}) == three.end());
+  BOOST_TEST(holds(three, {1, 3, 5}));
+  std::vector<int> two(2);
+  BOOST_CHECK_THROW(dstl::copy_if(device, two, is_odd{}), std::length_error);
+  BOOST_CHECK_THROW(dstl::copy_if(host, two, is_odd{}), std::length_error);
+  BOOST_TEST(holds(two, {0, 0}));
+  dstl::remove_copy_if(host, two, is_odd{});
+  BOOST_TEST(holds(two, {2, 4}));
+}
+
+BOOST_AUTO_TEST_CASE(huge_elements) {
+  auto host = random_values<huge_record>(3000, 3);
+  dstl::vector<huge_record> v(host);
+  v.erase(dstl::unique(v), v.end());
+  host.erase(std::unique(host.begin(), host.end()), host.end());
+  BOOST_TEST(holds(v, host));
+  const auto is_one = [] DSTL_FN(const huge_record& x) { return x == huge_record(1); };
+  const auto split = dstl::partition(v, is_one);
+  const auto after = dstl::to_host(v);
+  BOOST_TEST(std::is_partitioned(after.begin(), after.end(), is_one));
+  BOOST_TEST((split - v.begin()) == std::count_if(host.begin(), host.end(), is_one));
+}
+
+}  // namespace test

@@ -1,0 +1,72 @@
+#include <map>
+
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/rotate.hpp>
+#include <dstl/algorithm/shuffle.hpp>
+
+#include "support/compare_with_std.hpp"
+
+namespace test {
+
+inline void clear_after(const host_ranges& r, outcome end) { std::fill(r.arena + end.first, r.a_end, 0); }
+inline void clear_before(const host_ranges& r, outcome begin) { std::fill(r.a, r.arena + begin.first, 0); }
+constexpr options up_to_the_end{.settle = clear_after};
+constexpr options from_the_beginning{.settle = clear_before};
+
+inline void sort_input(const host_ranges& r, outcome /*none*/) { std::sort(r.a, r.a_end); }
+constexpr options in_any_order{.settle = sort_input};
+
+inline void number_input(const host_ranges& r) { std::iota(r.a, r.a_end, 0); }
+inline void check_sample(const host_ranges& r, outcome end) {
+  BOOST_TEST(std::includes(r.a, r.a_end, r.out, r.arena + end.first));
+  std::fill(r.out, r.arena + end.first, 0);
+}
+constexpr options any_subset{.prepare = number_input, .settle = check_sample};
+
+AS_STD_ON_ALL_LAYOUTS(reverse, plain, r.a, r.a_end)
+AS_STD(reverse_copy, plain, r.a, r.a_end, r.out)
+AS_STD_ON_ALL_LAYOUTS(rotate, plain, r.a, r.middle, r.a_end)
+AS_STD(rotate_copy, plain, r.a, r.middle, r.a_end, r.out)
+AS_STD_ON_ALL_LAYOUTS(shift_left, up_to_the_end, r.a, r.a_end, r.n % 5)
+AS_STD(shift_right, from_the_beginning, r.a, r.a_end, r.n % 5)
+AS_STD(swap_ranges, plain, r.a, r.a_end, r.b)
+AS_STD(shuffle, in_any_order, r.a, r.a_end, dstl::random_engine(3))
+AS_STD(sample, any_subset, r.a, r.a_end, r.out, r.n / 3 + 2, dstl::random_engine(3))
+
+BOOST_AUTO_TEST_CASE(a_middle_outside_the_range_throws) {
+  dstl::vector<int> v{1, 2, 3, 4};
+  BOOST_CHECK_THROW(dstl::rotate(v.begin(), v.begin() + 3, v.begin() + 2), std::out_of_range);
+  dstl::rotate(v, v.begin() + 1);
+  BOOST_TEST(holds(v, {2, 3, 4, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_seed_gives_one_order_on_every_executor) {
+  const auto input = random_values(1000, 1'000'000);
+  dstl::vector<int> by_device(input);
+  dstl::vector<int> by_thread(input);
+  dstl::vector<int> by_other_seed(input);
+  dstl::shuffle(by_device, dstl::random_engine(1));
+  dstl::for_each_index(1, [v = by_thread.view()] DSTL_FN(index) { dstl::shuffle(v, dstl::random_engine(1)); });
+  dstl::shuffle(by_other_seed, std::mt19937(2));
+  BOOST_CHECK(by_device == by_thread);
+  BOOST_CHECK(by_device != by_other_seed);
+  BOOST_CHECK(dstl::to_host(by_device) != input);
+}
+
+BOOST_AUTO_TEST_CASE(all_orders_are_about_as_likely) {
+  constexpr int trials = 4800;
+  dstl::matrix<int> m(trials, 4);
+  dstl::for_each_index(trials, [m = m.view()] DSTL_FN(index r) {
+    for (int c = 0; c < 4; ++c) m(r, c) = c;
+    dstl::shuffle(m[r], dstl::random_engine(r));
+  });
+  std::map<std::vector<int>, int> seen;
+  const dstl::host_matrix<int> orders(m);
+  for (const auto row : orders.rows()) ++seen[dstl::to_host(row)];
+  BOOST_TEST(seen.size() == 24U);
+  double chi_squared = 0;
+  for (const auto& [order, count] : seen) chi_squared += (count - 200.0) * (count - 200.0) / 200;
+  BOOST_TEST(chi_squared < 49.7);  // The 0.1% point for 23 degrees of freedom.
+}
+
+}  // namespace test

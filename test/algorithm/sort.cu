@@ -1,0 +1,83 @@
+#include <cmath>
+
+#include <dstl/algorithm/rotate.hpp>
+#include <dstl/algorithm/sort.hpp>
+#include <dstl/iterator.hpp>
+
+#include "support/compare_with_std.hpp"
+
+namespace test {
+
+inline void sort_most(const host_ranges& r) { std::sort(r.a, r.a_end - r.n % 2 * (r.n / 4)); }
+constexpr options mostly_sorted{.prepare = sort_most};
+
+AS_STD_ON_ALL_LAYOUTS(sort, plain, r.a, r.a_end)
+ALSO_AS_STD(sort_descending, sort, plain, r.a, r.a_end, std::greater<>{})
+AS_STD_ON_ALL_LAYOUTS(stable_sort, plain, r.a, r.a_end, by_tens{})
+AS_STD(is_sorted, mostly_sorted, r.a, r.a_end)
+AS_STD(is_sorted_until, mostly_sorted, r.a, r.a_end, by_tens{})
+
+struct stable_sort_by_key_call {
+  static void expected(const host_ranges& r) {
+    std::vector<std::pair<int, int>> pairs;
+    for (index i = 0; i < r.n; ++i) pairs.emplace_back(r.a[i], r.b[i]);
+    std::stable_sort(pairs.begin(), pairs.end(), [](auto x, auto y) { return x.first < y.first; });
+    for (index i = 0; i < r.n; ++i) std::tie(r.a[i], r.b[i]) = pairs[i];
+  }
+  DSTL_EITHER_SIDE
+  template <class I, class... Executor>
+  DSTL_FN static void actual(const ranges<I>& r, Executor... executor) {
+    dstl::stable_sort_by_key(executor..., r.a, r.a_end, r.b);
+  }
+};
+BOOST_AUTO_TEST_CASE(stable_sort_by_key_moves_values_with_keys) { compare_with_std<stable_sort_by_key_call>(); }
+
+BOOST_AUTO_TEST_CASE(sort_by_key_takes_a_comparison_and_host_values) {
+  dstl::vector<int> keys{25, 3, 17};
+  std::vector<int> values{1, 2, 3};
+  dstl::sort_by_key(keys, values, by_tens{});
+  BOOST_TEST(holds(keys, {3, 17, 25}));
+  BOOST_TEST(holds(values, {2, 3, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(nans_are_kept_and_the_rest_are_sorted) {
+  auto host = random_values<float>(5000);
+  for (std::size_t i = 0; i < host.size(); i += 7) host[i] = i % 2 == 0 ? NAN : -NAN;
+  dstl::vector<float> device(host);
+  dstl::sort(device);
+  dstl::sort(host);
+  for (auto result : {host, dstl::to_host(device)}) {
+    BOOST_TEST(std::erase_if(result, [](float x) { return std::isnan(x); }) == 715U);
+    BOOST_TEST(std::is_sorted(result.begin(), result.end()));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_stable_sort_keeps_the_order_of_zeros) {
+  dstl::vector<float> v{0.0F, -0.0F, 0.0F, -0.0F};
+  dstl::stable_sort(v);
+  for (int i = 0; i < 4; ++i) BOOST_TEST(std::signbit(v[i].get()) == (i % 2 == 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_zip_sorts_and_reverses) {
+  dstl::vector<int> numbers{2, 1, 2, 0};
+  dstl::vector<double> weights{0.5, 9, 0.25, 7};
+  dstl::sort(dstl::views::zip(numbers, weights));
+  dstl::reverse(dstl::views::zip(numbers, weights));
+  BOOST_TEST(holds(numbers, {2, 2, 1, 0}));
+  BOOST_TEST(holds(weights, {0.5, 0.25, 9, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(pairs_and_huge_elements) {
+  dstl::vector<std::pair<int, float>> pairs{{2, 1.0F}, {1, 5.0F}, {1, 4.0F}};
+  dstl::sort(pairs);
+  BOOST_TEST(holds(pairs, {{1, 4.0F}, {1, 5.0F}, {2, 1.0F}}));
+
+  auto host = random_values<huge_record>(5000, 1000);
+  dstl::vector<huge_record> v(host);
+  dstl::sort(v);
+  dstl::reverse(v);
+  std::sort(host.rbegin(), host.rend());
+  BOOST_TEST(holds(v, host));
+}
+
+}  // namespace test

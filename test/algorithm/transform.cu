@@ -1,0 +1,50 @@
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/replace.hpp>
+#include <dstl/algorithm/transform.hpp>
+
+#include "support/compare_with_std.hpp"
+
+namespace test {
+
+struct doubler {
+  DSTL_FN void operator()(int& x) const { x *= 2; }
+};
+
+AS_STD_ON_ALL_LAYOUTS(transform, plain, r.a, r.a_end, r.out, squared{})
+ALSO_AS_STD(binary_transform_in_place, transform, plain, r.a, r.a_end, r.b, r.a, std::minus<>{})
+AS_STD(replace, plain, r.a, r.a_end, 7, -1)
+AS_STD(replace_if, plain, r.a, r.a_end, is_odd{}, -1)
+AS_STD(replace_copy, plain, r.a, r.a_end, r.out, 7, -1)
+AS_STD(replace_copy_if, plain, r.a, r.a_end, r.out, is_odd{}, -1)
+AS_STD_ON_ALL_LAYOUTS(for_each, plain, r.a, r.a_end, doubler{})
+AS_STD(for_each_n, plain, r.a, r.n, doubler{})
+
+BOOST_AUTO_TEST_CASE(transform_changes_type_at_any_alignment) {
+  const auto bytes = random_values<std::uint8_t>(5000, 256);
+  const dstl::vector<std::uint8_t> in(bytes);
+  for (index offset = 0; offset < 17; ++offset) {
+    dstl::vector<double> out(5000, -1.0);
+    std::vector<double> expected(5000, -1.0);
+    const auto half = [] DSTL_FN(std::uint8_t x) { return x / 2.0; };
+    dstl::transform(in.begin() + offset, in.end() - 3, out.begin() + 1, half);
+    std::transform(bytes.begin() + offset, bytes.end() - 3, expected.begin() + 1, half);
+    BOOST_TEST(holds(out, expected));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(for_each_index_visits_each_position_once) {
+  dstl::vector<int> v(3);
+  dstl::for_each_index(v.size(), [v = v.view()] DSTL_FN(index i) { v[i] += static_cast<int>(i); });
+  BOOST_TEST(holds(v, {0, 1, 2}));
+
+  pitched_matrix<index> m(2, 3);
+  dstl::for_each_index({m.number_rows(), 3}, [m = m.view()] DSTL_FN(index r, index c) { m(r, c) += 10 * r + c; });
+  BOOST_TEST(holds(m, {0, 1, 2, 10, 11, 12}));
+
+  int calls = 0;
+  dstl::for_each_index(dstl::host, {2, 3, 4}, [&](index, index, index) { ++calls; });
+  dstl::for_each_index(dstl::host, {-2, -3}, [&](index, index) { ++calls; });
+  BOOST_TEST(calls == 24);
+}
+
+}  // namespace test

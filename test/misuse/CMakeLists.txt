@@ -1,0 +1,28 @@
+# Each case of misuse.cpp must fail to compile, and its first error must be the one for users.
+set(flags -std=c++20 -fsyntax-only -fmax-errors=1 -I${PROJECT_SOURCE_DIR}/include)
+if(dstl_backend STREQUAL host)
+  list(APPEND flags -DDSTL_BACKEND_HOST)
+else()
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE cuda_includes)
+  list(APPEND flags ${cuda_includes})
+endif()
+
+function(expect_error case message)
+  add_test(NAME misuse_${case}
+    COMMAND ${CMAKE_CXX_COMPILER} ${flags} -D${case} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+  set_tests_properties(misuse_${case} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
+endfunction()
+
+if(dstl_backend STREQUAL host)
+  expect_error(STRING_ELEMENTS "elements must be trivially copy-constructible")
+  expect_error(CONST_OUTPUT "writes to a range that is const or computed")
+  expect_error(SORT_OF_LIST "needs a random-access range")
+  expect_error(WRONG_FUNCTION "cannot be called with the range's elements")
+  expect_error(NOT_A_RANGE "no match")
+  expect_error(RAW_POINTERS_ON_STREAM "wrap a pointer to device memory in dstl::device_ptr")
+  expect_error(MIXED_ZIP "a zip cannot mix host and device ranges")
+else()
+  expect_error(KERNEL_FROM_CPP "needs a kernel. move it to a .cu file")
+  expect_error(CONVERSION_FROM_CPP "needs a kernel. move it to a .cu file")
+  expect_error(FUNCTION_POINTER "cannot call the host's pointer to a function")
+endif()

@@ -1,0 +1,99 @@
+// Seeded data, element types and checks that all tests share.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <random>
+#include <string_view>
+#include <vector>
+
+#include <boost/test/unit_test.hpp>
+
+#include <dstl/matrix.hpp>
+#include <dstl/vector.hpp>
+
+namespace test {
+
+using index = std::ptrdiff_t;
+
+/// Around the edges of a pack, a warp, a block and a tile.
+inline constexpr index sizes[] = {0, 1, 2, 3, 31, 32, 33, 255, 257, 1024, 4097, 70001};
+
+template <class T>
+using pitched_matrix = dstl::matrix<T, dstl::pitch_allocator<T>>;
+
+/// An element of `Words` words, with no default constructor.
+template <int Words>
+struct record {
+  int words[Words];
+
+  DSTL_FN record(int key) {
+    for (int i = 0; i < Words; ++i) words[i] = key + i;
+  }
+  DSTL_FN friend bool operator==(const record& a, const record& b) {
+    return a.words[0] == b.words[0] && a.words[Words - 1] == b.words[Words - 1];
+  }
+  DSTL_FN friend bool operator<(const record& a, const record& b) { return a.words[0] < b.words[0]; }
+};
+using twelve_bytes = record<3>;
+using huge_record = record<96>;
+
+/// `n` values in `[0, limit)`.
+template <class T = int>
+std::vector<T> random_values(index n, int limit = 100, unsigned seed = 1) {
+  std::minstd_rand engine(seed + static_cast<unsigned>(n));
+  std::vector<T> values;
+  values.reserve(static_cast<std::size_t>(n));
+  for (index i = 0; i < n; ++i) values.push_back(static_cast<T>(static_cast<int>(engine() % limit)));
+  return values;
+}
+
+template <class T>
+boost::test_tools::predicate_result same(const std::vector<T>& actual, const std::vector<T>& expected) {
+  boost::test_tools::predicate_result result(actual == expected);
+  if (!result) {
+    const auto differs = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end());
+    result.message() << "sizes " << actual.size() << " and " << expected.size()
+                     << ", first difference at " << differs.first - actual.begin();
+  }
+  return result;
+}
+
+/// Whether a range anywhere holds these elements.
+template <class Range>
+auto holds(const Range& range, const std::vector<std::ranges::range_value_t<Range>>& expected) {
+  return same(dstl::to_host(range), expected);
+}
+
+/// For `BOOST_CHECK_EXCEPTION`.
+inline auto mentions(std::string_view text) {
+  return [text](const std::exception& error) { return std::string_view(error.what()).find(text) != std::string_view::npos; };
+}
+
+struct is_odd {
+  DSTL_FN bool operator()(int x) const { return x % 2 != 0; }
+};
+struct is_large {
+  DSTL_FN bool operator()(int x) const { return x >= 99; }
+};
+struct squared {
+  DSTL_FN int operator()(int x) const { return x * x; }
+};
+/// Has many ties, so that it shows stability.
+struct by_tens {
+  DSTL_FN bool operator()(int a, int b) const { return a / 10 < b / 10; }
+};
+struct same_tens {
+  DSTL_FN bool operator()(int a, int b) const { return a / 10 == b / 10; }
+};
+/// Associative but not commutative: the right operand unless it is blank.
+struct last_multiple_of_97 {
+  DSTL_FN int operator()(int a, int b) const { return b % 97 == 0 ? b : a; }
+};
+/// Neither associative nor commutative.
+struct mix {
+  DSTL_FN int operator()(int a, int b) const { return (a * 3 + b) % 1009; }
+};
+
+}  // namespace test
