@@ -1,0 +1,7 @@
+add_custom_target(examples)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  dstl_add_program(${name} ${source})
+  add_dependencies(examples ${name})
+endforeach()

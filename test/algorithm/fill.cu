@@ -41,7 +41,8 @@ BOOST_AUTO_TEST_CASE(fill_keeps_the_sign_of_zero) {
 
 BOOST_AUTO_TEST_CASE(a_mutable_lambda_generates_in_order) {
   dstl::vector<int> v(4);
-  dstl::generate(v, [next = 5] DSTL_FN() mutable { return next++; });
+  int next = 5;
+  dstl::generate(v, [next] DSTL_FN() mutable { return next++; });
   BOOST_TEST(holds(v, {5, 6, 7, 8}));
 }
 

@@ -46,7 +46,8 @@ BOOST_AUTO_TEST_CASE(a_seed_gives_one_order_on_every_executor) {
   dstl::vector<int> by_thread(input);
   dstl::vector<int> by_other_seed(input);
   dstl::shuffle(by_device, dstl::random_engine(1));
-  dstl::for_each_index(1, [v = by_thread.view()] DSTL_FN(index) { dstl::shuffle(v, dstl::random_engine(1)); });
+  const auto v = by_thread.view();
+  dstl::for_each_index(1, [=] DSTL_FN(index) { dstl::shuffle(v, dstl::random_engine(1)); });
   dstl::shuffle(by_other_seed, std::mt19937(2));
   BOOST_CHECK(by_device == by_thread);
   BOOST_CHECK(by_device != by_other_seed);
@@ -55,13 +56,14 @@ BOOST_AUTO_TEST_CASE(a_seed_gives_one_order_on_every_executor) {
 
 BOOST_AUTO_TEST_CASE(all_orders_are_about_as_likely) {
   constexpr int trials = 4800;
-  dstl::matrix<int> m(trials, 4);
-  dstl::for_each_index(trials, [m = m.view()] DSTL_FN(index r) {
+  dstl::matrix<int> shuffled(trials, 4);
+  const auto m = shuffled.view();
+  dstl::for_each_index(trials, [=] DSTL_FN(index r) {
     for (int c = 0; c < 4; ++c) m(r, c) = c;
     dstl::shuffle(m[r], dstl::random_engine(r));
   });
   std::map<std::vector<int>, int> seen;
-  const dstl::host_matrix<int> orders(m);
+  const dstl::host_matrix<int> orders(shuffled);
   for (const auto row : orders.rows()) ++seen[dstl::to_host(row)];
   BOOST_TEST(seen.size() == 24U);
   double chi_squared = 0;

@@ -34,11 +34,13 @@ BOOST_AUTO_TEST_CASE(transform_changes_type_at_any_alignment) {
 
 BOOST_AUTO_TEST_CASE(for_each_index_visits_each_position_once) {
   dstl::vector<int> v(3);
-  dstl::for_each_index(v.size(), [v = v.view()] DSTL_FN(index i) { v[i] += static_cast<int>(i); });
+  const auto line = v.view();
+  dstl::for_each_index(v.size(), [=] DSTL_FN(index i) { line[i] += static_cast<int>(i); });
   BOOST_TEST(holds(v, {0, 1, 2}));
 
   pitched_matrix<index> m(2, 3);
-  dstl::for_each_index({m.number_rows(), 3}, [m = m.view()] DSTL_FN(index r, index c) { m(r, c) += 10 * r + c; });
+  const auto grid = m.view();
+  dstl::for_each_index({m.number_rows(), 3}, [=] DSTL_FN(index r, index c) { grid(r, c) += 10 * r + c; });
   BOOST_TEST(holds(m, {0, 1, 2, 10, 11, 12}));
 
   int calls = 0;

@@ -46,15 +46,17 @@ struct point {
 };
 
 BOOST_AUTO_TEST_CASE(a_view_gives_true_references) {
-  dstl::vector<point> points(3, {1, 2});
-  pitched_matrix<int> m(3, 2, 1);
-  dstl::for_each_index(3, [points = points.view(), m = m.view()] DSTL_FN(index i) {
+  dstl::vector<point> all_points(3, {1, 2});
+  pitched_matrix<int> matrix(3, 2, 1);
+  const auto points = all_points.view();
+  const auto m = matrix.view();
+  dstl::for_each_index(3, [=] DSTL_FN(index i) {
     points[i].x += static_cast<int>(i);
     for (auto& element : m[i]) element += points[i].x;
     points[i].y = dstl::reduce(m[i]);
   });
-  BOOST_TEST(holds(m, {2, 2, 3, 3, 4, 4}));
-  BOOST_TEST(points[2].get().y == 8);
+  BOOST_TEST(holds(matrix, {2, 2, 3, 3, 4, 4}));
+  BOOST_TEST(all_points[2].get().y == 8);
 }
 
 BOOST_AUTO_TEST_CASE(rows_are_a_range_for_algorithms_too) {

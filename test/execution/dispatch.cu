@@ -76,7 +76,9 @@ BOOST_AUTO_TEST_CASE(a_proxy_passes_as_a_value) {
 
 BOOST_AUTO_TEST_CASE(every_pointer_works_in_device_code) {
   dstl::vector<int> v{5, 4, 6};
-  dstl::for_each_index(1, [raw = v.data(), slice = v.as_slice()] DSTL_FN(index) {
+  int* raw = v.data();
+  const dstl::slice<int> slice = v;
+  dstl::for_each_index(1, [=] DSTL_FN(index) {
     int local[3];
     dstl::copy(slice, local);
     dstl::sort(local, [](int a, int b) { return a > b; });

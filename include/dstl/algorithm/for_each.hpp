@@ -106,7 +106,8 @@ DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
 /// `for_each_index(n, f)` calls `f(i)`, and `for_each_index({rows, columns}, f)` calls `f(r, c)`, on
 /// the device. It takes up to four axes.
 ///
-///     dstl::for_each_index(v.size(), [v = v.view()] DSTL_FN(std::size_t i) { v[i] *= i; });
+///     auto x = v.view();
+///     dstl::for_each_index(x.size(), [=] DSTL_FN(std::size_t i) { x[i] *= i; });
 DSTL_CONSTANT detail::index_loop<1, 2, 3, 4> for_each_index{};
 
 }  // namespace dstl

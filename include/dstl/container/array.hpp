@@ -34,7 +34,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
   array(array&&) noexcept = default;
   array& operator=(const array& other) {
     if (this == &other) return *this;
-    if (memory_.size() < N) *this = array(no_init);
+    if (memory_.size() != N) *this = array(no_init);
     this->write_same(other.begin(), other.end() - other.begin(), this->begin());
     return *this;
   }
@@ -49,7 +49,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
   [[nodiscard]] static constexpr bool empty() noexcept { return N == 0; }
 
   void fill(const T& value) {
-    if (memory_.size() < N) *this = array(no_init);
+    if (memory_.size() != N) *this = array(no_init);
     base::fill(value);
   }
   void swap(array& other) noexcept { std::swap(memory_, other.memory_); }

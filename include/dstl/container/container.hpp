@@ -16,12 +16,12 @@ inline constexpr no_init_t no_init{};
 namespace detail {
 
 #define DSTL_FROM_SLICE(name)                                                                              \
-  template <class... Args>                                                                                 \
-  auto name(const Args&... args) -> decltype(std::declval<slice_type>().name(args...)) {                   \
+  template <class... Args, class Slice = slice_type>                                                                               \
+  auto name(const Args&... args) -> decltype(std::declval<Slice>().name(args...)) {                   \
     return static_cast<Derived&>(*this).as_slice().name(args...);                                          \
   }                                                                                                        \
-  template <class... Args>                                                                                 \
-  auto name(const Args&... args) const -> decltype(std::declval<const_slice_type>().name(args...)) {       \
+  template <class... Args, class Slice = const_slice_type>                                                                               \
+  auto name(const Args&... args) const -> decltype(std::declval<Slice>().name(args...)) {       \
     return whole().name(args...);                                                                          \
   }
 

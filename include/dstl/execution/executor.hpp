@@ -5,8 +5,9 @@
 #include <concepts>
 #include <dstl/memory/buffer.hpp>
 
-/// Starts a function of `auto` parameters whose executor decides which side it runs on.
-#define DSTL_BODY DSTL_EITHER_SIDE DSTL_FN
+/// Starts a function of `auto` parameters whose executor decides which side it runs on. nvcc
+/// heeds `DSTL_EITHER_SIDE` only before the word `template`.
+#define DSTL_BODY DSTL_EITHER_SIDE template <class = void> DSTL_FN
 
 namespace dstl {
 

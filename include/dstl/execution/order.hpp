@@ -35,7 +35,7 @@ struct numeric_order : library_function {
 /// The comparison to sort `T`s by, when the user asks for `given`.
 DSTL_EITHER_SIDE
 template <class T, class Given>
-DSTL_FN auto sort_order([[maybe_unused]] Given given) {
+DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
   using function = std::remove_cvref_t<decltype(device_twin<Given>::of(given))>;
   if constexpr (std::is_arithmetic_v<T> && is_function<function, less, T>) {
     return numeric_order<true>{};

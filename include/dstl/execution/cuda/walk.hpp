@@ -83,7 +83,7 @@ DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
   } else if constexpr (made_by<I, reverse_iterator>) {
     return flat_walk<N>{n, 0};
   } else if constexpr (is_zip<I>) {
-    return aligned_walk<N>(n, dstl::get<0>(it.bases()), dstl::get<I::members::size() - 1>(it.bases()), others...);
+    return aligned_walk<N>(n, dstl::get<0>(it.bases()), dstl::get<std::tuple_size_v<value_of<I>> - 1>(it.bases()), others...);
   } else {
     return aligned_walk<N>(n, it.base());
   }

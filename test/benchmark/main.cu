@@ -1,0 +1,110 @@
+// Runs the rows whose names start with any argument, or all of them.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <utility>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+std::vector<std::pair<std::string, void (*)()>>& rows() {
+  static std::vector<std::pair<std::string, void (*)()>> all;
+  return all;
+}
+const char* current_row = "";
+int misses = 0;
+
+__global__ void do_nothing() {}
+
+template <class... Values>
+std::string format(const char* pattern, Values... values) {
+  char text[64];
+  std::snprintf(text, sizeof text, pattern, values...);
+  return text;
+}
+
+}  // namespace
+
+row::row(const char* name, void (*run)()) noexcept { rows().emplace_back(name, run); }
+
+double seconds(const call& work, const call& reset) {
+  std::vector<double> times;
+  double spent = 0;
+  for (int run = -2; run < 5 || (spent < 0.04 && run < 1001); ++run) {
+    if (reset) reset();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    if (run < 0) continue;
+    times.push_back(taken.count());
+    spent += taken.count();
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+const ceilings& ceiling() {
+  static const ceilings measured = [] {
+    const auto from = random_vector<char>(gibibyte);
+    dstl::vector<char> to(gibibyte);
+    const double copy = seconds([&] {
+      dstl::check(cudaMemcpy(to.data(), from.data(), gibibyte, cudaMemcpyDeviceToDevice));
+      dstl::check(cudaStreamSynchronize(cudaStreamLegacy));
+    });
+    const double launch = seconds([] {
+      do_nothing<<<1, 1>>>();
+      dstl::check(cudaStreamSynchronize(cudaStreamLegacy));
+    });
+    return ceilings{2.0 * gibibyte / copy, launch};
+  }();
+  return measured;
+}
+
+void report(const std::string& work, double ours, const std::string& figure, const std::string& other, const std::string& target, bool met) {
+  std::printf("%-3s %-44s %11.1f us %9s  %-22s %-9s %s\n", current_row, work.c_str(), ours * 1e6, figure.c_str(), other.c_str(), target.c_str(), met ? "" : "MISS");
+  std::fflush(stdout);
+  misses += met ? 0 : 1;
+}
+
+void report_bandwidth(const std::string& work, double bytes, double target_percent, double ours, peer other) {
+  const double at_ceiling = 100 * bytes / ceiling().copy;
+  report(work, ours, format("%.1f%% C", at_ceiling / ours),
+         other.name == nullptr ? "" : format("%s %.1f%% C", other.name, at_ceiling / other.seconds),
+         target_percent == 0 ? "" : format("%.0f%% C", target_percent), at_ceiling / ours >= target_percent);
+}
+
+void report_latency(const std::string& work, double target_launches, double ours, peer other) {
+  const double launch = ceiling().launch;
+  report(work, ours, format("%.2f L", ours / launch), format("%s %.2f L", other.name, other.seconds / launch),
+         format("%.2f L", target_launches), ours / launch <= target_launches);
+}
+
+void report_speedup(const std::string& work, double target, double ours, peer other) {
+  report(work, ours, format("%.2fx", other.seconds / ours), format("%s %.1f us", other.name, other.seconds * 1e6),
+         format("%.2fx", target), other.seconds / ours >= target);
+}
+
+void require(bool is_right, const std::string& work) {
+  if (!is_right) throw std::logic_error("wrong result from " + work);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  using namespace bench;
+  std::printf("%s: C = %.0f GB/s, L = %.2f us\n", dstl::device().name().c_str(), ceiling().copy / 1e9, ceiling().launch * 1e6);
+  std::printf("%-3s %-44s %14s %9s  %-22s %s\n", "row", "work", "time", "dstl", "peer", "target");
+  std::sort(rows().begin(), rows().end());
+  for (const auto& [name, run] : rows()) {
+    const auto is_asked = [&name](const char* prefix) { return name.starts_with(prefix); };
+    current_row = name.c_str();
+    if (argc == 1 || std::any_of(argv + 1, argv + argc, is_asked)) run();
+  }
+  std::printf("%d short of target\n", misses);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "benchmark: %s\n", error.what());
+  return 1;
+}
