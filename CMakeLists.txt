@@ -56,6 +56,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(DSTL_WARNINGS_AS_ERRORS "Fail the project's own programs on any warning" OFF)
 
+set(DSTL_SANITIZE "" CACHE STRING "Sanitizers for the project's own C++ code, as -fsanitize takes them")
+if(DSTL_SANITIZE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${DSTL_SANITIZE}> $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize-recover=all>)
+  add_link_options(-fsanitize=${DSTL_SANITIZE})
+endif()
+
 # One of the project's own programs. On the host back end its .cu files are plain C++.
 function(dstl_add_program name)
   add_executable(${name} ${ARGN})

@@ -10,7 +10,8 @@ function(dstl_add_test name)
   dstl_add_program(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_main)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS suite)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS suite
+    ENVIRONMENT "ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1")
 endfunction()
 
 foreach(folder IN ITEMS algorithm execution container iterator memory runtime io)

@@ -8,6 +8,7 @@
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/find.hpp>
 #include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/gather.hpp>
 #include <dstl/algorithm/heap.hpp>
 #include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/min_max.hpp>

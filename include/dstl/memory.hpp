@@ -3,3 +3,4 @@
 
 #include <dstl/iterator/device_ptr.hpp>
 #include <dstl/memory/allocator.hpp>
+#include <dstl/memory/staging.hpp>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 #include <string_view>
@@ -19,6 +20,9 @@ using index = std::ptrdiff_t;
 
 /// Around the edges of a pack, a warp, a block and a tile.
 inline constexpr index sizes[] = {0, 1, 2, 3, 31, 32, 33, 255, 257, 1024, 4097, 70001};
+
+/// Set by `test/support/sanitize`, under which large sizes take too long.
+inline bool is_small_run() { return std::getenv("DSTL_TEST_SMALL") != nullptr; }
 
 template <class T>
 using pitched_matrix = dstl::matrix<T, dstl::pitch_allocator<T>>;

@@ -131,6 +131,7 @@ template <class Case, class Arena, class... Executor>
 void check_in_kernel(const trial& t, const char* name, Arena arena, dim3 block, Executor... executor) {
   static const dstl::vector<outcome> room(1024);
   const unsigned threads = block.x * block.y * block.z;
+  if (is_small_run() && t.size() > 257) return;
   if (t.size() > 1024 * static_cast<index>(threads) || (t.size() > 4097 && threads < 256)) return;
   dstl::detail::transfer(t.input().begin(), std::ssize(t.input()), arena.begin(), {});
   run_in_kernel<Case><<<1, block>>>(arena.view().begin(), t.size(), const_cast<outcome*>(room.data()), executor...);
@@ -164,7 +165,7 @@ template <class Case, layouts Layouts = layouts::dense>
 void compare_with_std(const options& how = plain) {
   const dstl::stream stream;
   for (const index n : sizes) {
-    if (n > how.largest) break;
+    if (n > how.largest || (is_small_run() && n > 257 && n < 70001)) continue;
     const trial t(Case{}, how, n);
     if constexpr (!requires { Case::differs_on_host; }) {
       std::vector<int> host = t.input();

@@ -16,7 +16,13 @@ using two_ranges = overloads<form<takes::input, takes::input, takes::equality>,
 /// The first position at which the ranges differ, or the length of the shorter.
 DSTL_BODY index first_difference(auto executor, auto& a, auto& b, auto differ) {
   const index n = smaller(a.size(), b.size());
-  return find_first(executor, n, differ, a.open(n), b.open(n));
+  for (index done = 0; done < n;) {
+    const index count = smaller(n - done, longest_part_of<decltype(a), decltype(b)>);
+    const index found = find_first(executor, count, differ, a.part(done, count), b.part(done, count));
+    if (found < count) return done + found;
+    done += count;
+  }
+  return n;
 }
 
 DSTL_BODY bool differ_in_length(auto& a, auto& b) { return b.size() != a.size() && b.size() != largest_index; }
@@ -61,7 +67,7 @@ struct lexicographical_compare_definition : signature<takes::input, takes::input
     const index at = first_difference(executor, a, b, either_is_less<decltype(less)>{less});
     if (at == n) return a.size() < b.size();
     using fronts = on_fronts<decltype(a.begin()), decltype(b.begin()), decltype(less)>;
-    return evaluate<bool>(executor, fronts{a.open(n) + at, b.open(n) + at, less});
+    return evaluate<bool>(executor, fronts{a.part(at, 1), b.part(at, 1), less});
   }
 };
 

@@ -6,6 +6,8 @@
 #include <dstl/execution/dispatch.hpp>
 #include <dstl/execution/select_nth.hpp>
 
+#include <dstl/iterator/sink.hpp>
+
 namespace dstl {
 namespace detail {
 

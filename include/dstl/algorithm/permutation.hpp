@@ -30,7 +30,7 @@ struct is_permutation_definition : two_ranges {
   DSTL_FN static bool run(Executor executor, A& a, B& b, Equal equal) {
     using element = element_of<A>;
     if (differ_in_length(a, b)) return false;
-    const index same = first_difference(executor, a, b, negation(equal));
+    const index same = find_first(executor, a.size(), negation(equal), a.begin(), b.open(a.size()));
     const index n = a.size() - same;
     const auto rest_of_a = a.begin() + same;
     const auto rest_of_b = b.open(a.size()) + same;

@@ -4,6 +4,8 @@
 #include <dstl/execution/dispatch.hpp>
 #include <dstl/execution/scan.hpp>
 
+#include <dstl/iterator/sink.hpp>
+
 namespace dstl {
 namespace detail {
 

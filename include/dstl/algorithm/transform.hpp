@@ -7,15 +7,24 @@
 namespace dstl {
 namespace detail {
 
+DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, auto&... in) {
+  require_length(out.size(), n);
+  (require_length(in.size(), n), ...);
+  for (index done = 0; done < n;) {
+    const index count = smaller(n - done, longest_part_of<decltype(out), decltype(in)...>);
+    map(executor, count, out.part(done, count), f, in.part(done, count)...);
+    out.flush(done += count);
+  }
+  return out.close(n);
+}
+
 struct transform_definition : overloads<form<takes::input, takes::output, takes::unary>, form<takes::input, takes::input_along, takes::output, takes::function>> {
   DSTL_STANDARD(transform)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto f) {
-    map(executor, in.size(), out.open(in.size()), f, in.begin());
-    return out.close(in.size());
+    return transform_operands(executor, in.size(), out, f, in);
   }
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, auto f) {
-    map(executor, a.size(), out.open(a.size()), f, a.begin(), b.open(a.size()));
-    return out.close(a.size());
+    return transform_operands(executor, a.size(), out, f, a, b);
   }
 };
 

@@ -112,7 +112,7 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
   void write(From from, index n, To to) {
     if (n == 0) return;
     if constexpr (std::is_void_v<Device>) {
-      transfer(from, n, to, memory_.stream());
+      transfer(from, n, to, {memory_.stream()});
     } else {
       if constexpr (space_of<From> == space::view) require_device_code();
       expect_host_memory(from);

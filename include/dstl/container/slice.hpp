@@ -229,7 +229,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
       return one_row.rows();
     } else {
       const per_axis<Rank - 1> others = without_axis(extents_, axis);
-      const lane_iterator<T, Rank - 1, LaneLayout, Space> first({data_, {others, without_axis(strides(), axis)}, 0}, extents_[axis], strides()[axis]);
+      const lane_iterator<T, Rank - 1, LaneLayout, Space> first({data_, {others, without_axis(strides(), axis)}, 0}, axis, extents_[axis], strides()[axis]);
       return subrange(first, first + product(others));
     }
   }

@@ -5,26 +5,48 @@
 
 namespace dstl::detail {
 
+/// The most device memory that staging takes at a time.
+inline constexpr index device_staging_bytes = index{16} << 20U;
+
+/// Crosses the bus through dense device memory, which a kernel packs or unpacks.
+template <allocating Executor, class From, class To>
+To transfer_packed(Executor device, From from, index n, To to) {
+  using element = value_of<std::conditional_t<in_host_memory<To>, From, To>>;
+  const index length = multi_pass<From> ? divide_up(device_staging_bytes, size_of<element>) : n;
+  const auto packed = scratch<element>(device, smaller(n, length));
+  while (n > 0) {
+    const index count = smaller(n, length);
+    if constexpr (in_host_memory<To>) {
+      copy_apart(device, count, unwrap(from), packed.data());
+      to = transfer(packed.begin(), count, to, {device.stream, device.may_wait});
+    } else {
+      transfer(from, count, packed.begin(), {device.stream, device.may_wait});
+      copy_apart(device, count, packed.data(), unwrap(to));
+      to = to + count;
+    }
+    n -= count;
+    if (n > 0) from = advanced(from, count);
+  }
+  return to;
+}
+
 /// Copies `n` elements between any two iterators, as the user gave them, and returns the end of the
 /// output. It takes a kernel only where one is needed or faster. The copy may still be running.
 template <allocating Executor, class From, class To>
 To copy_between(Executor device, From from, index n, To to) {
   constexpr bool on_device = !in_host_memory<From> && !in_host_memory<To>;
+  // The runtime's own copies are slow on short rows.
+  constexpr bool is_dense = (in_host_memory<From> || is_contiguous_v<From>) && (in_host_memory<To> || is_contiguous_v<To>);
   if constexpr (on_device && can_run_on_device<From>) {
     copy_forward(device, n, unwrap(from), unwrap(to));
     return to + n;
-  } else if constexpr (transferable<From, To>) {
-    return transfer(from, n, to, device.stream);
-  } else if constexpr (!can_run_on_device<From>) {
+  } else if constexpr (transferable<From, To> && (is_dense || !can_run_on_device<From>)) {
+    return transfer(from, n, to, {device.stream, device.may_wait});
+  } else if constexpr (can_run_on_device<From>) {
+    return transfer_packed(device, from, n, to);
+  } else {
     require_kernels<From>();
     return to;
-  } else if constexpr (in_host_memory<To>) {
-    return transfer(scratch_copy(device, n, unwrap(from)).begin(), n, to, device.stream);
-  } else {
-    const auto between = scratch<value_of<To>>(device, n);
-    transfer(from, n, between.begin(), device.stream);
-    copy_apart(device, n, between.data(), unwrap(to));
-    return to + n;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/execution/cuda/elementwise.hpp>
+#include <dstl/execution/cuda/transpose.hpp>
 #include <dstl/execution/executor.hpp>
 #include <dstl/execution/functional.hpp>
 

@@ -13,9 +13,7 @@ DSTL_FN state_of<Folder> fold(thread_executor /*thread*/, index n, Folder folder
   state_of<Folder> total = folder.start();
   for (index i = 0; i < n; ++i) {
     folder.add(total, i, in[i]...);
-    if constexpr (is_search<Folder>) {
-      if (total != no_match) break;
-    }
+    if (has_match<Folder>(total)) break;
   }
   return finished(folder, total);
 }

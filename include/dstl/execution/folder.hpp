@@ -6,6 +6,7 @@
 //   state merge(state, state);               associative and commutative
 //   bool affects(state, elements...);        optional: a cheap test of whether `add` would act
 //   void finish(state&);                     optional: applied once, to the total
+//   using subtotal = ...;                    optional: a cheaper state for a few elements
 #pragma once
 
 #include <dstl/runtime/config.hpp>
@@ -47,15 +48,25 @@ inline constexpr bool is_search = false;
 template <class Predicate>
 inline constexpr bool is_search<first_match<Predicate>> = true;
 
+template <class Folder>
+DSTL_FN bool has_match([[maybe_unused]] const state_of<Folder>& total) {
+  if constexpr (is_search<Folder>) {
+    return total != no_match;
+  } else {
+    return false;
+  }
+}
+
 /// Counts the positions that satisfy a predicate.
 template <class Predicate>
 struct match_count {
   using state = index;
+  using subtotal = int;
   Predicate matches;
 
   [[nodiscard]] DSTL_FN index start() const { return 0; }
-  template <class... Elements>
-  DSTL_FN void add(index& count, index /*position*/, Elements&&... elements) {
+  template <class Count, class... Elements>
+  DSTL_FN void add(Count& count, index /*position*/, Elements&&... elements) {
     count += matches(std::forward<Elements>(elements)...) ? 1 : 0;
   }
   [[nodiscard]] DSTL_FN index merge(index a, index b) const { return a + b; }

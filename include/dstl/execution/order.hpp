@@ -7,6 +7,9 @@
 
 namespace dstl::detail {
 
+template <class T>
+concept radix_sortable = std::is_arithmetic_v<T> || half_precision<T>;
+
 /// `less` or `greater` on numbers, made a strict weak order: a NaN lies beyond the infinity of its
 /// sign, which is where a radix sort puts it.
 template <bool Ascending>
@@ -19,7 +22,9 @@ struct numeric_order : library_function {
  private:
   template <class T>
   DSTL_FN static bool before(T a, T b) {
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (half_precision<T>) {
+      return before(static_cast<float>(a), static_cast<float>(b));
+    } else if constexpr (std::is_floating_point_v<T>) {
       return a < b || (!(a >= b) && side(a) < side(b));
     } else {
       return a < b;
@@ -37,9 +42,9 @@ DSTL_EITHER_SIDE
 template <class T, class Given>
 DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
   using function = std::remove_cvref_t<decltype(device_twin<Given>::of(given))>;
-  if constexpr (std::is_arithmetic_v<T> && is_function<function, less, T>) {
+  if constexpr (radix_sortable<T> && is_function<function, less, T>) {
     return numeric_order<true>{};
-  } else if constexpr (std::is_arithmetic_v<T> && is_function<function, greater, T>) {
+  } else if constexpr (radix_sortable<T> && is_function<function, greater, T>) {
     return numeric_order<false>{};
   } else {
     return given;
@@ -49,7 +54,7 @@ DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
 /// As `sort_order`, for the `std::` algorithms: only NaNs need it there.
 template <class T, class Given>
 auto standard_order(Given given) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_floating_point_v<T> || half_precision<T>) {
     return sort_order<T>(given);
   } else {
     return given;

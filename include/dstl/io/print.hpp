@@ -15,7 +15,9 @@ template <class Stream, class T>
 void print_element(Stream& out, const T& element) {
   if constexpr (std::is_same_v<T, signed char> || std::is_same_v<T, unsigned char>) {
     out << +element;
-  } else if constexpr (requires { out << element; }) {
+  } else if constexpr (half_precision<T>) {
+ out << static_cast<float>(element);
+ } else if constexpr (requires { out << element; }) {
     out << element;
   } else {
     out << '(';

@@ -6,6 +6,10 @@
 #include <type_traits>
 #include <utility>
 
+#ifndef DSTL_BACKEND_HOST
+struct __half;
+#endif
+
 namespace dstl {
 
 /// A type whose bytes can be moved between memories. `std::pair<int, float>` is one.
@@ -14,6 +18,16 @@ concept storable = std::is_object_v<T> && std::is_trivially_copy_constructible_v
                    std::is_trivially_destructible_v<T>;
 
 namespace detail {
+
+template <class T>
+concept half_precision =
+#ifndef DSTL_BACKEND_HOST
+    std::is_same_v<T, __half>;
+#elif defined(__FLT16_MAX__)
+    std::is_same_v<T, _Float16>;
+#else
+    false;
+#endif
 
 /// `to = from`. Storable classes are copy-constructed in place, because their assignment may be
 /// host-only (as `std::pair`'s is) or missing.

@@ -74,6 +74,15 @@ DSTL_FN auto unwrap(const I& it) {
 template <class I>
 using unwrapped_t = decltype(unwrap(std::declval<const I&>()));
 
+template <class I>
+I advanced(const I& it, index n) {
+  if constexpr (random_access<I>) {
+    return it + n;
+  } else {
+    return std::next(it, n);
+  }
+}
+
 /// Makes a pointer's elements const, so that const and other inputs share one kernel.
 template <class I>
 DSTL_FN auto read_only(const I& it) {

@@ -127,6 +127,12 @@ struct mapping {
     for (std::size_t axis = 0; axis < Rank; ++axis) extents[axis] = divisor(sizes[axis]);
   }
 
+  [[nodiscard]] DSTL_FN per_axis<Rank> sizes() const {
+    per_axis<Rank> all;
+    for (std::size_t axis = 0; axis < Rank; ++axis) all[axis] = extents[axis].value();
+    return all;
+  }
+
   /// The offset of `position` among the first `axes` axes alone.
   [[nodiscard]] DSTL_FN index offset(index position, std::size_t axes = Rank) const {
     index bytes = 0;

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <dstl/memory/buffer.hpp>
 #include <dstl/memory/rectangles.hpp>
+#include <dstl/memory/staging.hpp>
 
 namespace dstl::detail {
-
-/// The most host memory that one transfer takes for converting and packing.
-inline constexpr index staging_bytes = index{4} << 20U;
 
 template <class I, class T>
 concept array_of = std::contiguous_iterator<I> && std::is_same_v<value_of<I>, T>;
@@ -27,55 +26,95 @@ void expect_host_memory([[maybe_unused]] const I& it) {
 #endif
 }
 
-template <class T>
-host_scratch<T> staging_chunk(index n) {
-  return host_scratch<T>(static_cast<std::size_t>(smaller(n, divide_up(staging_bytes, size_of<T>))));
+/// Where a transfer goes in order. Unless it `may_wait`, it leaves pinned memory in flight.
+struct queue {
+  stream_handle stream = default_stream();
+  bool may_wait = true;
+};
+
+/// Leaves a copy that needs no conversion to the runtime, if that is the faster way.
+template <class From, class To>
+bool copy_directly(const From& from, index n, const To& to, const void* host_side, queue in) {
+  // Below these, threads do not make up for the extra pass through a staging buffer.
+  const bool is_large = n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && transfer_threads() > 2;
+  if (is_large && is_pageable(host_side)) return false;
+  copy_rectangles(from, n, to, in.stream);
+  if (in.may_wait || is_pageable(host_side)) wait(in.stream);
+  return true;
 }
 
-/// Copies `n` host elements to the device, converting them. Only pinned memory is still being read
-/// when it returns.
+/// Copies `n` host elements to the device, converting and packing them on the way.
 template <class From, addressable To>
-void upload(From from, index n, To to, stream_handle stream) {
+void upload(From from, index n, To to, queue in) {
   using element = value_of<To>;
   if (n == 0) return;
   if constexpr (array_of<From, element>) {
-    copy_rectangles(std::to_address(from), n, to, stream);
-    if (is_pageable(std::to_address(from))) wait(stream);
-  } else {
-    const auto chunk = staging_chunk<element>(n);
-    for (index done = 0; done < n;) {
-      const index count = smaller(n - done, static_cast<index>(chunk.size()));
-      for (index i = 0; i < count; ++i, ++from) {
-        ::new (static_cast<void*>(chunk.data() + i)) element(static_cast<element>(*from));
-      }
-      copy_rectangles(chunk.data(), count, to + done, stream);
-      wait(stream);
-      done += count;
-    }
+    if (copy_directly(std::to_address(from), n, to, std::to_address(from), in)) return;
   }
+  const auto pack = [&](chunk part, element* room) {
+    if constexpr (array_of<From, element>) {
+      std::memcpy(static_cast<void*>(room), std::to_address(from) + part.first, part.count * sizeof(element));
+    } else if constexpr (random_access<From>) {
+      const From source = from + part.first;
+      for (index i = 0; i < part.count; ++i) ::new (room + i) element(static_cast<element>(source[i]));
+    } else {
+      for (index i = 0; i < part.count; ++i) {
+        if (part.first + i > 0) ++from;  // Never after the last: a stream would lose a value.
+        ::new (room + i) element(static_cast<element>(*from));
+      }
+    }
+  };
+  chunk_queue chunks(n, size_of<element>, random_access<From>);
+  chunks.run(in.stream, [&](staging_lease& lease) {
+    int sent = 0;
+    for (chunk part = chunks.next(); part.count > 0; part = chunks.next(), ++sent) {
+      auto* room = lease.room<element>(sent % 2, part.count);
+      if (sent >= 2) wait(lease.stream(sent % 2));
+      pack(part, room);
+      copy_rectangles(room, part.count, to + part.first, lease.stream(sent % 2));
+    }
+    for (int side = 0; side < smaller(sent, 2); ++side) wait(lease.stream(side));
+  });
 }
 
-/// Copies `n` device elements to the host, converting them, and returns the end of the output. Only
-/// pinned memory is still being written when it returns.
+/// Threads can share an output only if its elements are apart, which a `vector<bool>`'s are not.
+template <class I>
+concept shareable_output = random_access<I> && std::is_lvalue_reference_v<std::iter_reference_t<I>>;
+
+/// Copies `n` device elements to the host, converting them, and returns the end of the output.
 template <addressable From, class To>
-To download(From from, index n, To to, stream_handle stream) {
+To download(From from, index n, To to, queue in) {
   using element = value_of<From>;
   if (n == 0) return to;
   if constexpr (array_of<To, element>) {
-    copy_rectangles(from, n, std::to_address(to), stream);
-    if (is_pageable(std::to_address(to))) wait(stream);
-    return to + n;
-  } else {
-    const auto chunk = staging_chunk<element>(n);
-    for (index done = 0; done < n;) {
-      const index count = smaller(n - done, static_cast<index>(chunk.size()));
-      copy_rectangles(from + done, count, chunk.data(), stream);
-      wait(stream);
-      to = std::copy_n(chunk.data(), count, to);
-      done += count;
-    }
-    return to;
+    if (copy_directly(from, n, std::to_address(to), std::to_address(to), in)) return to + n;
   }
+  const auto unpack = [&](chunk part, const element* room) {
+    if constexpr (array_of<To, element>) {
+      std::memcpy(static_cast<void*>(std::to_address(to) + part.first), room, part.count * sizeof(element));
+    } else if constexpr (shareable_output<To>) {
+      std::copy_n(room, part.count, to + part.first);
+    } else {
+      to = std::copy_n(room, part.count, to);
+    }
+  };
+  chunk_queue chunks(n, size_of<element>, shareable_output<To>);
+  chunks.run(in.stream, [&](staging_lease& lease) {
+    const auto request = [&](int side) {
+      const chunk part = chunks.next();
+      if (part.count > 0) copy_rectangles(from + part.first, part.count, lease.room<element>(side, part.count), lease.stream(side));
+      return part;
+    };
+    chunk arriving = request(0);
+    for (int side = 0; arriving.count > 0; side = 1 - side) {
+      const chunk following = request(1 - side);
+      wait(lease.stream(side));
+      unpack(arriving, lease.room<element>(side, arriving.count));
+      arriving = following;
+    }
+  });
+  if constexpr (shareable_output<To>) to += n;
+  return to;
 }
 
 /// Whether `transfer` can do this copy: converting on the device, or computing there, takes a kernel.
@@ -87,24 +126,24 @@ concept transferable =
      std::is_same_v<value_of<From>, value_of<To>>);
 
 /// Copies `n` elements from any memory to any memory, and returns the end of the output.
-/// Device ranges may overlap. The copy may still be running on `stream`.
+/// Device ranges may overlap. A copy within the device may still be running.
 template <class From, class To>
   requires transferable<From, To>
-To transfer(From from, index n, To to, stream_handle stream) {
+To transfer(From from, index n, To to, queue in) {
   if constexpr (!is_device_iterator_v<From> && !is_device_iterator_v<To>) {
     return std::copy_n(from, n, to);
   } else if constexpr (!is_device_iterator_v<To>) {
-    return download(unwrap(from), n, to, stream);
+    return download(unwrap(from), n, to, in);
   } else if constexpr (!is_device_iterator_v<From>) {
-    upload(from, n, unwrap(to), stream);
+    upload(from, n, unwrap(to), in);
     return to + n;
   } else {
     if (may_overlap(unwrap(from), unwrap(to), n)) {
-      const auto between = scratch_in<value_of<To>, space::device>(n, stream);
-      copy_rectangles(unwrap(from), n, between.data(), stream);
-      copy_rectangles(between.data(), n, unwrap(to), stream);
+      const auto between = scratch_in<value_of<To>, space::device>(n, in.stream);
+      copy_rectangles(unwrap(from), n, between.data(), in.stream);
+      copy_rectangles(between.data(), n, unwrap(to), in.stream);
     } else {
-      copy_rectangles(unwrap(from), n, unwrap(to), stream);
+      copy_rectangles(unwrap(from), n, unwrap(to), in.stream);
     }
     return to + n;
   }
@@ -128,7 +167,7 @@ void replicate(To to, index n, const value_of<To>& value, stream_handle stream) 
     const index seeded = smaller(row, divide_up(16384, size_of<element>));
     const host_scratch<element> seed(static_cast<std::size_t>(seeded));
     replicate(seed.data(), seeded, value, stream);
-    upload(seed.data(), seeded, unwrap(to), stream);
+    upload(seed.data(), seeded, unwrap(to), {stream});
     for (index done = seeded; done < n;) {
       // Once the first row is full, whole rows double, and each step is one rectangle.
       const index count = smaller(done, (done < row ? row : n) - done);

@@ -15,6 +15,12 @@ inline void synchronize(const char* file = __builtin_FILE(), int line = __builti
   check(cudaDeviceSynchronize(), "synchronize", file, line);
 }
 
+/// Waits for the current device, and returns to it the scratch memory that the library has kept.
+inline void trim_pool() {
+  synchronize();
+  if (cudaMemPool_t pool = detail::cuda_context::current().pool()) check(cudaMemPoolTrimTo(pool, 0), "trimming the pool");
+}
+
 namespace detail {
 
 /// Not stream 0, whose meaning depends on each translation unit's flags.
@@ -32,6 +38,8 @@ inline bool is_ready(cudaError_t code, const char* operation) {
   return true;
 }
 
+inline constexpr unsigned non_blocking_stream = cudaStreamNonBlocking;
+
 inline stream_handle create_stream(unsigned flags) {
   stream_handle stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, flags), "creating a stream");
@@ -45,6 +53,9 @@ inline void wait(stream_handle stream) {
   check(cudaStreamSynchronize(stream), "waiting for device work");
 }
 
+inline void wait_quietly(stream_handle stream) noexcept { ignore(cudaStreamSynchronize(stream)); }
+inline void synchronize_quietly() noexcept { ignore(cudaDeviceSynchronize()); }
+
 /// Calls `allocate(&memory)`. When memory is short, empties the pool and tries once more.
 template <class Allocate>
 void* allocate_or_throw(const char* kind, std::size_t bytes, Allocate allocate) {
@@ -52,8 +63,7 @@ void* allocate_or_throw(const char* kind, std::size_t bytes, Allocate allocate) 
   cudaError_t code = allocate(&memory);
   if (code == cudaErrorMemoryAllocation) {
     ignore(code);
-    synchronize();
-    if (cudaMemPool_t pool = cuda_context::current().pool()) ignore(cudaMemPoolTrimTo(pool, 0));
+    trim_pool();
     code = allocate(&memory);
   }
   if (code == cudaErrorMemoryAllocation) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <dstl/runtime/error.hpp>
+#include <dstl/runtime/per_context.hpp>
 #include <mutex>
 
 #ifndef DSTL_BACKEND_HOST
@@ -28,21 +28,15 @@ struct workspace {
   workspace* next = nullptr;
 };
 
-/// Never destroyed, so that global and thread-local containers can use it at exit. The driver frees
-/// what it holds when the context ends.
 class cuda_context {
  public:
-  /// The state for the calling thread's context. `cudaDeviceReset` starts a new one.
-  static cuda_context& current() {
-    static std::mutex mutex;
-    static cuda_context* newest = nullptr;
-    const unsigned long long id = current_id();
-    const std::lock_guard lock(mutex);
-    for (cuda_context* known = newest; known != nullptr; known = known->older_) {
-      if (known->id_ == id) return *known;
-    }
-    newest = new cuda_context(id, newest);
-    return *newest;
+  static cuda_context& current() { return per_context<cuda_context>(); }
+
+  cuda_context() {
+    const int device = current_device();
+    multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount, device);
+    largest_pitch_ = attribute(cudaDevAttrMaxPitch, device);
+    if (attribute(cudaDevAttrMemoryPoolsSupported, device) != 0) pool_ = create_pool(device);
   }
 
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
@@ -65,14 +59,6 @@ class cuda_context {
   }
 
  private:
-  cuda_context(unsigned long long id, cuda_context* older) : id_(id), older_(older) {
-    int device = 0;
-    check(cudaGetDevice(&device), "cudaGetDevice");
-    multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount, device);
-    largest_pitch_ = attribute(cudaDevAttrMaxPitch, device);
-    if (attribute(cudaDevAttrMemoryPoolsSupported, device) != 0) pool_ = create_pool(device);
-  }
-
   static int attribute(cudaDeviceAttr which, int device) {
     int value = 0;
     check(cudaDeviceGetAttribute(&value, which, device), "cudaDeviceGetAttribute");
@@ -94,26 +80,6 @@ class cuda_context {
     return pool;
   }
 
-  /// Asks the driver through the runtime, so that programs need not link libcuda.
-  static unsigned long long current_id() {
-    using get_id_function = int (*)(void*, unsigned long long*);
-    static const auto get_id = [] {
-      void* function = nullptr;
-      check(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault),
-            "finding cuCtxGetId");
-      return reinterpret_cast<get_id_function>(function);
-    }();
-    unsigned long long id = 0;
-    if (get_id(nullptr, &id) == 0) return id;
-    int device = 0;
-    check(cudaGetDevice(&device), "cudaGetDevice");
-    check(cudaSetDevice(device), "cudaSetDevice");  // Gives this thread a context.
-    if (get_id(nullptr, &id) != 0) check(cudaErrorDeviceUninitialized, "cuCtxGetId");
-    return id;
-  }
-
-  unsigned long long id_;
-  cuda_context* older_;
   int multiprocessors_ = 0;
   index largest_pitch_ = 0;
   cudaMemPool_t pool_ = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dstl/runtime/backend.hpp>
+#include <dstl/runtime/per_context.hpp>
 #include <string>
 
 namespace dstl {
@@ -13,22 +14,19 @@ class device {
   /// Throws `std::out_of_range` if there is no such device.
   explicit device(int id) : id_(id), previous_(current()) {
     detail::require_index(id, count());
-    select(id);
+    detail::select_device(id);
   }
   device(const device&) = delete;
   device& operator=(const device&) = delete;
 
   [[nodiscard]] int id() const noexcept { return id_; }
+  static int current() { return detail::current_device(); }
 
 #ifdef DSTL_BACKEND_HOST
-  ~device() { select(previous_); }
+  ~device() { detail::select_device(previous_); }
 
   static int count() noexcept { return 1; }
-  static int current() { return 0; }
   [[nodiscard]] std::string name() const { return "host"; }
-
- private:
-  static void select(int /*id*/) {}
 #else
   ~device() { detail::ignore(cudaSetDevice(previous_)); }
 
@@ -39,22 +37,15 @@ class device {
     detail::ignore(code);
     return code == cudaSuccess ? devices : 0;
   }
-  static int current() {
-    int id = 0;
-    check(cudaGetDevice(&id), "finding the current device");
-    return id;
-  }
   [[nodiscard]] cudaDeviceProp properties() const {
     cudaDeviceProp result{};
     check(cudaGetDeviceProperties(&result, id_), "reading device properties");
     return result;
   }
   [[nodiscard]] std::string name() const { return properties().name; }
-
- private:
-  static void select(int id) { check(cudaSetDevice(id), "selecting a device"); }
 #endif
 
+ private:
   int id_;
   int previous_;
 };

@@ -66,17 +66,17 @@ inline void check(cudaError_t code, const char* operation = "a CUDA call",
 namespace detail {
 
 /// Throws `Exception` on the host; in a kernel, prints the message and stops the kernel.
-/// `format` takes up to two `%lld`.
+/// `format` takes up to three `%lld`.
 template <class Exception>
-[[noreturn]] DSTL_FN void fail(const char* format, long long first = 0, long long second = 0) {
+[[noreturn]] DSTL_FN void fail(const char* format, long long first = 0, long long second = 0, long long third = 0) {
 #ifdef __CUDA_ARCH__
-  printf(format, first, second);
+  printf(format, first, second, third);
   printf("\n");
   __trap();
   __builtin_unreachable();
 #else
   char message[256];
-  std::snprintf(message, sizeof message, format, first, second);
+  std::snprintf(message, sizeof message, format, first, second, third);
   throw Exception(message);
 #endif
 }

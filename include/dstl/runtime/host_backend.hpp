@@ -16,14 +16,20 @@ struct host_stream;
 using stream_handle = detail::host_stream*;
 
 inline void synchronize() {}
+inline void trim_pool() {}
 
 namespace detail {
+
+inline constexpr unsigned non_blocking_stream = 1;
 
 inline stream_handle default_stream() noexcept { return nullptr; }
 inline stream_handle create_stream(unsigned /*flags*/) { return nullptr; }
 inline void destroy_stream(stream_handle /*stream*/) noexcept {}
 inline bool is_idle(stream_handle /*stream*/) { return true; }
 inline void wait(stream_handle /*stream*/) {}
+inline void wait_quietly(stream_handle /*stream*/) noexcept {}
+
+inline void synchronize_quietly() noexcept {}
 
 /// What `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};

@@ -1,50 +1,117 @@
 // Compaction for the GPU and for teams. The contract is in ../compact.hpp.
 #pragma once
 
-#include <dstl/execution/cuda/cub.hpp>
-#include <dstl/execution/cuda/team.hpp>
+#include <dstl/execution/cuda/launch.hpp>
+#include <dstl/execution/cuda/look_back.hpp>
 #include <dstl/execution/cuda/workspace.hpp>
 #include <dstl/execution/functional.hpp>
 #include <dstl/execution/selector.hpp>
+#include <dstl/iterator/generated.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 
-#include <cub/device/device_select.cuh>
+#ifndef DSTL_TUNE_SCAN_THREADS
+#define DSTL_TUNE_SCAN_THREADS 256
+#endif
+#ifndef DSTL_TUNE_SCAN_WORDS
+#define DSTL_TUNE_SCAN_WORDS 48
+#endif
+#ifndef DSTL_TUNE_SCAN_BLOCKS
+#define DSTL_TUNE_SCAN_BLOCKS 3
+#endif
 
 namespace dstl::detail {
 
-template <class In, class Out, class Predicate>
-index select_with_cub(gpu_executor gpu, index n, In in, Out out, const Predicate& matches) {
-  if (n <= 0) return 0;
-  workspace_lease lease(cuda_context::current());
-  auto* kept = static_cast<index*>(lease.result());
-  call_cub(gpu, "a selection", [&](void* memory, std::size_t& bytes) {
-    return cub::DeviceSelect::If(memory, bytes, in, out, kept, n, matches, gpu.stream);
-  });
-  wait(gpu.stream);
-  return *kept;
-}
+/// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
+template <int Rounds, class In>
+class ballot_share {
+ public:
+  template <class Keep>
+  __device__ ballot_share(index n, const In& in, Keep& keep)
+      : first_((index{blockIdx.x} * blockDim.x + threadIdx.x - lane()) * Rounds),
+        size_(static_cast<int>(larger(0, smaller(n - first_, index{Rounds} * warp_threads)))) {
+    if (size_ == 0) return;
+    const In own = in + first_;
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
+      if (place(round) < size_) assign(elements_[round].value, own[place(round)]);
+    }
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
+      const bool kept = place(round) < size_ && keeps(keep, in, first_ + place(round), elements_[round].value);
+      kept_rounds_ |= mask{kept} << round;
+    }
+  }
 
-template <class In, class Out>
-struct copy_from_position {
-  In in;
-  Out out;
+  [[nodiscard]] __device__ int size() const { return size_; }
+  /// How many the whole warp keeps.
+  [[nodiscard]] __device__ int kept() const {
+    int total = __popcll(kept_rounds_);
+#pragma unroll
+    for (int distance = 1; distance < warp_threads; distance *= 2) total += __shfl_xor_sync(~0U, total, distance);
+    return total;
+  }
 
-  DSTL_FN void operator()(index to, index from) const { assign(out[to], in[from]); }
+  /// Writes the kept elements in order to `front`, and the others to `rest`.
+  template <class Front, class Rest>
+  __device__ void store(const Front& front, const Rest& rest) {
+    int before = 0;
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
+      const bool kept = (kept_rounds_ >> round & 1U) != 0;
+      const unsigned votes = __ballot_sync(~0U, kept);
+      const int rank = before + __popc(votes & ((1U << lane()) - 1));
+      if (kept) {
+        assign(front[rank], elements_[round].value);
+      } else if (place(round) < size_) {
+        assign(rest[place(round) - rank], elements_[round].value);
+      }
+      before += __popc(votes);
+    }
+  }
+
+ private:
+  using mask = std::conditional_t<(Rounds > 32), std::uint64_t, std::uint32_t>;
+
+  __device__ static int lane() { return static_cast<int>(threadIdx.x) % warp_threads; }
+  __device__ static int place(int round) { return round * warp_threads + lane(); }
+
+  index first_;
+  int size_;
+  mask kept_rounds_ = 0;
+  slot<value_of<In>> elements_[Rounds];
 };
 
-/// Selects positions, so that elements of any size and any selector work.
-template <class In, class Out, class Keep>
-index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep) {
-  return select_with_cub(gpu, n, positions(), sink_of<index>(copy_from_position<In, Out>{in, out}),
-                         kept_at<In, Keep>{in, keep});
+inline constexpr int compact_threads = DSTL_TUNE_SCAN_THREADS;
+
+/// The rounds that fill `Words` registers. A selector that is more than a predicate gets fewer.
+template <int Words, class In, class Keep>
+inline constexpr int ballot_rounds =
+    static_cast<int>(larger(1, smaller(is_predicate<Keep> ? Words : Words / 2, Words / words_of<value_of<In>>::count)));
+
+template <int Rounds, class In, class Out, class Keep>
+__global__ void __launch_bounds__(compact_threads, DSTL_TUNE_SCAN_BLOCKS)
+    compact_kernel(index n, In in, Out out, Keep keep, tile_board<index> board, index* total) {
+  ballot_share<Rounds, In> share(n, in, keep);
+  plus<index> add;
+  const index kept = share.kept();
+  const index before = total_before_warp<compact_threads>(kept, {0, true}, add, board).held.value;
+  share.store(out + before, discard_iterator{});
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == compact_threads - 1) *total = before + kept;
 }
 
-/// Selects numbers themselves, and so reads each once.
-template <class In, class Out, class Predicate>
-  requires std::is_arithmetic_v<value_of<In>> && std::is_arithmetic_v<value_of<Out>>
-index compact(gpu_executor gpu, index n, In in, Out out, const keep_if<Predicate>& keep) {
-  return select_with_cub(gpu, n, in, out, returning<bool, Predicate>{keep.matches});
+template <class In, class Out, class Keep>
+index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep) {
+  if (n <= 0) return 0;
+  constexpr int rounds = ballot_rounds<DSTL_TUNE_SCAN_WORDS, In, Keep>;
+  const index tiles = divide_up(n, index{rounds} * compact_threads);
+  const auto board = blank_board<index>(gpu, tiles);
+  workspace_lease lease(cuda_context::current());
+  auto* total = static_cast<index*>(lease.result());
+  launch(compact_kernel<rounds, In, Out, Keep>, {tiles, compact_threads}, gpu.stream, n, in, out, keep,
+         tile_board<index>{board.data()}, total);
+  wait(gpu.stream);
+  return *total;
 }
 
 template <team Team, class In, class Out, class Keep>

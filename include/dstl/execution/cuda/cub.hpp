@@ -2,8 +2,6 @@
 #pragma once
 
 #include <dstl/execution/executor.hpp>
-#include <dstl/iterator/sink.hpp>
-#include <dstl/iterator/transform_iterator.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 
@@ -21,7 +19,7 @@ void call_cub(gpu_executor gpu, const char* operation, Call call) {
 
 /// CUB default-constructs and assigns its elements, which a `T` may not allow in device code.
 template <class T>
-using boxed = std::conditional_t<std::is_arithmetic_v<T>, T, slot<T>>;
+using boxed = std::conditional_t<std::is_arithmetic_v<T> || half_precision<T>, T, slot<T>>;
 
 template <class T>
 DSTL_FN const T& unboxed(const T& value) {
@@ -32,24 +30,14 @@ DSTL_FN const T& unboxed(const slot<T>& box) {
   return box.value;
 }
 
-/// A function of elements as a function of their boxes. Its result passes through `Result`.
-template <class Result, class Boxed, class F>
-struct on_boxes {
-  mutable F function;
-
-  template <class... Boxes>
-  DSTL_FN Boxed operator()(const Boxes&... boxes) const {
-    return Boxed(static_cast<Result>(function(unboxed(boxes)...)));
-  }
-};
-
-template <class Out>
-struct unbox_to {
-  Out out;
+/// A comparison of elements as one of their boxes.
+template <class Less>
+struct compare_boxes {
+  mutable Less less;
 
   template <class Box>
-  DSTL_FN void operator()(index i, const Box& box) const {
-    assign(out[i], unboxed(box));
+  DSTL_FN bool operator()(const Box& a, const Box& b) const {
+    return less(unboxed(a), unboxed(b));
   }
 };
 

@@ -5,95 +5,97 @@
 #include <dstl/execution/cuda/team.hpp>
 #include <dstl/execution/cuda/walk.hpp>
 #include <dstl/execution/executor.hpp>
+#include <dstl/execution/functional.hpp>
 
 #ifdef DSTL_HAS_KERNELS
+
+#ifndef DSTL_TUNE_ROW
+#define DSTL_TUNE_ROW 4
+#endif
 
 namespace dstl::detail {
 
 /// Gives each thread one batch. Many short blocks reach more bandwidth than a few that loop.
-template <int Count, class Walk, class Action, class... Operands>
+template <int Count, class Walk, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
-    elementwise_kernel(index first_block, Walk walk, Action action, Operands... operands) {
-  const index first = (first_block + blockIdx.x) * (Count * block_threads) + threadIdx.x;
-  action(batch<Walk, Count>(walk, first, block_threads), operands...);
+    elementwise_kernel(index first_block, Walk walk, Action action, Iterators... iterators) {
+  visit_pieces<Count>(walk, first_piece<Count>(first_block + blockIdx.x), warp_threads, action, iterators...);
 }
 
-template <int Count, class Walk, class Action, class... Operands>
-void launch_elementwise(gpu_executor gpu, const Walk& walk, const Action& action,
-                        const Operands&... operands) {
+template <int Count, class Walk, class Action, class... Iterators>
+void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action, const Iterators&... iterators) {
   const index blocks = divide_up(walk.pieces(), index{Count} * block_threads);
   for (index first = 0; first < blocks; first += largest_grid) {
-    launch(elementwise_kernel<Count, Walk, Action, Operands...>,
-           smaller(blocks - first, largest_grid), gpu.stream, first, walk, action, operands...);
+    launch(elementwise_kernel<Count, Walk, Action, Iterators...>, smaller(blocks - first, largest_grid),
+           gpu.stream, first, walk, action, iterators...);
   }
 }
 
+/// Finding a row costs a division, which a longer batch pays for.
+template <class Action, class... Iterators>
+void launch_elementwise(gpu_executor gpu, index n, const Action& action, const Iterators&... iterators) {
+  auto walk = walk_over(n, iterators...);
+  constexpr int bytes = decltype(walk)::divides ? DSTL_TUNE_ROW * pack_bytes : pack_bytes;
+  launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
+}
+
+template <class F>
 struct call_action {
-  template <int Count, class F>
-  __device__ void operator()(const batch<flat_walk<1>, Count>& work, F& f) const {
+  F function;
+
+  template <class Batch>
+  __device__ void operator()(Batch work) {
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if (work.is_whole(i)) f(work.pieces[i].begin);
-    }
+    for (int i = 0; i < Batch::count; ++i) function(work.begin + i * work.step);
   }
 };
 
+template <class F>
 struct map_action {
-  template <class Walk, int Count, class Out, class F, class... In>
-  __device__ void operator()(const batch<Walk, Count>& work, Out& out, F& f, In&... in) const {
-    store_results(work, out, f, work.load(in)...);
-    for (int i = 0; i < Count; ++i) {
-      if (work.is_whole(i)) continue;
-      for (index at = work.pieces[i].begin; at < work.pieces[i].end; ++at) assign(out[at], f(in[at]...));
-    }
+  F function;
+
+  template <class Batch, class Out, class... In>
+  __device__ void operator()(Batch work, const Out& out, const In&... in) {
+    store_results(work, out, work.load(in)...);
   }
 
-  template <class Walk, int Count, class Out, class F, class... Packs>
-  __device__ static void store_results(const batch<Walk, Count>& work, Out& out, F& f, Packs... packs) {
+  template <class Batch, class Out, class... Packs>
+  __device__ void store_results(Batch work, const Out& out, Packs... packs) {
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if (!work.is_whole(i)) continue;
-      pack<value_of<Out>, Walk::length> results;
+    for (int i = 0; i < Batch::count; ++i) {
+      pack<value_of<Out>, Batch::length> results;
 #pragma unroll
-      for (int k = 0; k < Walk::length; ++k) assign(results[k], f(packs[i][k]...));
-      store_pack(out + work.pieces[i].begin, results);
+      for (int k = 0; k < Batch::length; ++k) assign(results[k], function(packs[i][k]...));
+      work.store(out, i, results);
     }
   }
 };
 
 struct exchange_action {
-  template <class Walk, int Count, class A, class B>
-  __device__ void operator()(const batch<Walk, Count>& work, A& a, B& b) const {
+  template <class Batch, class A, class B>
+  __device__ void operator()(Batch work, const A& a, const B& b) const {
     auto from_a = work.load(a);
     auto from_b = work.load(b);
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const piece part = work.pieces[i];
-      if (work.is_whole(i)) {
-        store_pack(a + part.begin, from_b[i]);
-        store_pack(b + part.begin, from_a[i]);
-      } else {
-        for (index at = part.begin; at < part.end; ++at) swap_elements(a + at, b + at);
-      }
-    }
+    map_action<identity>{}.store_results(work, a, from_b);
+    map_action<identity>{}.store_results(work, b, from_a);
   }
 };
 
 template <class F>
 void for_each_index(gpu_executor gpu, index n, const F& f) {
   // A short loop may have a long body, so it gets a thread for each index.
-  if (n <= index{1} << 20U) return launch_elementwise<1>(gpu, flat_walk<1>{n, 0}, call_action{}, f);
-  launch_elementwise<4>(gpu, flat_walk<1>{n, 0}, call_action{}, f);
+  if (n <= index{1} << 20U) return launch_tiles<1>(gpu, flat_walk<1>{n, 0}, call_action<F>{f});
+  launch_tiles<4>(gpu, flat_walk<1>{n, 0}, call_action<F>{f});
 }
 
 template <class Out, class F, class... In>
 void map(gpu_executor gpu, index n, Out out, const F& f, In... in) {
-  launch_elementwise<batch_size<pack_bytes, 4, Out, In...>>(gpu, walk_over(n, out, in...), map_action{}, out, f, in...);
+  launch_elementwise(gpu, n, map_action<F>{f}, out, in...);
 }
 
 template <class A, class B>
 void exchange(gpu_executor gpu, index n, A a, B b) {
-  launch_elementwise<batch_size<pack_bytes, 4, A, B>>(gpu, walk_over(n, a, b), exchange_action{}, a, b);
+  launch_elementwise(gpu, n, exchange_action{}, a, b);
 }
 
 template <team Team, class F>

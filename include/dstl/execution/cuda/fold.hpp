@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/execution/cuda/launch.hpp>
+#include <dstl/execution/cuda/look_back.hpp>
 #include <dstl/execution/cuda/team.hpp>
 #include <dstl/execution/cuda/walk.hpp>
 #include <dstl/execution/cuda/workspace.hpp>
@@ -11,7 +12,7 @@
 #ifdef DSTL_HAS_KERNELS
 
 #ifndef DSTL_TUNE_BYTES
-#define DSTL_TUNE_BYTES 64
+#define DSTL_TUNE_BYTES 128
 #endif
 #ifndef DSTL_TUNE_BLOCKS
 #define DSTL_TUNE_BLOCKS 4
@@ -33,100 +34,113 @@ struct merger {
   }
 };
 
-template <int N, class Folder, class... Packs>
-__device__ void add_pack(Folder& folder, state_of<Folder>& state, index first, Packs&... packs) {
-  if constexpr (requires { folder.affects(state, packs[0]...); }) {
-    bool affected = false;
-#pragma unroll
-    for (int k = 0; k < N; ++k) affected |= folder.affects(state, packs[k]...);
-    if (!affected) return;
-  }
-#pragma unroll
-  for (int k = 0; k < N; ++k) folder.add(state, first + k, packs[k]...);
-}
+/// Adds batches to a state.
+template <class Folder>
+struct fold_action {
+  Folder& folder;
+  state_of<Folder>& state;
 
-template <class Walk, int Count, class Folder, class... In>
-struct batch_folder {
-  __device__ static void add(const batch<Walk, Count>& work, Folder& folder, state_of<Folder>& state, const In&... in) {
-    add_loaded(work, folder, state, in..., work.load(in)...);
+  template <class Batch, class... In>
+  __device__ void operator()(Batch work, const In&... in) const {
+    if constexpr (requires { typename Folder::subtotal; }) {
+      typename Folder::subtotal subtotal{};
+      add(work, subtotal, work.load(in)...);
+      state = folder.merge(state, subtotal);
+    } else {
+      add(work, state, work.load(in)...);
+    }
   }
 
-  template <class... Packs>
-  __device__ static void add_loaded(const batch<Walk, Count>& work, Folder& folder, state_of<Folder>& state,
-                                    const In&... in, Packs... packs) {
+ private:
+  template <class Batch, class State, class... Packs>
+  __device__ void add(Batch work, State& total, Packs... packs) const {
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const piece part = work.pieces[i];
-      if (work.is_whole(i)) {
-        add_pack<Walk::length>(folder, state, part.begin, packs[i]...);
-      } else if constexpr (Walk::length > 1) {
-#pragma unroll 1
-        for (index at = part.begin; at < part.end; ++at) folder.add(state, at, in[at]...);
+    for (int i = 0; i < Batch::count; ++i) {
+      if constexpr (Batch::length > 1 && requires { folder.affects(total, packs[0][0]...); }) {
+        bool affected = false;
+#pragma unroll
+        for (int k = 0; k < Batch::length; ++k) affected |= folder.affects(total, packs[i][k]...);
+        if (!affected) continue;
       }
+#pragma unroll
+      for (int k = 0; k < Batch::length; ++k) folder.add(total, work.begin + i * work.step + k, packs[i][k]...);
     }
   }
 };
 
-/// Tells the other blocks of this thread's match, and says whether the search is over for it.
-__device__ inline bool search_is_over(index match, index reached, meeting_point* meeting) {
-  if (meeting == nullptr) return match != no_match;
-  if (match != no_match) {
-    atomicMax(&meeting->best_match, static_cast<unsigned long long>(largest_index - match));
+/// Tells the other blocks of this warp's match, and says whether the search is over for it. Every
+/// warp asks at one address, so each asks only now and then.
+__device__ inline bool search_is_over(index match, index reached, index round, meeting_point* meeting) {
+  const unsigned matched = __ballot_sync(~0U, match != no_match);
+  if (meeting == nullptr) return matched != 0;
+  if (matched != 0) {
+    if (static_cast<int>(threadIdx.x) % warp_threads == __ffs(static_cast<int>(matched)) - 1) {
+      atomicMax(&meeting->best_match, static_cast<unsigned long long>(largest_index - match));
+      __threadfence();  // It must land before the last block clears it.
+    }
     return true;
   }
+  if (round % 8 != 1) return false;
   const auto best = *static_cast<volatile unsigned long long*>(&meeting->best_match);
-  return largest_index - static_cast<index>(best) <= reached;
+  return __all_sync(~0U, largest_index - static_cast<index>(best) <= reached) != 0;
 }
 
-/// One launch: each block folds its share, and the last to finish merges the shares in a fixed order,
+/// Merges the states of a block of `block_threads`. Only thread 0 gets the result.
+template <class Folder>
+__device__ void merge_into_first(Folder& folder, state_of<Folder>& total) {
+  constexpr int warps = block_threads / warp_threads;
+  auto* cells = shared_cells<state_of<Folder>, warps>();
+  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
+#pragma unroll
+  for (int distance = 1; distance < warp_threads; distance *= 2) {
+    assign(total, folder.merge(total, shuffle(total, lane ^ distance)));
+  }
+  if (lane == 0) assign(cells[threadIdx.x / warp_threads], total);
+  __syncthreads();
+  if (threadIdx.x >= warp_threads) return;
+  assign(total, cells[lane % warps]);
+#pragma unroll
+  for (int distance = 1; distance < warps; distance *= 2) {
+    assign(total, folder.merge(total, shuffle(total, lane ^ distance)));
+  }
+}
+
+/// One launch: each block folds its share, and the last merges the shares in a fixed order,
 /// so the same call gives the same bits. `meeting` is null for a single block.
 template <class Walk, class Folder, class Deliver, class... In>
 __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
     fold_kernel(Walk walk, Folder folder, meeting_point* meeting, Deliver deliver, In... in) {
   using state = state_of<Folder>;
   constexpr int count = fold_batch_size<In...>;
-  constexpr index tile = index{count} * block_threads;
-  merger<Folder> merge{folder};
-
-  slot<state> total = folder.start();
-  const index pieces = walk.pieces();
-  for (index first = blockIdx.x * tile + threadIdx.x; first < pieces; first += gridDim.x * tile) {
-    const batch<Walk, count> work(walk, first, block_threads);
-    batch_folder<Walk, count, Folder, In...>::add(work, folder, total.value, in...);
+  state total = folder.start();
+  const fold_action<Folder> add{folder, total};
+  const index tiles = divide_up(walk.pieces(), index{count} * block_threads);
+  for (index tile = blockIdx.x, round = 0; tile < tiles; tile += gridDim.x, ++round) {
+    const index first = first_piece<count>(tile);
+    visit_pieces<count>(walk, first, warp_threads, add, in...);
     if constexpr (is_search<Folder>) {
-      if (search_is_over(total.value, work.pieces[0].begin, meeting)) break;
+      if (tile + gridDim.x < tiles && search_is_over(total, walk.from(first, 0).begin, round, meeting)) break;
     }
   }
-  total = block_team::reduce(total.value, merge);
 
-  if (meeting != nullptr) {
-    auto* shares = reinterpret_cast<state*>(meeting + 1);
-    bool is_last = false;
-    if (threadIdx.x == 0) {
-      assign(shares[blockIdx.x], total.value);
-      __threadfence();
-      is_last = atomicAdd(&meeting->finished_blocks, 1) == gridDim.x - 1;
-      __threadfence();
-    }
-    if (!block_team::any(is_last)) return;
-    total = folder.start();
-    for (unsigned share = threadIdx.x; share < gridDim.x; share += block_threads) {
-      total = merge(total.value, shares[share]);
-    }
-    total = block_team::reduce(total.value, merge);
-    if (threadIdx.x == 0) {
-      meeting->finished_blocks = 0;
-      meeting->best_match = 0;
-    }
+  // The last block waits for the others, which wait for nothing.
+  const tile_board<state> board{reinterpret_cast<std::uint64_t*>(meeting + 1)};
+  const unsigned last = gridDim.x - 1;
+  if (blockIdx.x == last) {
+    for (unsigned block = threadIdx.x; block < last; block += block_threads) assign(total, folder.merge(total, board.take(block)));
   }
-  if (threadIdx.x == 0) deliver(finished(folder, total.value));
+  merge_into_first(folder, total);
+  if (threadIdx.x > 0) return;
+  if (blockIdx.x < last) return board.post(blockIdx.x, board.own, total);
+  if (is_search<Folder> && meeting != nullptr) meeting->best_match = 0;
+  deliver(finished(folder, total));
 }
 
 template <class State, class Walk, class... In>
 index fold_blocks(const cuda_context& context, const Walk& walk, const In&... /*in*/) {
   const index tiles = divide_up(walk.pieces(), index{fold_batch_size<In...>} * block_threads);
   const index most = smaller(index{context.multiprocessors()} * fold_blocks_per_multiprocessor,
-                             workspace_lease::partial_bytes / size_of<State>);
+                             workspace_lease::partial_bytes / tile_board<State>::bytes_per_tile);
   return larger(1, smaller(tiles, most));
 }
 
@@ -158,9 +172,9 @@ void fold_into(gpu_executor gpu, index n, const Folder& folder, const Deliver& d
   using state = state_of<Folder>;
   auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(cuda_context::current(), walk, in...);
-  const index points = 1 + divide_up(blocks * size_of<state>, size_of<meeting_point>);
+  const index points = 1 + divide_up(blocks * tile_board<state>::bytes_per_tile, size_of<meeting_point>);
   const auto meeting = scratch<meeting_point>(gpu, blocks > 1 ? points : 0);
-  if (blocks > 1) set_bytes(meeting.data(), 0, sizeof(meeting_point), gpu.stream);
+  if (blocks > 1) set_bytes(meeting.data(), 0, points * size_of<meeting_point>, gpu.stream);
   launch(fold_kernel<decltype(walk), Folder, Deliver, In...>, blocks, gpu.stream, walk, folder,
          meeting.data(), deliver, in...);
 }
@@ -180,17 +194,24 @@ T evaluate(gpu_executor gpu, const F& f) {
   return *result;
 }
 
+/// Only plain arrays are read in batches: anything else takes more registers than a block of 1,024
+/// threads has.
 template <team Team, class Folder, class... In>
 __device__ state_of<Folder> fold(Team /*team*/, index n, Folder folder, In... in) {
-  constexpr int count = fold_batch_size<In...>;
-  auto walk = walk_over(n, in...);
-  using walk_type = decltype(walk);
   state_of<Folder> total = folder.start();
-  for (index tile = 0; tile < walk.pieces(); tile += index{count} * Team::size()) {
-    const batch<walk_type, count> work(walk, tile + Team::rank(), Team::size());
-    batch_folder<walk_type, count, Folder, In...>::add(work, folder, total, in...);
-    if constexpr (is_search<Folder>) {
-      if (Team::any(total != no_match)) break;
+  if constexpr ((std::is_pointer_v<In> && ...)) {
+    constexpr int count = batch_size<64 / sizeof...(In), 4, In...>;
+    const auto walk = walk_over(n, in...);
+    const fold_action<Folder> add{folder, total};
+    for (index tile = 0; tile < walk.pieces(); tile += index{count} * Team::size()) {
+      visit_pieces<count>(walk, tile + Team::rank(), Team::size(), add, in...);
+      if (is_search<Folder> && Team::any(has_match<Folder>(total))) break;
+    }
+  } else {
+#pragma unroll 1
+    for (index tile = 0; tile < n; tile += Team::size()) {
+      if (const index i = tile + Team::rank(); i < n) folder.add(total, i, in[i]...);
+      if (is_search<Folder> && Team::any(has_match<Folder>(total))) break;
     }
   }
   merger<Folder> merge{folder};

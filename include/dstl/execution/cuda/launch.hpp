@@ -8,12 +8,19 @@ namespace dstl::detail {
 
 inline constexpr int block_threads = 256;
 
+struct grid {
+  grid(index block_count, int threads_in_block = block_threads) : blocks(block_count), threads(threads_in_block) {}
+
+  index blocks;
+  int threads;
+};
+
 /// Unlike `<<<>>>`, this reports its own error and never an earlier call's.
 template <class... Parameters, class... Args>
-void launch(void (*kernel)(Parameters...), index blocks, stream_handle stream, Args&&... args) {
+void launch(void (*kernel)(Parameters...), grid shape, stream_handle stream, Args&&... args) {
   cudaLaunchConfig_t config{};
-  config.gridDim = static_cast<unsigned>(blocks);
-  config.blockDim = block_threads;
+  config.gridDim = static_cast<unsigned>(shape.blocks);
+  config.blockDim = shape.threads;
   config.stream = stream;
   check(cudaLaunchKernelEx(&config, kernel, std::forward<Args>(args)...), "launching a kernel");
 }

@@ -1,8 +1,7 @@
 // Partitioning for the GPU and for teams. The contract is in ../partition.hpp.
 #pragma once
 
-#include <dstl/execution/cuda/launch.hpp>
-#include <dstl/execution/cuda/team.hpp>
+#include <dstl/execution/cuda/compact.hpp>
 #include <dstl/execution/elementwise.hpp>
 
 #ifdef DSTL_HAS_KERNELS
@@ -15,65 +14,38 @@ struct split_counts {
   unsigned long long back;
 };
 
-/// Each warp takes `Rounds` rows of 32 elements. A block claims its room with one atomic addition at
-/// each end, so that no block waits for another.
-template <int Rounds, class In, class Out, class Predicate>
-__global__ void __launch_bounds__(block_threads)
-    split_kernel(index n, In in, Out out, Predicate matches, split_counts* counts) {
-  constexpr int warp_share = Rounds * warp_threads;
-  constexpr int warps = block_threads / warp_threads;
-  __shared__ int matched_in_warp[warps];
-  __shared__ split_counts claimed;
-  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
-  const int warp = static_cast<int>(threadIdx.x) / warp_threads;
-  const index block_first = blockIdx.x * index{warps * warp_share};
-  const int block_size = static_cast<int>(smaller(n - block_first, warps * warp_share));
-  const int first = warp * warp_share + lane;
-
-  slot<value_of<In>> elements[Rounds];
-#pragma unroll
-  for (int round = 0; round < Rounds; ++round) {
-    const int i = first + round * warp_threads;
-    if (i < block_size) assign(elements[round].value, in[block_first + i]);
-  }
-  unsigned votes[Rounds];
-  int matched = 0;
-#pragma unroll
-  for (int round = 0; round < Rounds; ++round) {
-    votes[round] = __ballot_sync(~0U, first + round * warp_threads < block_size && matches(elements[round].value));
-    matched += __popc(votes[round]);
-  }
-
-  if (lane == 0) matched_in_warp[warp] = matched;
+/// A block claims its room with one atomic addition at each end, so that none waits for another.
+template <int Rounds, class In, class Out, class Keep>
+__global__ void __launch_bounds__(block_threads) split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
+  __shared__ split_counts before_warp[block_threads / warp_threads];
+  ballot_share<Rounds, In> share(n, in, keep);
+  const unsigned kept = share.kept();
+  split_counts& own = before_warp[threadIdx.x / warp_threads];
+  if (threadIdx.x % warp_threads == 0) own = {kept, share.size() - kept};
   __syncthreads();
-  int before = 0;
-  for (int other = 0; other < warp; ++other) before += matched_in_warp[other];
-  if (threadIdx.x == block_threads - 1) {
-    claimed = {atomicAdd(&counts->front, before + matched), atomicAdd(&counts->back, block_size - before - matched)};
+  if (threadIdx.x == 0) {
+    split_counts next{};
+    for (const split_counts& warp : before_warp) next = {next.front + warp.front, next.back + warp.back};
+    next = {atomicAdd(&counts->front, next.front), atomicAdd(&counts->back, next.back)};
+    for (split_counts& warp : before_warp) {
+      const split_counts size = warp;
+      warp = next;
+      next = {next.front + size.front, next.back + size.back};
+    }
   }
   __syncthreads();
-
-  const auto front = static_cast<index>(claimed.front);
-  const index back = n - 1 - static_cast<index>(claimed.back);
-#pragma unroll
-  for (int round = 0; round < Rounds; ++round) {
-    const int i = first + round * warp_threads;
-    const int rank = before + __popc(votes[round] & ((1U << lane) - 1));
-    const bool is_match = (votes[round] >> lane & 1U) != 0;
-    if (i < block_size) assign(out[is_match ? front + rank : back - (i - rank)], elements[round].value);
-    before += __popc(votes[round]);
-  }
+  share.store(out + static_cast<index>(own.front), backwards(out, n - static_cast<index>(own.back)));
 }
 
 /// Copies the matches to the front of `out` and the rest to its back, and gives the number of matches.
 template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches) {
   if (n == 0) return 0;
-  constexpr int rounds = static_cast<int>(larger(1, smaller(16, 64 / size_of<value_of<In>>)));
+  constexpr int rounds = ballot_rounds<16, In, keep_if<Predicate>>;
   const auto counts = scratch<split_counts>(gpu, 1);
   set_bytes(counts.data(), 0, sizeof(split_counts), gpu.stream);
-  launch(split_kernel<rounds, In, Out, Predicate>, divide_up(n, index{rounds} * block_threads), gpu.stream, n,
-         in, out, matches, counts.data());
+  launch(split_kernel<rounds, In, Out, keep_if<Predicate>>, divide_up(n, index{rounds} * block_threads), gpu.stream, n,
+         in, out, keep_if<Predicate>{matches}, counts.data());
   split_counts result{};
   copy_bytes(&result, counts.data(), sizeof result, gpu.stream);
   wait(gpu.stream);

@@ -74,7 +74,7 @@ void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
   } else {
     call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
       return cub::DeviceMergeSort::StableSortKeys(memory, bytes, reinterpret_cast<boxed<element>*>(data), n,
-                                                  on_boxes<bool, bool, Less>{less}, gpu.stream);
+                                                  compare_boxes<Less>{less}, gpu.stream);
     });
   }
 }

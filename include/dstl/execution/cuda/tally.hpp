@@ -46,10 +46,10 @@ __global__ void __launch_bounds__(block_threads) tally_kernel(Walk walk, Bins bi
   for (index bin = threadIdx.x; bin < counter.shared_size; bin += block_threads) shared[bin] = 0;
   __syncthreads();
   constexpr int count = batch_size<256, 4, Bins>;
-  constexpr index tile = index{count} * block_threads;
   bool unused = false;
-  for (index first = blockIdx.x * tile + threadIdx.x; first < walk.pieces(); first += gridDim.x * tile) {
-    batch_folder<Walk, count, bin_counter<Counts>, Bins>::add({walk, first, block_threads}, counter, unused, bins);
+  const fold_action<bin_counter<Counts>> add{counter, unused};
+  for (index tile = blockIdx.x; tile * count * block_threads < walk.pieces(); tile += gridDim.x) {
+    visit_pieces<count>(walk, first_piece<count>(tile), warp_threads, add, bins);
   }
   __syncthreads();
   for (index bin = threadIdx.x; bin < counter.shared_size; bin += block_threads) {

@@ -10,10 +10,46 @@ namespace dstl::detail {
 
 inline constexpr int warp_threads = 32;
 
+/// A value's bytes, in the words that lanes exchange.
+template <class T>
+struct words_of {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  unsigned words[count]{};
+
+  words_of() = default;
+  __device__ explicit words_of(const T& from) { memcpy(words, __builtin_addressof(from), sizeof(T)); }
+  [[nodiscard]] __device__ T value() const {
+    slot<T> result;
+    memcpy(static_cast<void*>(__builtin_addressof(result.value)), words, sizeof(T));
+    return result.value;
+  }
+};
+
 __device__ inline int rank_in_block() {
   return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
 }
 __device__ inline int block_size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
+
+/// The `value` of the lane `source`.
+template <class T>
+__device__ T shuffle(const T& value, int source, unsigned lanes = ~0U) {
+  words_of<T> bits(value);
+#pragma unroll
+  for (unsigned& word : bits.words) word = __shfl_sync(lanes, word, source);
+  return bits.value();
+}
+
+template <std::size_t Bytes, std::size_t Alignment>
+__device__ void* shared_bytes() {
+  __shared__ __align__(Alignment) unsigned char bytes[Bytes];
+  return bytes;
+}
+
+/// Shared memory for `Count` values. Every caller that asks for this size gets the same.
+template <class T, int Count>
+__device__ T* shared_cells() {
+  return static_cast<T*>(shared_bytes<sizeof(T) * Count, alignof(T)>());
+}
 
 /// The calling warp. The last of a block may have fewer than 32 threads.
 struct warp_team {
@@ -26,12 +62,7 @@ struct warp_team {
   /// The `value` of the thread at rank `source`.
   template <class T>
   __device__ static T share(const T& value, int source = 0) {
-    unsigned words[(sizeof(T) + 3) / 4]{};
-    memcpy(words, __builtin_addressof(value), sizeof(T));
-    for (unsigned& word : words) word = __shfl_sync(mask(), word, source);
-    slot<T> result;
-    memcpy(static_cast<void*>(__builtin_addressof(result.value)), words, sizeof(T));
-    return result.value;
+    return shuffle(value, source, mask());
   }
 
   /// `merge` over the values of ranks 0 to this one, in order.
@@ -61,7 +92,7 @@ struct block_team {
 
   template <class T>
   __device__ static T share(const T& value, int source = 0) {
-    T* cell = cells<T>();
+    T* cell = shared_cells<T, warp_threads>();
     if (rank() == source) assign(*cell, value);
     sync();
     const T result = *cell;
@@ -89,21 +120,10 @@ struct block_team {
   __device__ static int warp() { return rank() / warp_threads; }
   __device__ static int warps() { return (size() + warp_threads - 1) / warp_threads; }
 
-  /// A cell for each warp, shared by every collective on values of this size.
-  template <std::size_t Size, std::size_t Alignment>
-  __device__ static void* storage() {
-    __shared__ __align__(Alignment) unsigned char bytes[Size * warp_threads];
-    return bytes;
-  }
-  template <class T>
-  __device__ static T* cells() {
-    return static_cast<T*>(storage<sizeof(T), alignof(T)>());
-  }
-
   /// Takes each warp's total from its last thread. The caller must `sync` after reading the result.
   template <class T, class Merge>
   __device__ static const T* scan_warp_totals(const T& total, Merge& merge) {
-    T* totals = cells<T>();
+    T* totals = shared_cells<T, warp_threads>();
     if (warp_team::rank() == warp_team::size() - 1) assign(totals[warp()], total);
     sync();
     if (warp() == 0) {

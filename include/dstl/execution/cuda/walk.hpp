@@ -1,7 +1,9 @@
 // Cuts a range into pieces, one for each thread at a time, that start where packs are aligned.
 #pragma once
 
+#include <dstl/execution/cuda/launch.hpp>
 #include <dstl/execution/cuda/pack.hpp>
+#include <dstl/execution/cuda/team.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 
@@ -22,13 +24,15 @@ DSTL_FN index past_alignment(const T* address) {
 template <int N>
 struct flat_walk {
   static constexpr int length = N;
+  static constexpr bool divides = false;
   index size;
   index shift;
 
   [[nodiscard]] DSTL_FN index pieces() const { return divide_up(size + shift, N); }
-  [[nodiscard]] __device__ piece operator[](index i) const {
+  /// What exists of the `span` positions from the start of piece `i`.
+  [[nodiscard]] __device__ piece from(index i, index span) const {
     const index begin = i * N - shift;
-    return {larger(begin, 0), smaller(begin + N, size)};
+    return {larger(begin, 0), smaller(begin + span, size)};
   }
 };
 
@@ -36,6 +40,7 @@ struct flat_walk {
 template <int N, class I>
 struct row_walk {
   static constexpr int length = N;
+  static constexpr bool divides = true;
   I first;
   index size;
   index first_row;
@@ -54,7 +59,7 @@ struct row_walk {
   }
 
   [[nodiscard]] DSTL_FN index pieces() const { return rows * pieces_per_row.value(); }
-  [[nodiscard]] __device__ piece operator[](index i) const {
+  [[nodiscard]] __device__ piece from(index i, index span) const {
     const division place = pieces_per_row.divide(i);
     const index row = first_row + place.quotient;
     const index columns = first.map().extents[I::rank - 1].value();
@@ -62,7 +67,7 @@ struct row_walk {
     const index column = place.remainder * N - shift;
     const index row_start = row * columns - first.position();
     return {larger(row_start + larger(column, 0), 0),
-            smaller(row_start + smaller(column + N, columns), size)};
+            smaller(row_start + smaller(column + span, columns), size)};
   }
 };
 
@@ -80,7 +85,7 @@ DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
   } else if constexpr (std::is_same_v<I, reverse_iterator<value_of<I>*>> ||
                        std::is_same_v<I, reverse_iterator<const value_of<I>*>>) {
     return flat_walk<N>{n, (N - past_alignment<N>(it.base())) % N};
-  } else if constexpr (made_by<I, reverse_iterator>) {
+  } else if constexpr (made_by<I, reverse_iterator> || finds_its_rows<I>) {
     return flat_walk<N>{n, 0};
   } else if constexpr (is_zip<I>) {
     return aligned_walk<N>(n, dstl::get<0>(it.bases()), dstl::get<std::tuple_size_v<value_of<I>> - 1>(it.bases()), others...);
@@ -94,33 +99,36 @@ DSTL_FN auto walk_over(index n, const Iterators&... iterators) {
   return aligned_walk<pack_length<Iterators...>>(n, iterators...);
 }
 
-/// The pieces that one thread has in flight, `step` apart: loading all before using any hides the
-/// memory's latency.
-template <class Walk, int Count>
-struct batch {
-  static constexpr int length = Walk::length;
-  piece pieces[Count];
-
-  __device__ batch(const Walk& walk, index first, index step) {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) pieces[i] = walk[first + i * step];
+/// Gives `action` the `Count` pieces from `first`, `step` apart: as one batch where they are all
+/// aligned words, and else a pack or an element at a time.
+template <int Count, class Walk, class Action, class... Iterators>
+__device__ void visit_pieces(const Walk& walk, index first, int step, Action& action, const Iterators&... iterators) {
+  constexpr int length = Walk::length;
+  const int span = ((Count - 1) * step + 1) * length;
+  const piece all = walk.from(first, span);
+  if (all.end - all.begin == span && are_whole_words<length>(all.begin, span, iterators...)) {
+    action(batch<length, Count, true>{all.begin, index{step} * length}, iterators...);
+    return;
   }
-
-  [[nodiscard]] __device__ bool is_whole(int i) const {
-    return pieces[i].end - pieces[i].begin == length;
-  }
-
-  /// A pack for each whole piece.
-  template <class I>
-  [[nodiscard]] __device__ auto load(const I& it) const {
-    pack<pack<value_of<I>, length>, Count> packs;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if (is_whole(i)) packs.items[i] = load_pack<length>(it + pieces[i].begin);
+#pragma unroll 1
+  for (int i = 0; i < Count; ++i) {
+    const piece part = walk.from(first + i * step, length);
+    if (part.end - part.begin == length) {
+      action(batch<length, 1, false>{part.begin, 0}, iterators...);
+    } else if constexpr (length > 1) {
+#pragma unroll 1
+      for (index at = part.begin; at < part.end; ++at) action(batch<1, 1, false>{at, 0}, iterators...);
     }
-    return packs;
   }
-};
+}
+
+/// The first of this thread's `Count` pieces in a block's tile. Each warp has a stretch of its own,
+/// in which a thread's pieces are `warp_threads` apart.
+template <int Count>
+__device__ index first_piece(index tile, int threads = block_threads) {
+  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
+  return tile * Count * threads + ((static_cast<int>(threadIdx.x) - lane) * Count + lane);
+}
 
 /// The number of pieces in a batch that puts about `Bytes` of the widest element in flight.
 template <int Bytes, int Most, class... Iterators>

@@ -9,7 +9,6 @@ namespace dstl::detail {
 
 /// Zero before a kernel starts, and zero again when it ends.
 struct alignas(128) meeting_point {
-  unsigned finished_blocks;
   /// `largest_index` less the first match known so far, so that zero means none.
   unsigned long long best_match;
 };
@@ -28,12 +27,12 @@ class workspace_lease {
   workspace_lease& operator=(const workspace_lease&) = delete;
   ~workspace_lease() { context_.give_back(workspace_); }
 
-  /// `partial_bytes` of device memory follow it.
+  /// A `tile_board` of `partial_bytes` follows it.
   meeting_point* meeting(stream_handle stream) {
     if (workspace_->device == nullptr) {
       const relaxed_capture relaxed;
-      void* memory = allocate_device(sizeof(meeting_point) + partial_bytes);
-      set_bytes(memory, 0, sizeof(meeting_point), stream);
+      void* memory = allocate_pooled(sizeof(meeting_point) + partial_bytes, stream);
+      set_bytes(memory, 0, sizeof(meeting_point) + partial_bytes, stream);
       workspace_->device = memory;
     }
     return static_cast<meeting_point*>(workspace_->device);

@@ -5,6 +5,11 @@
 //   open(n)     the same for `n` elements of any other, after checking that they fit
 //   close(n)    says that `n` elements were written, and gives the user's iterator past them
 //   at(i)       the user's iterator to position `i`
+//
+// A body that can work piecemeal keeps staging bounded by going through the sequence in order:
+//
+//   part(i, n)  an iterator to the `n` elements from `i`, with `n` at most `longest_part`
+//   flush(i)    says that an output is written up to `i`
 #pragma once
 
 #include <dstl/execution/copy_between.hpp>
@@ -49,6 +54,10 @@ class direct_operand {
   [[nodiscard]] DSTL_FN I at(index i) const { return first_ + i; }
   DSTL_EITHER_SIDE
   DSTL_FN I close(index n) const { return at(n); }  // NOLINT(modernize-use-nodiscard)
+  static constexpr index longest_part = largest_index;
+  [[nodiscard]] DSTL_FN auto part(index first, index /*n*/) const { return begin() + first; }
+  DSTL_FN void flush(index /*end*/) const {}
+
   /// The start, for `copy_between`.
   [[nodiscard]] const I& as_given() const { return first_; }
 
@@ -80,15 +89,17 @@ struct staged_type<std::ostream_iterator<T, Char, Traits>> {
 template <takes Role, class I, space Space, class Device>
 class staged_operand {
   using element = typename staged_type<I>::type;
-  static constexpr bool is_collected = is_whole<Role> && !multi_pass<I>;
   using stored = std::conditional_t<storable<element>, element, char>;
+  static constexpr bool is_collected = is_whole<Role> && !multi_pass<I>;
+  using cursor = std::conditional_t<is_collected, typename std::vector<stored>::iterator, I>;
 
  public:
+  static constexpr index longest_part = multi_pass<cursor> || is_output<Role> ? divide_up(device_staging_bytes, size_of<stored>) : largest_index;
+
   template <class Argument>
-  staged_operand(Device device, const Argument& argument) : device_(device), first_(argument.first) {
+  staged_operand(Device device, const Argument& argument) : device_(device), first_(argument.first), cursor_(start_of(argument)) {
     expect_host_memory(first_);
     if constexpr (is_collected) {
-      collected_.assign(argument.first, argument.last);
       size_ = std::ssize(collected_);
     } else if constexpr (is_whole<Role>) {
       size_ = direct_operand<Role, I>(argument).size();
@@ -99,48 +110,68 @@ class staged_operand {
 
   [[nodiscard]] index size() const { return size_; }
   auto begin() { return open(size_); }
-
   auto open(index n) {
+    require_length(size_, n);
+    return part(0, n);
+  }
+
+  auto part(index first, index n) {
     static_assert(storable<element>,
                   "dstl: this range must be copied between host and device, so its elements must "
                   "have a known, trivially copyable type");
-    require_length(size_, n);
-    if (std::ssize(copy_) < n) {
-      copy_ = scratch_in<stored, Space>(n, device_.stream);
-      if constexpr (!is_output<Role>) copy_between(device_, as_given(), n, copy_.begin());
+    static_assert(!std::ranges::enable_borrowed_range<element>,
+                  "dstl: rows, columns and segments cannot be staged; copy the whole container across first");
+    if (first + n > position_ + held_) {
+      if (std::ssize(copy_) < n) copy_ = scratch_in<stored, Space>(n, device_.stream);
+      if constexpr (!is_output<Role>) {
+        if (first > position_) cursor_ = advanced(cursor_, first - position_);
+        copy_between(device_, cursor_, n, copy_.begin());
+      }
+      position_ = first;
+      held_ = n;
     }
-    return std::conditional_t<is_read_only<Role>, const stored*, stored*>{copy_.data()};
+    return std::conditional_t<is_read_only<Role>, const stored*, stored*>{copy_.data()} + (first - position_);
   }
-  [[nodiscard]] I at(index i) const { return std::next(first_, i); }
+  void flush(index end) {
+    cursor_ = copy_between(device_, copy_.begin(), end - position_, cursor_);
+    position_ = end;
+    held_ = 0;
+  }
   I close(index n) {
-    if constexpr (is_output<Role>) {
-      return copy_between(device_, copy_.begin(), n, first_);
-    } else {
-      return at(n);
-    }
+    flush(n);
+    return cursor_;
   }
-  [[nodiscard]] auto as_given() const {
-    if constexpr (is_collected) {
-      return collected_.begin();
-    } else {
-      return first_;
-    }
-  }
+  [[nodiscard]] I at(index i) const { return advanced(first_, i); }
+  [[nodiscard]] const cursor& as_given() const { return cursor_; }
 
   /// Copies back what was changed in place.
   void commit() {
-    if constexpr (!is_read_only<Role> && !is_output<Role> && writable<I>) {
-      copy_between(device_, copy_.begin(), std::ssize(copy_), first_);
-    }
+    if constexpr (!is_read_only<Role> && !is_output<Role> && writable<I>) flush(position_ + held_);
   }
 
  private:
+  template <class Argument>
+  cursor start_of(const Argument& argument) {
+    if constexpr (is_collected) {
+      collected_.assign(argument.first, argument.last);
+      return collected_.begin();
+    } else {
+      return argument.first;
+    }
+  }
+
   Device device_;
   I first_;
-  index size_ = 0;
   std::vector<stored> collected_;
+  cursor cursor_;  ///< At `position_`, from which `copy_` holds `held_` elements.
+  index position_ = 0;
+  index held_ = 0;
+  index size_ = 0;
   decltype(scratch_in<stored, Space>(0, nullptr)) copy_;
 };
+
+template <class... Operands>
+inline constexpr index longest_part_of = std::min({std::remove_cvref_t<Operands>::longest_part...});
 
 template <class Operand>
 void commit([[maybe_unused]] Operand& operand) {}

@@ -1,0 +1,52 @@
+// Comparing shapes, and naming them in errors.
+#pragma once
+
+#include <dstl/iterator/layout.hpp>
+#include <dstl/iterator/range.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace dstl::detail {
+
+template <class R>
+concept has_extents = requires(const R& range) { range.extents()[0]; };
+
+/// A range with no shape of its own has one axis.
+template <any_range R>
+auto extents_of(const R& range) {
+  if constexpr (has_extents<R>) {
+    return range.extents();
+  } else {
+    return per_axis<1>(length(begin_of(range), end_of(range)));
+  }
+}
+
+template <std::size_t Rank>
+std::string describe(const per_axis<Rank>& extents) {
+  std::string text = std::to_string(extents[0]);
+  for (std::size_t axis = 1; axis < Rank; ++axis) text += 'x' + std::to_string(extents[axis]);
+  return text;
+}
+
+template <std::size_t A, std::size_t B>
+[[noreturn]] void shapes_differ(const per_axis<A>& a, const per_axis<B>& b) {
+  throw std::invalid_argument("dstl: the shapes " + describe(a) + " and " + describe(b) + " do not match");
+}
+
+template <std::size_t Rank>
+void require_same_shape(const per_axis<Rank>& a, const per_axis<Rank>& b) {
+  if (a != b) shapes_differ(a, b);
+}
+
+/// As `require_same_shape`, but axes of length 1 do not count.
+template <std::size_t A, std::size_t B>
+void require_like_shape(const per_axis<A>& a, const per_axis<B>& b) {
+  for (std::size_t i = 0, j = 0;; ++i, ++j) {
+    while (i < A && a[i] == 1) ++i;
+    while (j < B && b[j] == 1) ++j;
+    if (i == A && j == B) return;
+    if (i == A || j == B || a[i] != b[j]) shapes_differ(a, b);
+  }
+}
+
+}  // namespace dstl::detail

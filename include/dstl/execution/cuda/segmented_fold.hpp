@@ -1,0 +1,209 @@
+// Folds many segments on the GPU. The contract is in ../segmented_fold.hpp.
+//
+// One kernel runs tasks, each by a group of threads. A plan cuts the segments into tasks, and an
+// arrangement places the groups so that a warp reads neighbouring elements.
+#pragma once
+
+#include <dstl/execution/cuda/launch.hpp>
+#include <dstl/execution/cuda/team.hpp>
+#include <dstl/execution/elementwise.hpp>
+#include <dstl/execution/folder.hpp>
+#include <dstl/execution/segments.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+
+namespace dstl::detail {
+
+/// Folds `[begin, end)` of a segment, or merges that stretch of the partial results.
+struct fold_task {
+  index segment = -1;
+  index begin = 0;
+  index end = 0;
+  index partial = -1;  ///< Where the result goes, if it is not final.
+  bool merges = false;
+};
+
+struct arrangement {
+  int members;  ///< The threads of a group: a power of two.
+  bool across;  ///< Neighbouring threads are in neighbouring groups, and not in one.
+
+  [[nodiscard]] DSTL_FN int groups() const { return block_threads / members; }
+};
+
+/// A group wide enough for `length` adjacent elements: 8 for each thread up to a warp, then 64.
+inline arrangement along(index length) {
+  return {std::max(power_of_two_for(divide_up(length, 8), warp_threads), power_of_two_for(length / 64, block_threads)), false};
+}
+
+template <class Folder, class In>
+__device__ void add_every(int step, index begin, index end, Folder& folder, state_of<Folder>& total, const In& in) {
+  constexpr int count = sizeof(value_of<In>) <= 16 ? 8 : 1;
+  for (; begin < end; begin += count * step) {
+    const int left = static_cast<int>(smaller(end - begin, count * step));
+    const In first = in + begin;
+    slot<value_of<In>> elements[count];
+#pragma unroll
+    for (int k = 0; k < count; ++k) {
+      if (k * step < left) assign(elements[k].value, first[k * step]);
+    }
+#pragma unroll
+    for (int k = 0; k < count; ++k) {
+      if (k * step < left) folder.add(total, begin + k * step, elements[k].value);
+    }
+  }
+}
+
+/// The `value` of the thread whose number differs from this one's in the bits of `distance`.
+template <class T>
+__device__ T exchange_in_block(const T& value, int distance) {
+  if (distance < warp_threads) return shuffle(value, static_cast<int>(threadIdx.x) ^ distance);
+  words_of<T> bits(value);
+  unsigned* cells = shared_cells<unsigned, block_threads>();
+#pragma unroll
+  for (unsigned& word : bits.words) {
+    cells[threadIdx.x] = word;
+    __syncthreads();
+    word = cells[threadIdx.x ^ distance];
+    __syncthreads();
+  }
+  return bits.value();
+}
+
+template <class Plan, class Segments, class Work, class State>
+__global__ void __launch_bounds__(block_threads)
+    fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work, State* partials) {
+  const int spacing = shape.across ? shape.groups() : 1;
+  const int rank = static_cast<int>(threadIdx.x);
+  const int member = (rank >> (__ffs(spacing) - 1)) & (shape.members - 1);
+  const int group = shape.across ? rank & (spacing - 1) : rank >> (__ffs(shape.members) - 1);
+  const index groups = block_threads >> (__ffs(shape.members) - 1);
+  const index tasks = plan.tasks();
+  for (index first = blockIdx.x * groups; first < tasks; first += gridDim.x * groups) {
+    const fold_task task = first + group < tasks ? plan.task(first + group, member == 0, segments) : fold_task{};
+    const bool has_elements = task.begin < task.end;
+    const auto in = segment_at(segments, larger(task.segment, 0)).first;
+    auto folder = work.folder_for(in);
+    slot<State> total;
+    if (has_elements) total = folder.start();
+    if (task.merges) {
+      for (index i = task.begin + member; i < task.end; i += shape.members) total = folder.merge(total.value, partials[i]);
+    } else {
+      add_every(shape.members, task.begin + member, task.end, folder, total.value, in);
+    }
+    for (int distance = spacing; distance < spacing * shape.members; distance *= 2) {
+      const State other = exchange_in_block(total.value, distance);
+      if (has_elements) total = folder.merge(total.value, other);
+    }
+    if (member != 0 || task.segment < 0) continue;
+    if (task.partial >= 0) {
+      assign(partials[task.partial], total.value);
+    } else if (has_elements) {
+      work.deliver(task.segment, finished(folder, total.value));
+    } else {
+      work.deliver_empty(task.segment);
+    }
+  }
+}
+
+template <class Plan, class Segments, class Work, class State>
+void run_plan(gpu_executor gpu, const Plan& plan, index tasks, arrangement shape, const Segments& segments, const Work& work, State* partials) {
+  launch(fold_segments_kernel<Plan, Segments, Work, State>, smaller(divide_up(tasks, shape.groups()), largest_grid), gpu.stream,
+         plan, shape, segments, work, partials);
+}
+
+template <class Segments, class Work>
+using segment_state = state_of<decltype(std::declval<Work&>().folder_for(std::declval<segment_iterator_of<Segments>>()))>;
+
+/// Cuts every segment into the same number of chunks, and then merges each segment's.
+struct regular_plan {
+  divisor count;
+  index chunks;
+  index chunk_length;
+  bool merges;
+
+  [[nodiscard]] DSTL_FN index tasks() const { return count.value() * (merges ? 1 : chunks); }
+  template <class Segments>
+  __device__ fold_task task(index id, bool /*is_leader*/, const Segments& segments) const {
+    if (merges) return {id, id * chunks, (id + 1) * chunks, -1, true};
+    if (chunks == 1) return {id, 0, segments.length()};
+    const auto [chunk, s] = count.divide(id);
+    return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, segments.length()), s * chunks + chunk};
+  }
+};
+
+template <regular_segments Segments, class Work>
+void fold_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
+  if (count == 0) return;
+  const index length = segments.length();
+  arrangement shape = along(length);
+  if (are_interleaved(count, segments)) {
+    shape = {power_of_two_for(length / 64, block_threads / power_of_two_for(count, 64)), true};
+  }
+  // Enough blocks for several waves, so that the last one's idle share is small.
+  const index threads_wanted = index{cuda_context::current().multiprocessors()} * 64 * block_threads;
+  const index most_chunks = larger(1, smaller(threads_wanted / (count * shape.members), length / (64 * shape.members)));
+  const index batch_length = index{8} * shape.members;
+  const index chunk_length = larger(1, divide_up(length, most_chunks * batch_length)) * batch_length;
+  regular_plan plan{divisor(count), larger(1, divide_up(length, chunk_length)), chunk_length, false};
+
+  const auto partials = scratch<segment_state<Segments, Work>>(gpu, plan.chunks > 1 ? plan.tasks() : 0);
+  run_plan(gpu, plan, plan.tasks(), shape, segments, work, partials.data());
+  plan.merges = true;
+  if (plan.chunks > 1) run_plan(gpu, plan, count, along(plan.chunks * 2), segments, work, partials.data());
+}
+
+/// Folds the short segments and lists the chunks of the long ones, then folds those, then merges them.
+struct ragged_plan {
+  static constexpr index chunk_length = 8192;
+  enum stage : unsigned char { short_segments, listed_chunks, merging };
+  struct listed_chunk {
+    index segment;
+    index chunk;
+  };
+
+  stage now;
+  index count;
+  index longest_short;
+  listed_chunk* list;
+  unsigned long long* listed;
+
+  [[nodiscard]] __device__ index tasks() const { return now == short_segments ? count : static_cast<index>(*listed); }
+  template <class Segments>
+  __device__ fold_task task(index id, bool is_leader, const Segments& segments) const {
+    const auto [s, chunk] = now == short_segments ? listed_chunk{id, 0} : list[id];
+    const index size = segment_at(segments, s).size;
+    const index chunks = divide_up(size, chunk_length);
+    if (now == listed_chunks) return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, size), chunks > 1 ? id : -1};
+    if (now == merging) return chunk == 0 && chunks > 1 ? fold_task{s, id, id + chunks, -1, true} : fold_task{};
+    if (size <= longest_short) return {s, 0, size};
+    if (is_leader) {
+      listed_chunk* room = list + atomicAdd(listed, chunks);
+      for (index i = 0; i < chunks; ++i) room[i] = {s, i};
+    }
+    return {};
+  }
+};
+
+template <ragged_segments Segments, class Work>
+void fold_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
+  if (count == 0) return;
+  const index total = segments.value_count();
+  const arrangement shape = along(smaller(total / count, 256));
+  const index longest_short = larger(256, index{64} * shape.members);
+  const index capacity = smaller(count, total / longest_short) + total / ragged_plan::chunk_length;
+  const auto list = scratch<ragged_plan::listed_chunk>(gpu, capacity);
+  const auto partials = scratch<segment_state<Segments, Work>>(gpu, capacity);
+  const auto listed = scratch<unsigned long long>(gpu, 1);
+  set_bytes(listed.data(), 0, sizeof(unsigned long long), gpu.stream);
+  ragged_plan plan{ragged_plan::short_segments, count, longest_short, list.data(), listed.data()};
+  run_plan(gpu, plan, count, shape, segments, work, partials.data());
+  if (capacity == 0) return;
+  for (const auto stage : {ragged_plan::listed_chunks, ragged_plan::merging}) {
+    plan.now = stage;
+    run_plan(gpu, plan, smaller(capacity, 65536), {warp_threads, false}, segments, work, partials.data());
+  }
+}
+
+}  // namespace dstl::detail
+
+#endif

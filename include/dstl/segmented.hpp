@@ -1,0 +1,7 @@
+// Algorithms on each row, column, lane or segment.
+#pragma once
+
+#include <dstl/segmented/reduce.hpp>
+#include <dstl/segmented/scan.hpp>
+#include <dstl/segmented/segments.hpp>
+#include <dstl/segmented/sort.hpp>
