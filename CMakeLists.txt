@@ -1,49 +1,34 @@
 cmake_minimum_required(VERSION 3.22)
-project(dstl VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/include/dstl/version.hpp dstl_version REGEX "^#define DSTL_VERSION_")
+string(REGEX MATCHALL "[0-9]+" dstl_version "${dstl_version}")
+list(JOIN dstl_version . dstl_version)
+project(dstl VERSION ${dstl_version} LANGUAGES CXX
   DESCRIPTION "The standard library's containers and algorithms for CUDA device memory")
 
-set(DSTL_BACKEND auto CACHE STRING "Where device memory lives: cuda, host, or auto")
-set_property(CACHE DSTL_BACKEND PROPERTY STRINGS auto cuda host)
-if(NOT DSTL_BACKEND MATCHES "^(auto|cuda|host)$")
-  message(FATAL_ERROR "DSTL_BACKEND is '${DSTL_BACKEND}'; it must be cuda, host or auto")
-endif()
-
-set(dstl_backend ${DSTL_BACKEND})
-if(dstl_backend STREQUAL auto)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    set(dstl_backend cuda)
-  else()
-    set(dstl_backend host)
-  endif()
-endif()
-message(STATUS "dstl back end: ${dstl_backend}")
-
-add_library(dstl INTERFACE)
-add_library(dstl::dstl ALIAS dstl)
-target_include_directories(dstl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_compile_features(dstl INTERFACE cxx_std_20)
-find_package(Threads REQUIRED)
-target_link_libraries(dstl INTERFACE Threads::Threads)
-target_compile_options(dstl INTERFACE
-  $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda -Werror=cross-execution-space-call>)
-# CMake before 3.25.2 does not know that nvcc has C++20.
-if(CMAKE_VERSION VERSION_LESS 3.25.2)
-  target_compile_options(dstl INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
-else()
-  target_compile_features(dstl INTERFACE cuda_std_20)
-endif()
-
-if(dstl_backend STREQUAL cuda)
-  find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(dstl INTERFACE CUDA::cudart_static)
-else()
-  target_compile_definitions(dstl INTERFACE DSTL_BACKEND_HOST)
-endif()
+set(dstl_include_dir ${PROJECT_SOURCE_DIR}/include)
+include(include/cmake/dstl-targets.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
+endif()
+
+# The package is headers alone, and picks its back end in each project that uses it.
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(DIRECTORY include/dstl include/ecuda DESTINATION include)
+install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-targets.cmake
+  ${PROJECT_BINARY_DIR}/dstl-config-version.cmake DESTINATION share/cmake/dstl)
+install(FILES LICENSE README.md DESTINATION share/doc/dstl)
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME dstl-${PROJECT_VERSION})
+include(CPack)
+
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND)
+  add_custom_target(reference
+    COMMAND ${CMAKE_COMMAND} -E env DSTL_REFERENCE=${PROJECT_BINARY_DIR}/reference
+      ${DOXYGEN_EXECUTABLE} doc/Doxyfile
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 
 if(dstl_backend STREQUAL cuda)
@@ -77,9 +62,11 @@ function(dstl_add_program name)
   endif()
 endfunction()
 
-option(BUILD_TESTING "Build the tests and examples" ON)
+option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(test)
+  add_subdirectory(example)
+else()
+  add_subdirectory(example EXCLUDE_FROM_ALL)
 endif()
-add_subdirectory(example EXCLUDE_FROM_ALL)

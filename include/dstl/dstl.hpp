@@ -9,10 +9,13 @@
 #include <dstl/half.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/matrix.hpp>
+#include <dstl/matrix_market.hpp>
 #include <dstl/memory.hpp>
 #include <dstl/numeric.hpp>
 #include <dstl/runtime.hpp>
 #include <dstl/segmented.hpp>
 #include <dstl/select.hpp>
+#include <dstl/sparse.hpp>
 #include <dstl/vector.hpp>
+#include <dstl/version.hpp>
 #include <dstl/view.hpp>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/iterator/device_ptr.hpp>
+#include <dstl/iterator/distance.hpp>
 #include <dstl/iterator/generated.hpp>
 #include <dstl/iterator/pair.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>

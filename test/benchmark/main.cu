@@ -33,7 +33,7 @@ row::row(const char* name, void (*run)()) noexcept { rows().emplace_back(name, r
 double seconds(const call& work, const call& reset) {
   std::vector<double> times;
   double spent = 0;
-  for (int run = -2; run < 5 || (spent < 0.04 && run < 1001); ++run) {
+  for (int run = -2; run < 3 || (spent < 1 && run < 7) || (spent < 0.04 && run < 1001); ++run) {
     if (reset) reset();
     const auto start = std::chrono::steady_clock::now();
     work();

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <random>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct record {
     return a.words[0] == b.words[0] && a.words[Words - 1] == b.words[Words - 1];
   }
   DSTL_FN friend bool operator<(const record& a, const record& b) { return a.words[0] < b.words[0]; }
+  DSTL_FN friend bool operator>(const record& a, const record& b) { return b < a; }
 };
 using twelve_bytes = record<3>;
 using huge_record = record<96>;
@@ -73,6 +75,19 @@ auto holds(const Range& range, const std::vector<std::ranges::range_value_t<Rang
 /// For `BOOST_CHECK_EXCEPTION`.
 inline auto mentions(std::string_view text) {
   return [text](const std::exception& error) { return std::string_view(error.what()).find(text) != std::string_view::npos; };
+}
+
+/// The folder of third-party test files, from `DSTL_TEST_DATA`. Empty if it is not set.
+inline std::string data_folder() {
+  const char* folder = std::getenv("DSTL_TEST_DATA");
+  return folder == nullptr ? "" : folder;
+}
+
+/// For `boost::unit_test::precondition`.
+inline boost::test_tools::assertion_result has_data(boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(!data_folder().empty());
+  result.message() << "DSTL_TEST_DATA is not set";
+  return result;
 }
 
 struct is_odd {

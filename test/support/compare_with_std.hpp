@@ -2,6 +2,7 @@
 // it with what `std::` gives.
 #pragma once
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/iterator/pair.hpp>
 #include <dstl/runtime.hpp>
 
@@ -121,7 +122,7 @@ class trial {
 
 template <class Case, class Arena, class... Executor>
 void check_from_host(const trial& t, const char* name, Arena arena, Executor... executor) {
-  dstl::detail::transfer(t.input().begin(), std::ssize(t.input()), arena.begin(), {});
+  dstl::copy(t.input(), arena);
   const outcome actual = run_case<Case>(arena.begin(), t.size(), executor...);
   t.verify(name, actual, dstl::to_host(arena));
 }
@@ -133,7 +134,7 @@ void check_in_kernel(const trial& t, const char* name, Arena arena, dim3 block, 
   const unsigned threads = block.x * block.y * block.z;
   if (is_small_run() && t.size() > 257) return;
   if (t.size() > 1024 * static_cast<index>(threads) || (t.size() > 4097 && threads < 256)) return;
-  dstl::detail::transfer(t.input().begin(), std::ssize(t.input()), arena.begin(), {});
+  dstl::copy(t.input(), arena);
   run_in_kernel<Case><<<1, block>>>(arena.view().begin(), t.size(), const_cast<outcome*>(room.data()), executor...);
   dstl::check(cudaGetLastError(), name);
   const std::vector<outcome> outcomes = dstl::to_host(room.sub_block(0, threads));
@@ -153,7 +154,7 @@ void check_each_kind(const trial& t, Arena arena) {
   }
 #else
   if (t.size() > 4097) return;
-  dstl::detail::transfer(t.input().begin(), std::ssize(t.input()), arena.begin(), {});
+  dstl::copy(t.input(), arena);
   const outcome actual = run_case<Case>(arena.view().begin(), t.size());
   t.verify("thread", actual, dstl::to_host(arena));
 #endif

@@ -106,6 +106,17 @@ struct permute_definition : extension<signature<takes::in_place, takes::input_al
   }
 };
 
+inline namespace DSTL_PER_COMPILER {
+
+template <bool Forward>
+struct permute_function : algorithm<permute_definition<Forward>> {
+  using algorithm<permute_definition<Forward>>::operator();
+
+  template <has_entries M, any_range P>
+  void operator()(M& m, const P& p) const { permute_entries(device_executor{}, m, p, Forward); }
+};
+
+}  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
 /// `gather(indices, in, out[, no_check])` sets `out[i] = in[indices[i]]`.
@@ -114,9 +125,10 @@ DSTL_CONSTANT detail::algorithm<detail::gather_definition> gather{};
 DSTL_CONSTANT detail::algorithm<detail::scatter_definition> scatter{};
 /// `invert_permutation(p, out[, no_check])` sets `out[p[i]] = i`.
 DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_permutation{};
-/// `permute(x, p[, no_check])` moves element `i` to `p[i]`.
-DSTL_CONSTANT detail::algorithm<detail::permute_definition<true>> permute{};
+/// `permute(x, p[, no_check])` moves element `i` to `p[i]`. In a square sparse matrix, it moves entry
+/// `(r, c)` to `(p[r], p[c])`.
+DSTL_CONSTANT detail::permute_function<true> permute{};
 /// `unpermute(x, p[, no_check])` undoes `permute`: element `p[i]` moves to `i`.
-DSTL_CONSTANT detail::algorithm<detail::permute_definition<false>> unpermute{};
+DSTL_CONSTANT detail::permute_function<false> unpermute{};
 
 }  // namespace dstl

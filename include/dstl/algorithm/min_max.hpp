@@ -11,17 +11,21 @@ namespace detail {
 template <class F, class T>
 concept is_flipped_less = std::is_same_v<F, flipped<less<>>> || std::is_same_v<F, flipped<less<T>>>;
 
+template <class In>
+concept is_carried = size_of<value_of<In>> <= 64;
+
 /// A position and, if it is small enough to carry, its element.
-template <class In, bool Carried = (size_of<value_of<In>> <= 64)>
+template <class In, class Position = index>
 struct candidate {
-  index at;
+  Position at;
   slot<value_of<In>> held;
 
-  DSTL_FN candidate(index position, const value_of<In>& element) : at(position), held(element) {}
+  DSTL_FN candidate(Position position, const value_of<In>& element) : at(position), held(element) {}
   [[nodiscard]] DSTL_FN const value_of<In>& element(const In& /*in*/) const { return held.value; }
 };
 template <class In>
-struct candidate<In, false> {
+  requires(!is_carried<In>)
+struct candidate<In> {
   index at;
 
   DSTL_FN candidate(index position, const value_of<In>& /*element*/) : at(position) {}
@@ -37,7 +41,8 @@ struct least_finder {
   Less less;
 
   [[nodiscard]] DSTL_FN state start() const { return {0, in[0]}; }
-  DSTL_FN bool affects(const state& best, const value_of<In>& element) {
+  template <class Candidate>
+  DSTL_FN bool affects(const Candidate& best, const value_of<In>& element) {
     if constexpr (!Last) {
       return less(element, best.element(in));
     } else if constexpr (std::is_floating_point_v<value_of<In>> && is_flipped_less<Less, value_of<In>>) {
@@ -46,13 +51,24 @@ struct least_finder {
       return !less(best.element(in), element);
     }
   }
-  DSTL_FN void add(state& best, index at, const value_of<In>& element) {
+  template <class Candidate>
+  DSTL_FN void add(Candidate& best, decltype(Candidate::at) at, const value_of<In>& element) {
     if (affects(best, element)) best = {at, element};
   }
+
+  DSTL_FN auto begin_batch(const state& best) const
+    requires is_carried<In>
+  {
+    return candidate<In, int>(-1, best.held.value);
+  }
+  template <class PositionOf>
+  DSTL_FN void end_batch(state& best, const candidate<In, int>& in_batch, PositionOf position_of) const {
+    if (in_batch.at >= 0) best = {position_of(in_batch.at), in_batch.held.value};
+  }
   DSTL_FN state merge(const state& a, const state& b) {
-    if (less(a.element(in), b.element(in))) return a;
-    if (less(b.element(in), a.element(in))) return b;
-    return (a.at < b.at) != Last ? a : b;
+    const bool a_is_less = less(a.element(in), b.element(in));
+    const bool b_is_less = less(b.element(in), a.element(in));
+    return a_is_less || (!b_is_less && (a.at < b.at) != Last) ? a : b;
   }
 };
 

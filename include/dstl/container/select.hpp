@@ -142,7 +142,7 @@ class selector {
 };
 
 template <class Slice, class... Where, class... Choices>
-auto select_from(const Slice& source, std::tuple<Where...> where, const Choices&... choices) {
+auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...>& where, const Choices&... choices) {
   constexpr std::size_t given = (std::size_t{!std::is_same_v<Choices, no_check_t>} + ... + 0);
   static_assert(given <= Slice::rank, "dstl: there are more choices than axes");
   constexpr std::size_t rank = std::max<std::size_t>(1, Slice::rank - (std::size_t{single_position<Choices>} + ... + 0));

@@ -3,6 +3,7 @@
 
 #include <dstl/container/lanes.hpp>
 #include <dstl/container/slice_types.hpp>
+#include <dstl/container/mdspan.hpp>
 #include <dstl/iterator/range.hpp>
 #include <dstl/memory/transfer.hpp>
 
@@ -14,6 +15,7 @@ template <class T, std::size_t Rank, layout Layout, space Space>
 class basic_slice : public slice_types<T, Rank, Layout, Space> {
   static_assert(Rank > 0, "dstl: a slice has at least one axis");
   static constexpr bool gapless = has_no_gaps<Rank, Layout>;
+  using axes = std::make_index_sequence<Rank>;
   using types = slice_types<T, Rank, Layout, Space>;
 
   /// The start of the elements. A slice wants a `device_ptr`, to say that they are on the device.
@@ -70,6 +72,23 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   template <class Container>
     requires requires { typename Container::allocator_type; } && std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice>
   basic_slice(Container& container) : basic_slice(container.as_slice()) {}
+
+  /// From and to `cuda::std::span` and `cuda::std::mdspan`. A shape that does not fit throws
+  /// `std::invalid_argument`.
+  template <device_span S>
+    requires(Rank == 1 && same_or_less_const<typename S::element_type, T>)
+  DSTL_FN basic_slice(const S& span) : basic_slice(trusted_strides{}, span.data(), span.size(), sizeof(T)) {}
+  template <device_mdspan<Rank> M>
+    requires same_or_less_const<typename M::element_type, T>
+  DSTL_FN basic_slice(const M& m) : basic_slice(trusted_strides{}, m.data_handle(), extents_of_mdspan(m, axes{}), strides_of_mdspan(m, axes{})) {
+    require_layout<T, Layout>(extents_, strides_of_mdspan(m, axes{}));
+  }
+  template <device_span S>
+    requires(Rank == 1 && gapless && Space != space::raw && same_or_less_const<T, typename S::element_type>)
+  DSTL_FN operator S() const { return S(data_, size()); }
+  template <device_mdspan<Rank> M>
+    requires same_or_less_const<T, typename M::element_type>
+  DSTL_FN operator M() const { return to_mdspan<M>(data_, extents_, strides(), axes{}); }
 
   [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }
   /// What a kernel takes or a lambda captures.

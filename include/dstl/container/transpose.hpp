@@ -23,6 +23,11 @@ struct transpose_function {
   template <two_axes M>
   void operator()(on_stream where, M&& m) const { in_place(m, where); }
 
+ template <has_entries In, has_entries Out>
+  void operator()(const In& in, Out& out) const { transpose_entries(device_executor{}, in, out); }
+  template <has_entries M>
+  void operator()(M& m) const { transpose_entries(device_executor{}, m, m); }
+
  private:
   static void into(const auto& in, auto& out, auto... where) {
     require_same_shape(in.transposed().extents(), out.extents());
@@ -49,6 +54,7 @@ struct transpose_function {
 
 /// `transpose([on(stream),] in, out)` writes `in(r, c)` to `out(c, r)`, which must have that shape.
 /// `transpose([on(stream),] m)` turns a matrix, or a square slice, in place, through one copy of it.
+/// Both take sparse matrices too, without a stream.
 inline constexpr detail::transpose_function transpose{};
 
 }  // namespace dstl

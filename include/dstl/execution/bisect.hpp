@@ -2,14 +2,15 @@
 #pragma once
 
 #include <dstl/runtime/config.hpp>
+#include <type_traits>
 
 namespace dstl::detail {
 
 /// The first position of `[low, high)` at which `is_before` fails.
-template <class IsBefore>
-DSTL_FN index bisect(index low, index high, IsBefore is_before) {
+template <class Position, class IsBefore>
+DSTL_FN Position bisect(std::type_identity_t<Position> low, Position high, IsBefore is_before) {
   while (low < high) {
-    const index middle = low + (high - low) / 2;
+    const Position middle = low + (high - low) / 2;
     if (is_before(middle)) {
       low = middle + 1;
     } else {

@@ -6,6 +6,10 @@
 #include <dstl/execution/executor.hpp>
 #include <dstl/execution/functional.hpp>
 
+#ifdef DSTL_SCRAMBLE
+#include <numeric>
+#endif
+
 namespace dstl::detail {
 
 /// Calls `f(i)` for each `i` in `[0, n)`, in any order.
@@ -25,6 +29,22 @@ template <class A, class B>
 DSTL_FN void exchange(thread_executor /*thread*/, index n, A a, B b) {
   for (index i = 0; i < n; ++i) swap_elements(a + i, b + i);
 }
+
+#ifdef DSTL_SCRAMBLE
+// For tests on the host back end: positions come in a scrambled order, as on a GPU, so that a function
+// that depends on their order shows.
+template <class F>
+void for_each_index(cpu_executor<space::device> /*cpu*/, index n, F f) {
+  index step = n * 5 / 8 + 1;
+  while (n > 0 && std::gcd(step, n) != 1) ++step;
+  for (index visited = 0, i = n / 2; visited < n; ++visited, i = (i + step) % n) f(i);
+}
+
+template <class Out, class F, class... In>
+void map(cpu_executor<space::device> cpu, index n, Out out, F f, In... in) {
+  for_each_index(cpu, n, [&](index i) { assign(out[i], f(in[i]...)); });
+}
+#endif
 
 /// `out[i] = in[i]`, with the result of going from first to last: `out` may start before `in`.
 template <class In, class Out>

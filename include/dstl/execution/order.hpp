@@ -1,14 +1,15 @@
 // The comparisons that sorting knows by type.
 #pragma once
 
-#include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <dstl/execution/functional.hpp>
 #include <dstl/iterator/tuple.hpp>
 
 namespace dstl::detail {
 
 template <class T>
-concept radix_sortable = std::is_arithmetic_v<T> || half_precision<T>;
+concept radix_sortable = (std::is_arithmetic_v<T> && sizeof(T) <= 8) || half_precision<T>;
 
 /// `less` or `greater` on numbers, made a strict weak order: a NaN lies beyond the infinity of its
 /// sign, which is where a radix sort puts it.
@@ -16,24 +17,22 @@ template <bool Ascending>
 struct numeric_order : library_function {
   template <class T>
   DSTL_FN bool operator()(const T& a, const T& b) const {
-    return Ascending ? before(a, b) : before(b, a);
+    return Ascending ? rank_of(a) < rank_of(b) : rank_of(b) < rank_of(a);
   }
 
  private:
+  /// Floating point is a sign and a magnitude, so its bits make an integer in the same order.
   template <class T>
-  DSTL_FN static bool before(T a, T b) {
-    if constexpr (half_precision<T>) {
-      return before(static_cast<float>(a), static_cast<float>(b));
-    } else if constexpr (std::is_floating_point_v<T>) {
-      return a < b || (!(a >= b) && side(a) < side(b));
+  DSTL_FN static auto rank_of(const T& number) {
+    if constexpr (std::is_integral_v<T>) {
+      return number;
     } else {
-      return a < b;
+      using word = std::conditional_t<sizeof(T) == 2, std::int16_t, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
+      constexpr auto magnitude = static_cast<word>(~std::uint64_t{0} >> (65 - 8 * sizeof(T)));
+      word bits = 0;
+      memcpy(&bits, &number, sizeof bits);
+      return bits < 0 ? -(bits & magnitude) : +bits;
     }
-  }
-  template <class T>
-  DSTL_FN static int side(T x) {
-    if (!std::isnan(x)) return 0;
-    return std::signbit(x) ? -1 : 1;
   }
 };
 

@@ -13,7 +13,7 @@ enum class scan_kind : unsigned char {
 /// How a scan starts, and the type `T` of its running total.
 template <class T, scan_kind Kind = scan_kind::inclusive>
 struct scan_start {
-  slot<T> initial;
+  slot<T> initial = slot<T>::blank();
 };
 
 template <class T>

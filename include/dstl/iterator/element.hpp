@@ -34,7 +34,7 @@ concept half_precision =
 template <class To, class From>
 DSTL_FN void assign(To&& to, From&& from) {
   using target = std::remove_reference_t<To>;
-  constexpr bool is_element = std::is_lvalue_reference_v<To> && storable<target>;
+  constexpr bool is_element = std::is_lvalue_reference_v<To> && !std::is_const_v<target> && storable<target>;
   if constexpr (is_element && std::is_arithmetic_v<target>) {
     to = static_cast<target>(std::forward<From>(from));
   } else if constexpr (is_element && std::is_convertible_v<From, target>) {
@@ -53,6 +53,12 @@ struct slot {
   };
 
   DSTL_FN slot() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
+  /// All bytes zero, for a slot that is copied about before it is set.
+  DSTL_FN static slot blank() {
+    slot zeroed;
+    for (std::size_t i = 0; i < sizeof(T); ++i) reinterpret_cast<unsigned char*>(&zeroed)[i] = 0;
+    return zeroed;
+  }
   DSTL_FN slot(const T& initial) : value(initial) {}
   slot(const slot&) = default;
   DSTL_FN slot& operator=(const slot& other) {
@@ -72,7 +78,7 @@ struct slot {
 /// A `T` or nothing: the state of a reduction whose operator has no known identity.
 template <class T>
 struct maybe {
-  slot<T> held;
+  slot<T> held = slot<T>::blank();
   bool present = false;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <dstl/iterator/facade.hpp>
+#include <span>
 
 namespace dstl {
 namespace detail {
@@ -11,13 +12,31 @@ namespace detail {
 template <class R>
 concept any_range = std::ranges::range<R&>;
 
+/// A sparse matrix, which is not a range. <dstl/sparse.hpp> has the functions that work on one.
+template <class M>
+concept has_entries = requires(const M& m) { m.number_entries(); };
+
 template <class R>
 inline constexpr bool is_std_array = false;
 template <class T, std::size_t N>
 inline constexpr bool is_std_array<std::array<T, N>> = true;
 
+/// `cuda::std::span`, known by its members because its header is slow to compile.
+template <class S>
+concept device_span = requires(const S& span) {
+  span.size_bytes();
+  requires !std::is_same_v<S, std::span<typename S::element_type, S::extent>>;
+};
+
 template <class R>
-using iterator_of = std::ranges::iterator_t<R&>;
+struct iterator_for : std::type_identity<std::ranges::iterator_t<R&>> {};
+/// Its pointer, unlike its iterator, says that it works inside kernels.
+template <class R>
+  requires device_span<std::remove_cvref_t<R>>
+struct iterator_for<R> : std::type_identity<typename std::remove_cvref_t<R>::pointer> {};
+
+template <class R>
+using iterator_of = typename iterator_for<R>::type;
 
 DSTL_EITHER_SIDE
 template <any_range R>
@@ -26,7 +45,9 @@ DSTL_FN iterator_of<R> begin_of(R& range) {
     return range;
   } else if constexpr (is_std_array<std::remove_const_t<R>>) {
     return reinterpret_cast<iterator_of<R>>(&range);  // Its members are host-only.
-  } else if constexpr (requires { range.begin(); }) {
+  } else if constexpr (device_span<std::remove_const_t<R>>) {
+ return range.data();
+ } else if constexpr (requires { range.begin(); }) {
     return range.begin();
   } else {
     return std::ranges::begin(range);
@@ -40,7 +61,9 @@ DSTL_FN iterator_of<R> end_of(R& range) {
     return range + std::extent_v<R>;
   } else if constexpr (is_std_array<std::remove_const_t<R>>) {
     return begin_of(range) + std::tuple_size_v<R>;
-  } else if constexpr (std::ranges::common_range<R&> && requires { range.end(); }) {
+  } else if constexpr (device_span<std::remove_const_t<R>>) {
+ return range.data() + range.size();
+ } else if constexpr (std::ranges::common_range<R&> && requires { range.end(); }) {
     return range.end();
   } else {
     static_assert(multi_pass<iterator_of<R>>, "dstl: this range can be read only once; copy it first");

@@ -22,7 +22,18 @@ template <std::size_t... Positions, class... Ts>
 struct tuple_leaves<std::index_sequence<Positions...>, Ts...> : tuple_leaf<Positions, Ts>... {};
 
 template <class T>
-concept refers_elsewhere = std::is_reference_v<T> || is_device_reference<T>;
+inline constexpr bool is_proxy = std::is_reference_v<T> || is_device_reference<T>;
+template <class... Ts>
+inline constexpr bool is_proxy<tuple<Ts...>> = (is_proxy<Ts> || ...);
+
+template <class T>
+struct referred : std::remove_cvref<decltype(without_proxy(std::declval<const T&>()))> {};
+template <class... Ts>
+struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::type...>> {};
+
+/// The value behind a reference, a proxy, or a tuple of those.
+template <class T>
+using referred_t = typename referred<T>::type;
 
 }  // namespace detail
 
@@ -45,7 +56,7 @@ template <class... Ts>
 class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...> {
   using positions = std::index_sequence_for<Ts...>;
   using leaves = detail::tuple_leaves<positions, Ts...>;
-  static constexpr bool is_proxy = (detail::refers_elsewhere<Ts> || ...);
+  static constexpr bool is_proxy = (detail::is_proxy<Ts> || ...);
 
  public:
   tuple() = default;
@@ -111,8 +122,7 @@ DSTL_FN constexpr tuple<Ts...> make_tuple(Ts... values) {
 
 namespace detail {
 
-template <class T>
-using referred_t = std::remove_cvref_t<decltype(without_proxy(std::declval<const T&>()))>;
+
 
 template <std::size_t Position, std::size_t Size, class A, class B>
 DSTL_FN constexpr bool equal_from(const A& a, const B& b) {
@@ -157,7 +167,8 @@ DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) 
 }
 
 /// Exchanges what two tuples of references refer to.
-template <detail::refers_elsewhere... Ts>
+template <class... Ts>
+  requires(detail::is_proxy<Ts> && ...)
 DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
   const tuple<detail::referred_t<Ts>...> first = a;
   a = b;

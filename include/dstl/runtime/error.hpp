@@ -26,6 +26,8 @@ class cuda_error : public std::runtime_error {
       : std::runtime_error(message), code_(code) {}
 
   [[nodiscard]] error_code code() const noexcept { return code_; }
+  /// The name that ecuda gives `code()`.
+  [[nodiscard]] error_code get_error_code() const noexcept { return code_; }
 
  private:
   error_code code_;

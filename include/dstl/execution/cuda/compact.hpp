@@ -6,19 +6,9 @@
 #include <dstl/execution/cuda/workspace.hpp>
 #include <dstl/execution/functional.hpp>
 #include <dstl/execution/selector.hpp>
-#include <dstl/iterator/generated.hpp>
+#include <dstl/iterator/traits.hpp>
 
 #ifdef DSTL_HAS_KERNELS
-
-#ifndef DSTL_TUNE_SCAN_THREADS
-#define DSTL_TUNE_SCAN_THREADS 256
-#endif
-#ifndef DSTL_TUNE_SCAN_WORDS
-#define DSTL_TUNE_SCAN_WORDS 48
-#endif
-#ifndef DSTL_TUNE_SCAN_BLOCKS
-#define DSTL_TUNE_SCAN_BLOCKS 3
-#endif
 
 namespace dstl::detail {
 
@@ -52,20 +42,16 @@ class ballot_share {
     return total;
   }
 
-  /// Writes the kept elements in order to `front`, and the others to `rest`.
-  template <class Front, class Rest>
-  __device__ void store(const Front& front, const Rest& rest) {
+  /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
+  template <class Write>
+  __device__ void for_each(Write write) {
     int before = 0;
 #pragma unroll
     for (int round = 0; round < Rounds; ++round) {
       const bool kept = (kept_rounds_ >> round & 1U) != 0;
       const unsigned votes = __ballot_sync(~0U, kept);
       const int rank = before + __popc(votes & ((1U << lane()) - 1));
-      if (kept) {
-        assign(front[rank], elements_[round].value);
-      } else if (place(round) < size_) {
-        assign(rest[place(round) - rank], elements_[round].value);
-      }
+      if (kept || place(round) < size_) write(kept, kept ? rank : place(round) - rank, elements_[round].value);
       before += __popc(votes);
     }
   }
@@ -82,33 +68,34 @@ class ballot_share {
   slot<value_of<In>> elements_[Rounds];
 };
 
-inline constexpr int compact_threads = DSTL_TUNE_SCAN_THREADS;
-
 /// The rounds that fill `Words` registers. A selector that is more than a predicate gets fewer.
 template <int Words, class In, class Keep>
 inline constexpr int ballot_rounds =
     static_cast<int>(larger(1, smaller(is_predicate<Keep> ? Words : Words / 2, Words / words_of<value_of<In>>::count)));
 
 template <int Rounds, class In, class Out, class Keep>
-__global__ void __launch_bounds__(compact_threads, DSTL_TUNE_SCAN_BLOCKS)
+__global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
     compact_kernel(index n, In in, Out out, Keep keep, tile_board<index> board, index* total) {
   ballot_share<Rounds, In> share(n, in, keep);
   plus<index> add;
   const index kept = share.kept();
-  const index before = total_before_warp<compact_threads>(kept, {0, true}, add, board).held.value;
-  share.store(out + before, discard_iterator{});
-  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == compact_threads - 1) *total = before + kept;
+  const index before = total_before_warp<scan_threads>(kept, {0, true}, add, board).held.value;
+  const Out own = out + before;
+  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
+    if (is_kept) assign(own[rank], element);
+  });
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == scan_threads - 1) *total = before + kept;
 }
 
 template <class In, class Out, class Keep>
 index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep) {
   if (n <= 0) return 0;
-  constexpr int rounds = ballot_rounds<DSTL_TUNE_SCAN_WORDS, In, Keep>;
-  const index tiles = divide_up(n, index{rounds} * compact_threads);
+  constexpr int rounds = ballot_rounds<scan_words, In, Keep>;
+  const index tiles = divide_up(n, index{rounds} * scan_threads);
   const auto board = blank_board<index>(gpu, tiles);
   workspace_lease lease(cuda_context::current());
   auto* total = static_cast<index*>(lease.result());
-  launch(compact_kernel<rounds, In, Out, Keep>, {tiles, compact_threads}, gpu.stream, n, in, out, keep,
+  launch(compact_kernel<rounds, In, Out, Keep>, {tiles, scan_threads}, gpu.stream, n, in, out, keep,
          tile_board<index>{board.data()}, total);
   wait(gpu.stream);
   return *total;

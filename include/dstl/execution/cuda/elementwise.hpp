@@ -9,10 +9,6 @@
 
 #ifdef DSTL_HAS_KERNELS
 
-#ifndef DSTL_TUNE_ROW
-#define DSTL_TUNE_ROW 4
-#endif
-
 namespace dstl::detail {
 
 /// Gives each thread one batch. Many short blocks reach more bandwidth than a few that loop.
@@ -35,7 +31,7 @@ void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action, cons
 template <class Action, class... Iterators>
 void launch_elementwise(gpu_executor gpu, index n, const Action& action, const Iterators&... iterators) {
   auto walk = walk_over(n, iterators...);
-  constexpr int bytes = decltype(walk)::divides ? DSTL_TUNE_ROW * pack_bytes : pack_bytes;
+  constexpr int bytes = decltype(walk)::divides || (finds_its_rows<Iterators> || ...) ? 4 * pack_bytes : pack_bytes;
   launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
 }
 

@@ -11,19 +11,12 @@
 
 #ifdef DSTL_HAS_KERNELS
 
-#ifndef DSTL_TUNE_BYTES
-#define DSTL_TUNE_BYTES 128
-#endif
-#ifndef DSTL_TUNE_BLOCKS
-#define DSTL_TUNE_BLOCKS 4
-#endif
-
 namespace dstl::detail {
 
-inline constexpr int fold_blocks_per_multiprocessor = DSTL_TUNE_BLOCKS;
+inline constexpr int fold_blocks_per_multiprocessor = 4;
 
 template <class... In>
-inline constexpr int fold_batch_size = batch_size<DSTL_TUNE_BYTES / sizeof...(In), 8, In...>;
+inline constexpr int fold_batch_size = batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
 
 template <class Folder>
 struct merger {
@@ -42,28 +35,34 @@ struct fold_action {
 
   template <class Batch, class... In>
   __device__ void operator()(Batch work, const In&... in) const {
-    if constexpr (requires { typename Folder::subtotal; }) {
-      typename Folder::subtotal subtotal{};
-      add(work, subtotal, work.load(in)...);
-      state = folder.merge(state, subtotal);
-    } else {
-      add(work, state, work.load(in)...);
-    }
+    add(work, work.load(in)...);
   }
 
  private:
-  template <class Batch, class State, class... Packs>
-  __device__ void add(Batch work, State& total, Packs... packs) const {
+  template <class Batch, class... Packs>
+  __device__ void add(Batch work, Packs... packs) const {
+    constexpr int length = Batch::length;
+    const auto position_of = [&](unsigned slot) { return work.begin + slot / length * work.step + slot % length; };
+    add_batch(folder, state, position_of, [&](auto add_slot) {
 #pragma unroll
-    for (int i = 0; i < Batch::count; ++i) {
-      if constexpr (Batch::length > 1 && requires { folder.affects(total, packs[0][0]...); }) {
-        bool affected = false;
+      for (int i = 0; i < Batch::count; ++i) {
+        if (!may_affect<length>(packs[i]...)) continue;
 #pragma unroll
-        for (int k = 0; k < Batch::length; ++k) affected |= folder.affects(total, packs[i][k]...);
-        if (!affected) continue;
+        for (int k = 0; k < length; ++k) add_slot(i * length + k, packs[i][k]...);
       }
+    });
+  }
+
+  /// Narrow elements come too fast to do more than test most of them.
+  template <int Length, class... Packs>
+  __device__ bool may_affect([[maybe_unused]] Packs&... packs) const {
+    if constexpr ((Length > 4 || is_search<Folder>) && requires { folder.affects(state, packs[0]...); }) {
+      bool affected = false;
 #pragma unroll
-      for (int k = 0; k < Batch::length; ++k) folder.add(total, work.begin + i * work.step + k, packs[i][k]...);
+      for (int k = 0; k < Length; ++k) affected |= folder.affects(state, packs[k]...);
+      return affected;
+    } else {
+      return true;
     }
   }
 };
@@ -201,12 +200,21 @@ __device__ state_of<Folder> fold(Team /*team*/, index n, Folder folder, In... in
   state_of<Folder> total = folder.start();
   if constexpr ((std::is_pointer_v<In> && ...)) {
     constexpr int count = batch_size<64 / sizeof...(In), 4, In...>;
-    const auto walk = walk_over(n, in...);
+    constexpr int length = pack_length<In...>;
+    const auto add_singly = [&](index begin, index end) {
+#pragma unroll 1
+      for (index i = begin + Team::rank(); i < end; i += Team::size()) folder.add(total, i, in[i]...);
+    };
+    // Side by side, the elements before the first aligned pack cost one wait for memory and not several.
+    const index head = smaller(n, (length - walk_over(n, in...).shift) % length);
+    const flat_walk<length> body{n - (n - head) % length, -head};
     const fold_action<Folder> add{folder, total};
-    for (index tile = 0; tile < walk.pieces(); tile += index{count} * Team::size()) {
-      visit_pieces<count>(walk, tile + Team::rank(), Team::size(), add, in...);
+    add_singly(0, head);
+    for (index tile = 0; tile < body.pieces(); tile += index{count} * Team::size()) {
+      visit_pieces<count>(body, tile + Team::rank(), Team::size(), add, in...);
       if (is_search<Folder> && Team::any(has_match<Folder>(total))) break;
     }
+    add_singly(body.size, n);
   } else {
 #pragma unroll 1
     for (index tile = 0; tile < n; tile += Team::size()) {

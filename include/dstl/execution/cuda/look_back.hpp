@@ -8,11 +8,13 @@
 
 #ifdef DSTL_HAS_KERNELS
 
-#ifndef DSTL_TUNE_SLEEP
-#define DSTL_TUNE_SLEEP 100
-#endif
-
 namespace dstl::detail {
+
+// A block waits while it looks back, so its tile must be large for the memory to stay busy.
+inline constexpr int scan_threads = 384;
+inline constexpr int scan_blocks_per_multiprocessor = 2;
+/// The registers that a thread fills with elements.
+inline constexpr int scan_words = 48;
 
 /// `op` over the values of lanes 0 to this one, in order. The whole warp must call.
 template <class T, class Op>
@@ -89,7 +91,6 @@ struct tile_board {
       value = bits.value();
       if (tags == 1U << own) return own;
       if (tags == 1U << through) return through;
-      if (DSTL_TUNE_SLEEP) __nanosleep(DSTL_TUNE_SLEEP);
     }
   }
 };

@@ -176,29 +176,36 @@ class sorting_network {
   }
 
   /// Each thread holds a stretch of the result. Shared memory deals it out, so that writes coalesce.
+  /// There is room for half of the largest block at a time.
   template <class I>
   __device__ void store(const I& data, int size) {
-    constexpr int at_once = largest_network / 2;
-    const int width = ::min(members_, warp_threads);
-    const int place = member_ & (width - 1);
-    const int rank = static_cast<int>(threadIdx.x) % at_once;
-    for (unsigned turn = 0; turn < blockDim.x; turn += at_once) {
-      if (threadIdx.x - turn < at_once) {
+    const bool goes_first = threadIdx.x < largest_network / 2;
+    if (goes_first) deal_out();
+    __syncthreads();
+    if (!goes_first) deal_out();
+    __syncthreads();
+    const int first = (member_ - place()) * count + place();
+    const I own = data + first;
 #pragma unroll
-        for (int i = 0; i < count; ++i) cells()[padded(rank * count + i)] = held_[i];
-        __syncwarp();
-#pragma unroll
-        for (int i = 0; i < count; ++i) {
-          const int offset = i * width + place;
-          const int position = (member_ - place) * count + offset;
-          if (position < size) assign(data[position], keys_.decode(cells()[padded((rank - place) * count + offset)]));
-        }
-      }
-      __syncthreads();
+    for (int i = 0; i < count; ++i) {
+      if (first + i * width() < size) assign(own[i * width()], keys_.decode(held_[i]));
     }
   }
 
-  __device__ static constexpr int padded(int cell) { return cell + cell / warp_threads; }
+  __device__ void deal_out() {
+    const int rank = static_cast<int>(threadIdx.x) % (largest_network / 2);
+#pragma unroll
+    for (int i = 0; i < count; ++i) cells()[padded(rank * count) + i] = held_[i];
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < count; ++i) held_[i] = cells()[padded((rank - place()) * count + i * width() + place())];
+  }
+
+  /// The group's threads within this warp, and this one's place among them.
+  [[nodiscard]] __device__ int width() const { return ::min(members_, warp_threads); }
+  [[nodiscard]] __device__ int place() const { return member_ & (width() - 1); }
+
+  __device__ static constexpr int padded(unsigned cell) { return static_cast<int>(cell + cell / warp_threads); }
   __device__ static key* cells() { return shared_cells<key, padded(count / 2 * largest_network)>(); }
 
   Keys keys_;

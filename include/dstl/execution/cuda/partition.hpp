@@ -6,6 +6,13 @@
 
 #ifdef DSTL_HAS_KERNELS
 
+#ifndef DSTL_TUNE_SPLIT_BLOCKS
+#define DSTL_TUNE_SPLIT_BLOCKS 6
+#endif
+#ifndef DSTL_TUNE_SPLIT
+#define DSTL_TUNE_SPLIT 16
+#endif
+
 namespace dstl::detail {
 
 /// How many elements have gone to each end of the output.
@@ -16,7 +23,7 @@ struct split_counts {
 
 /// A block claims its room with one atomic addition at each end, so that none waits for another.
 template <int Rounds, class In, class Out, class Keep>
-__global__ void __launch_bounds__(block_threads) split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
+__global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS) split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
   __shared__ split_counts before_warp[block_threads / warp_threads];
   ballot_share<Rounds, In> share(n, in, keep);
   const unsigned kept = share.kept();
@@ -34,22 +41,24 @@ __global__ void __launch_bounds__(block_threads) split_kernel(index n, In in, Ou
     }
   }
   __syncthreads();
-  share.store(out + static_cast<index>(own.front), backwards(out, n - static_cast<index>(own.back)));
+  const auto front = static_cast<index>(own.front);
+  const index back = n - 1 - static_cast<index>(own.back);
+  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) { assign(out[is_kept ? front + rank : back - rank], element); });
 }
 
 /// Copies the matches to the front of `out` and the rest to its back, and gives the number of matches.
 template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches) {
   if (n == 0) return 0;
-  constexpr int rounds = ballot_rounds<16, In, keep_if<Predicate>>;
+  constexpr int rounds = ballot_rounds<DSTL_TUNE_SPLIT, In, keep_if<Predicate>>;
   const auto counts = scratch<split_counts>(gpu, 1);
   set_bytes(counts.data(), 0, sizeof(split_counts), gpu.stream);
   launch(split_kernel<rounds, In, Out, keep_if<Predicate>>, divide_up(n, index{rounds} * block_threads), gpu.stream, n,
          in, out, keep_if<Predicate>{matches}, counts.data());
-  split_counts result{};
-  copy_bytes(&result, counts.data(), sizeof result, gpu.stream);
+  workspace_lease lease(cuda_context::current());
+  copy_bytes(lease.result(), &counts.data()->front, size_of<index>, gpu.stream);
   wait(gpu.stream);
-  return static_cast<index>(result.front);
+  return *static_cast<index*>(lease.result());
 }
 
 template <class I, class Predicate>

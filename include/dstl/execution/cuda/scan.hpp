@@ -8,26 +8,14 @@
 
 #ifdef DSTL_HAS_KERNELS
 
-#ifndef DSTL_TUNE_SCAN_THREADS
-#define DSTL_TUNE_SCAN_THREADS 256
-#endif
-#ifndef DSTL_TUNE_SCAN_WORDS
-#define DSTL_TUNE_SCAN_WORDS 48
-#endif
-#ifndef DSTL_TUNE_SCAN_BLOCKS
-#define DSTL_TUNE_SCAN_BLOCKS 3
-#endif
-
 namespace dstl::detail {
-
-inline constexpr int scan_threads = DSTL_TUNE_SCAN_THREADS;
 
 /// A thread's share of a tile: `count` packs of `length` totals, which stay in registers.
 template <class T, class In, class Out>
 struct scan_share {
   static constexpr int length = pack_length<In, Out>;
   static constexpr int count = static_cast<int>(
-      larger(1, smaller(length == 1 ? 8 : 16, DSTL_TUNE_SCAN_WORDS / (length * words_of<T>::count))));
+      larger(1, smaller(length == 1 ? 8 : 16, scan_words / (length * words_of<T>::count))));
   static constexpr index step = index{warp_threads} * length;
   static constexpr index span = (count - 1) * step + length;
   static constexpr index tile = index{count} * length * scan_threads;
@@ -105,7 +93,7 @@ struct scan_share {
 
 /// One pass: each block scans a tile, and looks back for the total of the tiles before it.
 template <class In, class Out, class Op, class T, scan_kind Kind>
-__global__ void __launch_bounds__(scan_threads, DSTL_TUNE_SCAN_BLOCKS)
+__global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
     scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_board<T> board) {
   using share_type = scan_share<T, In, Out>;
   returning<T, Op> op{given};

@@ -30,27 +30,35 @@ struct arrangement {
   [[nodiscard]] DSTL_FN int groups() const { return block_threads / members; }
 };
 
-/// A group wide enough for `length` adjacent elements: 8 for each thread up to a warp, then 64.
+/// A group wide enough for `length` adjacent elements: 16 for each thread up to a warp, then 64.
 inline arrangement along(index length) {
-  return {std::max(power_of_two_for(divide_up(length, 8), warp_threads), power_of_two_for(length / 64, block_threads)), false};
+  return {std::max(power_of_two_for(divide_up(length, 16), warp_threads), power_of_two_for(length / 64, block_threads)), false};
 }
+
+inline constexpr int segment_batch = 8;
 
 template <class Folder, class In>
 __device__ void add_every(int step, index begin, index end, Folder& folder, state_of<Folder>& total, const In& in) {
-  constexpr int count = sizeof(value_of<In>) <= 16 ? 8 : 1;
-  for (; begin < end; begin += count * step) {
-    const int left = static_cast<int>(smaller(end - begin, count * step));
-    const In first = in + begin;
+  constexpr int count = sizeof(value_of<In>) <= 16 ? segment_batch : 1;
+  const auto add_some = [&](auto exists) {
+    In next = in + begin;
     slot<value_of<In>> elements[count];
 #pragma unroll
-    for (int k = 0; k < count; ++k) {
-      if (k * step < left) assign(elements[k].value, first[k * step]);
+    for (int k = 0; k < count; ++k, next += step) {
+      if (exists(k)) assign(elements[k].value, *next);
     }
+    add_batch(folder, total, [&](int k) { return begin + k * step; }, [&](auto add_slot) {
 #pragma unroll
-    for (int k = 0; k < count; ++k) {
-      if (k * step < left) folder.add(total, begin + k * step, elements[k].value);
-    }
-  }
+      for (int k = 0; k < count; ++k) {
+        if (exists(k)) add_slot(k, elements[k].value);
+      }
+    });
+  };
+  // A group stays together: its threads all have a whole batch, or none takes this loop.
+#pragma unroll 1
+  for (; (begin | (step - 1)) + (count - 1) * step < end; begin += count * step) add_some([](int /*k*/) { return true; });
+#pragma unroll 1
+  for (; begin < end; begin += count * step) add_some([&, left = static_cast<int>(end - begin)](int k) { return k * step < left; });
 }
 
 /// The `value` of the thread whose number differs from this one's in the bits of `distance`.
@@ -70,8 +78,8 @@ __device__ T exchange_in_block(const T& value, int distance) {
 }
 
 template <class Plan, class Segments, class Work, class State>
-__global__ void __launch_bounds__(block_threads)
-    fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work, State* partials) {
+__global__ void __launch_bounds__(block_threads, 5)
+ fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work, State* partials) {
   const int spacing = shape.across ? shape.groups() : 1;
   const int rank = static_cast<int>(threadIdx.x);
   const int member = (rank >> (__ffs(spacing) - 1)) & (shape.members - 1);
@@ -131,18 +139,51 @@ struct regular_plan {
   }
 };
 
+inline constexpr int tiny_slots = 8;
+
+/// Segments too short to keep a thread's loads in flight: each thread takes several, and gives each
+/// `1 << slot_bits` of its slots.
+template <class Segments, class Work>
+__global__ void __launch_bounds__(block_threads) fold_tiny_segments_kernel(index count, int slot_bits, Segments segments, Work work) {
+  const int length = static_cast<int>(segments.length());
+  const index first = (index{blockIdx.x} * (tiny_slots >> slot_bits)) * block_threads + threadIdx.x;
+  const auto for_each_slot = [&](auto visit) {
+#pragma unroll
+    for (int k = 0; k < tiny_slots; ++k) {
+      const index s = first + (k >> slot_bits) * block_threads;
+      const int i = k & ((1 << slot_bits) - 1);
+      if (s < count && i < length) visit(k, s, i, segment_at(segments, s).first);
+    }
+  };
+  slot<value_of<segment_iterator_of<Segments>>> elements[tiny_slots];
+  for_each_slot([&](int k, index /*s*/, int i, const auto& in) { assign(elements[k].value, in[i]); });
+  slot<segment_state<Segments, Work>> total;
+  for_each_slot([&](int k, index s, int i, const auto& in) {
+    auto folder = work.folder_for(in);
+    if (i == 0) total = folder.start();
+    folder.add(total.value, i, elements[k].value);
+    if (i + 1 == length) work.deliver(s, finished(folder, total.value));
+  });
+}
+
 template <regular_segments Segments, class Work>
 void fold_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
   if (count == 0) return;
   const index length = segments.length();
+  if constexpr (size_of<value_of<segment_iterator_of<Segments>>> <= 16) {
+    if (length > 0 && length <= tiny_slots / 2) {
+      const int slot_bits = length > 2 ? 2 : static_cast<int>(length) - 1;
+      return launch(fold_tiny_segments_kernel<Segments, Work>, divide_up(count, block_threads * (tiny_slots >> slot_bits)), gpu.stream, count, slot_bits, segments, work);
+    }
+  }
   arrangement shape = along(length);
   if (are_interleaved(count, segments)) {
-    shape = {power_of_two_for(length / 64, block_threads / power_of_two_for(count, 64)), true};
+    shape = {power_of_two_for(length / 64, block_threads / power_of_two_for(count, 128)), true};
   }
   // Enough blocks for several waves, so that the last one's idle share is small.
-  const index threads_wanted = index{cuda_context::current().multiprocessors()} * 64 * block_threads;
+  const index threads_wanted = index{cuda_context::current().multiprocessors()} * 48 * block_threads;
   const index most_chunks = larger(1, smaller(threads_wanted / (count * shape.members), length / (64 * shape.members)));
-  const index batch_length = index{8} * shape.members;
+  const index batch_length = index{segment_batch} * shape.members;
   const index chunk_length = larger(1, divide_up(length, most_chunks * batch_length)) * batch_length;
   regular_plan plan{divisor(count), larger(1, divide_up(length, chunk_length)), chunk_length, false};
 

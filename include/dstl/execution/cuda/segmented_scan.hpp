@@ -16,7 +16,7 @@ namespace dstl::detail {
 template <class T>
 struct restartable {
   T total;
-  bool restarts;
+  int restarts;  // A whole register, which saves unpacking it.
 
   DSTL_FN operator T() const { return total; }
 };
@@ -26,7 +26,7 @@ struct add_unless_restarted {
   Op op;
 
   DSTL_FN restartable<T> operator()(const restartable<T>& a, const restartable<T>& b) {
-    return {b.restarts ? b.total : static_cast<T>(op(a.total, b.total)), a.restarts || b.restarts};
+    return {b.restarts != 0 ? b.total : static_cast<T>(op(a.total, b.total)), a.restarts | b.restarts};
   }
 };
 
@@ -43,11 +43,11 @@ struct mark_restarts {
     const auto& [position, element] = numbered;
     const bool restarts = is_start(Kind == scan_kind::exclusive_from ? position + 1 : position);
     if constexpr (Kind == scan_kind::exclusive_from) {
-      if (restarts) return {start.initial.value, true};
+      if (restarts) return {start.initial.value, 1};
     } else if constexpr (Kind == scan_kind::inclusive_from) {
-      if (restarts) return {static_cast<T>(op(start.initial.value, element)), true};
+      if (restarts) return {static_cast<T>(op(start.initial.value, element)), 1};
     }
-    return {static_cast<T>(element), restarts};
+    return {static_cast<T>(element), restarts ? 1 : 0};
   }
 };
 
@@ -55,16 +55,32 @@ template <class In, class Out, class Starts, class Op, class T, scan_kind Kind>
 void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start, const Op& op, const scan_start<T, Kind>& start) {
   const auto marked = transformed(zip_iterator(positions(), read_only(in)), mark_restarts<Starts, Op, T, Kind>{is_start, op, start});
   if constexpr (Kind == scan_kind::exclusive_from) {
-    scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op}, exclusive_from(restartable<T>{start.initial.value, true}));
+    scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op}, exclusive_from(restartable<T>{start.initial.value, 1}));
   } else {
     scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op}, scan_start<restartable<T>>{});
   }
 }
 
-struct is_multiple {
-  divisor length;
+/// Tests for a multiple without dividing: times the inverse of an odd number modulo 2^64, exactly its
+/// multiples become small.
+class is_multiple {
+ public:
+  explicit is_multiple(index length) : low_bits_(static_cast<std::uint64_t>((length & -length) - 1)) {
+    const auto odd = static_cast<std::uint64_t>(length / (length & -length));
+    inverse_ = odd;
+    for (int doubling = 0; doubling < 5; ++doubling) inverse_ *= 2 - odd * inverse_;
+    largest_quotient_ = UINT64_MAX / odd;
+  }
 
-  DSTL_FN bool operator()(index position) const { return length.divide(position).remainder == 0; }
+  DSTL_FN bool operator()(index position) const {
+    const auto bits = static_cast<std::uint64_t>(position);
+    return (bits & low_bits_) == 0 && bits * inverse_ <= largest_quotient_;
+  }
+
+ private:
+  std::uint64_t low_bits_;
+  std::uint64_t inverse_;
+  std::uint64_t largest_quotient_;
 };
 
 template <class Segments>
@@ -137,16 +153,16 @@ template <regular_segments Segments, class Out, class Op, class T, scan_kind Kin
 void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out, const Op& op, const scan_start<T, Kind>& start) {
   const index length = segments.length();
   if (count == 0 || length == 0) return;
-  const is_multiple is_start{divisor(length)};
+  const is_multiple is_start(length);
   if (are_interleaved(count, segments)) {
-    const index threads_wanted = index{cuda_context::current().multiprocessors()} * 1024;
+    const index threads_wanted = index{cuda_context::current().multiprocessors()} * 2048;
     const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
     const index chunks = divide_up(length, chunk_length);
     const auto totals = scratch<T>(gpu, chunks > 1 ? count * chunks : 0);
     scan_chunk<Segments, Out, Op, T, Kind> pass{segments, out, op, start, divisor(count), chunks, chunk_length, totals.data(), false};
     if (chunks > 1) {
       for_each_index(gpu, count * chunks, pass);
-      scan_end_to_end(gpu, count * chunks, totals.data(), totals.data(), is_multiple{divisor(chunks)}, op, scan_start<T>{});
+      scan_end_to_end(gpu, count * chunks, totals.data(), totals.data(), is_multiple(chunks), op, scan_start<T>{});
     }
     pass.writes = true;
     return for_each_index(gpu, count * chunks, pass);
@@ -156,8 +172,8 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
       return scan_end_to_end(gpu, count * length, segments.starts().address(), out.flat(), is_start, op, start);
     }
   }
-  scan_end_to_end(gpu, count * length, tabulated(read_end_to_end<Segments>{segments, is_start.length}),
-                  sink_of<restartable<T>>(write_end_to_end<Out>{out, is_start.length}), is_start, op, start);
+  scan_end_to_end(gpu, count * length, tabulated(read_end_to_end<Segments>{segments, divisor(length)}),
+                  sink_of<restartable<T>>(write_end_to_end<Out>{out, divisor(length)}), is_start, op, start);
 }
 
 /// A bit for each position, set where a segment starts.

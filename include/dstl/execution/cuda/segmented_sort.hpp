@@ -38,8 +38,14 @@ struct listed_tiles {
   DSTL_FN sort_tile operator[](index id) const { return list[id]; }
 };
 
+/// Inlined, its addresses would be hoisted out of the caller's loop, and spill from the registers.
+template <class Keys, class I>
+__device__ __noinline__ void sort_in_network(Keys keys, int members, I data, int size) {
+  sorting_network<Keys>(keys, members).sort(data, size);
+}
+
 template <class Tiles, class Segments, class Keys>
-__global__ void __launch_bounds__(largest_network) sort_tiles_kernel(Tiles tiles, int members, Segments segments, Keys keys) {
+__global__ void __launch_bounds__(largest_network, 1) sort_tiles_kernel(Tiles tiles, int members, Segments segments, Keys keys) {
   const int member_bits = __ffs(members) - 1;
   const index groups = blockDim.x >> member_bits;
   const index count = tiles.size();
@@ -48,7 +54,7 @@ __global__ void __launch_bounds__(largest_network) sort_tiles_kernel(Tiles tiles
     const sort_tile tile = tiles[smaller(id, count - 1)];
     const auto whole = segment_at(segments, tile.segment);
     const index size = id < count ? smaller(whole.size - tile.begin, index{members} * keys_per_thread<Keys>) : 0;
-    sorting_network<Keys>(keys, members).sort(whole.first + tile.begin, static_cast<int>(size));
+    sort_in_network(keys, members, whole.first + tile.begin, static_cast<int>(size));
   }
 }
 

@@ -21,50 +21,53 @@ struct tiled_side {
 struct tiling {
   index x_extent;
   index y_extent;
-  int x_bits;
-  divisor x_tiles;
-  divisor y_tiles;
+  bool x_first;  ///< Whether neighbouring blocks take neighbours along `x`.
+  divisor first_tiles;
+  divisor second_tiles;
 };
 
 template <class T>
 inline constexpr int tile_bits = sizeof(T) <= 4 ? 12 : 10;
 
-template <class From, class To, std::size_t Rank>
+template <int XBits, class From, class To, std::size_t Rank>
 __global__ void __launch_bounds__(block_threads)
     transpose_kernel(tiling shape, tiled_side<const From, Rank> from, tiled_side<To, Rank> to) {
   constexpr int area = 1 << tile_bits<To>;
   constexpr int rounds = area / block_threads;
   To* tile = shared_cells<To, area + area / warp_threads>();
-  const int x_bits = shape.x_bits;
-  const int y_bits = tile_bits<To> - x_bits;
+  constexpr int y_bits = tile_bits<To> - XBits;
   // One spare cell a row puts a column's cells in different banks.
-  const auto padded = [&](int cell) { return cell + (cell >> ::max(x_bits, 5)); };
+  const auto cell = [&](unsigned x, unsigned y) -> To& { return tile[(y << XBits) + x + (((y << XBits) + x) >> (XBits > 5 ? XBits : 5))]; };
 
-  const division along_y = shape.y_tiles.divide(blockIdx.x);
-  const division along_x = shape.x_tiles.divide(along_y.quotient);
-  const index x_first = along_x.remainder << x_bits;
-  const index y_first = along_y.remainder << y_bits;
-  const int width = static_cast<int>(smaller(shape.x_extent - x_first, area));
-  const int height = static_cast<int>(smaller(shape.y_extent - y_first, area));
-  const From* source = add_bytes(from.origin, from.planes.offset(along_x.quotient) + x_first * from.x_stride + y_first * from.y_stride);
-  To* target = add_bytes(to.origin, to.planes.offset(along_x.quotient) + x_first * to.x_stride + y_first * to.y_stride);
+  const division first = shape.first_tiles.divide(blockIdx.x);
+  const auto [plane, second] = shape.second_tiles.divide(first.quotient);
+  const index x_first = (shape.x_first ? first.remainder : second) << XBits;
+  const index y_first = (shape.x_first ? second : first.remainder) << y_bits;
+  const auto width = static_cast<unsigned>(smaller(shape.x_extent - x_first, area));
+  const auto height = static_cast<unsigned>(smaller(shape.y_extent - y_first, area));
 
-  slot<From> elements[rounds];
-  const auto for_each_cell = [&](int fast_bits, int fast_extent, int slow_extent, auto visit) {
+  // Calls `visit(round, fast, slow, address)`. Each round is a constant step from the thread's first cell.
+  const auto for_each_cell = [&](int fast_bits, unsigned fast_extent, unsigned slow_extent, auto* corner, index fast_stride, index slow_stride, auto visit) {
+    const unsigned fast_mask = (1U << fast_bits) - 1;
+    const unsigned own_fast = threadIdx.x & fast_mask;
+    const unsigned own_slow = threadIdx.x >> fast_bits;
+    auto* own = add_bytes(corner, own_fast * fast_stride + own_slow * slow_stride);
 #pragma unroll
     for (int round = 0; round < rounds; ++round) {
-      const int cell = round * block_threads + static_cast<int>(threadIdx.x);
-      const int fast = cell & ((1 << fast_bits) - 1);
-      const int slow = cell >> fast_bits;
-      if (fast < fast_extent && slow < slow_extent) visit(round, fast, slow);
+      const unsigned fast = round * block_threads & fast_mask;
+      const unsigned slow = round * block_threads >> fast_bits;
+      if (own_fast + fast < fast_extent && own_slow + slow < slow_extent) {
+        visit(round, own_fast + fast, own_slow + slow, add_bytes(own, fast * fast_stride + slow * slow_stride));
+      }
     }
   };
-  for_each_cell(x_bits, width, height, [&](int round, int x, int y) { elements[round] = *add_bytes(source, x * from.x_stride + y * from.y_stride); });
-  for_each_cell(x_bits, width, height, [&](int round, int x, int y) { assign(tile[padded((y << x_bits) + x)], elements[round].value); });
+  const From* source = add_bytes(from.origin, from.planes.offset(plane) + x_first * from.x_stride + y_first * from.y_stride);
+  To* target = add_bytes(to.origin, to.planes.offset(plane) + x_first * to.x_stride + y_first * to.y_stride);
+  slot<From> elements[rounds];
+  for_each_cell(XBits, width, height, source, from.x_stride, from.y_stride, [&](int round, unsigned /*x*/, unsigned /*y*/, const From* at) { elements[round] = *at; });
+  for_each_cell(XBits, width, height, source, 0, 0, [&](int round, unsigned x, unsigned y, const From* /*at*/) { assign(cell(x, y), elements[round].value); });
   __syncthreads();
-  for_each_cell(y_bits, height, width, [&](int /*round*/, int y, int x) {
-    assign(*add_bytes(target, x * to.x_stride + y * to.y_stride), tile[padded((y << x_bits) + x)]);
-  });
+  for_each_cell(y_bits, height, width, target, to.y_stride, to.x_stride, [&](int /*round*/, unsigned y, unsigned x, To* at) { assign(*at, cell(x, y)); });
 }
 
 /// The strides of `it` as a whole range of these extents. False if it is not one.
@@ -102,19 +105,23 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
   const std::size_t y = fast_axis(extents, to);
   if (x == y || n == 0) return false;
 
-  // A square tile, unless one side is too short to fill it.
+  // A square tile, unless one side is too short to fill much of it.
   constexpr int bits = tile_bits<to_type>;
-  int x_bits = bits / 2;
-  while (x_bits > 1 && extents[x] <= index{1} << (x_bits - 1)) --x_bits;
-  while (x_bits < bits - 1 && extents[y] <= index{1} << (bits - x_bits - 1) && extents[x] > index{1} << x_bits) ++x_bits;
-  const tiling shape{extents[x], extents[y], x_bits, divisor(divide_up(extents[x], index{1} << x_bits)),
-                     divisor(divide_up(extents[y], index{1} << (bits - x_bits)))};
+  constexpr int narrow = 3;
+  const int x_bits = extents[x] <= 2 << narrow ? narrow : (extents[y] <= 2 << narrow ? bits - narrow : bits / 2);
+  const auto kernel = x_bits == narrow ? transpose_kernel<narrow, from_type, to_type, Rank>
+                      : x_bits == bits / 2 ? transpose_kernel<bits / 2, from_type, to_type, Rank>
+                                           : transpose_kernel<bits - narrow, from_type, to_type, Rank>;
+  const index x_tiles = divide_up(extents[x], index{1} << x_bits);
+  const index y_tiles = divide_up(extents[y], index{1} << (bits - x_bits));
+  // Where rows are misaligned, neighbouring tiles share cache lines, and should run together.
+  const bool x_first = to[x] % 64 == 0 && from[y] % 64 != 0;
+  const tiling shape{extents[x], extents[y], x_first, divisor(x_first ? x_tiles : y_tiles), divisor(x_first ? y_tiles : x_tiles)};
   per_axis<Rank> planes = extents;
   planes[x] = planes[y] = 1;
-  const index blocks = shape.x_tiles.value() * shape.y_tiles.value() * product(planes);
-  if (blocks > largest_grid || blocks * (index{1} << bits) > 16 * n + (index{1} << bits)) return false;
-  launch(transpose_kernel<from_type, to_type, Rank>, blocks, gpu.stream, shape,
-         tiled_side<const from_type, Rank>{&*in, {planes, from}, from[x], from[y]},
+  const index blocks = x_tiles * y_tiles * product(planes);
+  if (blocks > largest_grid || (blocks - 1) << bits > 16 * n) return false;
+  launch(kernel, blocks, gpu.stream, shape, tiled_side<const from_type, Rank>{&*in, {planes, from}, from[x], from[y]},
          tiled_side<to_type, Rank>{&*out, {planes, to}, to[x], to[y]});
   return true;
 }

@@ -1,0 +1,20 @@
+// From std::vector to dstl::vector.
+#include <vector>
+
+#include <dstl/dstl.hpp>
+
+#include "lesson.hpp"
+
+void lesson() {
+  const std::vector<double> samples{3, -4, 1, 2};
+  dstl::vector<float> v = samples;  // Copies to the GPU, converting.
+  dstl::transform(v, v, [] DSTL_FN(float x) { return x * x; });
+  dstl::sort(v);
+  std::cout << v << " adds up to " << dstl::reduce(v) << '\n';
+
+  // One element at a time works too, but each access is a trip across the bus.
+  v.push_back(25);
+  v[0] = 0;
+  const std::vector<float> back = dstl::to_host(v);
+  expect(back == std::vector<float>{0, 4, 9, 16, 25}, "the squares came back sorted");
+}

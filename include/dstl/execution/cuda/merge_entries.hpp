@@ -1,0 +1,155 @@
+// Combines two sparse matrices on the GPU in one pass. The contract is in ../merge_entries.hpp.
+#pragma once
+
+#include <dstl/execution/cuda/look_back.hpp>
+#include <dstl/execution/cuda/workspace.hpp>
+#include <dstl/execution/elementwise.hpp>
+#include <dstl/execution/sparse_rows.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+
+#include <cuda_pipeline_primitives.h>
+
+namespace dstl::detail {
+
+/// A block's steps, copied to shared memory with positions counted from their start. The same memory
+/// then gathers the results, so that reads and writes both coalesce.
+template <class Key, class AValue, class BValue, class Result>
+struct entry_tile {
+  static constexpr index value_bytes = larger(size_of<Result>, larger(size_of<AValue>, size_of<BValue>));
+  /// Odd, so that neighbouring threads start in different banks.
+  static constexpr int steps_per_thread = static_cast<int>(smaller(11, 180 / (size_of<Key> + value_bytes + 4)) - 1) | 1;
+  static constexpr int steps = steps_per_thread * block_threads;
+
+  alignas(16) unsigned char values[(steps + 2) * value_bytes];
+  slot<Key> keys[steps + 1];
+  std::uint16_t offsets[2][steps + 2];
+};
+
+/// Starts a copy of one element to shared memory. `finish_copies` waits for all that a thread started.
+template <class T, class Reference>
+__device__ void start_copy(T& to, Reference&& from) {
+  if constexpr (std::is_lvalue_reference_v<Reference> && sizeof(T) == alignof(T) && sizeof(T) >= 4 && sizeof(T) <= 16) {
+    __pipeline_memcpy_async(&to, &from, sizeof(T));
+  } else {
+    assign(to, from);
+  }
+}
+__device__ inline void finish_copies() {
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+}
+
+template <class Rows, class Key, class Value>
+__device__ void start_copies(const Rows& from, index first, int n, Key* keys, Value* values) {
+  const auto from_keys = from.keys + first;
+  const auto from_values = from.values + first;
+  for (int i = static_cast<int>(threadIdx.x); i < n; i += block_threads) {
+    start_copy(keys[i], from_keys[i]);
+    start_copy(values[i], from_values[i]);
+  }
+}
+
+template <class Tile, class A, class B, class Out, class Rule>
+__global__ void __launch_bounds__(block_threads, 5)
+    merge_entries_kernel(index rows, const entry_cursor<index>* cuts, A a, B b, Out out, Rule rule, tile_board<index> board, index* total) {
+  using key = value_of<decltype(a.keys)>;
+  using a_value = value_of<decltype(a.values)>;
+  using b_value = value_of<decltype(b.values)>;
+  using result = value_of<decltype(out.values)>;
+  constexpr int count = Tile::steps_per_thread;
+  Tile& tile = *shared_cells<Tile, 1>();
+  const int rank = static_cast<int>(threadIdx.x);
+  const int lane = rank % warp_threads;
+  const entry_cursor<index> first = cuts[blockIdx.x];
+  const entry_cursor<index> last = cuts[blockIdx.x + 1];
+  const entry_cursor<int> size{static_cast<int>(last.row - first.row), static_cast<int>(last.a - first.a), static_cast<int>(last.b - first.b)};
+
+  key* keys = &tile.keys[0].value;
+  auto* a_values = reinterpret_cast<a_value*>(tile.values);
+  auto* b_values = reinterpret_cast<b_value*>(tile.values + divide_up(size.a * size_of<a_value>, size_of<b_value>) * size_of<b_value>);
+  start_copies(a, first.a, size.a, keys, a_values);
+  start_copies(b, first.b, size.b, keys + size.a, b_values);
+  for (int r = rank; r <= size.row + 1; r += block_threads) {
+    const index row = smaller(first.row + r, rows);
+    tile.offsets[0][r] = static_cast<std::uint16_t>(larger(0, smaller(a.offsets[row] - first.a, size.a)));
+    tile.offsets[1][r] = static_cast<std::uint16_t>(larger(0, smaller(b.offsets[row] - first.b, size.b)));
+  }
+  finish_copies();
+  __syncthreads();
+
+  const sparse_rows<const std::uint16_t*, const key*, const a_value*> local_a{tile.offsets[0], keys, a_values};
+  const sparse_rows<const std::uint16_t*, const key*, const b_value*> local_b{tile.offsets[1], keys + size.a, b_values};
+  const int end = ::min((rank + 1) * count, size.steps());
+  entry_cursor<int> at = seek(size.row + 1, local_a, local_b, ::min(rank * count, size.steps()));
+  const int first_row = at.row;
+  slot<key> found_keys[count];
+  slot<result> found_values[count];
+  unsigned entries = 0;
+  unsigned row_ends = 0;
+#pragma unroll
+  for (int k = 0; k < count; ++k) {
+    if (at.steps() >= end) break;
+    rule.step(at, local_a, local_b, [&] { row_ends |= 1U << k; },
+              [&](const key& found_key, const result& value) {
+                found_keys[k] = found_key;
+                found_values[k] = value;
+                entries |= 1U << k;
+              });
+  }
+
+  plus<index> add;
+  plus<int> add_within_warp;
+  const int through = scan_lanes(__popc(entries), add_within_warp);
+  const int in_warp = shuffle(through, warp_threads - 1);
+  const index before = total_before_warp<block_threads>(index{in_warp}, {0, true}, add, board).held.value;
+
+  key* warp_keys = keys + (rank - lane) * count;
+  result* warp_values = reinterpret_cast<result*>(tile.values) + (rank - lane) * count;
+  int place = through - __popc(entries);
+  index row = first.row + first_row;
+#pragma unroll
+  for (int k = 0; k < count; ++k) {
+    if ((entries >> k & 1U) != 0) {
+      assign(warp_keys[place], found_keys[k].value);
+      assign(warp_values[place++], found_values[k].value);
+    }
+    if ((row_ends >> k & 1U) != 0) assign(out.offsets[++row], before + place);
+  }
+  __syncwarp();
+  for (int i = lane; i < in_warp; i += warp_threads) {
+    assign(out.keys[before + i], warp_keys[i]);
+    assign(out.values[before + i], warp_values[i]);
+  }
+  if (blockIdx.x == 0 && rank == 0) assign(out.offsets[0], 0);
+  if (blockIdx.x == gridDim.x - 1 && rank == block_threads - 1) *total = before + in_warp;
+}
+
+template <class A, class B>
+struct seek_tile {
+  index rows;
+  A a;
+  B b;
+  index steps;
+  entry_cursor<index>* cuts;
+
+  DSTL_FN void operator()(index tile) const { cuts[tile] = seek(rows, a, b, tile * steps); }
+};
+
+template <class A, class B, class Out, class Rule>
+index merge_entries(gpu_executor gpu, index rows, index entries, A a, B b, Out out, const Rule& rule) {
+  using tile = entry_tile<value_of<decltype(a.keys)>, value_of<decltype(a.values)>, value_of<decltype(b.values)>, value_of<decltype(out.values)>>;
+  const index tiles = larger(1, divide_up(rows + entries, tile::steps));
+  const auto cuts = scratch<entry_cursor<index>>(gpu, tiles + 1);
+  for_each_index(gpu, tiles + 1, seek_tile<A, B>{rows, a, b, tile::steps, cuts.data()});
+  const auto board = blank_board<index>(gpu, tiles);
+  workspace_lease lease(cuda_context::current());
+  auto* total = static_cast<index*>(lease.result());
+  launch(merge_entries_kernel<tile, A, B, Out, Rule>, tiles, gpu.stream, rows, cuts.data(), a, b, out, rule, tile_board<index>{board.data()}, total);
+  wait(gpu.stream);
+  return *total;
+}
+
+}  // namespace dstl::detail
+
+#endif

@@ -1,0 +1,190 @@
+// Algorithms on distributed vectors. Every rank must call, and every rank gets the same result.
+// Operators and comparisons also run on the host, so mark lambdas DSTL_FN.
+#pragma once
+
+#include <cmath>
+#include <dstl/algorithm/count.hpp>
+#include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/find.hpp>
+#include <dstl/algorithm/min_max.hpp>
+#include <dstl/algorithm/reduce.hpp>
+#include <dstl/algorithm/scan.hpp>
+#include <dstl/algorithm/transform.hpp>
+#include <dstl/iterator/sink.hpp>
+#include <dstl/mpi/vector.hpp>
+
+namespace dstl {
+namespace mpi {
+
+/// An element and its global position. For an empty vector, `T()` and 0.
+template <class T>
+struct located {
+  T value;
+  std::size_t position;
+};
+
+}  // namespace mpi
+
+namespace detail {
+
+template <class T>
+ranks ranks_of(const mpi::vector<T>& v) { return ranks(v.communicator()); }
+
+/// Every rank finds the same answer, so this needs no messages.
+template <class A, class B>
+void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
+  if (a.size() != b.size()) fail<std::invalid_argument>("dstl: distributed vectors of %lld and %lld elements do not match", static_cast<index>(a.size()), static_cast<index>(b.size()));
+  if (a.communicator() != b.communicator()) throw std::invalid_argument("dstl: these distributed vectors have different communicators");
+}
+
+/// `total` and then the first `count` parts, in order.
+template <class T, class Op>
+maybe<T> fold_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
+  for (int r = 0; r < count; ++r) {
+    if (!parts[r].present) continue;
+    total = {total.present ? static_cast<T>(op(total.held.value, parts[r].held.value)) : parts[r].held.value, true};
+  }
+  return total;
+}
+
+template <class T>
+struct keep_last {
+  index n;
+  T* last;
+
+  DSTL_FN void operator()(index i, const T& total) const {
+    if (i + 1 == n) assign(*last, total);
+  }
+};
+
+struct is_number {
+  template <class T>
+  DSTL_FN bool operator()(T x) const { return !std::isnan(x); }
+};
+
+inline namespace DSTL_PER_COMPILER {
+
+/// `initial` and all elements on lower ranks, in order. It scans, since a reduction may reorder.
+template <class T, class Element, class Op>
+maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initial, Op op) {
+  const ranks group = ranks_of(in);
+  const auto parts = group.gather([&]() -> maybe<T> {
+    const index n = std::ssize(in.local());
+    if (n == 0 || group.own() + 1 == group.count()) return {};
+    const auto last = scratch<T>(device_executor{}, 1);
+    scan(device_executor{}, n, in.local().data(), sink_of<T>(keep_last<T>{n, last.data()}), device_twin<Op>::of(op), scan_start<T>{});
+    return {(*last.begin()).get(), true};
+  });
+  return fold_parts(initial, parts, group.own(), op);
+}
+
+}  // namespace DSTL_PER_COMPILER
+}  // namespace detail
+
+namespace mpi {
+inline namespace DSTL_PER_COMPILER {
+
+template <class T>
+void fill(vector<T>& v, const std::type_identity_t<T>& value) {
+  detail::ranks_of(v).run([&] { dstl::fill(v.local(), value); });
+}
+
+template <class T, class Start>
+  requires std::is_arithmetic_v<Start>
+void iota(vector<T>& v, Start start) {
+  const auto global = detail::positions() + static_cast<detail::index>(v.offset());
+  detail::ranks_of(v).run([&] { dstl::transform(global, global + std::ssize(v.local()), v.local(), detail::offset_from<Start>{start}); });
+}
+
+template <class T, class U, std::copy_constructible F>
+void transform(const vector<T>& in, vector<U>& out, F f) {
+  detail::require_alike(in, out);
+  detail::ranks_of(in).run([&] { dstl::transform(in.local(), out.local(), f); });
+}
+
+template <class A, class B, class U, std::copy_constructible F>
+void transform(const vector<A>& a, const vector<B>& b, vector<U>& out, F f) {
+  detail::require_alike(a, b);
+  detail::require_alike(a, out);
+  detail::ranks_of(a).run([&] { dstl::transform(a.local(), b.local(), out.local(), f); });
+}
+
+template <class Element, storable T, std::copy_constructible Op, std::copy_constructible F>
+T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
+  const detail::ranks group = detail::ranks_of(in);
+  const auto parts = group.gather([&]() -> detail::maybe<T> {
+    const auto own = in.local();
+    if (group.own() == 0) return {dstl::transform_reduce(own, initial, op, f), true};
+    if (own.empty()) return {};
+    return {dstl::transform_reduce(own.begin() + 1, own.end(), static_cast<T>(f(own.front().get())), op, f), true};
+  });
+  return detail::fold_parts({}, parts, group.count(), op).held.value;
+}
+
+template <class Element, storable T = Element, std::copy_constructible Op = plus<>>
+T reduce(const vector<Element>& in, T initial = T(), Op op = {}) {
+  return mpi::transform_reduce(in, initial, op, identity{});
+}
+
+template <class T, std::copy_constructible Predicate>
+std::ptrdiff_t count_if(const vector<T>& in, Predicate matches) {
+  const auto parts = detail::ranks_of(in).gather([&] { return dstl::count_if(in.local(), matches); });
+  return std::accumulate(parts.begin(), parts.end(), std::ptrdiff_t{0});
+}
+
+/// The first global position that matches, or `size()`.
+template <class T, std::copy_constructible Predicate>
+std::size_t find_if(const vector<T>& in, Predicate matches) {
+  return std::ranges::min(detail::ranks_of(in).gather([&] {
+    const auto found = dstl::find_if(in.local(), matches);
+    return found == in.local().end() ? in.size() : in.offset() + static_cast<std::size_t>(found - in.local().begin());
+  }));
+}
+
+template <class T, std::copy_constructible Less = less<>>
+located<T> min_element(const vector<T>& in, Less less = {}) {
+  const auto parts = detail::ranks_of(in).gather([&]() -> detail::maybe<located<T>> {
+    const auto own = in.local();
+    auto first = own.begin();
+    if constexpr (std::is_floating_point_v<T>) {
+      // A NaN wins only at the very front, as in the sequential loop.
+      if (in.offset() > 0) first = dstl::find_if(own, detail::is_number{});
+    }
+    if (first == own.end()) return {};
+    const auto least = dstl::min_element(first, own.end(), less);
+    return {located<T>{*least, in.offset() + static_cast<std::size_t>(least - own.begin())}, true};
+  });
+  auto lesser = [&](const located<T>& a, const located<T>& b) { return less(b.value, a.value) ? b : a; };
+  const auto best = detail::fold_parts({}, parts, static_cast<int>(parts.size()), lesser);
+  return best.present ? best.held.value : located<T>{};
+}
+
+template <class T, std::copy_constructible Less = less<>>
+located<T> max_element(const vector<T>& in, Less less = {}) {
+  const auto order = detail::device_twin<Less>::of(less);
+  return mpi::min_element(in, detail::flipped<std::remove_const_t<decltype(order)>>{order});
+}
+
+template <class T, class U, std::copy_constructible Op = plus<>>
+void inclusive_scan(const vector<T>& in, vector<U>& out, Op op = {}) {
+  detail::require_alike(in, out);
+  const auto before = detail::total_before_rank<T>(in, {}, op);
+  detail::ranks_of(in).run([&] {
+    if (before.present) {
+      dstl::inclusive_scan(in.local(), out.local(), op, before.held.value);
+    } else {
+      dstl::inclusive_scan(in.local(), out.local(), op);
+    }
+  });
+}
+
+template <class Element, class U, storable T, std::copy_constructible Op = plus<>>
+void exclusive_scan(const vector<Element>& in, vector<U>& out, T initial, Op op = {}) {
+  detail::require_alike(in, out);
+  const auto before = detail::total_before_rank<T>(in, {initial, true}, op);
+  detail::ranks_of(in).run([&] { dstl::exclusive_scan(in.local(), out.local(), before.held.value, op); });
+}
+
+}  // namespace DSTL_PER_COMPILER
+}  // namespace mpi
+}  // namespace dstl

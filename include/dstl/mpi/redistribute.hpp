@@ -1,0 +1,95 @@
+// The one way that elements move between ranks.
+#pragma once
+
+#include <dstl/memory/transfer.hpp>
+#include <dstl/mpi/collective.hpp>
+#include <optional>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+namespace dstl::detail {
+
+inline bool mpi_takes_device_memory() {
+#if defined(DSTL_BACKEND_HOST)
+  return true;
+#elif defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+  return MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
+}
+
+/// The most that a rank sends in one `MPI_Alltoallv`, whose counts are `int`s.
+inline constexpr index mpi_round_bytes = index{16} << 20U;
+
+/// Elements cut into a stretch for each rank: `[cuts[r], cuts[r + 1])`.
+template <class I>
+struct stretches {
+  I first;
+  std::vector<index> cuts;
+
+  [[nodiscard]] index size(int rank) const { return cuts[rank + 1] - cuts[rank]; }
+};
+
+template <class Allocator, class From, class To>
+void redistribute_through(const ranks& group, const stretches<From>& send, const stretches<To>& receive, index round_bytes) {
+  using element = value_of<To>;
+  const int count = group.count();
+  const index slot = larger(1, round_bytes / count / size_of<element>);
+  index longest = 0;
+  for (int r = 0; r < count; ++r) longest = r == group.own() ? longest : larger(longest, larger(send.size(r), receive.size(r)));
+  std::optional<buffer<element, Allocator>> rooms;
+  const index room = smaller(slot, longest);
+  const auto all_longest = group.gather([&] {
+    rooms.emplace(static_cast<std::size_t>(2 * count * room));
+    transfer(send.first + send.cuts[group.own()], send.size(group.own()), receive.first + receive.cuts[group.own()], {});
+    return longest;
+  });
+
+  // A rank whose copy fails must still take part in every round.
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& copy_for_rank) {
+    try {
+      for (int r = 0; r < count && !failure; ++r) copy_for_rank(r);
+      wait(default_stream());
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  const auto outgoing = rooms->begin();
+  const auto incoming = outgoing + count * room;
+  std::vector<int> sent(count);
+  std::vector<int> received(count);
+  std::vector<int> places(count);
+  for (index done = 0; done < std::ranges::max(all_longest); done += slot) {
+    for (int r = 0; r < count; ++r) {
+      const auto bytes = [&](index size) { return r == group.own() ? 0 : static_cast<int>(std::clamp<index>(size - done, 0, slot) * size_of<element>); };
+      sent[r] = bytes(send.size(r));
+      received[r] = bytes(receive.size(r));
+      places[r] = static_cast<int>(r * room * size_of<element>);
+    }
+    attempt([&](int r) {
+      if (sent[r] > 0) transfer(send.first + (send.cuts[r] + done), sent[r] / size_of<element>, outgoing + r * room, {});
+    });
+    check_mpi(MPI_Alltoallv(unwrap(outgoing), sent.data(), places.data(), MPI_BYTE, unwrap(incoming), received.data(), places.data(), MPI_BYTE, group.communicator()));
+    attempt([&](int r) {
+      if (received[r] > 0) transfer(incoming + r * room, received[r] / size_of<element>, receive.first + (receive.cuts[r] + done), {});
+    });
+  }
+  group.run([&] {
+    if (failure) std::rethrow_exception(failure);
+    wait(default_stream());
+  });
+}
+
+/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It works in
+/// rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
+template <class From, class To>
+void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive, index round_bytes = mpi_round_bytes) {
+  if (mpi_takes_device_memory()) return redistribute_through<device_allocator<value_of<To>>>(group, send, receive, round_bytes);
+  redistribute_through<pinned_allocator<value_of<To>>>(group, send, receive, round_bytes);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,148 @@
+// Sparse entries as three arrays in one memory, and the ways to make them.
+#pragma once
+
+#include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/gather.hpp>
+#include <dstl/algorithm/reduce_by_key.hpp>
+#include <dstl/algorithm/sort.hpp>
+#include <dstl/algorithm/transform.hpp>
+#include <dstl/container/tensor.hpp>
+#include <dstl/container/vector.hpp>
+#include <dstl/iterator/views.hpp>
+#include <limits>
+
+namespace dstl::detail {
+
+template <class Allocator, class T>
+using vector_like = vector<T, typename std::allocator_traits<Allocator>::template rebind_alloc<T>>;
+
+/// The executor for a matrix's memory. `Device` is the compiler's `device_executor`.
+template <class Allocator, class Device>
+auto executor_for() {
+  if constexpr (is_device_allocator_v<Allocator>) {
+    require_kernels<Allocator>();
+    return Device{};
+  } else {
+    return host_executor{};
+  }
+}
+
+template <class Executor>
+void finish_on([[maybe_unused]] Executor executor) {
+  if constexpr (Executor::memory_space == space::device) wait(executor.stream);
+}
+
+template <class Index>
+void require_fits(std::size_t count) {
+  if (count > static_cast<std::size_t>(std::numeric_limits<Index>::max())) {
+    fail<std::length_error>("dstl: a count of %lld does not fit an index of %lld bits", static_cast<index>(count), size_of<Index> * 8);
+  }
+}
+
+struct check_axis : extension<signature<takes::input, takes::value, takes::value>> {
+  DSTL_BODY static void run(auto executor, auto& indices, index extent, index axis) {
+    require_indices(executor, indices.size(), indices.begin(), 0, extent, axis);
+  }
+};
+
+/// `rows` holds a row for each entry, or an offset for each row and one more.
+template <class T, class Index, class Allocator>
+struct entry_arrays {
+  vector_like<Allocator, Index> rows;
+  vector_like<Allocator, Index> columns;
+  vector<T, Allocator> values;
+
+  [[nodiscard]] index size() const { return std::ssize(values); }
+};
+
+/// How many elements of a sorted array are below a value, or with `Inclusive` not above it.
+template <bool Inclusive, class Index>
+struct count_below {
+  const Index* sorted;
+  index n;
+
+  DSTL_FN index operator()(index value) const {
+    return bisect(index{0}, n, [&](index i) { return sorted[i] < value + (Inclusive ? 1 : 0); });
+  }
+};
+
+template <class Executor, class Indices>
+Indices offsets_from_rows(Executor executor, index row_count, const Indices& rows) {
+  Indices offsets(static_cast<std::size_t>(row_count) + 1, no_init);
+  map(executor, row_count + 1, offsets.data(), count_below<false, typename Indices::value_type>{rows.data(), std::ssize(rows)}, positions());
+  finish_on(executor);
+  return offsets;
+}
+
+template <class Executor, class Indices>
+Indices rows_from_offsets(Executor executor, index entries, const Indices& offsets) {
+  Indices rows(static_cast<std::size_t>(entries), no_init);
+  if (entries == 0) return rows;
+  map(executor, entries, rows.data(), count_below<true, typename Indices::value_type>{offsets.data() + 1, std::ssize(offsets) - 1}, positions());
+  finish_on(executor);
+  return rows;
+}
+
+/// Sorts entries by row and column, and sums those that share both.
+template <class Executor, class T, class Index, class Allocator>
+void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries) {
+  const index n = entries.size();
+  const zip_iterator keys(entries.rows.data(), entries.columns.data());
+  if (find_adjacent(executor, n, negated<less<>>{}, keys) == n) return;
+  constexpr by_key<numeric_order<true>> by_index{};
+  stable_sort_elements(executor, n, zip_iterator(entries.columns.data(), zip_iterator(entries.rows.data(), entries.values.data())), by_index);
+  stable_sort_elements(executor, n, zip_iterator(entries.rows.data(), zip_iterator(entries.columns.data(), entries.values.data())), by_index);
+
+  const auto distinct = static_cast<std::size_t>(count_kept(executor, n, keys, keep_run_starts<equal_to<>>{}));
+  if (distinct == entries.values.size()) return;
+  entry_arrays<T, Index, Allocator> summed{{distinct, no_init}, {distinct, no_init}, {distinct, no_init}};
+  dstl::reduce_by_key(views::zip(entries.rows, entries.columns), entries.values, views::zip(summed.rows, summed.columns), summed.values);
+  entries = std::move(summed);
+}
+
+template <class Elements>
+struct keep_nonzero {
+  Elements elements;
+  bool keeps_zeros;
+
+  template <class In>
+  DSTL_FN bool operator()(const In& /*in*/, index i) const { return keeps_zeros || elements[i] != value_of<Elements>(); }
+};
+
+template <class Elements, class T, class Index>
+struct write_entry {
+  Elements elements;
+  divisor width;
+  Index* rows;
+  Index* columns;
+  T* values;
+
+  DSTL_FN void operator()(index entry, index position) const {
+    const division place = width.divide(position);
+    assign(rows[entry], place.quotient);
+    assign(columns[entry], place.remainder);
+    assign(values[entry], elements[position]);
+  }
+};
+
+/// The entries of a dense matrix in the executor's memory.
+template <class T, class Index, class Allocator, class Executor, class Dense>
+entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dense& m, bool keeps_zeros) {
+  auto elements = unwrap(m.begin());
+  const keep_nonzero<decltype(elements)> keep{elements, keeps_zeros};
+  const auto n = static_cast<std::size_t>(count_kept(executor, std::ssize(m), positions(), keep));
+  require_fits<Index>(n);
+  entry_arrays<T, Index, Allocator> entries{{n, no_init}, {n, no_init}, {n, no_init}};
+  const write_entry<decltype(elements), T, Index> write{elements, divisor(m.extents()[1]), entries.rows.data(), entries.columns.data(), entries.values.data()};
+  compact(executor, std::ssize(m), positions(), sink_of<index>(write), keep);
+  return entries;
+}
+
+template <class Index>
+struct dense_position {
+  index width;
+
+  DSTL_FN index operator()(Index row, Index column) const { return row * width + column; }
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,195 @@
+#pragma once
+
+#include <dstl/container/shape.hpp>
+#include <dstl/container/transpose.hpp>
+#include <dstl/segmented/segments.hpp>
+#include <dstl/sparse/entries.hpp>
+#include <dstl/sparse/sparse_view.hpp>
+
+namespace dstl {
+
+struct keep_zeros_t {
+  explicit keep_zeros_t() = default;
+};
+/// As a last argument, stores the entries of a sparse result that come out as zero.
+inline constexpr keep_zeros_t keep_zeros{};
+
+namespace detail {
+
+template <class M>
+concept sparse = requires { std::remove_cvref_t<M>::format; };
+
+template <class R>
+concept integer_range = any_range<const R> && std::integral<value_of<iterator_of<const R>>>;
+
+/// Entries sorted by row and then column, with no two in one place. The members that take a `Device`
+/// need kernels for a matrix on the device.
+template <sparse_format Format, class T, class Index, class Allocator>
+class sparse_matrix {
+  static_assert(std::integral<Index> && sizeof(Index) >= 4, "dstl: a sparse index is a 32- or 64-bit integer");
+  static constexpr space memory = space_from<Allocator>;
+  static constexpr bool is_csr = Format == sparse_format::csr;
+  using index_slice = basic_slice<const Index, 1, dense, memory>;
+  using indices = vector_like<Allocator, Index>;
+
+ public:
+  using value_type = T;
+  using index_type = Index;
+  using allocator_type = Allocator;
+  using arrays = entry_arrays<T, Index, Allocator>;
+  using kernel_argument = basic_sparse_view<Format, T, Index, view_space<memory>>;
+  using const_kernel_argument = basic_sparse_view<Format, const T, Index, view_space<memory>>;
+  static constexpr sparse_format format = Format;
+
+  sparse_matrix() : sparse_matrix(0, 0) {}
+  /// With no entries.
+  sparse_matrix(std::size_t rows, std::size_t columns) : extents_(checked_extents(rows, columns)) {
+    if (is_csr) entries_.rows.resize(rows + 1);
+  }
+
+  /// From entries in any order and any memory. Those in one place are summed.
+  template <integer_range Rows = std::initializer_list<Index>, integer_range Columns = std::initializer_list<Index>,
+            range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
+  sparse_matrix(std::size_t rows, std::size_t columns, const Rows& row_indices, const Columns& column_indices, const Values& values)
+      : extents_(checked_extents(rows, columns)) {
+    require_same_shape<1>(length_of(row_indices), length_of(values));
+    require_same_shape<1>(length_of(column_indices), length_of(values));
+    require_fits<Index>(static_cast<std::size_t>(length_of(values)));
+    algorithm<check_axis>{}(row_indices, extents_[0], 0);
+    algorithm<check_axis>{}(column_indices, extents_[1], 1);
+    entries_ = {row_indices, column_indices, values};
+    sort_and_sum(executor_for<Allocator, Device>(), entries_);
+    from_row_indices<Device>();
+  }
+
+  /// From CSR arrays, whose rows need not be sorted.
+  template <integer_range Offsets = std::initializer_list<Index>, integer_range Columns = std::initializer_list<Index>,
+            range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
+  static sparse_matrix from_csr(std::size_t rows, std::size_t columns, const Offsets& row_offsets, const Columns& column_indices, const Values& values) {
+    const index n = length_of(values);
+    require_same_shape<1>(length_of(row_offsets), rows + 1);
+    require_fits<Index>(static_cast<std::size_t>(n));
+    algorithm<check_offsets>{}(row_offsets, n);
+    const indices offsets(row_offsets);
+    if (offsets.front() != Index{0} || offsets.back() != static_cast<Index>(n)) {
+      fail<std::invalid_argument>("dstl: row offsets must run from 0 to the %lld entries", n);
+    }
+    return {rows, columns, rows_from_offsets(executor_for<Allocator, Device>(), n, offsets), column_indices, values};
+  }
+
+  /// From another format, memory, value type or index type.
+  template <sparse_format From, class U, class OtherIndex, class OtherAllocator, class Device = device_executor>
+  sparse_matrix(const sparse_matrix<From, U, OtherIndex, OtherAllocator>& other) : extents_(checked_extents(other.number_rows(), other.number_columns())) {
+    require_fits<Index>(other.number_entries());
+    entries_ = {other.row_array(), other.column_indices(), other.values()};
+    if constexpr (From != Format && is_csr) {
+      from_row_indices<Device>();
+    } else if constexpr (From != Format) {
+      entries_.rows = rows_from_offsets(executor_for<Allocator, Device>(), entries_.size(), entries_.rows);
+    }
+  }
+
+  /// From the elements of a dense matrix or slice that are not zero, or with `keep_zeros` from all.
+  template <two_axes Dense, std::same_as<keep_zeros_t>... Tag, class Device = device_executor>
+  sparse_matrix(const Dense& m, Tag... /*tag*/) : extents_(checked_extents(m.number_rows(), m.number_columns())) {
+    const auto executor = executor_for<Allocator, Device>();
+    if constexpr (space_of<typename Dense::iterator> == memory) {
+      entries_ = entries_of_dense<T, Index, Allocator>(executor, m, sizeof...(Tag) > 0);
+    } else {
+      entries_ = entries_of_dense<T, Index, Allocator>(executor, matrix<T, Allocator>(m), sizeof...(Tag) > 0);
+    }
+    from_row_indices<Device>();
+  }
+
+  sparse_matrix(const sparse_matrix&) = default;
+  /// What is moved from is 0x0, and has no row offsets at all.
+  sparse_matrix(sparse_matrix&& other) noexcept : extents_(std::exchange(other.extents_, {})), entries_(std::move(other.entries_)) {}
+  sparse_matrix& operator=(const sparse_matrix& other) {
+    if (this != &other) *this = sparse_matrix(other);
+    return *this;
+  }
+  sparse_matrix& operator=(sparse_matrix&& other) noexcept {
+    std::swap(extents_, other.extents_);
+    std::swap(entries_, other.entries_);
+    return *this;
+  }
+  ~sparse_matrix() = default;
+
+  /// As a dense matrix, in any memory.
+  template <class U, class OtherAllocator, class Device = device_executor>
+  operator tensor<U, 2, OtherAllocator>() const {
+    const auto executor = executor_for<Allocator, Device>();
+    const indices rows = row_of_each_entry<Device>();
+    matrix<T, Allocator> m(number_rows(), number_columns());
+    const auto places = combined<index>(rows.data(), entries_.columns.data(), dense_position<Index>{extents_[1]});
+    copy_apart(executor, entries_.size(), entries_.values.data(), permutation_iterator(unwrap(m.begin()), places));
+    finish_on(executor);
+    return m;
+  }
+
+  [[nodiscard]] per_axis<2> extents() const { return extents_; }
+  [[nodiscard]] std::size_t number_rows() const { return static_cast<std::size_t>(extents_[0]); }
+  [[nodiscard]] std::size_t number_columns() const { return static_cast<std::size_t>(extents_[1]); }
+  [[nodiscard]] std::size_t number_entries() const { return entries_.values.size(); }
+  /// The row offsets or the row indices, whichever the format has.
+  [[nodiscard]] index_slice row_array() const { return entries_.rows; }
+  [[nodiscard]] index_slice row_offsets() const requires is_csr { return entries_.rows; }
+  [[nodiscard]] index_slice row_indices() const requires(!is_csr) { return entries_.rows; }
+  [[nodiscard]] index_slice column_indices() const { return entries_.columns; }
+  [[nodiscard]] basic_slice<T, 1, dense, memory> values() { return entries_.values; }
+  [[nodiscard]] basic_slice<const T, 1, dense, memory> values() const { return entries_.values; }
+  [[nodiscard]] kernel_argument view() { return *this; }
+  [[nodiscard]] const_kernel_argument view() const { return *this; }
+
+ private:
+  friend struct sparse_access;
+
+  static per_axis<2> checked_extents(std::size_t rows, std::size_t columns) {
+    require_fits<std::conditional_t<sizeof(Index) == sizeof(index), index, Index>>(std::max(rows, columns));
+    return {rows, columns};
+  }
+
+  template <class Device>
+  void from_row_indices() {
+    const auto executor = executor_for<Allocator, Device>();
+    if constexpr (is_csr) entries_.rows = offsets_from_rows(executor, extents_[0], entries_.rows);
+    finish_on(executor);
+  }
+
+  template <class Device>
+  [[nodiscard]] indices row_of_each_entry() const {
+    if constexpr (is_csr) {
+      return rows_from_offsets(executor_for<Allocator, Device>(), entries_.size(), entries_.rows);
+    } else {
+      return entries_.rows;
+    }
+  }
+
+  per_axis<2> extents_;
+  arrays entries_;
+};
+
+/// Lets the library's algorithms write a matrix's arrays.
+struct sparse_access {
+  static auto& entries(auto& m) { return m.entries_; }
+  static auto& extents(auto& m) { return m.extents_; }
+  template <class Device>
+  static auto row_of_each_entry(const auto& m) { return m.template row_of_each_entry<Device>(); }
+};
+
+}  // namespace detail
+
+/// A sparse matrix as a row, a column and a value for each entry.
+template <class T, class Index = int, class Allocator = device_allocator<T>>
+using coo_matrix = detail::sparse_matrix<detail::sparse_format::coo, T, Index, Allocator>;
+
+/// A sparse matrix whose row `r` is the entries `[row_offsets()[r], row_offsets()[r + 1])`.
+template <class T, class Index = int, class Allocator = device_allocator<T>>
+using csr_matrix = detail::sparse_matrix<detail::sparse_format::csr, T, Index, Allocator>;
+
+template <class T, class Index = int>
+using host_coo_matrix = coo_matrix<T, Index, std::allocator<T>>;
+template <class T, class Index = int>
+using host_csr_matrix = csr_matrix<T, Index, std::allocator<T>>;
+
+}  // namespace dstl

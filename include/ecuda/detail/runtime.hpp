@@ -1,0 +1,80 @@
+#pragma once
+
+#include <dstl/runtime.hpp>
+#include <string>
+
+#define __HOST__ DSTL_ECUDA_HOST
+#define __DEVICE__ DSTL_ECUDA_DEVICE
+#define ECUDA_CPP11_AVAILABLE
+#define ECUDA_EXCEPTION_MSG(text) __FILE__ ":" DSTL_ECUDA_QUOTE(__LINE__) " " text
+#define DSTL_ECUDA_QUOTE(x) DSTL_ECUDA_QUOTE_EXPANDED(x)
+#define DSTL_ECUDA_QUOTE_EXPANDED(x) #x
+
+#ifdef __CUDACC__
+#define DSTL_ECUDA_HOST __host__
+#define DSTL_ECUDA_DEVICE __device__
+#else
+#define DSTL_ECUDA_HOST
+#define DSTL_ECUDA_DEVICE
+#endif
+
+#ifdef DSTL_BACKEND_HOST
+#define CUDA_CALL(...) static_cast<void>(__VA_ARGS__)
+#define CUDA_CHECK_ERRORS() static_cast<void>(0)
+#else
+#define CUDA_CALL(...) ::dstl::check((__VA_ARGS__), #__VA_ARGS__)
+#define CUDA_CHECK_ERRORS() ::dstl::check(cudaGetLastError())
+#endif
+
+#define CUDA_CALL_KERNEL_AND_WAIT(...) \
+  do {                                 \
+    __VA_ARGS__;                       \
+    CUDA_CHECK_ERRORS();               \
+    ::dstl::synchronize();             \
+  } while (false)
+
+namespace ecuda {
+
+using dstl::cuda_error;  // NOLINT(misc-unused-using-decls)
+using dstl::event;       // NOLINT(misc-unused-using-decls)
+
+/// Describes a device, without selecting it.
+class device {
+ public:
+#ifdef DSTL_BACKEND_HOST
+  struct properties {
+    char name[256] = "host";
+    std::size_t totalGlobalMem = 0;
+    int major = 0;
+    int minor = 0;
+    int multiProcessorCount = 1;
+  };
+
+  explicit device(int id = 0) { const dstl::device exists(id); }
+  static std::string get_driver_version_string() { return dotted(0); }
+  static std::string get_runtime_version_string() { return dotted(0); }
+#else
+  using properties = cudaDeviceProp;
+
+  explicit device(int id = 0) : properties_(dstl::device(id).properties()) {}
+  static std::string get_driver_version_string() { return version_from(cudaDriverGetVersion); }
+  static std::string get_runtime_version_string() { return version_from(cudaRuntimeGetVersion); }
+#endif
+
+  static int get_device_count() { return dstl::device::count(); }
+  [[nodiscard]] const properties& get_properties() const { return properties_; }
+
+ private:
+  static std::string dotted(int version) { return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10); }
+#ifndef DSTL_BACKEND_HOST
+  static std::string version_from(cudaError_t (*ask)(int*)) {
+    int version = 0;
+    dstl::check(ask(&version), "reading a version");
+    return dotted(version);
+  }
+#endif
+
+  properties properties_{};
+};
+
+}  // namespace ecuda

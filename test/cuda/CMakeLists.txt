@@ -1,0 +1,31 @@
+# Tests that only a CUDA build can have.
+dstl_add_test(cuda_interop interop.cu)
+target_link_libraries(cuda_interop PRIVATE CUDA::cublas CUDA::cusparse)
+dstl_add_test(cuda_large large.cu)
+
+# Objects from g++ and nvcc in both link orders, and nvcc's options that change code.
+dstl_add_test(cuda_nvcc_first mixed.cu mixed_gcc.cpp)
+target_compile_options(cuda_nvcc_first PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--default-stream=per-thread>)
+set_target_properties(cuda_nvcc_first PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+dstl_add_test(cuda_gcc_first mixed_gcc.cpp mixed.cu)
+target_compile_options(cuda_gcc_first PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
+
+# The first library exports its copy of dstl, and the second hides it.
+foreach(library IN ITEMS first second)
+  add_library(${library}_library SHARED library.cu)
+  target_link_libraries(${library}_library PRIVATE dstl::dstl)
+  target_compile_definitions(${library}_library PRIVATE DSTL_CHECKED SUM_OF_TWOS=sum_in_${library}_library)
+endforeach()
+set_target_properties(second_library PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+
+dstl_add_program(lifetime lifetime.cu)
+target_link_libraries(lifetime PRIVATE test_main first_library second_library)
+target_compile_definitions(lifetime PRIVATE DSTL_CHECKED)
+foreach(case IN ITEMS containers_outlive_main a_reset_between_two_uses a_function_faults
+    a_bad_index_in_a_kernel a_device_pointer_as_host_memory no_room_for_scratch two_shared_libraries)
+  add_test(NAME cuda_${case} COMMAND lifetime --run_test=${case})
+  set_tests_properties(cuda_${case} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(cuda_no_room_for_scratch cuda_large PROPERTIES RUN_SERIAL ON)
+set_tests_properties(cuda_a_bad_index_in_a_kernel PROPERTIES
+  PASS_REGULAR_EXPRESSION "index 7 is out of range for extent 3")

@@ -1,0 +1,21 @@
+// Functions that g++ and nvcc each build, from the same templates, for the other to call.
+#pragma once
+
+#include <dstl/algorithm/copy.hpp>
+#include <dstl/matrix.hpp>
+#include <dstl/vector.hpp>
+
+using padded = dstl::matrix<int, dstl::pitch_allocator<int>>;
+
+/// Each compiler has its own copy, but they share what it instantiates.
+static inline padded grown(const std::vector<double>& values) {
+  dstl::vector<int> v(values);
+  v.insert(v.begin(), 2, 7);
+  padded m(2, 2);
+  dstl::copy(v, m);
+  m.resize(3, 2, 9);
+  return m;
+}
+
+padded grown_by_gcc(const std::vector<double>& values);
+int reduce_by_gcc(const padded& m);

@@ -1,0 +1,21 @@
+# A user's project. `check` builds it by each ROUTE.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(ROUTE STREQUAL package)
+  find_package(dstl 0.1 REQUIRED)
+elseif(ROUTE STREQUAL subdirectory)
+  add_subdirectory(${DSTL_SOURCE} dstl)
+else()
+  include(FetchContent)
+  FetchContent_Declare(dstl GIT_REPOSITORY ${DSTL_URL} GIT_TAG ${DSTL_TAG})
+  FetchContent_MakeAvailable(dstl)
+endif()
+
+if(DSTL_BACKEND STREQUAL cuda)
+  enable_language(CUDA)
+else()
+  set_source_files_properties(consumer.cu PROPERTIES LANGUAGE CXX)
+endif()
+add_executable(consumer consumer.cu)
+target_link_libraries(consumer PRIVATE dstl::dstl)
