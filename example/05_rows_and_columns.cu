@@ -14,12 +14,14 @@ void lesson() {
   const auto m = matrix.view();
   const auto sums = totals.view();
 
-  // A warp's 32 threads load together. With a row each they reach into 32 distant cache lines; with a
-  // column each they share one.
+  // A warp's 32 threads load together. With a row each they reach into 32 distant cache lines; with
+  // a column each they share one.
   const auto sum_row = [=] DSTL_FN(int r) { sums[r] = dstl::reduce(m.get_row(r)); };
   const auto sum_column = [=] DSTL_FN(int c) { sums[c] = dstl::reduce(m.get_column(c)); };
-  std::cout << "a thread for each row:    " << milliseconds([&] { dstl::for_each_index(side, sum_row); }) << " ms\n";
-  std::cout << "a thread for each column: " << milliseconds([&] { dstl::for_each_index(side, sum_column); }) << " ms\n";
+  std::cout << "a thread for each row:    "
+            << milliseconds([&] { dstl::for_each_index(side, sum_row); }) << " ms\n";
+  std::cout << "a thread for each column: "
+            << milliseconds([&] { dstl::for_each_index(side, sum_column); }) << " ms\n";
 
   // The segmented algorithms choose the arrangement from the shape, and fill the card.
   const auto rows = [&] { dstl::segmented::reduce(matrix.rows(), totals); };

@@ -23,7 +23,8 @@ void lesson() {
 
   // One kernel, which reads two. A pipeline computes nothing until an algorithm reads it.
   namespace views = dstl::views;
-  const auto gap = [] DSTL_FN(dstl::tuple<float, float> both) { return dstl::get<0>(both) - dstl::get<1>(both); };
+  const auto gap = []
+      DSTL_FN(dstl::tuple<float, float> both) { return dstl::get<0>(both) - dstl::get<1>(both); };
   const auto squared_gaps = views::zip(a, b) | views::transform(gap) | views::transform(square);
   double fused = 0;
   const double fast = milliseconds([&] { fused = dstl::reduce(squared_gaps, 0.0); });

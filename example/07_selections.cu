@@ -23,6 +23,7 @@ void lesson() {
   auto large_rows = dstl::select(m, first_column | dstl::views::transform(is_large), dstl::all);
 
   std::cout << m << '\n';
-  expect(m == dstl::matrix<int>{{0, 2, 1, 0}, {7, 6, 5, 4}, {0, 10, 9, 0}}, "it is mirrored, with no corners");
+  expect(m == dstl::matrix<int>{{0, 2, 1, 0}, {7, 6, 5, 4}, {0, 10, 9, 0}},
+         "it is mirrored, with no corners");
   expect(dstl::reduce(large_rows) == 22, "the mask chose the middle row");
 }

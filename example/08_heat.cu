@@ -13,7 +13,9 @@ constexpr int side = 96;
 
 void diffuse(dstl::view<const float, 2> now, dstl::view<float, 2> next) {
   dstl::for_each_index({side, side}, [=] DSTL_FN(int r, int c) {
-    const auto at = [&](int row, int column) { return now(dstl::clamp(row, 0, side - 1), dstl::clamp(column, 0, side - 1)); };
+    const auto at = [&](int row, int column) {
+      return now(dstl::clamp(row, 0, side - 1), dstl::clamp(column, 0, side - 1));
+    };
     next(r, c) = (at(r, c) + at(r - 1, c) + at(r + 1, c) + at(r, c - 1) + at(r, c + 1)) / 5;
   });
 }
@@ -29,7 +31,9 @@ void lesson() {
   }
 
   std::vector<char> pixels(plate.size());
-  dstl::transform(plate, pixels, [] DSTL_FN(float heat) { return static_cast<char>(static_cast<int>(heat * 255)); });
+  dstl::transform(plate, pixels, [] DSTL_FN(float heat) {
+    return static_cast<char>(static_cast<int>(heat * 255));
+  });
   std::ofstream image("heat.pgm", std::ios::binary);
   image << "P5 " << side << ' ' << side << " 255\n";
   expect(image.write(pixels.data(), std::ssize(pixels)).good(), "heat.pgm is written");

@@ -10,7 +10,9 @@ struct point {
   float y;
 
   DSTL_FN point operator+(point other) const { return {x + other.x, y + other.y}; }
-  [[nodiscard]] DSTL_FN float distance_to(point other) const { return hypotf(x - other.x, y - other.y); }
+  [[nodiscard]] DSTL_FN float distance_to(point other) const {
+    return hypotf(x - other.x, y - other.y);
+  }
 };
 
 void lesson() {
@@ -31,7 +33,9 @@ void lesson() {
     const auto is_nearer = [&](point a, point b) { return p.distance_to(a) < p.distance_to(b); };
     return dstl::min_element(all_centres, is_nearer) - all_centres.begin();
   };
-  const auto mean = [] DSTL_FN(point sum, int count) { return point{sum.x / static_cast<float>(count), sum.y / static_cast<float>(count)}; };
+  const auto mean = [] DSTL_FN(point sum, int count) {
+    return point{sum.x / static_cast<float>(count), sum.y / static_cast<float>(count)};
+  };
   for (int round = 0; round < 5; ++round) {
     dstl::transform(points, labels, nearest);
     dstl::sort_by_key(labels, points);

@@ -20,7 +20,8 @@ double milliseconds(const auto& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   dstl::synchronize();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 void lesson();

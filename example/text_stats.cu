@@ -1,4 +1,5 @@
-// Counts a file's lines, words and bytes, and measures its longest line: with dstl, then with std::.
+// Counts a file's lines, words and bytes, and measures its longest line: with dstl, then with
+// std::.
 //
 //     example/run text_stats [FILE]
 //
@@ -34,7 +35,9 @@ struct stats {
 DSTL_FN bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 struct starts_word {
-  DSTL_FN offset operator()(char before, char c) const { return is_space(before) && !is_space(c) ? 1 : 0; }
+  DSTL_FN offset operator()(char before, char c) const {
+    return is_space(before) && !is_space(c) ? 1 : 0;
+  }
 };
 
 /// The length of the line that ends at the newline at `end`, given the newline before it.
@@ -49,18 +52,23 @@ struct line_length {
 // Both versions get the text between two added newlines, so that every line has one at each end.
 stats with_dstl(const dstl::vector<char>& text) {
   const offset newlines = dstl::count(text, '\n');
-  const offset words = dstl::transform_reduce(text.begin(), text.end() - 1, text.begin() + 1, offset{0}, std::plus<>{}, starts_word{});
+  const offset words = dstl::transform_reduce(text.begin(), text.end() - 1, text.begin() + 1,
+                                              offset{0}, std::plus<>{}, starts_word{});
 
   const auto bytes = text.view();
   dstl::vector<offset, dstl::pool_allocator<offset>> ends(newlines, dstl::no_init);
-  dstl::copy_if(dstl::views::iota(0, std::ssize(text)), ends.begin(), [=] DSTL_FN(offset i) { return bytes[i] == '\n'; });
-  const offset longest = dstl::transform_reduce(ends.begin(), ends.end() - 1, ends.begin() + 1, offset{0}, dstl::maximum<>{}, line_length{text.data()});
+  dstl::copy_if(dstl::views::iota(0, std::ssize(text)), ends.begin(),
+                [=] DSTL_FN(offset i) { return bytes[i] == '\n'; });
+  const offset longest =
+      dstl::transform_reduce(ends.begin(), ends.end() - 1, ends.begin() + 1, offset{0},
+                             dstl::maximum<>{}, line_length{text.data()});
   return {newlines - 2, words, std::ssize(text) - 2, longest};
 }
 
 stats with_std(const std::vector<char>& text) {
   const offset newlines = std::count(text.begin(), text.end(), '\n');
-  const offset words = std::transform_reduce(text.begin(), text.end() - 1, text.begin() + 1, offset{0}, std::plus<>{}, starts_word{});
+  const offset words = std::transform_reduce(text.begin(), text.end() - 1, text.begin() + 1,
+                                             offset{0}, std::plus<>{}, starts_word{});
 
   offset longest = 0;
   for (offset previous_end = 0; previous_end + 1 < std::ssize(text);) {
@@ -81,7 +89,8 @@ std::vector<char> read_between_newlines(const char* path) {
     text.resize(filled + block);
     text.resize(filled + file.read(&text[filled], block).gcount());
   }
-  if (!file.eof()) throw std::runtime_error(std::string("cannot read ") + path + ": " + std::strerror(errno));
+  if (!file.eof())
+    throw std::runtime_error(std::string("cannot read ") + path + ": " + std::strerror(errno));
   text.push_back('\n');
   return text;
 }
@@ -89,7 +98,8 @@ std::vector<char> read_between_newlines(const char* path) {
 double milliseconds(auto work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 int main(int argc, char** argv) try {
@@ -110,7 +120,8 @@ int main(int argc, char** argv) try {
             << "words         " << ours.words << '\n'
             << "bytes         " << ours.bytes << '\n'
             << "longest line  " << ours.longest_line << '\n'
-            << "dstl          " << dstl_time << " ms on " << dstl::device().name() << ", after " << copy_time << " ms to copy the text there\n"
+            << "dstl          " << dstl_time << " ms on " << dstl::device().name() << ", after "
+            << copy_time << " ms to copy the text there\n"
             << "std::         " << std_time << " ms\n";
 } catch (const std::exception& error) {
   std::cerr << "text_stats: " << error.what() << '\n';

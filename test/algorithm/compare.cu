@@ -31,7 +31,8 @@ ALSO_AS_STD(equal_of_two_lengths, equal, alike, r.a, r.a_end, r.b, r.b_end + 1)
 AS_STD(mismatch, alike, r.a, r.a_end, r.b, r.b_end, same_tens{})
 AS_STD(lexicographical_compare, alike, r.a, r.a_end, r.b, r.b_end + r.n % 3)
 AS_STD(is_permutation, permuted, r.a, r.a_end, r.b)
-ALSO_AS_STD(is_permutation_by_counting, is_permutation, permuted, r.a, r.a_end, r.b, r.b_end, same_tens{})
+ALSO_AS_STD(is_permutation_by_counting, is_permutation, permuted, r.a, r.a_end, r.b, r.b_end,
+            same_tens{})
 AS_STD(next_permutation, with_sorted_tail, r.a, r.a_end)
 AS_STD(prev_permutation, with_sorted_tail, r.a, r.a_end)
 

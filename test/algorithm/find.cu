@@ -50,7 +50,8 @@ BOOST_AUTO_TEST_CASE(padding_is_never_data) {
   inner.fill(1);
   BOOST_TEST(!dstl::contains(inner, twelve_bytes(7)));
   inner(2, 40) = 7;
-  BOOST_TEST((dstl::find(inner.begin() + 3, inner.end() - 2, twelve_bytes(7)) - inner.begin()) == 2 * 41 + 40);
+  BOOST_TEST((dstl::find(inner.begin() + 3, inner.end() - 2, twelve_bytes(7)) - inner.begin()) ==
+             2 * 41 + 40);
 }
 
 }  // namespace test

@@ -30,7 +30,9 @@ struct every_call {
     dstl::permute(executor..., r.a, r.a_end, r.b);
   }
 };
-BOOST_AUTO_TEST_CASE(all_agree_with_plain_loops) { compare_with_std<every_call>({.prepare = make_permutation, .largest = 4097}); }
+BOOST_AUTO_TEST_CASE(all_agree_with_plain_loops) {
+  compare_with_std<every_call>({.prepare = make_permutation, .largest = 4097});
+}
 
 BOOST_AUTO_TEST_CASE(a_small_permutation) {
   dstl::vector<int> p{2, 0, 3, 1};
@@ -46,10 +48,12 @@ BOOST_AUTO_TEST_CASE(a_small_permutation) {
 
 BOOST_AUTO_TEST_CASE(bad_indices_change_nothing) {
   dstl::vector<int> x{10, 20, 30};
-  BOOST_CHECK_EXCEPTION(dstl::permute(x, dstl::vector{2, 0, 2}), std::invalid_argument, mentions("2 occurs twice"));
+  BOOST_CHECK_EXCEPTION(dstl::permute(x, dstl::vector{2, 0, 2}), std::invalid_argument,
+                        mentions("2 occurs twice"));
   BOOST_CHECK_THROW(dstl::unpermute(x, dstl::vector{0, 3, 1}), std::invalid_argument);
   BOOST_CHECK_THROW(dstl::permute(x, dstl::vector{0, 1}), std::invalid_argument);
-  BOOST_CHECK_EXCEPTION(dstl::scatter(dstl::vector{1, 2}, dstl::vector{0, 3}, x), std::out_of_range, mentions("index 3"));
+  BOOST_CHECK_EXCEPTION(dstl::scatter(dstl::vector{1, 2}, dstl::vector{0, 3}, x), std::out_of_range,
+                        mentions("index 3"));
   BOOST_CHECK_THROW(dstl::gather(dstl::vector{0, -1}, dstl::vector{1, 2}, x), std::out_of_range);
   BOOST_TEST(holds(x, {10, 20, 30}));
 }

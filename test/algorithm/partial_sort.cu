@@ -10,17 +10,23 @@ inline void sort_around_middle(const host_ranges& r, outcome /*none*/) {
   std::sort(r.a, r.middle);
   if (r.n > 0) std::sort(r.middle + 1, r.a_end);
 }
-inline void sort_after_middle(const host_ranges& r, outcome /*none*/) { std::sort(r.middle, r.a_end); }
+inline void sort_after_middle(const host_ranges& r, outcome /*none*/) {
+  std::sort(r.middle, r.a_end);
+}
 constexpr options around_middle{.settle = sort_around_middle};
 constexpr options before_middle{.settle = sort_after_middle};
 
 inline void heap_all(const host_ranges& r) { std::make_heap(r.a, r.a_end); }
-inline void heap_but_last(const host_ranges& r) { std::make_heap(r.a, r.a_end - std::min<index>(r.n, 1)); }
+inline void heap_but_last(const host_ranges& r) {
+  std::make_heap(r.a, r.a_end - std::min<index>(r.n, 1));
+}
 inline void check_heap(const host_ranges& r, outcome /*none*/) {
   BOOST_TEST(std::is_heap(r.a, r.a_end));
   std::sort(r.a, r.a_end);
 }
-inline void check_popped(const host_ranges& r, outcome none) { check_heap({r.arena, std::max<index>(r.n - 1, 0)}, none); }
+inline void check_popped(const host_ranges& r, outcome none) {
+  check_heap({r.arena, std::max<index>(r.n - 1, 0)}, none);
+}
 constexpr options a_heap{.prepare = heap_all};
 constexpr options to_any_heap{.settle = check_heap};
 constexpr options nearly_a_heap{.prepare = heap_but_last};

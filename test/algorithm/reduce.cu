@@ -24,13 +24,15 @@ struct into_call {
   template <class I, class... Executor>
   DSTL_FN static I actual(const ranges<I>& r, Executor... executor) {
     dstl::reduce_into(executor..., r.a, r.a_end, r.a - 1);
-    return dstl::transform_reduce_into(executor..., r.a, r.a_end, r.a_end, 3, std::bit_xor<>{}, squared{});
+    return dstl::transform_reduce_into(executor..., r.a, r.a_end, r.a_end, 3, std::bit_xor<>{},
+                                       squared{});
   }
 };
 BOOST_AUTO_TEST_CASE(results_can_stay_on_the_device) { compare_with_std<into_call>(); }
 
 BOOST_AUTO_TEST_CASE(the_initial_value_sets_the_type) {
-  BOOST_TEST(dstl::reduce(dstl::vector<std::int32_t>(4, 1 << 30), std::int64_t{0}) == std::int64_t{1} << 32);
+  BOOST_TEST(dstl::reduce(dstl::vector<std::int32_t>(4, 1 << 30), std::int64_t{0}) ==
+             std::int64_t{1} << 32);
   BOOST_TEST(dstl::reduce(dstl::vector<std::uint8_t>(1000, 200), 0) == 200'000);
   BOOST_TEST(dstl::accumulate(dstl::vector<float>{1.5F, -0.5F, 1.5F}, 0) == 1);
 }
@@ -41,7 +43,8 @@ BOOST_AUTO_TEST_CASE(a_floating_point_sum_repeats_exactly) {
   const dstl::vector<float> v(host);
   const float first = dstl::reduce(v);
   for (int again = 0; again < 5; ++again) BOOST_TEST(dstl::reduce(v) == first);
-  BOOST_TEST(dstl::reduce(v, 0.0) == std::accumulate(host.begin(), host.end(), 0.0), boost::test_tools::tolerance(1e-12));
+  BOOST_TEST(dstl::reduce(v, 0.0) == std::accumulate(host.begin(), host.end(), 0.0),
+             boost::test_tools::tolerance(1e-12));
 }
 
 BOOST_AUTO_TEST_CASE(a_generated_range_needs_no_memory) {

@@ -5,7 +5,9 @@
 
 namespace test {
 
-inline void clear_the_rest(const host_ranges& r, outcome end) { std::fill(r.arena + end.first, r.a_end, 0); }
+inline void clear_the_rest(const host_ranges& r, outcome end) {
+  std::fill(r.arena + end.first, r.a_end, 0);
+}
 constexpr options up_to_the_end{.settle = clear_the_rest};
 
 inline void sort_each_part(const host_ranges& r, outcome split) {
@@ -14,7 +16,9 @@ inline void sort_each_part(const host_ranges& r, outcome split) {
 }
 constexpr options in_any_order{.settle = sort_each_part};
 
-inline void partition_even_sizes(const host_ranges& r) { std::partition(r.a + r.n % 2 * (r.n / 2), r.a_end, is_odd{}); }
+inline void partition_even_sizes(const host_ranges& r) {
+  std::partition(r.a + r.n % 2 * (r.n / 2), r.a_end, is_odd{});
+}
 constexpr options some_partitioned{.prepare = partition_even_sizes};
 
 AS_STD_ON_ALL_LAYOUTS(copy_if, plain, r.a, r.a_end, r.out, is_odd{})

@@ -8,8 +8,12 @@
 
 namespace test {
 
-inline void clear_after(const host_ranges& r, outcome end) { std::fill(r.arena + end.first, r.a_end, 0); }
-inline void clear_before(const host_ranges& r, outcome begin) { std::fill(r.a, r.arena + begin.first, 0); }
+inline void clear_after(const host_ranges& r, outcome end) {
+  std::fill(r.arena + end.first, r.a_end, 0);
+}
+inline void clear_before(const host_ranges& r, outcome begin) {
+  std::fill(r.a, r.arena + begin.first, 0);
+}
 constexpr options up_to_the_end{.settle = clear_after};
 constexpr options from_the_beginning{.settle = clear_before};
 

@@ -9,7 +9,8 @@
 namespace test {
 
 AS_STD_ON_ALL_LAYOUTS(inclusive_scan, plain, r.a, r.a_end, r.out)
-ALSO_AS_STD(scan_that_does_not_commute, inclusive_scan, plain, r.a, r.a_end, r.a, last_multiple_of_97{}, -1)
+ALSO_AS_STD(scan_that_does_not_commute, inclusive_scan, plain, r.a, r.a_end, r.a,
+            last_multiple_of_97{}, -1)
 AS_STD(exclusive_scan, plain, r.a, r.a_end, r.a, index{5})
 AS_STD(transform_inclusive_scan, plain, r.a, r.a_end, r.out, std::plus<>{}, squared{})
 AS_STD(transform_exclusive_scan, plain, r.a, r.a_end, r.out, 5, std::plus<>{}, squared{})
@@ -37,7 +38,9 @@ struct reduce_by_key_call {
   }
 };
 inline void sort_front(const host_ranges& r) { std::sort(r.a, r.middle); }
-BOOST_AUTO_TEST_CASE(reduce_by_key_totals_each_run) { compare_with_std<reduce_by_key_call>({.prepare = sort_front}); }
+BOOST_AUTO_TEST_CASE(reduce_by_key_totals_each_run) {
+  compare_with_std<reduce_by_key_call>({.prepare = sort_front});
+}
 
 struct histogram_call {
   static void expected(const host_ranges& r) {

@@ -30,7 +30,9 @@ struct stable_sort_by_key_call {
     dstl::stable_sort_by_key(executor..., r.a, r.a_end, r.b);
   }
 };
-BOOST_AUTO_TEST_CASE(stable_sort_by_key_moves_values_with_keys) { compare_with_std<stable_sort_by_key_call>(); }
+BOOST_AUTO_TEST_CASE(stable_sort_by_key_moves_values_with_keys) {
+  compare_with_std<stable_sort_by_key_call>();
+}
 
 BOOST_AUTO_TEST_CASE(sort_by_key_takes_a_comparison_and_host_values) {
   dstl::vector<int> keys{25, 3, 17};

@@ -40,7 +40,8 @@ BOOST_AUTO_TEST_CASE(for_each_index_visits_each_position_once) {
 
   pitched_matrix<index> m(2, 3);
   const auto grid = m.view();
-  dstl::for_each_index({m.number_rows(), 3}, [=] DSTL_FN(index r, index c) { grid(r, c) += 10 * r + c; });
+  dstl::for_each_index({m.number_rows(), 3},
+                       [=] DSTL_FN(index r, index c) { grid(r, c) += 10 * r + c; });
   BOOST_TEST(holds(m, {0, 1, 2, 10, 11, 12}));
 
   int calls = 0;

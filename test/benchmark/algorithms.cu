@@ -29,17 +29,26 @@ struct timing {
 struct contest {
   explicit contest(index size) : n(size), in(random_vector<float>(n)), ours(in), theirs(in) {}
 
-  timing reverse() { return run("reverse", [&] { dstl::reverse(ours); }, [&] { thrust::reverse(out(), out() + n); }); }
-  timing sort() { return run("sort", [&] { dstl::sort(ours); }, [&] { thrust::sort(out(), out() + n); }); }
+  timing reverse() {
+    return run("reverse", [&] { dstl::reverse(ours); }, [&] { thrust::reverse(out(), out() + n); });
+  }
+  timing sort() {
+    return run("sort", [&] { dstl::sort(ours); }, [&] { thrust::sort(out(), out() + n); });
+  }
   timing scan() {
-    return run("scan", [&] { dstl::inclusive_scan(in, ours); }, [&] { thrust::inclusive_scan(from(), from() + n, out()); });
+    return run(
+        "scan", [&] { dstl::inclusive_scan(in, ours); },
+        [&] { thrust::inclusive_scan(from(), from() + n, out()); });
   }
   timing copy_if() {
-    return run("copy_if", [&] { dstl::copy_if(in, ours, lower_half{}); }, [&] { thrust::copy_if(from(), from() + n, out(), lower_half{}); });
+    return run(
+        "copy_if", [&] { dstl::copy_if(in, ours, lower_half{}); },
+        [&] { thrust::copy_if(from(), from() + n, out(), lower_half{}); });
   }
 
   timing run(const char* name, const call& by_dstl, const call& by_thrust) {
-    const timing result{seconds(by_dstl, [&] { ours = in; }), thrust_takes(by_thrust, [&] { theirs = in; })};
+    const timing result{seconds(by_dstl, [&] { ours = in; }),
+                        thrust_takes(by_thrust, [&] { theirs = in; })};
     require(dstl::equal(ours, theirs, is_close{}), name);
     return result;
   }
@@ -54,8 +63,12 @@ struct contest {
 
 constexpr index large = index{1} << 28;
 
-void bandwidth(const char* work, double passes, double target, timing t) { report_bandwidth(work, passes * gibibyte, target, t.ours, t.other); }
-void speedup(const char* work, double target, timing t) { report_speedup(work, target, t.ours, t.other); }
+void bandwidth(const char* work, double passes, double target, timing t) {
+  report_bandwidth(work, passes * gibibyte, target, t.ours, t.other);
+}
+void speedup(const char* work, double target, timing t) {
+  report_speedup(work, target, t.ours, t.other);
+}
 
 const row a1("A1", [] {
   contest c(large);
@@ -79,9 +92,11 @@ const row a4("A4", [] {
   auto v = in;
   const auto reset = [&] { v = in; };
   const peer sort{"our sort", seconds([&] { dstl::sort(sorted); }, [&] { sorted = in; })};
-  report_speedup("nth_element (median), 2^28 f32", 3, seconds([&] { dstl::nth_element(v, v.begin() + large / 2); }, reset), sort);
+  report_speedup("nth_element (median), 2^28 f32", 3,
+                 seconds([&] { dstl::nth_element(v, v.begin() + large / 2); }, reset), sort);
   require(v[large / 2] == sorted[large / 2], "nth_element");
-  report_speedup("partial_sort of 1,000, 2^28 f32", 3, seconds([&] { dstl::partial_sort(v, v.begin() + 1000); }, reset), sort);
+  report_speedup("partial_sort of 1,000, 2^28 f32", 3,
+                 seconds([&] { dstl::partial_sort(v, v.begin() + 1000); }, reset), sort);
   require(dstl::equal(v.begin(), v.begin() + 1000, sorted.begin()), "partial_sort");
 });
 
@@ -99,7 +114,8 @@ const row a5("A5", [] {
     dstl::synchronize();
   });
   require(is_close{}(sums.back(), dstl::reduce(m[16383])), "a block's reduce");
-  report_bandwidth("dstl::block reduce, rows of 16384x16001", 4.0 * static_cast<double>(m.size()), 85, ours);
+  report_bandwidth("dstl::block reduce, rows of 16384x16001", 4.0 * static_cast<double>(m.size()),
+                   85, ours);
 });
 
 }  // namespace

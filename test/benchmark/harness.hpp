@@ -33,13 +33,17 @@ struct peer {
   const char* name = nullptr;
   double seconds = 0;
 };
-inline peer thrust_takes(const call& work, const call& reset = {}) { return {"Thrust", seconds(work, reset)}; }
+inline peer thrust_takes(const call& work, const call& reset = {}) {
+  return {"Thrust", seconds(work, reset)};
+}
 
 /// Each prints one line. A target of 0 means none.
-void report_bandwidth(const std::string& work, double bytes, double target_percent, double ours, peer other = {});
+void report_bandwidth(const std::string& work, double bytes, double target_percent, double ours,
+                      peer other = {});
 void report_latency(const std::string& work, double target_launches, double ours, peer other);
 void report_speedup(const std::string& work, double target, double ours, peer other);
-void report(const std::string& work, double ours, const std::string& figure, const std::string& other, const std::string& target, bool met);
+void report(const std::string& work, double ours, const std::string& figure,
+            const std::string& other, const std::string& target, bool met);
 
 /// Stops the run unless a result is right.
 void require(bool is_right, const std::string& work);

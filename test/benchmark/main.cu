@@ -63,28 +63,34 @@ const ceilings& ceiling() {
   return measured;
 }
 
-void report(const std::string& work, double ours, const std::string& figure, const std::string& other, const std::string& target, bool met) {
-  std::printf("%-3s %-44s %11.1f us %9s  %-22s %-9s %s\n", current_row, work.c_str(), ours * 1e6, figure.c_str(), other.c_str(), target.c_str(), met ? "" : "MISS");
+void report(const std::string& work, double ours, const std::string& figure,
+            const std::string& other, const std::string& target, bool met) {
+  std::printf("%-3s %-44s %11.1f us %9s  %-22s %-9s %s\n", current_row, work.c_str(), ours * 1e6,
+              figure.c_str(), other.c_str(), target.c_str(), met ? "" : "MISS");
   std::fflush(stdout);
   misses += met ? 0 : 1;
 }
 
-void report_bandwidth(const std::string& work, double bytes, double target_percent, double ours, peer other) {
+void report_bandwidth(const std::string& work, double bytes, double target_percent, double ours,
+                      peer other) {
   const double at_ceiling = 100 * bytes / ceiling().copy;
   report(work, ours, format("%.1f%% C", at_ceiling / ours),
          other.name == nullptr ? "" : format("%s %.1f%% C", other.name, at_ceiling / other.seconds),
-         target_percent == 0 ? "" : format("%.0f%% C", target_percent), at_ceiling / ours >= target_percent);
+         target_percent == 0 ? "" : format("%.0f%% C", target_percent),
+         at_ceiling / ours >= target_percent);
 }
 
 void report_latency(const std::string& work, double target_launches, double ours, peer other) {
   const double launch = ceiling().launch;
-  report(work, ours, format("%.2f L", ours / launch), format("%s %.2f L", other.name, other.seconds / launch),
-         format("%.2f L", target_launches), ours / launch <= target_launches);
+  report(work, ours, format("%.2f L", ours / launch),
+         format("%s %.2f L", other.name, other.seconds / launch), format("%.2f L", target_launches),
+         ours / launch <= target_launches);
 }
 
 void report_speedup(const std::string& work, double target, double ours, peer other) {
-  report(work, ours, format("%.2fx", other.seconds / ours), format("%s %.1f us", other.name, other.seconds * 1e6),
-         format("%.2fx", target), other.seconds / ours >= target);
+  report(work, ours, format("%.2fx", other.seconds / ours),
+         format("%s %.1f us", other.name, other.seconds * 1e6), format("%.2fx", target),
+         other.seconds / ours >= target);
 }
 
 void require(bool is_right, const std::string& work) {
@@ -95,7 +101,8 @@ void require(bool is_right, const std::string& work) {
 
 int main(int argc, char** argv) try {
   using namespace bench;
-  std::printf("%s: C = %.0f GB/s, L = %.2f us\n", dstl::device().name().c_str(), ceiling().copy / 1e9, ceiling().launch * 1e6);
+  std::printf("%s: C = %.0f GB/s, L = %.2f us\n", dstl::device().name().c_str(),
+              ceiling().copy / 1e9, ceiling().launch * 1e6);
   std::printf("%-3s %-44s %14s %9s  %-22s %s\n", "row", "work", "time", "dstl", "peer", "target");
   std::sort(rows().begin(), rows().end());
   for (const auto& [name, run] : rows()) {

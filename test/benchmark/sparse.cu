@@ -28,8 +28,10 @@ dstl::csr_matrix<float> random_matrix(row_start starts, std::uint64_t seed) {
   using dstl::views::iota;
   using dstl::views::transform;
   const index rows = (60'000'000 - starts.first_length) / starts.length + 1;
-  return dstl::csr_matrix<float>::from_csr(rows, 4 * starts.first_length, iota(0, rows + 1) | transform(starts),
-                                           iota(0, starts(rows)) | transform(random_column{starts, seed}), random_vector<float>(starts(rows), seed));
+  return dstl::csr_matrix<float>::from_csr(
+      rows, 4 * starts.first_length, iota(0, rows + 1) | transform(starts),
+      iota(0, starts(rows)) | transform(random_column{starts, seed}),
+      random_vector<float>(starts(rows), seed));
 }
 
 const row e1("E1", [] {
@@ -38,7 +40,8 @@ const row e1("E1", [] {
   auto c = a;
   randomise(a, 1);
   randomise(b, 2);
-  report_bandwidth("dense add, 1 GiB of f32", 3.0 * gibibyte, 95, seconds([&] { dstl::add(a, b, c); }));
+  report_bandwidth("dense add, 1 GiB of f32", 3.0 * gibibyte, 95,
+                   seconds([&] { dstl::add(a, b, c); }));
   require(c.back() == a.back() + b.back(), "dense add");
 });
 
@@ -48,8 +51,11 @@ const row e2("E2", [] {
     const auto b = random_matrix(starts, 2);
     dstl::csr_matrix<float> c;
     cusparse_sum theirs(a, b);
-    const std::string name = "CSR add, " + (starts.length == starts.first_length ? std::to_string(starts.length) + " a row" : "half in one row");
-    report_speedup(name, 1.5, seconds([&] { dstl::add(a, b, c, dstl::keep_zeros); }), {"cuSPARSE", seconds([&] { theirs.run(); })});
+    const std::string name = "CSR add, " + (starts.length == starts.first_length
+                                                ? std::to_string(starts.length) + " a row"
+                                                : "half in one row");
+    report_speedup(name, 1.5, seconds([&] { dstl::add(a, b, c, dstl::keep_zeros); }),
+                   {"cuSPARSE", seconds([&] { theirs.run(); })});
     require(theirs.equals(c), name);
   }
 });

@@ -44,7 +44,9 @@ auto for_thrust(dstl::slice<T> range) {
 template <class T>
 auto for_thrust(dstl::slice<T, 2, dstl::pitched> m) {
   const padded_position position{m.extents()[1], m.stride(0) / dstl::detail::size_of<T>};
-  return thrust::make_permutation_iterator(thrust::device_ptr<T>(m.data()), thrust::make_transform_iterator(thrust::counting_iterator<index>(0), position));
+  return thrust::make_permutation_iterator(
+      thrust::device_ptr<T>(m.data()),
+      thrust::make_transform_iterator(thrust::counting_iterator<index>(0), position));
 }
 
 template <class Slice>
@@ -54,19 +56,31 @@ void elementwise(const std::string& what, double target, Slice in, Slice out) {
   const auto bytes = static_cast<double>(n * sizeof(element));
   const auto from = for_thrust(in);
   const auto to = for_thrust(out);
-  const auto measure = [&](const char* name, int passes, const call& theirs, const call& ours, const std::function<bool()>& is_right) {
+  const auto measure = [&](const char* name, int passes, const call& theirs, const call& ours,
+                           const std::function<bool()>& is_right) {
     const peer other = thrust_takes(theirs);
     randomise(out, 9);
     report_bandwidth(name + what, passes * bytes, target, seconds(ours), other);
     require(is_right(), name);
   };
   randomise(in);
-  measure("fill", 1, [&] { thrust::fill(to, to + n, element{7}); }, [&] { dstl::fill(out, element{7}); },
-          [&] { return thrust::count(to, to + n, element{7}) == n; });
-  measure("copy", 2, [&] { thrust::copy(from, from + n, to); dstl::synchronize(); }, [&] { dstl::copy(in, out); },
-          [&] { return thrust::equal(from, from + n, to); });
-  measure("transform", 2, [&] { thrust::transform(from, from + n, to, affine<element>{}); }, [&] { dstl::transform(in, out, affine<element>{}); },
-          [&] { return thrust::equal(to, to + n, thrust::make_transform_iterator(from, affine<element>{})); });
+  measure(
+      "fill", 1, [&] { thrust::fill(to, to + n, element{7}); },
+      [&] { dstl::fill(out, element{7}); },
+      [&] { return thrust::count(to, to + n, element{7}) == n; });
+  measure(
+      "copy", 2,
+      [&] {
+        thrust::copy(from, from + n, to);
+        dstl::synchronize();
+      },
+      [&] { dstl::copy(in, out); }, [&] { return thrust::equal(from, from + n, to); });
+  measure(
+      "transform", 2, [&] { thrust::transform(from, from + n, to, affine<element>{}); },
+      [&] { dstl::transform(in, out, affine<element>{}); },
+      [&] {
+        return thrust::equal(to, to + n, thrust::make_transform_iterator(from, affine<element>{}));
+      });
 }
 
 /// Reports bandwidth, or with `latency` launches.
@@ -77,19 +91,30 @@ void reductions(const std::string& what, double target, Slice a, Slice b, bool l
   const index n = std::ssize(a);
   const auto x = for_thrust(a);
   const auto y = for_thrust(b);
-  const auto measure = [&](const char* name, int passes, const std::function<double()>& theirs, const std::function<double()>& ours, double tolerance = 0) {
+  const auto measure = [&](const char* name, int passes, const std::function<double()>& theirs,
+                           const std::function<double()>& ours, double tolerance = 0) {
     require(std::abs(ours() - theirs()) <= tolerance * theirs(), name);
     if (latency) return report_latency(name + what, target, seconds(ours), thrust_takes(theirs));
-    report_bandwidth(name + what, static_cast<double>(passes * n * sizeof(element)), target, seconds(ours), thrust_takes(theirs));
+    report_bandwidth(name + what, static_cast<double>(passes * n * sizeof(element)), target,
+                     seconds(ours), thrust_takes(theirs));
   };
   randomise(a);
   randomise(b);
   const auto absent = static_cast<element>(255);
-  measure("reduce", 1, [&] { return thrust::reduce(x, x + n, total{}); }, [&] { return dstl::reduce(a, total{}); }, 1e-4);
-  measure("max_element", 1, [&] { return thrust::max_element(x, x + n) - x; }, [&] { return dstl::max_element(a) - a.begin(); });
-  measure("count_if", 1, [&] { return thrust::count_if(x, x + n, is_small<element>{}); }, [&] { return dstl::count_if(a, is_small<element>{}); });
-  measure("find", 1, [&] { return thrust::find(x, x + n, absent) - x; }, [&] { return dstl::find(a, absent) - a.begin(); });
-  measure("equal", 2, [&] { return thrust::equal(x, x + n, y); }, [&] { return dstl::equal(a, b); });
+  measure(
+      "reduce", 1, [&] { return thrust::reduce(x, x + n, total{}); },
+      [&] { return dstl::reduce(a, total{}); }, 1e-4);
+  measure(
+      "max_element", 1, [&] { return thrust::max_element(x, x + n) - x; },
+      [&] { return dstl::max_element(a) - a.begin(); });
+  measure(
+      "count_if", 1, [&] { return thrust::count_if(x, x + n, is_small<element>{}); },
+      [&] { return dstl::count_if(a, is_small<element>{}); });
+  measure(
+      "find", 1, [&] { return thrust::find(x, x + n, absent) - x; },
+      [&] { return dstl::find(a, absent) - a.begin(); });
+  measure(
+      "equal", 2, [&] { return thrust::equal(x, x + n, y); }, [&] { return dstl::equal(a, b); });
 }
 
 template <class T>
@@ -138,7 +163,8 @@ const row s5("S5", [] {
 __global__ void blur_views(dstl::view<const float, 2> in, dstl::view<float, 2> out) {
   const std::size_t r = blockIdx.y + 1;
   const std::size_t c = blockIdx.x * blockDim.x + threadIdx.x + 1;
-  if (c + 1 < in.number_columns()) out(r, c) = in(r - 1, c) + in(r + 1, c) + in[r][c - 1] + in[r][c + 1];
+  if (c + 1 < in.number_columns())
+    out(r, c) = in(r - 1, c) + in(r + 1, c) + in[r][c - 1] + in[r][c + 1];
 }
 
 __global__ void blur_pointers(const float* in, float* out, std::size_t columns) {

@@ -50,7 +50,8 @@ BOOST_AUTO_TEST_CASE(a_mask_selects) {
   const auto over_three = [] DSTL_FN(int x) { return x > 3; };
   dstl::assign(dstl::select(a, a | dstl::views::transform(over_three)), 0);
   BOOST_TEST(holds(a, {0, 1, 2, 3, 0, 0}));
-  BOOST_TEST(dstl::reduce(dstl::select(a, std::vector{false, true, false, true, true, false})) == 4);
+  BOOST_TEST(dstl::reduce(dstl::select(a, std::vector{false, true, false, true, true, false})) ==
+             4);
 }
 
 BOOST_AUTO_TEST_CASE(a_repeated_index_never_gives_a_mixture) {
@@ -69,8 +70,10 @@ BOOST_AUTO_TEST_CASE(two_axes) {
   dstl::matrix<int> tall(6, 2);
   dstl::assign(dstl::select(tall, seq(1, 5, 2), indices{0}), indices{7, 8, 9});
   BOOST_TEST(holds(tall.get_column(0), {0, 7, 0, 8, 0, 9}));
-  BOOST_CHECK_EXCEPTION(dstl::select(tall, all, indices{2}), std::out_of_range, mentions("index 2 is out of range for extent 2 on axis 1"));
-  BOOST_CHECK_EXCEPTION(dstl::assign(tall, dstl::matrix<int>(2, 6)), std::invalid_argument, mentions("6x2 and 2x6"));
+  BOOST_CHECK_EXCEPTION(dstl::select(tall, all, indices{2}), std::out_of_range,
+                        mentions("index 2 is out of range for extent 2 on axis 1"));
+  BOOST_CHECK_EXCEPTION(dstl::assign(tall, dstl::matrix<int>(2, 6)), std::invalid_argument,
+                        mentions("6x2 and 2x6"));
 }
 
 BOOST_AUTO_TEST_CASE(bad_choices_write_nothing) {
@@ -104,15 +107,18 @@ BOOST_AUTO_TEST_CASE(random_selections_match_a_nested_loop) {
     const int from = static_cast<int>(seed % 6);
     const int columns = static_cast<int>(40 - seed);
 
-    const auto chosen = dstl::select(t, dstl::vector<int>(first), seq(from, 0, -2), mask, dstl::seq_n(seed, columns));
-    dstl::tensor<double, 4> rhs(chosen.extent(0), chosen.extent(1), chosen.extent(2), chosen.extent(3));
+    const auto chosen = dstl::select(t, dstl::vector<int>(first), seq(from, 0, -2), mask,
+                                     dstl::seq_n(seed, columns));
+    dstl::tensor<double, 4> rhs(chosen.extent(0), chosen.extent(1), chosen.extent(2),
+                                chosen.extent(3));
     dstl::iota(rhs, 1000);
     dstl::assign(chosen, rhs);
     int next = 1000;
     for (const int i : first) {
       for (int j = from; j >= 0; j -= 2) {
         for (int k = 0; k < 7; ++k) {
-          for (int l = 40 - columns; l < 40 && mask[k]; ++l) expected[((i * 6 + j) * 7 + k) * 40 + l] = next++;
+          for (int l = 40 - columns; l < 40 && mask[k]; ++l)
+            expected[((i * 6 + j) * 7 + k) * 40 + l] = next++;
         }
       }
     }
@@ -130,7 +136,9 @@ void check_element_type() {
 }
 
 BOOST_AUTO_TEST_CASE(every_element_type) {
-  []<class... Ts>(Ts... /*each*/) { (check_element_type<Ts>(), ...); }(bool{}, std::int8_t{}, std::uint16_t{}, std::uint64_t{}, dstl::half{}, float{}, dstl::complex<float>{}, dstl::complex<double>{});
+  []<class... Ts>(Ts... /*each*/) { (check_element_type<Ts>(), ...); }(
+      bool{}, std::int8_t{}, std::uint16_t{}, std::uint64_t{}, dstl::half{}, float{},
+      dstl::complex<float>{}, dstl::complex<double>{});
 }
 
 BOOST_AUTO_TEST_CASE(complex_numbers_cross_to_and_from_std) {
@@ -168,7 +176,8 @@ struct arrayfire_case {
 };
 
 BOOST_AUTO_TEST_CASE(arrayfire_files, *boost::unit_test::precondition(has_data)) {
-  const auto check = [](const char* name, seq a0, seq a1 = {0, -1}, seq a2 = {0, -1}, seq a3 = {0, -1}) {
+  const auto check = [](const char* name, seq a0, seq a1 = {0, -1}, seq a2 = {0, -1},
+                        seq a3 = {0, -1}) {
     arrayfire_case file(std::string("assign/") + name);
     const auto target = dstl::select(file.inputs[1], a3, a2, a1, a0);
     if (file.inputs[0].size() == 1) {
@@ -188,7 +197,8 @@ BOOST_AUTO_TEST_CASE(arrayfire_files, *boost::unit_test::precondition(has_data))
 
   using list = dstl::vector<int>;
   arrayfire_case one("gen_assign/as0_9s0_ns0_n");
-  dstl::assign(dstl::select(one.inputs[0], all, all, seq(0, 9), list(one.inputs[2])), one.inputs[1]);
+  dstl::assign(dstl::select(one.inputs[0], all, all, seq(0, 9), list(one.inputs[2])),
+               one.inputs[1]);
   BOOST_TEST(holds(one.inputs[0], one.result));
   arrayfire_case four("gen_assign/aaaa");
   auto& in = four.inputs;

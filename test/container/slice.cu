@@ -21,7 +21,8 @@ static_assert(!std::is_convertible_v<const dstl::vector<int>&, dstl::view<int>>)
 static_assert(!std::is_convertible_v<dstl::host_matrix<int>&, dstl::view<int, 2>>);
 static_assert(std::is_same_v<decltype(dstl::view<int>()[0]), int&>);
 static_assert(std::is_convertible_v<dstl::view<int>::iterator, dstl::vector<int>::iterator>);
-static_assert(std::is_convertible_v<pitched_matrix<int>::kernel_argument::iterator, pitched_matrix<int>::const_iterator>);
+static_assert(std::is_convertible_v<pitched_matrix<int>::kernel_argument::iterator,
+                                    pitched_matrix<int>::const_iterator>);
 
 BOOST_AUTO_TEST_CASE(a_slice_wraps_memory_that_something_else_owns) {
   dstl::vector<int> owner{0, 1, 2, 3, 4, 5};

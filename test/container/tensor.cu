@@ -64,10 +64,12 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(empty_and_tall_matrices, T, matrices) {
 BOOST_AUTO_TEST_CASE(padded_rows_start_on_the_pitch) {
   const pitched_matrix<twelve_bytes> m(3, 50, 1);
   BOOST_TEST(m.pitch() == 1024U);
-  BOOST_TEST(reinterpret_cast<const char*>(m[2].data()) - reinterpret_cast<const char*>(m.data()) == 2048);
+  BOOST_TEST(reinterpret_cast<const char*>(m[2].data()) - reinterpret_cast<const char*>(m.data()) ==
+             2048);
 }
 
-using cubes = std::tuple<dstl::cube<int>, dstl::cube<int, dstl::pitch_allocator<int>>, dstl::host_cube<int>>;
+using cubes =
+    std::tuple<dstl::cube<int>, dstl::cube<int, dstl::pitch_allocator<int>>, dstl::host_cube<int>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_line_and_plane_of_a_cube, T, cubes) {
   T c(2, 3, 4);

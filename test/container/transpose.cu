@@ -9,10 +9,12 @@ namespace test {
 using element_types = std::tuple<std::uint8_t, float, twelve_bytes, huge_record>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_shape, T, element_types) {
-  for (const auto& [rows, columns] : {std::pair{0, 3}, {1, 70}, {64, 64}, {65, 131}, {3000, 3}, {2, 2100}, {17, 300}}) {
+  for (const auto& [rows, columns] :
+       {std::pair{0, 3}, {1, 70}, {64, 64}, {65, 131}, {3000, 3}, {2, 2100}, {17, 300}}) {
     const auto values = random_values<T>(rows * columns);
     std::vector<T> expected;
-    for (int i = 0; i < rows * columns; ++i) expected.push_back(values[i % rows * columns + i / rows]);
+    for (int i = 0; i < rows * columns; ++i)
+      expected.push_back(values[i % rows * columns + i / rows]);
     dstl::matrix<T> m(rows, columns, dstl::no_init);
     pitched_matrix<T> out(columns, rows, dstl::no_init);
     dstl::copy(values, m);
@@ -34,7 +36,8 @@ BOOST_AUTO_TEST_CASE(host_matrices_square_slices_and_streams) {
   pitched_matrix<int> device(host);
   dstl::transpose(dstl::on(stream), device);
   BOOST_TEST(holds(device, {1, 2, 5, 4, 3, 6}));
-  BOOST_CHECK_EXCEPTION(dstl::transpose(device, device), std::invalid_argument, mentions("3x2 and 2x3"));
+  BOOST_CHECK_EXCEPTION(dstl::transpose(device, device), std::invalid_argument,
+                        mentions("3x2 and 2x3"));
 }
 
 BOOST_AUTO_TEST_CASE(a_copy_between_layouts_converts) {

@@ -12,7 +12,8 @@ static_assert(std::ranges::random_access_range<dstl::vector<int>>);
 static_assert(std::is_same_v<decltype(dstl::vector<bool>().data()), bool*>);
 
 using vectors = std::tuple<dstl::vector<int>, dstl::vector<int, dstl::pool_allocator<int>>,
-                           dstl::vector<int, dstl::pinned_allocator<int>>, dstl::vector<int, std::allocator<int>>>;
+                           dstl::vector<int, dstl::pinned_allocator<int>>,
+                           dstl::vector<int, std::allocator<int>>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(construction, T, vectors) {
   BOOST_TEST(T().empty());
@@ -50,16 +51,35 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(random_operations_match_std, T, vectors) {
     const auto values = random_values(below(40), 100, step);
     const auto apply = [&, choice = below(10)](auto& to) {
       switch (choice) {
-        case 0: to.push_back(step); break;
-        case 1: to.insert(to.begin() + at, values.size(), step); break;
-        case 2: to.insert(to.begin() + at, values.begin(), values.end()); break;
-        case 3: to.erase(to.begin() + at, to.begin() + at + count); break;
-        case 4: to.resize(at + values.size(), step); break;
-        case 5: to.reserve(values.size() * 9); break;
-        case 6: to.shrink_to_fit(); break;
-        case 7: to.emplace(to.begin() + at, step); break;
-        case 8: to.assign(values.begin(), values.end()); break;
-        default: to.resize(at * 2);
+        case 0:
+          to.push_back(step);
+          break;
+        case 1:
+          to.insert(to.begin() + at, values.size(), step);
+          break;
+        case 2:
+          to.insert(to.begin() + at, values.begin(), values.end());
+          break;
+        case 3:
+          to.erase(to.begin() + at, to.begin() + at + count);
+          break;
+        case 4:
+          to.resize(at + values.size(), step);
+          break;
+        case 5:
+          to.reserve(values.size() * 9);
+          break;
+        case 6:
+          to.shrink_to_fit();
+          break;
+        case 7:
+          to.emplace(to.begin() + at, step);
+          break;
+        case 8:
+          to.assign(values.begin(), values.end());
+          break;
+        default:
+          to.resize(at * 2);
       }
     };
     apply(v);
@@ -76,7 +96,8 @@ BOOST_AUTO_TEST_CASE(resize_and_assign) {
   v.assign(4, 9);
   BOOST_TEST(holds(v, {9, 9, 9, 9}));
   v.resize(1);
-  BOOST_CHECK_EXCEPTION(v.at(2), std::out_of_range, mentions("index 2 is out of range for extent 1"));
+  BOOST_CHECK_EXCEPTION(v.at(2), std::out_of_range,
+                        mentions("index 2 is out of range for extent 1"));
   v.pop_back();
   BOOST_CHECK_THROW(v.pop_back(), std::out_of_range);
   BOOST_CHECK_THROW(v.front(), std::out_of_range);
@@ -117,7 +138,8 @@ BOOST_AUTO_TEST_CASE(proxies_read_and_write) {
 
 BOOST_AUTO_TEST_CASE(a_failed_allocation_loses_nothing) {
   dstl::vector<int> v{1, 2, 3};
-  BOOST_CHECK_EXCEPTION(v.reserve(std::size_t{1} << 46), std::bad_alloc, mentions("281474976710656 bytes"));
+  BOOST_CHECK_EXCEPTION(v.reserve(std::size_t{1} << 46), std::bad_alloc,
+                        mentions("281474976710656 bytes"));
   BOOST_CHECK_THROW(v.resize(SIZE_MAX / 2), std::bad_alloc);
   BOOST_CHECK_THROW(v.insert(v.begin(), SIZE_MAX, 1), std::bad_alloc);
   BOOST_TEST(holds(v, {1, 2, 3}));

@@ -1,6 +1,7 @@
 #include <span>
-#include <cublas_v2.h>
+
 #include <cub/device/device_reduce.cuh>
+#include <cublas_v2.h>
 #include <cuda/std/mdspan>
 #include <cuda/std/span>
 #include <thrust/device_vector.h>
@@ -45,7 +46,8 @@ BOOST_AUTO_TEST_CASE(mdspans_both_ways) {
   BOOST_TEST(b.stride(0) == 128);
   BOOST_CHECK((dstl::slice<int, 2>(a)) == dense);
   BOOST_CHECK((dstl::slice<int, 2, dstl::pitched>(b)) == dense);
-  BOOST_CHECK((dstl::slice<int, 2, dstl::strided>(column_major(dense.data(), 3, 2))) == dense.transposed());
+  BOOST_CHECK((dstl::slice<int, 2, dstl::strided>(column_major(dense.data(), 3, 2))) ==
+              dense.transposed());
   BOOST_CHECK_THROW((dstl::slice<int, 2>(b)), std::invalid_argument);
   BOOST_CHECK_THROW(static_cast<void>(row_major(pitched.view())), std::invalid_argument);
 }
@@ -57,11 +59,12 @@ BOOST_AUTO_TEST_CASE(memory_that_others_own) {
   dstl::check(cudaMalloc(&plain, 3 * sizeof(int)));
   dstl::check(cudaMallocPitch(&padded, &pitch, 3 * sizeof(int), 2));
   thrust::device_vector<int> from_thrust(3, 7);
-  const dstl::slice<int, 2, dstl::pitched> m(dstl::device_ptr(padded), 2, 3, pitch);
+  const dstl::slice<int, 2, dstl::pitched> m(dstl::device_ptr<int>(padded), 2, 3, pitch);
   dstl::iota(m, 0);
-  dstl::copy(m[1], dstl::device_ptr(plain));
-  dstl::copy_n(dstl::device_ptr(plain), 2, dstl::device_ptr(from_thrust.data().get()));
-  BOOST_TEST(holds(dstl::slice<int>(dstl::device_ptr(from_thrust.data().get()), 3), {3, 4, 7}));
+  dstl::copy(m[1], dstl::device_ptr<int>(plain));
+  dstl::copy_n(dstl::device_ptr<int>(plain), 2, dstl::device_ptr<int>(from_thrust.data().get()));
+  BOOST_TEST(
+      holds(dstl::slice<int>(dstl::device_ptr<int>(from_thrust.data().get()), 3), {3, 4, 7}));
   dstl::check(cudaFree(plain));
   dstl::check(cudaFree(padded));
 }
@@ -91,7 +94,9 @@ BOOST_AUTO_TEST_CASE(matrices_in_a_cublas_gemm) {
   cublasHandle_t cublas = nullptr;
   BOOST_TEST_REQUIRE(cublasCreate(&cublas) == CUBLAS_STATUS_SUCCESS);
   // cuBLAS is column-major, so it sees the transposes: c' = b' a'.
-  BOOST_TEST(cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 3, &one, b.data(), leading(b), a.data(), leading(a), &zero, c.data(), leading(c)) == CUBLAS_STATUS_SUCCESS);
+  BOOST_TEST(cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 3, &one, b.data(), leading(b),
+                         a.data(), leading(a), &zero, c.data(),
+                         leading(c)) == CUBLAS_STATUS_SUCCESS);
   BOOST_TEST(holds(c, {4, 5, 10, 11}));
   cublasDestroy(cublas);
 }
@@ -99,7 +104,9 @@ BOOST_AUTO_TEST_CASE(matrices_in_a_cublas_gemm) {
 BOOST_AUTO_TEST_CASE(sparse_sums_agree_with_cusparse) {
   constexpr int side = 3000;
   const auto random_matrix = [](unsigned seed) {
-    return dstl::csr_matrix<float>(side, side, random_values(200'000, side, seed), random_values(200'000, 400, seed + 1), random_values<float>(200'000, 9, seed + 2));
+    return dstl::csr_matrix<float>(side, side, random_values(200'000, side, seed),
+                                   random_values(200'000, 400, seed + 1),
+                                   random_values<float>(200'000, 9, seed + 2));
   };
   const auto a = random_matrix(1);
   const auto b = random_matrix(5);

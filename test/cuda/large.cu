@@ -42,7 +42,8 @@ BOOST_AUTO_TEST_CASE(more_than_four_billion_elements, *boost::unit_test::precond
   dstl::vector<int> sums(m.number_rows());
   dstl::segmented::reduce(m.rows(), sums);
   BOOST_TEST(sums.back() == 4098);
-  dstl::assign(dstl::select(m, dstl::all, dstl::seq(-1, 0, -1)), dstl::slice<std::uint8_t, 2>(b.begin(), n / 4096, 4096));
+  dstl::assign(dstl::select(m, dstl::all, dstl::seq(-1, 0, -1)),
+               dstl::slice<std::uint8_t, 2>(b.begin(), n / 4096, 4096));
   BOOST_TEST(a[n - 4096 + 5] == 3);
 
   dstl::iota(a, 0);

@@ -2,4 +2,6 @@
 #include <dstl/algorithm/reduce.hpp>
 #include <dstl/vector.hpp>
 
-__attribute__((visibility("default"))) int SUM_OF_TWOS(int n) { return dstl::reduce(dstl::vector<int>(n, 2)); }
+__attribute__((visibility("default"))) int SUM_OF_TWOS(int n) {
+  return dstl::reduce(dstl::vector<int>(n, 2));
+}

@@ -39,18 +39,21 @@ BOOST_AUTO_TEST_CASE(a_reset_between_two_uses) {
 BOOST_AUTO_TEST_CASE(a_function_faults) {
   dstl::vector<int*> nowhere(100'000, nullptr);
   const auto follow = [] DSTL_FN(const int* address) { return *address; };
-  BOOST_CHECK_EXCEPTION(dstl::transform_reduce(nowhere, 0, std::plus<>{}, follow), dstl::cuda_error, mentions("illegal memory access"));
+  BOOST_CHECK_EXCEPTION(dstl::transform_reduce(nowhere, 0, std::plus<>{}, follow), dstl::cuda_error,
+                        mentions("illegal memory access"));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_index_in_a_kernel) {
   dstl::vector<int> v(3);
   const auto view = v.view();
-  BOOST_CHECK_THROW(dstl::for_each_index(1, [=] DSTL_FN(index i) { view[i + 7] = 1; }), dstl::cuda_error);
+  BOOST_CHECK_THROW(dstl::for_each_index(1, [=] DSTL_FN(index i) { view[i + 7] = 1; }),
+                    dstl::cuda_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_device_pointer_as_host_memory) {
   dstl::vector<int> v(3);
-  BOOST_CHECK_EXCEPTION(dstl::fill(v.data(), v.data() + 3, 1), std::invalid_argument, mentions("dstl::device_ptr"));
+  BOOST_CHECK_EXCEPTION(dstl::fill(v.data(), v.data() + 3, 1), std::invalid_argument,
+                        mentions("dstl::device_ptr"));
 }
 
 BOOST_AUTO_TEST_CASE(no_room_for_scratch) {

@@ -1,6 +1,5 @@
 #include <ecuda/ecuda.hpp>
 
-
 #include "support/common.hpp"
 
 namespace test {
@@ -53,7 +52,9 @@ BOOST_AUTO_TEST_CASE(a_kernel) {
   ecuda::matrix<int> m{{1, 2}, {3, 4}};
   CUDA_CALL_KERNEL_AND_WAIT(scale_large_rows<int, 10><<<1, 2>>>(m));
   BOOST_TEST(holds(m, {1, 2, 30, 35}));
-  const auto is_invalid = [](const ecuda::cuda_error& error) { return error.get_error_code() == cudaErrorInvalidDevice; };
+  const auto is_invalid = [](const ecuda::cuda_error& error) {
+    return error.get_error_code() == cudaErrorInvalidDevice;
+  };
   BOOST_CHECK_EXCEPTION(CUDA_CALL(cudaSetDevice(-1)), ecuda::cuda_error, is_invalid);
 }
 #endif

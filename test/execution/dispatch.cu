@@ -17,7 +17,8 @@ namespace test {
 BOOST_AUTO_TEST_CASE(host_iterators_go_to_std) {
   std::list<std::string> words{"b", "a"};
   std::vector<std::string> copies;
-  dstl::transform(words, std::back_inserter(copies), [](const std::string& word) { return word + "!"; });
+  dstl::transform(words, std::back_inserter(copies),
+                  [](const std::string& word) { return word + "!"; });
   dstl::sort(copies);
   BOOST_TEST(dstl::accumulate(copies, std::string()) == "a!b!");
   BOOST_TEST(*dstl::max_element(words) == "b");
@@ -46,7 +47,8 @@ BOOST_AUTO_TEST_CASE(the_host_executor_takes_plain_lambdas) {
   std::string seen;
   dstl::for_each(dstl::host, m, [&](int& x) { seen += std::to_string(x++); });
   BOOST_TEST(seen == "3142");
-  BOOST_TEST((dstl::find_if(dstl::host, m, [&](int x) { return x > std::ssize(seen); }) - m.begin()) == 2);
+  BOOST_TEST(
+      (dstl::find_if(dstl::host, m, [&](int x) { return x > std::ssize(seen); }) - m.begin()) == 2);
   dstl::sort(dstl::serial, m.get_row(1));
   BOOST_TEST(holds(m, {4, 2, 3, 5}));
 }
@@ -56,7 +58,8 @@ BOOST_AUTO_TEST_CASE(a_short_range_throws_before_anything_is_written) {
   const dstl::vector<int> device(host);
   std::vector<int> short_host(2);
   dstl::vector<int> short_device(2);
-  BOOST_CHECK_EXCEPTION(dstl::copy(device, short_device), std::length_error, mentions("2 elements is too short: the call needs 3"));
+  BOOST_CHECK_EXCEPTION(dstl::copy(device, short_device), std::length_error,
+                        mentions("2 elements is too short: the call needs 3"));
   BOOST_CHECK_THROW(dstl::copy(host, short_host), std::length_error);
   BOOST_CHECK_THROW(dstl::copy(host, short_device), std::length_error);
   BOOST_CHECK_THROW(dstl::transform(device, short_host, squared{}), std::length_error);
@@ -91,7 +94,9 @@ BOOST_AUTO_TEST_CASE(every_pointer_works_in_device_code) {
 BOOST_AUTO_TEST_CASE(device_only_lambdas) {
   dstl::vector<float> v{1, 2, 3};
   dstl::transform(v, v, [] __device__(float x) { return x / 2; });
-  BOOST_TEST(dstl::transform_reduce(v, 0.0, [] __device__(double a, double b) { return a + b; }, [] __device__(float x) { return x / 2; }) == 1.5);
+  BOOST_TEST(dstl::transform_reduce(
+                 v, 0.0, [] __device__(double a, double b) { return a + b; },
+                 [] __device__(float x) { return x / 2; }) == 1.5);
 }
 
 __global__ void sort_rows_in_shared_memory(dstl::view<int, 2> m) {
@@ -108,7 +113,8 @@ BOOST_AUTO_TEST_CASE(warps_of_one_block_work_apart) {
   dstl::matrix<int> m(8, 100);
   dstl::copy(host, m);
   sort_rows_in_shared_memory<<<2, dim3(32, 4)>>>(m);
-  for (index row = 0; row < 800; row += 100) std::sort(host.begin() + row, host.begin() + row + 100);
+  for (index row = 0; row < 800; row += 100)
+    std::sort(host.begin() + row, host.begin() + row + 100);
   BOOST_TEST(holds(m, host));
 }
 

@@ -8,7 +8,8 @@
 
 namespace test {
 
-void queue_chain(dstl::stream_handle stream, const dstl::vector<int>& in, dstl::vector<int>& work, dstl::vector<index>& total) {
+void queue_chain(dstl::stream_handle stream, const dstl::vector<int>& in, dstl::vector<int>& work,
+                 dstl::vector<index>& total) {
   const auto on = dstl::on(stream);
   dstl::transform(on, in, work, std::negate<>{});
   dstl::sort(on, work);

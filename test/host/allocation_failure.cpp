@@ -14,7 +14,8 @@ index allocations_left = -1;
 }  // namespace test
 
 // The host back end takes all its device memory from this form of `new`.
-void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t& /*tag*/) noexcept {
+void* operator new(std::size_t bytes, std::align_val_t alignment,
+                   const std::nothrow_t& /*tag*/) noexcept {
   return test::allocations_left-- == 0 ? nullptr : operator new(bytes, alignment);
 }
 
@@ -28,7 +29,12 @@ struct state {
   std::vector<int> host = random_values(50);
 
   [[nodiscard]] auto contents() const {
-    return std::vector{dstl::to_host(v), dstl::to_host(m), dstl::to_host(a.row_offsets()), dstl::to_host(a.values()), host, {static_cast<int>(m.number_rows())}};
+    return std::vector{dstl::to_host(v),
+                       dstl::to_host(m),
+                       dstl::to_host(a.row_offsets()),
+                       dstl::to_host(a.values()),
+                       host,
+                       {static_cast<int>(m.number_rows())}};
   }
 };
 
@@ -44,7 +50,8 @@ void fail_each_allocation(const char* name, void (*operation)(state&)) {
       BOOST_TEST(succeeding > 0, name << " allocates");
       return;
     } catch (const std::bad_alloc&) {
-      BOOST_TEST(same(s.contents(), before), name << " keeps everything at allocation " << succeeding);
+      BOOST_TEST(same(s.contents(), before),
+                 name << " keeps everything at allocation " << succeeding);
     }
   }
 }

@@ -25,7 +25,8 @@ BOOST_AUTO_TEST_CASE(small_ranges_print_in_full) {
 
 BOOST_AUTO_TEST_CASE(large_ranges_lose_their_middle) {
   BOOST_TEST(printed(dstl::views::iota(0, 1000)) == "[0, 1, 2, ..., 997, 998, 999]");
-  BOOST_TEST(printed(dstl::matrix<int>(100'000, 1)) == "[[0],\n [0],\n [0],\n ...,\n [0],\n [0],\n [0]]");
+  BOOST_TEST(printed(dstl::matrix<int>(100'000, 1)) ==
+             "[[0],\n [0],\n [0],\n ...,\n [0],\n [0],\n [0]]");
 }
 
 }  // namespace test

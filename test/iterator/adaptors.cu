@@ -11,8 +11,9 @@ namespace test {
 
 template <class I, bool OnDevice, bool Contiguous>
 constexpr bool has_traits = std::random_access_iterator<I> &&
-    std::is_same_v<typename dstl::iterator_traits<I>::is_device_iterator, std::bool_constant<OnDevice>> &&
-    dstl::is_contiguous_v<I> == Contiguous;
+                            std::is_same_v<typename dstl::iterator_traits<I>::is_device_iterator,
+                                           std::bool_constant<OnDevice>> &&
+                            dstl::is_contiguous_v<I> == Contiguous;
 
 using pointer = dstl::device_ptr<int>;
 static_assert(has_traits<int*, false, true>);
@@ -34,7 +35,8 @@ BOOST_AUTO_TEST_CASE(reverse_iterators) {
   const dstl::vector<int> v{1, 2, 3, 4, 5};
   BOOST_TEST((v.rend() - v.rbegin()) == 5);
   BOOST_TEST(holds(dstl::subrange(v.rbegin() + 1, v.rend()), {4, 3, 2, 1}));
-  BOOST_TEST(dstl::reduce(std::reverse_iterator(v.end()), std::reverse_iterator(v.begin() + 3)) == 9);
+  BOOST_TEST(dstl::reduce(std::reverse_iterator(v.end()), std::reverse_iterator(v.begin() + 3)) ==
+             9);
 }
 
 BOOST_AUTO_TEST_CASE(generated_iterators_follow_the_other_arguments) {
@@ -60,7 +62,9 @@ BOOST_AUTO_TEST_CASE(permutation_and_strided_iterators_read_and_write) {
 BOOST_AUTO_TEST_CASE(pipes_compose) {
   namespace views = dstl::views;
   const dstl::vector<int> v = views::iota(0, 10);
-  BOOST_TEST(holds(v | views::drop(1) | views::stride(3) | views::transform(squared{}) | views::reverse, {49, 16, 1}));
+  BOOST_TEST(
+      holds(v | views::drop(1) | views::stride(3) | views::transform(squared{}) | views::reverse,
+            {49, 16, 1}));
   BOOST_TEST(holds(views::take(v, 99) | views::drop(8), {8, 9}));
   BOOST_TEST(holds(views::iota(5) | views::take(2), {5, 6}));
   BOOST_CHECK_THROW(v | views::stride(0), std::invalid_argument);
@@ -81,7 +85,9 @@ BOOST_AUTO_TEST_CASE(zips_read_and_write_at_any_alignment) {
     });
     BOOST_TEST(holds(low, std::vector<short>(numbers.begin() + skipped, numbers.end())));
     BOOST_TEST(high[2000] == 2000.5);
-    dstl::for_each(dstl::views::zip(low, high), [] DSTL_FN(dstl::tuple<short&, double&> both) { dstl::get<1>(both) = dstl::get<0>(both); });
+    dstl::for_each(dstl::views::zip(low, high), [] DSTL_FN(dstl::tuple<short&, double&> both) {
+      dstl::get<1>(both) = dstl::get<0>(both);
+    });
     BOOST_CHECK(dstl::equal(low, high));
   }
 }

@@ -82,9 +82,12 @@ BOOST_AUTO_TEST_CASE(mixed_calls_work_part_by_part) {
 }
 
 BOOST_AUTO_TEST_CASE(a_comparison_stops_at_the_first_difference) {
-  const auto guarded = [](index i) { return i < 20'000'000 ? 1 : throw std::runtime_error("read too far"); };
+  const auto guarded = [](index i) {
+    return i < 20'000'000 ? 1 : throw std::runtime_error("read too far");
+  };
   const auto ones = std::views::iota(index{0}, index{1} << 40) | std::views::transform(guarded);
-  const auto zeros = dstl::subrange(dstl::constant_iterator(0), dstl::constant_iterator(0, index{1} << 40));
+  const auto zeros =
+      dstl::subrange(dstl::constant_iterator(0), dstl::constant_iterator(0, index{1} << 40));
   const dstl::vector<int> zero(1);
   const dstl::permutation_iterator device_zeros(zero.begin(), zeros.begin());
   BOOST_TEST(!dstl::equal(ones, device_zeros));
@@ -120,14 +123,16 @@ BOOST_AUTO_TEST_CASE(eight_threads_copy_at_once) {
   {
     std::vector<std::jthread> threads;
     threads.reserve(8);
-    for (auto& result : results) threads.emplace_back([&] { result = dstl::to_host(dstl::vector<int>(values)); });
+    for (auto& result : results)
+      threads.emplace_back([&] { result = dstl::to_host(dstl::vector<int>(values)); });
   }
   for (const auto& result : results) BOOST_TEST(same(result, values));
 }
 
 BOOST_AUTO_TEST_CASE(transfers_keep_their_place_in_a_stream) {
   const dstl::stream stream(dstl::detail::non_blocking_stream);
-  dstl::vector<int, dstl::pool_allocator<int>> device(large, dstl::no_init, dstl::pool_allocator<int>(stream));
+  dstl::vector<int, dstl::pool_allocator<int>> device(large, dstl::no_init,
+                                                      dstl::pool_allocator<int>(stream));
   std::vector<int> pageable(large);
   std::vector<int, dstl::pinned_allocator<int>> pinned(large);
   for (int round = 0; round < 3; ++round) dstl::fill(dstl::on(stream), device, round);

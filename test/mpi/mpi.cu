@@ -52,10 +52,14 @@ BOOST_AUTO_TEST_CASE(reductions_and_searches) {
     const auto host = random_values(n);
     const spread v = scattered(host);
     BOOST_TEST(dstl::mpi::reduce(v) == std::reduce(host.begin(), host.end()));
-    BOOST_TEST(dstl::mpi::transform_reduce(v, index{3}, std::plus<>{}, squared{}) == std::transform_reduce(host.begin(), host.end(), index{3}, std::plus<>{}, squared{}));
-    BOOST_TEST(dstl::mpi::count_if(v, is_odd{}) == std::count_if(host.begin(), host.end(), is_odd{}));
-    BOOST_TEST(std::cmp_equal(dstl::mpi::find_if(v, is_large{}), std::find_if(host.begin(), host.end(), is_large{}) - host.begin()));
-    BOOST_TEST(std::cmp_equal(dstl::mpi::min_element(v).position, std::min_element(host.begin(), host.end()) - host.begin()));
+    BOOST_TEST(dstl::mpi::transform_reduce(v, index{3}, std::plus<>{}, squared{}) ==
+               std::transform_reduce(host.begin(), host.end(), index{3}, std::plus<>{}, squared{}));
+    BOOST_TEST(dstl::mpi::count_if(v, is_odd{}) ==
+               std::count_if(host.begin(), host.end(), is_odd{}));
+    BOOST_TEST(std::cmp_equal(dstl::mpi::find_if(v, is_large{}),
+                              std::find_if(host.begin(), host.end(), is_large{}) - host.begin()));
+    BOOST_TEST(std::cmp_equal(dstl::mpi::min_element(v).position,
+                              std::min_element(host.begin(), host.end()) - host.begin()));
     const auto [value, position] = dstl::mpi::max_element(v);
     BOOST_TEST(std::cmp_equal(position, std::max_element(host.begin(), host.end()) - host.begin()));
     BOOST_TEST(value == (n == 0 ? 0 : host[position]));
@@ -101,7 +105,8 @@ BOOST_AUTO_TEST_CASE(an_error_on_one_rank_reaches_all) {
   const bool is_last = world().own() == world().count() - 1;
   BOOST_CHECK_THROW(spread(MPI_COMM_WORLD, is_last ? std::size_t{1} << 46 : 8), std::bad_alloc);
   spread v(MPI_COMM_WORLD, 8, 1);
-  BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(7)), std::invalid_argument, mentions("7 elements"));
+  BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(7)), std::invalid_argument,
+                        mentions("7 elements"));
   spread shorter(MPI_COMM_WORLD, 7);
   spread elsewhere(MPI_COMM_SELF, 8);
   BOOST_CHECK_THROW(dstl::mpi::transform(v, shorter, squared{}), std::invalid_argument);

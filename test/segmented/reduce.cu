@@ -21,8 +21,13 @@ BOOST_AUTO_TEST_CASE(reduce_is_a_loop_of_std) {
 }
 
 BOOST_AUTO_TEST_CASE(transform_reduce_is_a_loop_of_std) {
-  check_values([](const auto& in, auto& out) { dstl::segmented::transform_reduce(in, out, 7, std::bit_xor<>{}, squared{}); },
-               [](const auto& v) { return std::transform_reduce(v.begin(), v.end(), 7, std::bit_xor<>{}, squared{}); });
+  check_values(
+      [](const auto& in, auto& out) {
+        dstl::segmented::transform_reduce(in, out, 7, std::bit_xor<>{}, squared{});
+      },
+      [](const auto& v) {
+        return std::transform_reduce(v.begin(), v.end(), 7, std::bit_xor<>{}, squared{});
+      });
 }
 
 BOOST_AUTO_TEST_CASE(max_element_is_a_loop_of_std) {
@@ -48,8 +53,10 @@ BOOST_AUTO_TEST_CASE(host_matrices_lanes_and_host_outputs) {
 
 BOOST_AUTO_TEST_CASE(offsets_are_checked) {
   const dstl::vector<int> values(5, 1);
-  BOOST_CHECK_EXCEPTION(dstl::segments(values, std::vector{0, 6}), std::out_of_range, mentions("offset 6, at position 1"));
-  BOOST_CHECK_EXCEPTION(dstl::segments(values, dstl::vector{0, 3, 2}), std::invalid_argument, mentions("offset 2, at position 2"));
+  BOOST_CHECK_EXCEPTION(dstl::segments(values, std::vector{0, 6}), std::out_of_range,
+                        mentions("offset 6, at position 1"));
+  BOOST_CHECK_EXCEPTION(dstl::segments(values, dstl::vector{0, 3, 2}), std::invalid_argument,
+                        mentions("offset 2, at position 2"));
   BOOST_TEST(dstl::segments(values, std::vector<int>()).empty());
   const dstl::vector<unsigned> offsets{0, 2, 5};
   BOOST_TEST(holds(dstl::segments(values, offsets, dstl::no_check)[1], {1, 1, 1}));

@@ -5,15 +5,17 @@
 namespace test {
 
 BOOST_AUTO_TEST_CASE(inclusive_scan_is_a_loop_of_std) {
-  check_in_place([](const auto& all) { dstl::segmented::inclusive_scan(all, all, last_multiple_of_97{}); },
-                 [](auto& v) { std::inclusive_scan(v.begin(), v.end(), v.begin(), last_multiple_of_97{}); });
+  check_in_place(
+      [](const auto& all) { dstl::segmented::inclusive_scan(all, all, last_multiple_of_97{}); },
+      [](auto& v) { std::inclusive_scan(v.begin(), v.end(), v.begin(), last_multiple_of_97{}); });
 }
 
 BOOST_AUTO_TEST_CASE(exclusive_scan_is_a_loop_of_std) {
   check_in_place([](const auto& all) { dstl::segmented::exclusive_scan(all, all, 5); },
                  [](auto& v) {
- const auto in = v;
- std::exclusive_scan(in.begin(), in.end(), v.begin(), 5); });
+                   const auto in = v;
+                   std::exclusive_scan(in.begin(), in.end(), v.begin(), 5);
+                 });
 }
 
 BOOST_AUTO_TEST_CASE(a_plain_output_has_the_layout_of_the_input) {
@@ -23,7 +25,8 @@ BOOST_AUTO_TEST_CASE(a_plain_output_has_the_layout_of_the_input) {
   BOOST_TEST(holds(out, {1, 2, 3, 5, 7, 9}));
   dstl::segmented::inclusive_scan(m.rows(), out, std::plus<>{}, 10);
   BOOST_TEST(holds(out, {11, 13, 16, 14, 19, 25}));
-  BOOST_CHECK_THROW(dstl::segmented::inclusive_scan(m.rows(), out.columns()), std::invalid_argument);
+  BOOST_CHECK_THROW(dstl::segmented::inclusive_scan(m.rows(), out.columns()),
+                    std::invalid_argument);
 
   std::vector<int> host(6, -1);
   dstl::segmented::exclusive_scan(dstl::segments(m, std::vector{1, 3, 5}), host, 0);

@@ -5,7 +5,8 @@
 namespace test {
 
 BOOST_AUTO_TEST_CASE(sort_is_a_loop_of_std) {
-  check_in_place([](const auto& all) { dstl::segmented::sort(all); }, [](auto& v) { std::sort(v.begin(), v.end()); });
+  check_in_place([](const auto& all) { dstl::segmented::sort(all); },
+                 [](auto& v) { std::sort(v.begin(), v.end()); });
 }
 
 BOOST_AUTO_TEST_CASE(stable_sort_is_a_loop_of_std) {
@@ -16,7 +17,9 @@ BOOST_AUTO_TEST_CASE(stable_sort_is_a_loop_of_std) {
 using element_types = std::tuple<float, huge_record>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(other_elements_descending, T, element_types) {
-  for (const index columns : {index{37}, index{dstl::is_host_backend || sizeof(T) > 4 || is_small_run() ? 300 : 1 << 19}}) {
+  for (const index columns :
+       {index{37},
+        index{dstl::is_host_backend || sizeof(T) > 4 || is_small_run() ? 300 : 1 << 19}}) {
     std::vector<T> host;
     for (const int x : random_values(2 * columns, 1000)) host.push_back(static_cast<T>(x - 500));
     dstl::matrix<T> m(2, columns, dstl::no_init);

@@ -15,17 +15,23 @@ template <class M>
 triples entries(const M& m) {
   const dstl::host_coo_matrix<float, typename M::index_type> coo(m);
   triples all;
-  for (std::size_t i = 0; i < coo.number_entries(); ++i) all.emplace_back(coo.row_indices()[i], coo.column_indices()[i], coo.values()[i]);
+  for (std::size_t i = 0; i < coo.number_entries(); ++i)
+    all.emplace_back(coo.row_indices()[i], coo.column_indices()[i], coo.values()[i]);
   return all;
 }
 
 template <class M>
-M matrix_a() { return {2, 3, {0, 0, 1}, {0, 2, 1}, {1, 2, 3}}; }
+M matrix_a() {
+  return {2, 3, {0, 0, 1}, {0, 2, 1}, {1, 2, 3}};
+}
 template <class M>
-M matrix_b() { return {2, 3, {0, 0, 1, 1}, {1, 2, 1, 2}, {4, -2, 3, 5}}; }
+M matrix_b() {
+  return {2, 3, {0, 0, 1, 1}, {1, 2, 1, 2}, {4, -2, 3, 5}};
+}
 const triples a_plus_b{{0, 0, 1}, {0, 1, 4}, {1, 1, 6}, {1, 2, 5}};
 
-using formats = std::tuple<dstl::csr_matrix<float>, dstl::coo_matrix<float, std::int64_t>, dstl::host_csr_matrix<float>>;
+using formats = std::tuple<dstl::csr_matrix<float>, dstl::coo_matrix<float, std::int64_t>,
+                           dstl::host_csr_matrix<float>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(small_sums_and_differences, T, formats) {
   auto a = matrix_a<T>();
@@ -49,7 +55,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(small_sums_and_differences, T, formats) {
   dstl::add(a, matrix_b<T>(), a);
   BOOST_TEST(same(entries(a), a_plus_b));
   BOOST_TEST(same(entries(b), a_plus_b));
-  BOOST_CHECK_EXCEPTION(dstl::add(T(2, 3), T(3, 2), a), std::invalid_argument, mentions("2x3 and 3x2"));
+  BOOST_CHECK_EXCEPTION(dstl::add(T(2, 3), T(3, 2), a), std::invalid_argument,
+                        mentions("2x3 and 3x2"));
   BOOST_TEST(same(entries(a), a_plus_b));
 }
 
@@ -60,7 +67,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(construction_sorts_sums_and_checks, T, formats) {
   const dstl::matrix<float> dense = m;
   BOOST_TEST(holds(dense, {4, 0, 2, 0, 0, 0, 0, 4, 0}));
   BOOST_TEST(same(entries(T(dense)), entries(m)));
-  BOOST_CHECK_EXCEPTION(T(2, 2, {0}, {2}, {1}), std::out_of_range, mentions("index 2 is out of range for extent 2 on axis 1"));
+  BOOST_CHECK_EXCEPTION(T(2, 2, {0}, {2}, {1}), std::out_of_range,
+                        mentions("index 2 is out of range for extent 2 on axis 1"));
   BOOST_CHECK_THROW(T(2, 2, {0, 1}, {0}, {1}), std::invalid_argument);
   BOOST_CHECK_THROW(T::from_csr(1, 2, {0, 1}, {0, 1}, {1, 1}), std::invalid_argument);
 }
@@ -99,7 +107,8 @@ dstl::host_matrix<float> random_dense(index rows, index columns, unsigned seed) 
   const auto values = random_values(rows * columns, 40, seed);
   for (index i = 0; i < rows * columns; ++i) {
     const index row = i / columns;
-    if (row == 1 || (values[i] < 5 && (row < rows / 3 || row > 2 * rows / 3))) m.data()[i] = static_cast<float>(values[i] - 2);
+    if (row == 1 || (values[i] < 5 && (row < rows / 3 || row > 2 * rows / 3)))
+      m.data()[i] = static_cast<float>(values[i] - 2);
   }
   return m;
 }
@@ -110,7 +119,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(random_matrices_agree_with_dense, T, formats) {
     auto expected = random_dense(rows, columns, 2);
     T c(expected);
     dstl::subtract(T(a), c, c);
-    for (std::size_t i = 0; i < a.size(); ++i) expected.data()[i] = a.data()[i] - expected.data()[i];
+    for (std::size_t i = 0; i < a.size(); ++i)
+      expected.data()[i] = a.data()[i] - expected.data()[i];
     BOOST_TEST(same(entries(c), entries(dstl::host_coo_matrix<float>(expected))));
   }
 }

@@ -39,7 +39,9 @@ struct record {
   DSTL_FN friend bool operator==(const record& a, const record& b) {
     return a.words[0] == b.words[0] && a.words[Words - 1] == b.words[Words - 1];
   }
-  DSTL_FN friend bool operator<(const record& a, const record& b) { return a.words[0] < b.words[0]; }
+  DSTL_FN friend bool operator<(const record& a, const record& b) {
+    return a.words[0] < b.words[0];
+  }
   DSTL_FN friend bool operator>(const record& a, const record& b) { return b < a; }
 };
 using twelve_bytes = record<3>;
@@ -51,15 +53,18 @@ std::vector<T> random_values(index n, int limit = 100, unsigned seed = 1) {
   std::minstd_rand engine(seed + static_cast<unsigned>(n));
   std::vector<T> values;
   values.reserve(static_cast<std::size_t>(n));
-  for (index i = 0; i < n; ++i) values.push_back(static_cast<T>(static_cast<int>(engine() % limit)));
+  for (index i = 0; i < n; ++i)
+    values.push_back(static_cast<T>(static_cast<int>(engine() % limit)));
   return values;
 }
 
 template <class T>
-boost::test_tools::predicate_result same(const std::vector<T>& actual, const std::vector<T>& expected) {
+boost::test_tools::predicate_result same(const std::vector<T>& actual,
+                                         const std::vector<T>& expected) {
   boost::test_tools::predicate_result result(actual == expected);
   if (!result) {
-    const auto differs = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end());
+    const auto differs =
+        std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end());
     result.message() << "sizes " << actual.size() << " and " << expected.size()
                      << ", first difference at " << differs.first - actual.begin();
   }
@@ -74,7 +79,9 @@ auto holds(const Range& range, const std::vector<std::ranges::range_value_t<Rang
 
 /// For `BOOST_CHECK_EXCEPTION`.
 inline auto mentions(std::string_view text) {
-  return [text](const std::exception& error) { return std::string_view(error.what()).find(text) != std::string_view::npos; };
+  return [text](const std::exception& error) {
+    return std::string_view(error.what()).find(text) != std::string_view::npos;
+  };
 }
 
 /// The folder of third-party test files, from `DSTL_TEST_DATA`. Empty if it is not set.

@@ -25,7 +25,15 @@ struct ranges {
 
   DSTL_EITHER_SIDE
   DSTL_FN ranges(I first, index size)
-      : n(size), arena(first), a(first + 1), middle(a + n / 3), a_end(a + n), b(a_end + 3), b_end(b + n), out(b_end + 2), out_end(out + 2 * n) {}
+      : n(size),
+        arena(first),
+        a(first + 1),
+        middle(a + n / 3),
+        a_end(a + n),
+        b(a_end + 3),
+        b_end(b + n),
+        out(b_end + 2),
+        out_end(out + 2 * n) {}
 };
 
 using host_ranges = ranges<int*>;
@@ -78,7 +86,8 @@ DSTL_FN outcome run_case(I arena, index n, Executor... executor) {
 /// Each thread reports its own outcome. There are no launch bounds, as in most users' kernels.
 template <class Case, class I, class... Executor>
 __global__ void run_in_kernel(I arena, index n, outcome* outcomes, Executor... executor) {
-  outcomes[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)] = run_case<Case>(arena, n, executor...);
+  outcomes[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)] =
+      run_case<Case>(arena, n, executor...);
 }
 #endif
 
@@ -86,7 +95,8 @@ __global__ void run_in_kernel(I arena, index n, outcome* outcomes, Executor... e
 class trial {
  public:
   template <class Case>
-  trial(Case /*which*/, const options& how, index n) : how_(how), n_(n), input_(random_values(rows() * columns)) {
+  trial(Case /*which*/, const options& how, index n)
+      : how_(how), n_(n), input_(random_values(rows() * columns)) {
     if (how.prepare != nullptr) how.prepare({input_.data(), n});
     expected_ = input_;
     const host_ranges r(expected_.data(), n);
@@ -129,13 +139,15 @@ void check_from_host(const trial& t, const char* name, Arena arena, Executor... 
 
 #ifdef __CUDACC__
 template <class Case, class Arena, class... Executor>
-void check_in_kernel(const trial& t, const char* name, Arena arena, dim3 block, Executor... executor) {
+void check_in_kernel(const trial& t, const char* name, Arena arena, dim3 block,
+                     Executor... executor) {
   static const dstl::vector<outcome> room(1024);
   const unsigned threads = block.x * block.y * block.z;
   if (is_small_run() && t.size() > 257) return;
   if (t.size() > 1024 * static_cast<index>(threads) || (t.size() > 4097 && threads < 256)) return;
   dstl::copy(t.input(), arena);
-  run_in_kernel<Case><<<1, block>>>(arena.view().begin(), t.size(), const_cast<outcome*>(room.data()), executor...);
+  run_in_kernel<Case><<<1, block>>>(arena.view().begin(), t.size(),
+                                    const_cast<outcome*>(room.data()), executor...);
   dstl::check(cudaGetLastError(), name);
   const std::vector<outcome> outcomes = dstl::to_host(room.sub_block(0, threads));
   BOOST_TEST_REQUIRE(std::count(outcomes.begin(), outcomes.end(), outcomes[0]) == threads);
@@ -195,20 +207,24 @@ void compare_with_std(const options& how = plain) {
 
 }  // namespace test
 
-#define DEFINE_COMPARISON(name, which, how, algorithm, ...)                           \
-  struct name##_call {                                                                \
+#define DEFINE_COMPARISON(name, which, how, algorithm, ...)                                  \
+  struct name##_call {                                                                       \
     static auto expected(const test::host_ranges& r) { return std::algorithm(__VA_ARGS__); } \
-    DSTL_EITHER_SIDE                                                                  \
-    template <class I, class... Executor>                                             \
-    DSTL_FN static auto actual(const test::ranges<I>& r, Executor... executor) {      \
-      return dstl::algorithm(executor..., __VA_ARGS__);                               \
-    }                                                                                 \
-  };                                                                                  \
+    DSTL_EITHER_SIDE                                                                         \
+    template <class I, class... Executor>                                                    \
+    DSTL_FN static auto actual(const test::ranges<I>& r, Executor... executor) {             \
+      return dstl::algorithm(executor..., __VA_ARGS__);                                      \
+    }                                                                                        \
+  };                                                                                         \
   BOOST_AUTO_TEST_CASE(name##_is_as_std) { test::compare_with_std<name##_call, which>(how); }
 
-/// A test that `dstl::algorithm(arguments...)` does what `std::`'s does. They name a `ranges` as `r`.
-#define AS_STD(algorithm, how, ...) DEFINE_COMPARISON(algorithm, test::layouts::dense, how, algorithm, __VA_ARGS__)
+/// A test that `dstl::algorithm(arguments...)` does what `std::`'s does. They name a `ranges` as
+/// `r`.
+#define AS_STD(algorithm, how, ...) \
+  DEFINE_COMPARISON(algorithm, test::layouts::dense, how, algorithm, __VA_ARGS__)
 /// The same, for a second call of one algorithm.
-#define ALSO_AS_STD(name, algorithm, how, ...) DEFINE_COMPARISON(name, test::layouts::dense, how, algorithm, __VA_ARGS__)
+#define ALSO_AS_STD(name, algorithm, how, ...) \
+  DEFINE_COMPARISON(name, test::layouts::dense, how, algorithm, __VA_ARGS__)
 /// The same, over pitched and strided ranges too.
-#define AS_STD_ON_ALL_LAYOUTS(algorithm, how, ...) DEFINE_COMPARISON(algorithm, test::layouts::all, how, algorithm, __VA_ARGS__)
+#define AS_STD_ON_ALL_LAYOUTS(algorithm, how, ...) \
+  DEFINE_COMPARISON(algorithm, test::layouts::all, how, algorithm, __VA_ARGS__)

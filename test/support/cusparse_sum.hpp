@@ -9,7 +9,11 @@ class cusparse_sum {
  public:
   /// Allocates everything that `run` needs.
   cusparse_sum(const dstl::csr_matrix<float>& a, const dstl::csr_matrix<float>& b)
-      : a_(a), b_(b), offsets_(a.number_rows() + 1), columns_(a.number_entries() + b.number_entries()), values_(columns_.size()) {
+      : a_(a),
+        b_(b),
+        offsets_(a.number_rows() + 1),
+        columns_(a.number_entries() + b.number_entries()),
+        values_(columns_.size()) {
     require(cusparseCreate(&handle_));
     require(cusparseCreateMatDescr(&general_));
     std::size_t bytes = 0;
@@ -24,29 +28,36 @@ class cusparse_sum {
   }
 
   void run() {
-    require(cusparseXcsrgeam2Nnz(handle_, rows(), columns(), general_, count(a_), a_.row_offsets().data(), a_.column_indices().data(), general_, count(b_),
-                                 b_.row_offsets().data(), b_.column_indices().data(), general_, offsets_.data(), &entries_, scratch_.data()));
+    require(cusparseXcsrgeam2Nnz(handle_, rows(), columns(), general_, count(a_),
+                                 a_.row_offsets().data(), a_.column_indices().data(), general_,
+                                 count(b_), b_.row_offsets().data(), b_.column_indices().data(),
+                                 general_, offsets_.data(), &entries_, scratch_.data()));
     with_arguments(cusparseScsrgeam2, scratch_.data());
     dstl::synchronize();
   }
 
   [[nodiscard]] bool equals(const dstl::csr_matrix<float>& c) const {
-    return offsets_ == c.row_offsets() && columns_.sub_block(0, entries_) == c.column_indices() && values_.sub_block(0, entries_) == c.values();
+    return offsets_ == c.row_offsets() && columns_.sub_block(0, entries_) == c.column_indices() &&
+           values_.sub_block(0, entries_) == c.values();
   }
 
  private:
   static void require(cusparseStatus_t status) {
     if (status != CUSPARSE_STATUS_SUCCESS) throw std::runtime_error(cusparseGetErrorString(status));
   }
-  static int count(const dstl::csr_matrix<float>& m) { return static_cast<int>(m.number_entries()); }
+  static int count(const dstl::csr_matrix<float>& m) {
+    return static_cast<int>(m.number_entries());
+  }
   [[nodiscard]] int rows() const { return static_cast<int>(a_.number_rows()); }
   [[nodiscard]] int columns() const { return static_cast<int>(a_.number_columns()); }
 
   template <class Function, class Last>
   void with_arguments(Function function, Last last) {
     const float one = 1;
-    require(function(handle_, rows(), columns(), &one, general_, count(a_), a_.values().data(), a_.row_offsets().data(), a_.column_indices().data(), &one, general_,
-                     count(b_), b_.values().data(), b_.row_offsets().data(), b_.column_indices().data(), general_, values_.data(), offsets_.data(), columns_.data(), last));
+    require(function(handle_, rows(), columns(), &one, general_, count(a_), a_.values().data(),
+                     a_.row_offsets().data(), a_.column_indices().data(), &one, general_, count(b_),
+                     b_.values().data(), b_.row_offsets().data(), b_.column_indices().data(),
+                     general_, values_.data(), offsets_.data(), columns_.data(), last));
   }
 
   const dstl::csr_matrix<float>& a_;

@@ -21,7 +21,8 @@ inline nested contents(const auto& segments) {
 /// Calls `check(segments, read)`, where `read()` gives their present contents.
 template <class Check>
 void for_each_shape(const Check& check) {
-  const std::pair<index, index> shapes[] = {{0, 5}, {1, 1}, {2500, 2}, {700, 3}, {300, 7}, {257, 60}, {33, 513}, {3, 20'001}, {1, 70'001}};
+  const std::pair<index, index> shapes[] = {{0, 5},    {1, 1},    {2500, 2},   {700, 3},   {300, 7},
+                                            {257, 60}, {33, 513}, {3, 20'001}, {1, 70'001}};
   for (const auto& [rows, columns] : shapes) {
     if (is_small_run() && rows * columns > 61'000) continue;
     BOOST_TEST_CONTEXT(rows << 'x' << columns) {
@@ -40,7 +41,8 @@ void for_each_shape(const Check& check) {
   // Empty, short, middling and very long segments, with values before and after them.
   std::vector<int> offsets{3};
   for (const int length : random_values(600, 9)) offsets.push_back(offsets.back() + length);
-  for (const int length : {0, 40'000, 0, 0, 17, 65, 300, 1025, 5000, 16'385, 1}) offsets.push_back(offsets.back() + length);
+  for (const int length : {0, 40'000, 0, 0, 17, 65, 300, 1025, 5000, 16'385, 1})
+    offsets.push_back(offsets.back() + length);
   const auto original = random_values(offsets.back() + 2);
   dstl::vector<int> values(original);
   BOOST_TEST_CONTEXT("ragged") {

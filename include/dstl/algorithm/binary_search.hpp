@@ -14,26 +14,35 @@ struct find_partition_point {
   In in;
   Predicate matches;
 
-  DSTL_FN index operator()() { return bisect(0, n, [&](index i) { return matches(in[i]); }); }
+  DSTL_FN index operator()() {
+    return bisect(0, n, [&](index i) { return matches(in[i]); });
+  }
 };
 
 DSTL_BODY index leading_matches(auto executor, auto& in, auto matches) {
-  return evaluate<index>(executor, find_partition_point<decltype(in.begin()), decltype(matches)>{in.size(), in.begin(), matches});
+  return evaluate<index>(executor, find_partition_point<decltype(in.begin()), decltype(matches)>{
+                                       in.size(), in.begin(), matches});
 }
 
 struct partition_point_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(partition_point)
-  DSTL_BODY static auto run(auto executor, auto& in, auto matches) { return in.at(leading_matches(executor, in, matches)); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto matches) {
+    return in.at(leading_matches(executor, in, matches));
+  }
 };
 
 struct lower_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(lower_bound)
-  DSTL_BODY static auto run(auto executor, auto& in, const auto& value, auto less) { return in.at(leading_matches(executor, in, is_below(value, less))); }
+  DSTL_BODY static auto run(auto executor, auto& in, const auto& value, auto less) {
+    return in.at(leading_matches(executor, in, is_below(value, less)));
+  }
 };
 
 struct upper_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(upper_bound)
-  DSTL_BODY static auto run(auto executor, auto& in, const auto& value, auto less) { return in.at(leading_matches(executor, in, is_not_above(value, less))); }
+  DSTL_BODY static auto run(auto executor, auto& in, const auto& value, auto less) {
+    return in.at(leading_matches(executor, in, is_not_above(value, less)));
+  }
 };
 
 template <class In, class T, class Less>
@@ -43,13 +52,16 @@ struct find_equal_range {
   T value;
   Less less;
 
-  DSTL_FN pair<index, index> operator()() { return {lower_position(n, in, value, less), upper_position(n, in, value, less)}; }
+  DSTL_FN pair<index, index> operator()() {
+    return {lower_position(n, in, value, less), upper_position(n, in, value, less)};
+  }
 };
 
 DSTL_EITHER_SIDE
 template <class T, class Less>
 DSTL_FN pair<index, index> equal_positions(auto executor, auto& in, const T& value, Less less) {
-  return evaluate<pair<index, index>>(executor, find_equal_range<decltype(in.begin()), T, Less>{in.size(), in.begin(), value, less});
+  return evaluate<pair<index, index>>(executor, find_equal_range<decltype(in.begin()), T, Less>{
+                                                    in.size(), in.begin(), value, less});
 }
 
 struct equal_range_definition : signature<takes::input, takes::value, takes::ordering> {

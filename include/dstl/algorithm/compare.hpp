@@ -18,14 +18,17 @@ DSTL_BODY index first_difference(auto executor, auto& a, auto& b, auto differ) {
   const index n = smaller(a.size(), b.size());
   for (index done = 0; done < n;) {
     const index count = smaller(n - done, longest_part_of<decltype(a), decltype(b)>);
-    const index found = find_first(executor, count, differ, a.part(done, count), b.part(done, count));
+    const index found =
+        find_first(executor, count, differ, a.part(done, count), b.part(done, count));
     if (found < count) return done + found;
     done += count;
   }
   return n;
 }
 
-DSTL_BODY bool differ_in_length(auto& a, auto& b) { return b.size() != a.size() && b.size() != largest_index; }
+DSTL_BODY bool differ_in_length(auto& a, auto& b) {
+  return b.size() != a.size() && b.size() != largest_index;
+}
 
 struct mismatch_definition : two_ranges {
   DSTL_STANDARD(mismatch)
@@ -47,7 +50,9 @@ struct either_is_less {
   Less less;
 
   template <class A, class B>
-  DSTL_FN bool operator()(const A& a, const B& b) { return less(a, b) || less(b, a); }
+  DSTL_FN bool operator()(const A& a, const B& b) {
+    return less(a, b) || less(b, a);
+  }
 };
 
 /// `f(a[0], b[0])`, for `evaluate`.
@@ -74,7 +79,8 @@ struct lexicographical_compare_definition : signature<takes::input, takes::input
 struct lexicographical_compare_three_way_definition : signature<takes::input, takes::input> {
   DSTL_STANDARD(lexicographical_compare_three_way)
   DSTL_EITHER_SIDE
-  template <class A, class B, class Order = std::compare_three_way_result_t<element_of<A>, element_of<B>>>
+  template <class A, class B,
+            class Order = std::compare_three_way_result_t<element_of<A>, element_of<B>>>
   DSTL_FN static Order run(auto executor, A& a, B& b) {
     const index at = first_difference(executor, a, b, not_equal_to<>{});
     if (at == smaller(a.size(), b.size())) return a.size() <=> b.size();
@@ -89,8 +95,10 @@ DSTL_CONSTANT detail::algorithm<detail::equal_definition> equal{};
 /// `mismatch(a, b[, equal])` gives a pair of iterators to the first elements that differ.
 DSTL_CONSTANT detail::algorithm<detail::mismatch_definition> mismatch{};
 /// `lexicographical_compare(a, b[, less])`
-DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition> lexicographical_compare{};
+DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition>
+    lexicographical_compare{};
 /// `lexicographical_compare_three_way(a, b)`, from the host only: kernels have no `<=>` results.
-DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_three_way_definition> lexicographical_compare_three_way{};
+DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_three_way_definition>
+    lexicographical_compare_three_way{};
 
 }  // namespace dstl

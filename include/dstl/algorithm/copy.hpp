@@ -17,7 +17,8 @@ struct copying : Overloads {
 DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
   require_length(smaller(in.size(), out.size()), n);
   if constexpr (allocating<decltype(executor)>) {
-    return copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n, out.as_given());
+    return copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n,
+                        out.as_given());
   } else {
     copy_forward(executor, n, in.begin(), out.begin());
     return out.at(n);
@@ -26,12 +27,16 @@ DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
 
 struct copy_definition : copying<signature<takes::input, takes::output>> {
   DSTL_STANDARD(copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out) { return copy_operand(executor, in, in.size(), out); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out) {
+    return copy_operand(executor, in, in.size(), out);
+  }
 };
 
 struct copy_n_definition : copying<signature<takes::input_along, takes::count, takes::output>> {
   DSTL_STANDARD(copy_n)
-  DSTL_BODY static auto run(auto executor, auto& in, index n, auto& out) { return copy_operand(executor, in, n, out); }
+  DSTL_BODY static auto run(auto executor, auto& in, index n, auto& out) {
+    return copy_operand(executor, in, n, out);
+  }
 };
 
 struct copy_backward_definition : copying<signature<takes::input, takes::output_end>> {
@@ -40,7 +45,8 @@ struct copy_backward_definition : copying<signature<takes::input, takes::output_
     const index n = in.size();
     require_length(out.size(), n);
     if constexpr (allocating<decltype(executor)>) {
-      copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n, out.at(-n));
+      copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n,
+                   out.at(-n));
     } else {
       copy_forward(executor, n, backwards(in.begin(), n), backwards(out.begin(), 0));
     }

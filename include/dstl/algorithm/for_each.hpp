@@ -51,7 +51,8 @@ struct visit_position {
   template <std::size_t... Axes>
   DSTL_FN void call(index i, std::index_sequence<Axes...> /*each*/) {
     per_axis<Rank> position;
-    for (std::size_t axis = Rank - 1; axis > 0; --axis) {
+    for (std::size_t done = 1; done < Rank; ++done) {
+      const std::size_t axis = Rank - done;
       const division parts = grid.extents[axis].divide(i);
       position[axis] = parts.remainder;
       i = parts.quotient;
@@ -62,7 +63,8 @@ struct visit_position {
 };
 
 /// The positions count as visited, so that a blocking call waits for what the function does.
-struct for_each_index_definition : extension<signature<takes::visited_along, takes::value, takes::function>> {
+struct for_each_index_definition
+    : extension<signature<takes::visited_along, takes::value, takes::function>> {
   DSTL_EITHER_SIDE
   template <std::size_t Rank, class F>
   DSTL_FN static void run(auto executor, auto& /*positions*/, const per_axis<Rank>& extents, F f) {
@@ -103,8 +105,8 @@ struct index_loop : loop_of_rank<Ranks>... {
 DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
 /// `for_each_n(start, n, f)`
 DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
-/// `for_each_index(n, f)` calls `f(i)`, and `for_each_index({rows, columns}, f)` calls `f(r, c)`, on
-/// the device. It takes up to four axes.
+/// `for_each_index(n, f)` calls `f(i)`, and `for_each_index({rows, columns}, f)` calls `f(r, c)`,
+/// on the device. It takes up to four axes.
 ///
 ///     auto x = v.view();
 ///     dstl::for_each_index(x.size(), [=] DSTL_FN(std::size_t i) { x[i] *= i; });

@@ -16,12 +16,16 @@ template <class Tag, class Operand>
 DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& elements) {
   if constexpr (wants_check<Tag>) require_indices(executor, n, indices, 0, elements.size());
   if constexpr (Operand::longest_part < largest_index) {
-    if (elements.size() == largest_index) return elements.open(reduce_elements(executor, n, index{-1}, maximum<index>{}, returning<index>{}, indices) + 1);
+    if (elements.size() == largest_index)
+      return elements.open(
+          reduce_elements(executor, n, index{-1}, maximum<index>{}, returning<index>{}, indices) +
+          1);
   }
   return elements.open(elements.size());
 }
 
-struct gather_definition : extension<signature<takes::input, takes::input_along, takes::output, takes::initial>> {
+struct gather_definition
+    : extension<signature<takes::input, takes::input_along, takes::output, takes::initial>> {
   DSTL_BODY static auto run(auto executor, auto& indices, auto& in, auto& out, auto tag) {
     const index n = indices.size();
     const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
@@ -30,7 +34,9 @@ struct gather_definition : extension<signature<takes::input, takes::input_along,
   }
 };
 
-struct scatter_definition : extension<signature<takes::input, takes::input_along, takes::in_place_along, takes::initial>> {
+struct scatter_definition
+    : extension<
+          signature<takes::input, takes::input_along, takes::in_place_along, takes::initial>> {
   DSTL_BODY static void run(auto executor, auto& in, auto& indices, auto& out, auto tag) {
     const index n = in.size();
     const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
@@ -46,27 +52,33 @@ struct lost_its_place {
   DSTL_FN bool operator()(index i) const { return inverse[static_cast<index>(p[i])] != i; }
 };
 
-/// Throws unless `p` holds each of 0 to `n - 1` once. Repeats are found only where there is scratch.
+/// Throws unless `p` holds each of 0 to `n - 1` once. Repeats are found only where there is
+/// scratch.
 DSTL_EITHER_SIDE
 template <class Tag, class Executor, class P>
-DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unused]] index n, [[maybe_unused]] P p) {
+DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unused]] index n,
+                                 [[maybe_unused]] P p) {
   if constexpr (wants_check<Tag>) require_indices<std::invalid_argument>(executor, n, p, 0, n);
   if constexpr (wants_check<Tag> && allocating<Executor>) {
     const auto inverse = scratch<index>(executor, n);
     copy_apart(executor, n, positions(), permutation_iterator(inverse.data(), p));
     const index repeat = find_first(executor, n, lost_its_place<P>{p, inverse.data()}, positions());
-    if (repeat < n) fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice", index_at(executor, p, repeat));
+    if (repeat < n)
+      fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice",
+                                  index_at(executor, p, repeat));
   }
 }
 
-struct invert_permutation_definition : extension<signature<takes::input, takes::output, takes::initial>> {
+struct invert_permutation_definition
+    : extension<signature<takes::input, takes::output, takes::initial>> {
   DSTL_BODY static auto run(auto executor, auto& p, auto& out, auto tag) {
     const index n = p.size();
     const auto to = out.open(n);
     require_permutation<decltype(tag)>(executor, n, p.begin());
     if constexpr (allocating<decltype(executor)>) {
       if (may_overlap(p.begin(), to, n)) {
-        copy_apart(executor, n, positions(), permutation_iterator(to, scratch_copy(executor, n, p.begin()).data()));
+        copy_apart(executor, n, positions(),
+                   permutation_iterator(to, scratch_copy(executor, n, p.begin()).data()));
         return out.close(n);
       }
     }
@@ -86,22 +98,31 @@ struct turn_cycle {
     index at = p[first];
     for (index steps = 0; at > first && steps < n; ++steps) at = p[at];
     if (at != first) return;
-    for (index next = p[first]; next != first; at = next, next = p[next]) swap_elements(data + (Forward ? first : at), data + next);
+    for (index next = p[first]; next != first; at = next, next = p[next])
+      swap_elements(data + (Forward ? first : at), data + next);
   }
 };
 
 template <bool Forward>
-struct permute_definition : extension<signature<takes::in_place, takes::input_along, takes::initial>> {
+struct permute_definition
+    : extension<signature<takes::in_place, takes::input_along, takes::initial>> {
   DSTL_BODY static void run(auto executor, auto& range, auto& p, auto tag) {
     const index n = range.size();
-    if (p.size() != n && p.size() != largest_index) fail<std::invalid_argument>("dstl: a permutation of %lld does not fit %lld elements", p.size(), n);
+    if (p.size() != n && p.size() != largest_index)
+      fail<std::invalid_argument>("dstl: a permutation of %lld does not fit %lld elements",
+                                  p.size(), n);
     require_permutation<decltype(tag)>(executor, n, p.open(n));
     if constexpr (!allocating<decltype(executor)>) {
-      for_each_index(executor, n, turn_cycle<Forward, decltype(range.begin()), decltype(p.open(n))>{n, range.begin(), p.open(n)});
+      for_each_index(executor, n,
+                     turn_cycle<Forward, decltype(range.begin()), decltype(p.open(n))>{
+                         n, range.begin(), p.open(n)});
     } else if constexpr (Forward) {
-      copy_apart(executor, n, scratch_copy(executor, n, range.begin()).data(), permutation_iterator(range.begin(), p.open(n)));
+      copy_apart(executor, n, scratch_copy(executor, n, range.begin()).data(),
+                 permutation_iterator(range.begin(), p.open(n)));
     } else {
-      copy_apart(executor, n, scratch_copy(executor, n, permutation_iterator(range.begin(), p.open(n))).data(), range.begin());
+      copy_apart(executor, n,
+                 scratch_copy(executor, n, permutation_iterator(range.begin(), p.open(n))).data(),
+                 range.begin());
     }
   }
 };
@@ -113,7 +134,9 @@ struct permute_function : algorithm<permute_definition<Forward>> {
   using algorithm<permute_definition<Forward>>::operator();
 
   template <has_entries M, any_range P>
-  void operator()(M& m, const P& p) const { permute_entries(device_executor{}, m, p, Forward); }
+  void operator()(M& m, const P& p) const {
+    permute_entries(device_executor{}, m, p, Forward);
+  }
 };
 
 }  // namespace DSTL_PER_COMPILER
@@ -121,11 +144,13 @@ struct permute_function : algorithm<permute_definition<Forward>> {
 
 /// `gather(indices, in, out[, no_check])` sets `out[i] = in[indices[i]]`.
 DSTL_CONSTANT detail::algorithm<detail::gather_definition> gather{};
-/// `scatter(in, indices, out[, no_check])` sets `out[indices[i]] = in[i]`. Indices should not repeat.
+/// `scatter(in, indices, out[, no_check])` sets `out[indices[i]] = in[i]`. Indices should not
+/// repeat.
 DSTL_CONSTANT detail::algorithm<detail::scatter_definition> scatter{};
 /// `invert_permutation(p, out[, no_check])` sets `out[p[i]] = i`.
 DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_permutation{};
-/// `permute(x, p[, no_check])` moves element `i` to `p[i]`. In a square sparse matrix, it moves entry
+/// `permute(x, p[, no_check])` moves element `i` to `p[i]`. In a square sparse matrix, it moves
+/// entry
 /// `(r, c)` to `(p[r], p[c])`.
 DSTL_CONSTANT detail::permute_function<true> permute{};
 /// `unpermute(x, p[, no_check])` undoes `permute`: element `p[i]` moves to `i`.

@@ -13,21 +13,29 @@ struct exceeds_parent {
   In heap;
   Less less;
 
-  DSTL_FN bool operator()(index child) { return child > 0 && less(heap[(child - 1) / 2], heap[child]); }
+  DSTL_FN bool operator()(index child) {
+    return child > 0 && less(heap[(child - 1) / 2], heap[child]);
+  }
 };
 
 DSTL_BODY index heap_length(auto executor, auto& in, auto less) {
-  return find_first(executor, in.size(), exceeds_parent<decltype(in.begin()), decltype(less)>{in.begin(), less}, positions());
+  return find_first(executor, in.size(),
+                    exceeds_parent<decltype(in.begin()), decltype(less)>{in.begin(), less},
+                    positions());
 }
 
 struct is_heap_until_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_heap_until)
-  DSTL_BODY static auto run(auto executor, auto& in, auto less) { return in.at(heap_length(executor, in, less)); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto less) {
+    return in.at(heap_length(executor, in, less));
+  }
 };
 
 struct is_heap_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_heap)
-  DSTL_BODY static bool run(auto executor, auto& in, auto less) { return heap_length(executor, in, less) == in.size(); }
+  DSTL_BODY static bool run(auto executor, auto& in, auto less) {
+    return heap_length(executor, in, less) == in.size();
+  }
 };
 
 enum class heap_move : unsigned char { sink, push, pop };
@@ -54,7 +62,8 @@ struct make_heap_definition : signature<takes::reordered, takes::ordering> {
     index width = 1;
     while (2 * width - 1 < parents) width *= 2;
     for (; width > 0; width /= 2) {
-      const heap_step<heap_move::sink, decltype(range.begin()), decltype(less)> sink{range.size(), range.begin(), less, width - 1};
+      const heap_step<heap_move::sink, decltype(range.begin()), decltype(less)> sink{
+          range.size(), range.begin(), less, width - 1};
       for_each_index(executor, smaller(width, parents - (width - 1)), sink);
     }
   }
@@ -64,7 +73,9 @@ template <heap_move Move>
 struct single_heap_move : signature<takes::reordered, takes::ordering> {
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
     if (range.size() < 2) return;
-    for_each_index(executor, 1, heap_step<Move, decltype(range.begin()), decltype(less)>{range.size(), range.begin(), less});
+    for_each_index(executor, 1,
+                   heap_step<Move, decltype(range.begin()), decltype(less)>{range.size(),
+                                                                            range.begin(), less});
   }
 };
 
@@ -78,7 +89,8 @@ struct pop_heap_definition : single_heap_move<heap_move::pop> {
 struct sort_heap_definition : signature<takes::reordered, takes::ordering> {
   DSTL_STANDARD(sort_heap)
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
-    sort_elements(executor, range.size(), range.begin(), sort_order<element_of<decltype(range)>>(less));
+    sort_elements(executor, range.size(), range.begin(),
+                  sort_order<element_of<decltype(range)>>(less));
   }
 };
 

@@ -31,7 +31,9 @@ struct even_bins {
   }
 };
 
-struct histogram_definition : extension<overloads<form<takes::input, takes::in_place>, form<takes::input, takes::in_place, takes::value, takes::value>>> {
+struct histogram_definition
+    : extension<overloads<form<takes::input, takes::in_place>,
+                          form<takes::input, takes::in_place, takes::value, takes::value>>> {
   DSTL_BODY static void run(auto executor, auto& in, auto& counts) {
     static_assert(std::is_integral_v<element_of<decltype(in)>>,
                   "dstl: only integers can name bins; pass the lower and upper bounds too");
@@ -39,9 +41,13 @@ struct histogram_definition : extension<overloads<form<takes::input, takes::in_p
   }
   DSTL_EITHER_SIDE
   template <class Lower, class Upper, class T = std::common_type_t<Lower, Upper>>
-  DSTL_FN static void run(auto executor, auto& in, auto& counts, const Lower& lower, const Upper& upper) {
-    if (!(static_cast<T>(lower) < static_cast<T>(upper))) fail<std::invalid_argument>("dstl: a histogram's lower bound must be less than its upper bound");
-    count_into(executor, in, counts, even_bins<T>{static_cast<T>(lower), static_cast<T>(upper), counts.size()});
+  DSTL_FN static void run(auto executor, auto& in, auto& counts, const Lower& lower,
+                          const Upper& upper) {
+    if (!(static_cast<T>(lower) < static_cast<T>(upper)))
+      fail<std::invalid_argument>(
+          "dstl: a histogram's lower bound must be less than its upper bound");
+    count_into(executor, in, counts,
+               even_bins<T>{static_cast<T>(lower), static_cast<T>(upper), counts.size()});
   }
 
  private:

@@ -17,7 +17,9 @@ struct merge_definition : signature<takes::input, takes::input, takes::output, t
 
 struct inplace_merge_definition : signature<takes::in_place, takes::middle, takes::ordering> {
   DSTL_STANDARD_AROUND_MIDDLE(inplace_merge)
-  DSTL_BODY static void run(auto executor, auto& range, index middle, auto less) { merge_in_place(executor, range.size(), range.begin(), middle, less); }
+  DSTL_BODY static void run(auto executor, auto& range, index middle, auto less) {
+    merge_in_place(executor, range.size(), range.begin(), middle, less);
+  }
 };
 
 }  // namespace detail

@@ -45,7 +45,8 @@ struct least_finder {
   DSTL_FN bool affects(const Candidate& best, const value_of<In>& element) {
     if constexpr (!Last) {
       return less(element, best.element(in));
-    } else if constexpr (std::is_floating_point_v<value_of<In>> && is_flipped_less<Less, value_of<In>>) {
+    } else if constexpr (std::is_floating_point_v<value_of<In>> &&
+                         is_flipped_less<Less, value_of<In>>) {
       return element >= best.element(in);  // False for a NaN.
     } else {
       return !less(best.element(in), element);
@@ -62,7 +63,8 @@ struct least_finder {
     return candidate<In, int>(-1, best.held.value);
   }
   template <class PositionOf>
-  DSTL_FN void end_batch(state& best, const candidate<In, int>& in_batch, PositionOf position_of) const {
+  DSTL_FN void end_batch(state& best, const candidate<In, int>& in_batch,
+                         PositionOf position_of) const {
     if (in_batch.at >= 0) best = {position_of(in_batch.at), in_batch.held.value};
   }
   DSTL_FN state merge(const state& a, const state& b) {
@@ -96,24 +98,30 @@ struct extremes_finder {
 
 /// The position of the first least element; 0 if there is none.
 DSTL_BODY index least_position(auto executor, index n, auto in, auto less) {
-  return n == 0 ? 0 : fold(executor, n, least_finder<decltype(in), decltype(less)>{in, less}, in).at;
+  return n == 0 ? 0
+                : fold(executor, n, least_finder<decltype(in), decltype(less)>{in, less}, in).at;
 }
 
 struct min_element_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(min_element)
-  DSTL_BODY static auto run(auto executor, auto& in, auto less) { return in.at(least_position(executor, in.size(), in.begin(), less)); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto less) {
+    return in.at(least_position(executor, in.size(), in.begin(), less));
+  }
 };
 
 struct max_element_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(max_element)
-  DSTL_BODY static auto run(auto executor, auto& in, auto less) { return min_element_definition::run(executor, in, flipped<decltype(less)>{less}); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto less) {
+    return min_element_definition::run(executor, in, flipped<decltype(less)>{less});
+  }
 };
 
 struct minmax_element_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(minmax_element)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {
     if (in.size() == 0) return pair(in.at(0), in.at(0));
-    const extremes_finder<decltype(in.begin()), decltype(less)> finder{{in.begin(), less}, {in.begin(), {less}}};
+    const extremes_finder<decltype(in.begin()), decltype(less)> finder{{in.begin(), less},
+                                                                       {in.begin(), {less}}};
     const auto found = fold(executor, in.size(), finder, in.begin());
     return pair(in.at(found.least.at), in.at(found.greatest.at));
   }

@@ -9,15 +9,16 @@ namespace dstl {
 struct no_check_t {
   explicit no_check_t() = default;
 };
-/// As a last argument, says that indices or offsets are known to be valid. The call then does not wait
-/// for a check, and a bad index is undefined behaviour.
+/// As a last argument, says that indices or offsets are known to be valid. The call then does not
+/// wait for a check, and a bad index is undefined behaviour.
 DSTL_CONSTANT no_check_t no_check{};
 
 namespace detail {
 
 template <class Tag>
 constexpr bool find_wants_check() {
-  static_assert(std::is_same_v<Tag, absent> || std::is_same_v<Tag, no_check_t>, "dstl: the last argument can only be dstl::no_check");
+  static_assert(std::is_same_v<Tag, absent> || std::is_same_v<Tag, no_check_t>,
+                "dstl: the last argument can only be dstl::no_check");
   return std::is_same_v<Tag, absent>;
 }
 template <class Tag>
@@ -37,7 +38,9 @@ struct is_outside {
   index high;
 
   template <std::integral T>
-  DSTL_FN bool operator()(T value) const { return as_index(value) < low || as_index(value) >= high; }
+  DSTL_FN bool operator()(T value) const {
+    return as_index(value) < low || as_index(value) >= high;
+  }
 };
 
 template <class In>
@@ -54,10 +57,13 @@ DSTL_BODY index index_at(auto executor, auto in, index position) {
 /// Throws `Error` unless all `n` indices lie in `[low, extent)`.
 DSTL_EITHER_SIDE
 template <class Error = std::out_of_range, class In>
-DSTL_FN void require_indices(auto executor, index n, In in, index low, index extent, index axis = 0) {
+DSTL_FN void require_indices(auto executor, index n, In in, index low, index extent,
+                             index axis = 0) {
   static_assert(std::integral<value_of<In>>, "dstl: indices must be integers");
   const index bad = find_first(executor, n, is_outside{low, extent}, in);
-  if (bad < n) fail<Error>("dstl: index %lld is out of range for extent %lld on axis %lld", index_at(executor, in, bad), extent, axis);
+  if (bad < n)
+    fail<Error>("dstl: index %lld is out of range for extent %lld on axis %lld",
+                index_at(executor, in, bad), extent, axis);
 }
 
 }  // namespace detail

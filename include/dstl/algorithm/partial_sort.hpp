@@ -5,7 +5,6 @@
 #include <dstl/execution/compact.hpp>
 #include <dstl/execution/dispatch.hpp>
 #include <dstl/execution/select_nth.hpp>
-
 #include <dstl/iterator/sink.hpp>
 
 namespace dstl {
@@ -18,7 +17,8 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
   }
   DSTL_BODY static void run(auto executor, auto& range, index nth, auto less) {
     if (nth == range.size()) return;
-    select_nth(executor, range.size(), range.begin(), nth, sort_order<element_of<decltype(range)>>(less));
+    select_nth(executor, range.size(), range.begin(), nth,
+               sort_order<element_of<decltype(range)>>(less));
   }
 };
 
@@ -34,7 +34,8 @@ struct partial_sort_definition : signature<takes::reordered, takes::middle, take
     std::partial_sort(first, first + count, last, standard_order<value_of<I>>(less));
   }
   DSTL_BODY static void run(auto executor, auto& range, index count, auto less) {
-    sort_least(executor, range.size(), range.begin(), count, sort_order<element_of<decltype(range)>>(less));
+    sort_least(executor, range.size(), range.begin(), count,
+               sort_order<element_of<decltype(range)>>(less));
   }
 };
 
@@ -87,7 +88,9 @@ struct is_equivalent {
   T value;
   Less less;
 
-  DSTL_FN bool operator()(const T& element) { return !less(element, value) && !less(value, element); }
+  DSTL_FN bool operator()(const T& element) {
+    return !less(element, value) && !less(value, element);
+  }
 };
 
 /// Copies the `count` least elements in any order, with no scratch memory.
@@ -123,8 +126,8 @@ struct partial_sort_copy_definition : signature<takes::input, takes::reordered, 
 
 }  // namespace detail
 
-/// `nth_element(range, nth[, less])` puts at `nth` what sorting would, with nothing greater before it
-/// and nothing less after it. With `dstl::on` it sorts, because selecting would have to wait.
+/// `nth_element(range, nth[, less])` puts at `nth` what sorting would, with nothing greater before
+/// it and nothing less after it. With `dstl::on` it sorts, because selecting would have to wait.
 ///
 ///     dstl::nth_element(v, v.begin() + v.size() / 2);
 DSTL_CONSTANT detail::algorithm<detail::nth_element_definition> nth_element{};

@@ -14,7 +14,9 @@ struct matches_first {
   Predicate matches;
 
   template <class A, class B>
-  DSTL_FN bool operator()(const A& a, const B& b) { return matches(a) && !matches(b); }
+  DSTL_FN bool operator()(const A& a, const B& b) {
+    return matches(a) && !matches(b);
+  }
 };
 
 struct is_partitioned_definition : signature<takes::input, takes::unary> {
@@ -27,7 +29,9 @@ struct is_partitioned_definition : signature<takes::input, takes::unary> {
 
 struct partition_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(partition)
-  DSTL_BODY static auto run(auto executor, auto& range, auto matches) { return range.at(partition_elements(executor, range.size(), range.begin(), matches)); }
+  DSTL_BODY static auto run(auto executor, auto& range, auto matches) {
+    return range.at(partition_elements(executor, range.size(), range.begin(), matches));
+  }
 };
 
 struct stable_partition_definition : signature<takes::in_place, takes::unary> {
@@ -39,8 +43,10 @@ struct stable_partition_definition : signature<takes::in_place, takes::unary> {
     const auto data = range.begin();
     if constexpr (allocating<Executor>) {
       const auto copy = scratch_copy(executor, n, data);
-      const index front = compact(executor, n, read_only(copy.data()), data, keep_if<Predicate>{matches});
-      compact(executor, n, read_only(copy.data()), data + front, keep_if<negated<Predicate>>{{matches}});
+      const index front =
+          compact(executor, n, read_only(copy.data()), data, keep_if<Predicate>{matches});
+      compact(executor, n, read_only(copy.data()), data + front,
+              keep_if<negated<Predicate>>{{matches}});
       return range.at(front);
     } else {
       merge_sort_in_place(executor, n, data, matches_first<Predicate>{matches});
@@ -49,11 +55,13 @@ struct stable_partition_definition : signature<takes::in_place, takes::unary> {
   }
 };
 
-struct partition_copy_definition : signature<takes::input, takes::shorter_output, takes::shorter_output, takes::unary> {
+struct partition_copy_definition
+    : signature<takes::input, takes::shorter_output, takes::shorter_output, takes::unary> {
   DSTL_STANDARD(partition_copy)
   DSTL_EITHER_SIDE
   template <class Predicate>
-  DSTL_FN static auto run(auto executor, auto& in, auto& matching, auto& others, Predicate matches) {
+  DSTL_FN static auto run(auto executor, auto& in, auto& matching, auto& others,
+                          Predicate matches) {
     const index n = in.size();
     const index front = count_matches(executor, n, matches, in.begin());
     const auto to_others = others.open(n - front);

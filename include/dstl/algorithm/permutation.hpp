@@ -34,15 +34,17 @@ struct is_permutation_definition : two_ranges {
     const index n = a.size() - same;
     const auto rest_of_a = a.begin() + same;
     const auto rest_of_b = b.open(a.size()) + same;
-    if constexpr (allocating<Executor> && std::is_arithmetic_v<element> && std::is_same_v<element, element_of<B>> &&
-                  is_function<Equal, equal_to, element>) {
+    if constexpr (allocating<Executor> && std::is_arithmetic_v<element> &&
+                  std::is_same_v<element, element_of<B>> && is_function<Equal, equal_to, element>) {
       const auto sorted_a = scratch_copy(executor, n, rest_of_a);
       const auto sorted_b = scratch_copy(executor, n, rest_of_b);
       sort_elements(executor, n, sorted_a.data(), numeric_order<true>{});
       sort_elements(executor, n, sorted_b.data(), numeric_order<true>{});
-      return find_first(executor, n, negation(equal), read_only(sorted_a.data()), read_only(sorted_b.data())) == n;
+      return find_first(executor, n, negation(equal), read_only(sorted_a.data()),
+                        read_only(sorted_b.data())) == n;
     } else {
-      const counts_differ<decltype(a.begin()), decltype(b.begin()), Equal> differ{n, rest_of_a, rest_of_b, equal};
+      const counts_differ<decltype(a.begin()), decltype(b.begin()), Equal> differ{n, rest_of_a,
+                                                                                  rest_of_b, equal};
       return find_first(executor, n, differ, rest_of_a) == n;
     }
   }
@@ -55,7 +57,9 @@ struct swap_with_successor {
   index length;
   Less less;
 
-  DSTL_FN void operator()(index /*only*/) { swap_elements(run + length, run + upper_position(length, run, run[length], less)); }
+  DSTL_FN void operator()(index /*only*/) {
+    swap_elements(run + length, run + upper_position(length, run, run[length], less));
+  }
 };
 
 struct next_permutation_definition : signature<takes::in_place, takes::ordering> {
@@ -64,7 +68,10 @@ struct next_permutation_definition : signature<takes::in_place, takes::ordering>
     const index n = range.size();
     auto from_back = backwards(range.begin(), n);
     const index tail = sorted_length(executor, n, from_back, less);
-    if (tail < n) for_each_index(executor, 1, swap_with_successor<decltype(from_back), decltype(less)>{from_back, tail, less});
+    if (tail < n)
+      for_each_index(
+          executor, 1,
+          swap_with_successor<decltype(from_back), decltype(less)>{from_back, tail, less});
     reverse_elements(executor, tail, range.begin() + (n - tail));
     return tail < n;
   }
@@ -72,7 +79,9 @@ struct next_permutation_definition : signature<takes::in_place, takes::ordering>
 
 struct prev_permutation_definition : signature<takes::in_place, takes::ordering> {
   DSTL_STANDARD(prev_permutation)
-  DSTL_BODY static bool run(auto executor, auto& range, auto less) { return next_permutation_definition::run(executor, range, flipped<decltype(less)>{less}); }
+  DSTL_BODY static bool run(auto executor, auto& range, auto less) {
+    return next_permutation_definition::run(executor, range, flipped<decltype(less)>{less});
+  }
 };
 
 }  // namespace detail

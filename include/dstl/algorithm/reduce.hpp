@@ -43,7 +43,8 @@ struct reduction {
 DSTL_EITHER_SIDE
 template <class T, class Op, class F>
 DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, auto... in) {
-  return n == 0 ? initial : fold(executor, n, reduction<T, Op, F>{initial, op, f}, in...).held.value;
+  return n == 0 ? initial
+                : fold(executor, n, reduction<T, Op, F>{initial, op, f}, in...).held.value;
 }
 
 /// The value given, or else `Default{}`.
@@ -60,11 +61,14 @@ DSTL_FN auto initial_or([[maybe_unused]] const T& initial) {
 struct reduce_definition : signature<takes::input, takes::initial, takes::sum> {
   DSTL_STANDARD(reduce)
   DSTL_BODY static auto run(auto executor, auto& in, const auto& initial, auto op) {
-    return reduce_elements(executor, in.size(), initial_or<element_of<decltype(in)>>(initial), op, identity{}, in.begin());
+    return reduce_elements(executor, in.size(), initial_or<element_of<decltype(in)>>(initial), op,
+                           identity{}, in.begin());
   }
 };
 
-struct transform_reduce_definition : overloads<form<takes::input, takes::value, takes::function, takes::unary>, form<takes::input, takes::input_along, takes::value, takes::sum, takes::product>> {
+struct transform_reduce_definition
+    : overloads<form<takes::input, takes::value, takes::function, takes::unary>,
+                form<takes::input, takes::input_along, takes::value, takes::sum, takes::product>> {
   DSTL_STANDARD(transform_reduce)
   DSTL_BODY static auto run(auto executor, auto& in, const auto& initial, auto op, auto f) {
     return reduce_elements(executor, in.size(), initial, op, f, in.begin());
@@ -79,29 +83,41 @@ struct store_total {
   Out out;
 
   template <class T>
-  DSTL_FN void operator()(const maybe<T>& total) const { assign(*out, total.held.value); }
+  DSTL_FN void operator()(const maybe<T>& total) const {
+    assign(*out, total.held.value);
+  }
 };
 
-struct transform_reduce_into_definition : extension<overloads<form<takes::input, takes::output, takes::value, takes::function, takes::unary>, form<takes::input, takes::input_along, takes::output, takes::value, takes::sum, takes::product>>> {
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op, auto f) {
+struct transform_reduce_into_definition
+    : extension<
+          overloads<form<takes::input, takes::output, takes::value, takes::function, takes::unary>,
+                    form<takes::input, takes::input_along, takes::output, takes::value, takes::sum,
+                         takes::product>>> {
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op,
+                            auto f) {
     return into(executor, in.size(), out, initial, op, f, in.begin());
   }
-  DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, const auto& initial, auto op, auto f) {
+  DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, const auto& initial,
+                            auto op, auto f) {
     return into(executor, a.size(), out, initial, op, f, a.begin(), b.open(a.size()));
   }
 
  private:
   DSTL_EITHER_SIDE
   template <class T, class Op, class F>
-  DSTL_FN static auto into(auto executor, index n, auto& out, const T& initial, Op op, F f, auto... in) {
-    fold_into(executor, n, reduction<T, Op, F>{initial, op, f}, store_total<decltype(out.open(1))>{out.open(1)}, in...);
+  DSTL_FN static auto into(auto executor, index n, auto& out, const T& initial, Op op, F f,
+                           auto... in) {
+    fold_into(executor, n, reduction<T, Op, F>{initial, op, f},
+              store_total<decltype(out.open(1))>{out.open(1)}, in...);
     return out.close(1);
   }
 };
 
-struct reduce_into_definition : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
+struct reduce_into_definition
+    : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op) {
-    return transform_reduce_into_definition::run(executor, in, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
+    return transform_reduce_into_definition::run(
+        executor, in, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
   }
 };
 
@@ -117,7 +133,8 @@ struct left_fold {
 
   template <std::size_t... Inputs>
   DSTL_FN T over(std::index_sequence<Inputs...> /*each*/) {
-    for (index i = 0; i < n; ++i) assign(total, op(total, function(dstl::get<Inputs>(inputs)[i]...)));
+    for (index i = 0; i < n; ++i)
+      assign(total, op(total, function(dstl::get<Inputs>(inputs)[i]...)));
     return total;
   }
 };
@@ -136,29 +153,32 @@ DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... 
 struct accumulate_definition : signature<takes::input, takes::value, takes::sum> {
   DSTL_STANDARD(accumulate)
   DSTL_BODY static auto run(auto executor, auto& in, const auto& initial, auto op) {
-    return fold_left<element_of<decltype(in)>>(executor, in.size(), initial, op, identity{}, in.begin());
+    return fold_left<element_of<decltype(in)>>(executor, in.size(), initial, op, identity{},
+                                               in.begin());
   }
 };
 
-struct inner_product_definition : signature<takes::input, takes::input_along, takes::value, takes::sum, takes::product> {
+struct inner_product_definition
+    : signature<takes::input, takes::input_along, takes::value, takes::sum, takes::product> {
   DSTL_STANDARD(inner_product)
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, const auto& initial, auto op, auto f) {
-    using term = typename visible_result<void, decltype(f), element_of<decltype(a)>&, element_of<decltype(b)>&>::type;
+    using term = typename visible_result<void, decltype(f), element_of<decltype(a)>&,
+                                         element_of<decltype(b)>&>::type;
     return fold_left<term>(executor, a.size(), initial, op, f, a.begin(), b.open(a.size()));
   }
 };
 
 }  // namespace detail
 
-/// `reduce(range[, initial[, op]])` combines the elements in the type of `initial`, in any order and
-/// grouping. On one card the same call gives the same bits.
+/// `reduce(range[, initial[, op]])` combines the elements in the type of `initial`, in any order
+/// and grouping. On one card the same call gives the same bits.
 ///
 ///     auto total = dstl::reduce(bytes, std::int64_t{0});
 DSTL_CONSTANT detail::algorithm<detail::reduce_definition> reduce{};
 /// `transform_reduce(range, initial, op, f)` and `transform_reduce(a, b, initial[, op, f])`
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_definition> transform_reduce{};
-/// `reduce_into(range, out[, initial[, op]])` writes the result to `out[0]`, so that with `dstl::on`
-/// the host does not wait. `initial` defaults to zero of the output's type.
+/// `reduce_into(range, out[, initial[, op]])` writes the result to `out[0]`, so that with
+/// `dstl::on` the host does not wait. `initial` defaults to zero of the output's type.
 DSTL_CONSTANT detail::algorithm<detail::reduce_into_definition> reduce_into{};
 /// `transform_reduce_into(range, out, initial, op, f)` and `(a, b, out, initial[, op, f])`
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_into_definition> transform_reduce_into{};

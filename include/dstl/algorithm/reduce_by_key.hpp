@@ -3,7 +3,6 @@
 #include <dstl/execution/compact.hpp>
 #include <dstl/execution/dispatch.hpp>
 #include <dstl/execution/scan.hpp>
-
 #include <dstl/iterator/sink.hpp>
 
 namespace dstl {
@@ -30,7 +29,9 @@ struct read_run {
   Starts starts_run;
   Values values;
 
-  DSTL_FN run_total<T> operator()(index i) const { return {starts_run(i) ? 1 : 0, static_cast<T>(values[i])}; }
+  DSTL_FN run_total<T> operator()(index i) const {
+    return {starts_run(i) ? 1 : 0, static_cast<T>(values[i])};
+  }
 };
 
 template <class Starts, class KeysOut, class TotalsOut>
@@ -47,19 +48,26 @@ struct write_run {
   }
 };
 
-struct reduce_by_key_definition : extension<signature<takes::input, takes::input_along, takes::shorter_output, takes::shorter_output, takes::equality, takes::sum>> {
+struct reduce_by_key_definition
+    : extension<signature<takes::input, takes::input_along, takes::shorter_output,
+                          takes::shorter_output, takes::equality, takes::sum>> {
   DSTL_EITHER_SIDE
   template <class Values, class Totals, class Equal, class Op>
-  DSTL_FN static auto run(auto executor, auto& keys, Values& values, auto& keys_out, Totals& totals_out, Equal equal, Op op) {
-    using total = std::conditional_t<std::is_arithmetic_v<element_of<Totals>> && std::is_arithmetic_v<element_of<Values>>,
-                                     std::common_type<element_of<Values>, element_of<Totals>>, std::type_identity<element_of<Values>>>::type;
+  DSTL_FN static auto run(auto executor, auto& keys, Values& values, auto& keys_out,
+                          Totals& totals_out, Equal equal, Op op) {
+    using total = std::conditional_t<std::is_arithmetic_v<element_of<Totals>> &&
+                                         std::is_arithmetic_v<element_of<Values>>,
+                                     std::common_type<element_of<Values>, element_of<Totals>>,
+                                     std::type_identity<element_of<Values>>>::type;
     using starts = kept_at<decltype(keys.begin()), keep_run_starts<Equal>>;
     const index n = keys.size();
     const starts starts_run{keys.begin(), {equal}};
     const read_run<total, starts, decltype(values.open(n))> read{starts_run, values.open(n)};
     const index runs = count_matches(executor, n, starts_run, positions());
-    const write_run<starts, decltype(keys_out.open(n)), decltype(totals_out.open(n))> write{n, starts_run, keys_out.open(runs), totals_out.open(runs)};
-    scan(executor, n, tabulated(read), sink_of<run_total<total>>(write), join_runs<total, Op>{op}, scan_start<run_total<total>>{});
+    const write_run<starts, decltype(keys_out.open(n)), decltype(totals_out.open(n))> write{
+        n, starts_run, keys_out.open(runs), totals_out.open(runs)};
+    scan(executor, n, tabulated(read), sink_of<run_total<total>>(write), join_runs<total, Op>{op},
+         scan_start<run_total<total>>{});
     return pair(keys_out.close(runs), totals_out.close(runs));
   }
 };
@@ -67,8 +75,8 @@ struct reduce_by_key_definition : extension<signature<takes::input, takes::input
 }  // namespace detail
 
 /// `reduce_by_key(keys, values, keys_out, totals_out[, equal[, op]])` writes the first key and the
-/// total of each run of equal keys, and gives the ends of both outputs. Numbers add up in the wider of
-/// the values' and the totals' types. The outputs must not overlap the inputs.
+/// total of each run of equal keys, and gives the ends of both outputs. Numbers add up in the wider
+/// of the values' and the totals' types. The outputs must not overlap the inputs.
 DSTL_CONSTANT detail::algorithm<detail::reduce_by_key_definition> reduce_by_key{};
 
 }  // namespace dstl

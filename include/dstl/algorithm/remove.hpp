@@ -23,12 +23,16 @@ struct copy_if_definition : signature<takes::input, takes::shorter_output, takes
 
 struct remove_copy_if_definition : signature<takes::input, takes::shorter_output, takes::unary> {
   DSTL_STANDARD(remove_copy_if)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches) { return copy_if_definition::run(executor, in, out, negation(matches)); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches) {
+    return copy_if_definition::run(executor, in, out, negation(matches));
+  }
 };
 
 struct remove_copy_definition : signature<takes::input, takes::shorter_output, takes::value> {
   DSTL_STANDARD(remove_copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& value) { return remove_copy_if_definition::run(executor, in, out, equals(value)); }
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& value) {
+    return remove_copy_if_definition::run(executor, in, out, equals(value));
+  }
 };
 
 struct remove_if_definition : signature<takes::in_place, takes::unary> {
@@ -41,7 +45,9 @@ struct remove_if_definition : signature<takes::in_place, takes::unary> {
 
 struct remove_definition : signature<takes::in_place, takes::value> {
   DSTL_STANDARD(remove)
-  DSTL_BODY static auto run(auto executor, auto& range, const auto& value) { return remove_if_definition::run(executor, range, equals(value)); }
+  DSTL_BODY static auto run(auto executor, auto& range, const auto& value) {
+    return remove_if_definition::run(executor, range, equals(value));
+  }
 };
 
 struct unique_copy_definition : signature<takes::input, takes::shorter_output, takes::equality> {
@@ -54,7 +60,8 @@ struct unique_copy_definition : signature<takes::input, takes::shorter_output, t
 struct unique_definition : signature<takes::in_place, takes::equality> {
   DSTL_STANDARD(unique)
   DSTL_BODY static auto run(auto executor, auto& range, auto equal) {
-    return range.at(compact_in_place(executor, range.size(), range.begin(), keep_run_starts<decltype(equal)>{equal}));
+    return range.at(compact_in_place(executor, range.size(), range.begin(),
+                                     keep_run_starts<decltype(equal)>{equal}));
   }
 };
 

@@ -19,14 +19,16 @@ struct replacing {
 
 DSTL_EITHER_SIDE
 template <class Out, class Predicate, class T>
-DSTL_FN void replace_elements(auto executor, index n, auto in, Out out, Predicate matches, const T& replacement) {
+DSTL_FN void replace_elements(auto executor, index n, auto in, Out out, Predicate matches,
+                              const T& replacement) {
   map(executor, n, out, replacing<value_of<Out>, Predicate, T>{matches, replacement}, in);
 }
 
 struct replace_if_definition : signature<takes::in_place, takes::unary, takes::value> {
   DSTL_STANDARD(replace_if)
   DSTL_BODY static void run(auto executor, auto& range, auto matches, const auto& replacement) {
-    replace_elements(executor, range.size(), read_only(range.begin()), range.begin(), matches, replacement);
+    replace_elements(executor, range.size(), read_only(range.begin()), range.begin(), matches,
+                     replacement);
   }
 };
 
@@ -37,17 +39,21 @@ struct replace_definition : signature<takes::in_place, takes::value, takes::valu
   }
 };
 
-struct replace_copy_if_definition : signature<takes::input, takes::output, takes::unary, takes::value> {
+struct replace_copy_if_definition
+    : signature<takes::input, takes::output, takes::unary, takes::value> {
   DSTL_STANDARD(replace_copy_if)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches, const auto& replacement) {
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches,
+                            const auto& replacement) {
     replace_elements(executor, in.size(), in.begin(), out.open(in.size()), matches, replacement);
     return out.close(in.size());
   }
 };
 
-struct replace_copy_definition : signature<takes::input, takes::output, takes::value, takes::value> {
+struct replace_copy_definition
+    : signature<takes::input, takes::output, takes::value, takes::value> {
   DSTL_STANDARD(replace_copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& old, const auto& replacement) {
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& old,
+                            const auto& replacement) {
     return replace_copy_if_definition::run(executor, in, out, equals(old), replacement);
   }
 };

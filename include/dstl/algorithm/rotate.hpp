@@ -9,7 +9,9 @@ namespace detail {
 
 struct reverse_definition : signature<takes::in_place> {
   DSTL_STANDARD(reverse)
-  DSTL_BODY static void run(auto executor, auto& range) { reverse_elements(executor, range.size(), range.begin()); }
+  DSTL_BODY static void run(auto executor, auto& range) {
+    reverse_elements(executor, range.size(), range.begin());
+  }
 };
 
 struct reverse_copy_definition : signature<takes::input, takes::output> {
@@ -51,7 +53,9 @@ struct shift_right_definition : signature<takes::in_place, takes::count> {
   DSTL_STANDARD(shift_right)
   DSTL_BODY static auto run(auto executor, auto& range, index shift) {
     const index kept = larger(range.size() - shift, 0);
-    if (shift > 0 && kept > 0) copy_forward(executor, kept, backwards(range.begin(), kept), backwards(range.begin(), range.size()));
+    if (shift > 0 && kept > 0)
+      copy_forward(executor, kept, backwards(range.begin(), kept),
+                   backwards(range.begin(), range.size()));
     return range.at(range.size() - kept);
   }
 };

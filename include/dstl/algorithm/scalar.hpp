@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <concepts>
+#include <initializer_list>
+
 #include <dstl/execution/functional.hpp>
 #include <dstl/iterator/facade.hpp>
-#include <initializer_list>
 
 namespace dstl {
 namespace detail {
@@ -83,7 +84,8 @@ DSTL_FN constexpr T max(std::initializer_list<T> values, Less less = {}) {
 DSTL_EITHER_SIDE
 template <std::forward_iterator A, std::forward_iterator B>
 DSTL_FN void iter_swap(A a, B b) {
-  if constexpr (!is_device_iterator_v<A> && !is_device_iterator_v<B> && !storable<detail::value_of<A>>) {
+  if constexpr (!is_device_iterator_v<A> && !is_device_iterator_v<B> &&
+                !storable<detail::value_of<A>>) {
     std::iter_swap(a, b);
   } else {
     const detail::value_of<A> from_a = *a;
@@ -107,7 +109,8 @@ DSTL_FN constexpr std::common_type_t<A, B> gcd(A a, B b) {
 template <std::integral A, std::integral B>
 DSTL_FN constexpr std::common_type_t<A, B> lcm(A a, B b) {
   if (a == 0 || b == 0) return 0;
-  return static_cast<std::common_type_t<A, B>>(detail::magnitude(a) / detail::magnitude(dstl::gcd(a, b)) * detail::magnitude(b));
+  return static_cast<std::common_type_t<A, B>>(
+      detail::magnitude(a) / detail::magnitude(dstl::gcd(a, b)) * detail::magnitude(b));
 }
 
 /// Half-way from `a` to `b`, without overflow. Integers round towards `a`.

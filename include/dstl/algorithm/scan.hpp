@@ -33,32 +33,40 @@ DSTL_FN auto terms_for(const scan_start<T, Kind>& /*start*/, const In& in, const
   return transformed(in, returning<T, F>{f});
 }
 
-struct inclusive_scan_definition : signature<takes::input, takes::output, takes::sum, takes::initial> {
+struct inclusive_scan_definition
+    : signature<takes::input, takes::output, takes::sum, takes::initial> {
   DSTL_STANDARD(inclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op, const auto& initial) {
-    return scan_to(executor, in.size(), in.begin(), out, op, inclusive_from<element_of<decltype(in)>>(initial));
+    return scan_to(executor, in.size(), in.begin(), out, op,
+                   inclusive_from<element_of<decltype(in)>>(initial));
   }
 };
 
-struct exclusive_scan_definition : signature<takes::input, takes::output, takes::value, takes::sum> {
+struct exclusive_scan_definition
+    : signature<takes::input, takes::output, takes::value, takes::sum> {
   DSTL_STANDARD(exclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op) {
     return scan_to(executor, in.size(), in.begin(), out, op, exclusive_from(initial));
   }
 };
 
-struct transform_inclusive_scan_definition : signature<takes::input, takes::output, takes::function, takes::unary, takes::initial> {
+struct transform_inclusive_scan_definition
+    : signature<takes::input, takes::output, takes::function, takes::unary, takes::initial> {
   DSTL_STANDARD(transform_inclusive_scan)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op, auto f, const auto& initial) {
-    using term = typename visible_result<element_of<decltype(out)>, decltype(f), element_of<decltype(in)>&>::type;
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op, auto f,
+                            const auto& initial) {
+    using term = typename visible_result<element_of<decltype(out)>, decltype(f),
+                                         element_of<decltype(in)>&>::type;
     const auto start = inclusive_from<term>(initial);
     return scan_to(executor, in.size(), terms_for(start, in.begin(), f), out, op, start);
   }
 };
 
-struct transform_exclusive_scan_definition : signature<takes::input, takes::output, takes::value, takes::function, takes::unary> {
+struct transform_exclusive_scan_definition
+    : signature<takes::input, takes::output, takes::value, takes::function, takes::unary> {
   DSTL_STANDARD(transform_exclusive_scan)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op, auto f) {
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op,
+                            auto f) {
     const auto start = exclusive_from(initial);
     return scan_to(executor, in.size(), terms_for(start, in.begin(), f), out, op, start);
   }
@@ -71,7 +79,9 @@ struct scan_in_one_thread {
   Out out;
   Op op;
 
-  DSTL_FN void operator()(index /*only*/) const { scan(thread_executor{}, n, in, out, op, scan_start<value_of<In>>{}); }
+  DSTL_FN void operator()(index /*only*/) const {
+    scan(thread_executor{}, n, in, out, op, scan_start<value_of<In>>{});
+  }
 };
 
 struct partial_sum_definition : signature<takes::input, takes::output, takes::sum> {
@@ -111,9 +121,11 @@ DSTL_CONSTANT detail::algorithm<detail::inclusive_scan_definition> inclusive_sca
 /// `exclusive_scan(in, out, initial[, op])`
 DSTL_CONSTANT detail::algorithm<detail::exclusive_scan_definition> exclusive_scan{};
 /// `transform_inclusive_scan(in, out, op, f[, initial])`
-DSTL_CONSTANT detail::algorithm<detail::transform_inclusive_scan_definition> transform_inclusive_scan{};
+DSTL_CONSTANT detail::algorithm<detail::transform_inclusive_scan_definition>
+    transform_inclusive_scan{};
 /// `transform_exclusive_scan(in, out, initial, op, f)`
-DSTL_CONSTANT detail::algorithm<detail::transform_exclusive_scan_definition> transform_exclusive_scan{};
+DSTL_CONSTANT detail::algorithm<detail::transform_exclusive_scan_definition>
+    transform_exclusive_scan{};
 /// `partial_sum(in, out[, op])` groups strictly from the left, so it is parallel only where
 /// `accumulate` is: prefer `inclusive_scan`.
 DSTL_CONSTANT detail::algorithm<detail::partial_sum_definition> partial_sum{};

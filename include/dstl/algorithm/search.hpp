@@ -27,16 +27,19 @@ struct pattern_at {
 /// The first position at which the pattern starts, or -1.
 DSTL_EITHER_SIDE
 template <class In, class Pattern, class Equal>
-DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern pattern, Equal equal) {
+DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern pattern,
+                           Equal equal) {
   const index starts = n - length + 1;
-  const index found = find_first(executor, starts, pattern_at<In, Pattern, Equal>{in, pattern, length, equal}, positions());
+  const index found = find_first(
+      executor, starts, pattern_at<In, Pattern, Equal>{in, pattern, length, equal}, positions());
   return found < starts ? found : -1;
 }
 
 struct search_definition : signature<takes::input, takes::input, takes::equality> {
   DSTL_STANDARD(search)
   DSTL_BODY static auto run(auto executor, auto& in, auto& pattern, auto equal) {
-    const index found = find_pattern(executor, in.size(), in.begin(), pattern.size(), pattern.begin(), equal);
+    const index found =
+        find_pattern(executor, in.size(), in.begin(), pattern.size(), pattern.begin(), equal);
     return in.at(found < 0 ? in.size() : found);
   }
 };
@@ -46,7 +49,8 @@ struct find_end_definition : signature<takes::input, takes::input, takes::equali
   DSTL_BODY static auto run(auto executor, auto& in, auto& pattern, auto equal) {
     const index n = in.size();
     const index length = pattern.size();
-    const index found = find_pattern(executor, n, backwards(in.begin(), n), length, backwards(pattern.begin(), length), equal);
+    const index found = find_pattern(executor, n, backwards(in.begin(), n), length,
+                                     backwards(pattern.begin(), length), equal);
     return in.at(found < 0 ? n : n - found - length);
   }
 };
@@ -70,7 +74,8 @@ struct search_n_definition : signature<takes::input, takes::count, takes::value,
   template <class T, class Equal>
   DSTL_FN static auto run(auto executor, auto& in, index length, const T& value, Equal equal) {
     const index starts = in.size() - length + 1;
-    const run_at<decltype(in.begin()), compared_with<T, Equal>> is_run{in.begin(), length, {value, equal}};
+    const run_at<decltype(in.begin()), compared_with<T, Equal>> is_run{
+        in.begin(), length, {value, equal}};
     const index found = length == 0 ? 0 : find_first(executor, starts, is_run, positions());
     return in.at(found < starts ? found : in.size());
   }
@@ -94,7 +99,8 @@ struct is_one_of {
 struct find_first_of_definition : signature<takes::input, takes::input, takes::equality> {
   DSTL_STANDARD(find_first_of)
   DSTL_BODY static auto run(auto executor, auto& in, auto& choices, auto equal) {
-    const is_one_of<decltype(choices.begin()), decltype(equal)> is_chosen{choices.begin(), choices.size(), equal};
+    const is_one_of<decltype(choices.begin()), decltype(equal)> is_chosen{choices.begin(),
+                                                                          choices.size(), equal};
     return in.at(find_first(executor, in.size(), is_chosen, in.begin()));
   }
 };

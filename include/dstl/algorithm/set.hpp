@@ -26,7 +26,9 @@ struct set_chunks {
   [[nodiscard]] DSTL_FN index count() const { return divide_up(from.size(), length); }
 
   /// The number of elements that a chunk writes.
-  DSTL_FN index operator()(index chunk) const { return walk(chunk, discard_iterator{}) - discard_iterator{}; }
+  DSTL_FN index operator()(index chunk) const {
+    return walk(chunk, discard_iterator{}) - discard_iterator{};
+  }
 
   template <class Out>
   DSTL_FN Out walk(index chunk, Out out) const {  // NOLINT(modernize-use-nodiscard)
@@ -57,9 +59,11 @@ struct set_chunks {
 
   template <class T>
   [[nodiscard]] DSTL_FN cut within_run(cut at, const T& key) const {
-    const bool starts_run = (at.a == 0 || from.less(from.a[at.a - 1], key)) && (at.b == 0 || from.less(from.b[at.b - 1], key));
+    const bool starts_run = (at.a == 0 || from.less(from.a[at.a - 1], key)) &&
+                            (at.b == 0 || from.less(from.b[at.b - 1], key));
     if (starts_run) return at;
-    const cut start{lower_position(at.a, from.a, key, from.less), lower_position(at.b, from.b, key, from.less)};
+    const cut start{lower_position(at.a, from.a, key, from.less),
+                    lower_position(at.b, from.b, key, from.less)};
     const index in_a = upper_position(from.a_size, from.a, key, from.less) - start.a;
     const index in_b = upper_position(from.b_size, from.b, key, from.less) - start.b;
     const index passed = at.a - start.a + at.b - start.b;
@@ -90,12 +94,14 @@ DSTL_BODY auto chunks_of(auto executor, auto& a, auto& b, auto less, set_rule ru
 }
 
 template <bool OnlyA, bool Both, bool OnlyB>
-struct set_operation : signature<takes::input, takes::input, takes::shorter_output, takes::ordering> {
+struct set_operation
+    : signature<takes::input, takes::input, takes::shorter_output, takes::ordering> {
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, auto less) {
     auto chunks = chunks_of(executor, a, b, less, {OnlyA, Both, OnlyB});
     const index n = fold(executor, chunks.count(), size_total{}, tabulated(chunks));
     const write_chunk<decltype(chunks), decltype(out.open(n))> write{chunks, out.open(n)};
-    scan(executor, chunks.count(), tabulated(chunks), sink_of<index>(write), plus<>{}, exclusive_from(index{0}));
+    scan(executor, chunks.count(), tabulated(chunks), sink_of<index>(write), plus<>{},
+         exclusive_from(index{0}));
     return out.close(n);
   }
 };
@@ -132,6 +138,7 @@ DSTL_CONSTANT detail::algorithm<detail::set_intersection_definition> set_interse
 /// `set_difference(a, b, out[, less])`
 DSTL_CONSTANT detail::algorithm<detail::set_difference_definition> set_difference{};
 /// `set_symmetric_difference(a, b, out[, less])`
-DSTL_CONSTANT detail::algorithm<detail::set_symmetric_difference_definition> set_symmetric_difference{};
+DSTL_CONSTANT detail::algorithm<detail::set_symmetric_difference_definition>
+    set_symmetric_difference{};
 
 }  // namespace dstl

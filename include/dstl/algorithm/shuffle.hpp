@@ -17,7 +17,8 @@ class random_permutation {
   DSTL_EITHER_SIDE
   template <class Engine>
   DSTL_FN random_permutation(index n, Engine& engine) : n_(n) {
-    for (int draw = 0; draw < 2; ++draw) seed_ = random_bits(seed_ ^ static_cast<std::uint64_t>(engine()), draw);
+    for (int draw = 0; draw < 2; ++draw)
+      seed_ = random_bits(seed_ ^ static_cast<std::uint64_t>(engine()), draw);
     for (; n > 0; n /= 2) ++rounds_;
   }
 
@@ -40,7 +41,8 @@ class random_permutation {
  private:
   index n_;
   std::uint64_t seed_ = 0;
-  int rounds_ = 24;  // And one for each bit of `n`: the odds that any element never swaps are 2^-24.
+  int rounds_ =
+      24;  // And one for each bit of `n`: the odds that any element never swaps are 2^-24.
 };
 
 template <class I>
@@ -65,7 +67,8 @@ struct shuffle_definition : signature<takes::reordered, takes::engine> {
       copy_apart(executor, n, permutation_iterator(copy.data(), tabulated(order)), range.begin());
     } else {
       for (int round = 0; round < order.rounds(); ++round) {
-        for_each_index(executor, n, shuffle_round<decltype(range.begin())>{range.begin(), order, round});
+        for_each_index(executor, n,
+                       shuffle_round<decltype(range.begin())>{range.begin(), order, round});
       }
     }
   }
@@ -76,14 +79,18 @@ struct keep_sample {
   index count;
 
   template <class In>
-  DSTL_FN bool operator()(const In& /*in*/, index i) const { return order(i) < count; }
+  DSTL_FN bool operator()(const In& /*in*/, index i) const {
+    return order(i) < count;
+  }
 };
 
-struct sample_definition : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
+struct sample_definition
+    : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
   DSTL_STANDARD(sample)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, index count, auto* engine) {
     const auto to = out.open(smaller(count, in.size()));
-    return out.close(compact(executor, in.size(), in.begin(), to, keep_sample{{in.size(), *engine}, count}));
+    return out.close(
+        compact(executor, in.size(), in.begin(), to, keep_sample{{in.size(), *engine}, count}));
   }
 };
 

@@ -11,22 +11,29 @@ namespace detail {
 
 struct sort_definition : signature<takes::reordered, takes::ordering> {
   template <class I, class Less = std::less<>>
-  static void standard(I first, I last, Less less = {}) { std::sort(first, last, standard_order<value_of<I>>(less)); }
+  static void standard(I first, I last, Less less = {}) {
+    std::sort(first, last, standard_order<value_of<I>>(less));
+  }
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
-    sort_elements(executor, range.size(), range.begin(), sort_order<element_of<decltype(range)>>(less));
+    sort_elements(executor, range.size(), range.begin(),
+                  sort_order<element_of<decltype(range)>>(less));
   }
 };
 
 struct stable_sort_definition : signature<takes::reordered, takes::ordering> {
   template <class I, class Less = std::less<>>
-  static void standard(I first, I last, Less less = {}) { std::stable_sort(first, last, standard_order<value_of<I>>(less)); }
+  static void standard(I first, I last, Less less = {}) {
+    std::stable_sort(first, last, standard_order<value_of<I>>(less));
+  }
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
-    stable_sort_elements(executor, range.size(), range.begin(), sort_order<element_of<decltype(range)>>(less));
+    stable_sort_elements(executor, range.size(), range.begin(),
+                         sort_order<element_of<decltype(range)>>(less));
   }
 };
 
 template <bool Stable>
-struct sort_by_key_definition : extension<signature<takes::reordered, takes::in_place_along, takes::ordering>> {
+struct sort_by_key_definition
+    : extension<signature<takes::reordered, takes::in_place_along, takes::ordering>> {
   DSTL_BODY static void run(auto executor, auto& keys, auto& values, auto less) {
     const index n = keys.size();
     const zip_iterator pairs(keys.begin(), values.open(n));

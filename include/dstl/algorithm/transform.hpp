@@ -18,7 +18,9 @@ DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, aut
   return out.close(n);
 }
 
-struct transform_definition : overloads<form<takes::input, takes::output, takes::unary>, form<takes::input, takes::input_along, takes::output, takes::function>> {
+struct transform_definition
+    : overloads<form<takes::input, takes::output, takes::unary>,
+                form<takes::input, takes::input_along, takes::output, takes::function>> {
   DSTL_STANDARD(transform)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto f) {
     return transform_operands(executor, in.size(), out, f, in);
@@ -30,8 +32,8 @@ struct transform_definition : overloads<form<takes::input, takes::output, takes:
 
 }  // namespace detail
 
-/// `transform(in, out, f)` and `transform(a, b, out, f)` write `f` of the elements, and give the end
-/// of what they wrote. `out` may be an input.
+/// `transform(in, out, f)` and `transform(a, b, out, f)` write `f` of the elements, and give the
+/// end of what they wrote. `out` may be an input.
 ///
 ///     dstl::transform(v, v, [] DSTL_FN(float x) { return x * x; });
 DSTL_CONSTANT detail::algorithm<detail::transform_definition> transform{};

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <array>
-#include <dstl/container/container.hpp>
 #include <initializer_list>
+
+#include <dstl/container/container.hpp>
 
 namespace dstl {
 
 /// `std::array` in device memory. It differs from the standard's in that its elements are always
-/// initialised unless `dstl::no_init` says otherwise, and that moving takes the memory: a moved-from
-/// array has no elements until it is assigned to.
+/// initialised unless `dstl::no_init` says otherwise, and that moving takes the memory: a
+/// moved-from array has no elements until it is assigned to.
 template <class T, std::size_t N>
 class array : public detail::container<array<T, N>, T, 1, dense, device_allocator<T>> {
   using base = detail::container<array, T, 1, dense, device_allocator<T>>;
@@ -17,7 +18,8 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
  public:
   explicit array(no_init_t /*tag*/) : base(N, {}) {}
   array() : array(no_init) { this->fill(T()); }
-  /// Elements past the end of the list are value-initialised. Too long a list is a `std::length_error`.
+  /// Elements past the end of the list are value-initialised. Too long a list is a
+  /// `std::length_error`.
   array(std::initializer_list<T> values) : array(no_init) {
     const auto given = std::ssize(values);
     detail::require_length(N, given);
@@ -28,7 +30,9 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
       detail::require_length(given, N);
     }
   }
-  array(const std::array<T, N>& values) : array(no_init) { this->write_same(values.begin(), N, this->begin()); }
+  array(const std::array<T, N>& values) : array(no_init) {
+    this->write_same(values.begin(), N, this->begin());
+  }
 
   array(const array& other) : array(no_init) { *this = other; }
   array(array&&) noexcept = default;
@@ -41,8 +45,12 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
   array& operator=(array&&) noexcept = default;
   ~array() = default;
 
-  [[nodiscard]] slice<T> as_slice() noexcept { return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)}; }
-  [[nodiscard]] slice<const T> as_slice() const noexcept { return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)}; }
+  [[nodiscard]] slice<T> as_slice() noexcept {
+    return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)};
+  }
+  [[nodiscard]] slice<const T> as_slice() const noexcept {
+    return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)};
+  }
 
   [[nodiscard]] static constexpr std::size_t size() noexcept { return N; }
   [[nodiscard]] static constexpr std::size_t max_size() noexcept { return N; }
@@ -74,6 +82,8 @@ device_reference<const T> get(const array<T, N>& values) {
 template <class T, std::size_t N>
 struct std::tuple_size<dstl::array<T, N>> : std::integral_constant<std::size_t, N> {};
 template <std::size_t Position, class T, std::size_t N>
-struct std::tuple_element<Position, dstl::array<T, N>> : std::type_identity<dstl::device_reference<T>> {};
+struct std::tuple_element<Position, dstl::array<T, N>>
+    : std::type_identity<dstl::device_reference<T>> {};
 template <std::size_t Position, class T, std::size_t N>
-struct std::tuple_element<Position, const dstl::array<T, N>> : std::type_identity<dstl::device_reference<const T>> {};
+struct std::tuple_element<Position, const dstl::array<T, N>>
+    : std::type_identity<dstl::device_reference<const T>> {};

@@ -15,14 +15,14 @@ inline constexpr no_init_t no_init{};
 
 namespace detail {
 
-#define DSTL_FROM_SLICE(name)                                                                              \
-  template <class... Args, class Slice = slice_type>                                                                               \
-  auto name(const Args&... args) -> decltype(std::declval<Slice>().name(args...)) {                   \
-    return static_cast<Derived&>(*this).as_slice().name(args...);                                          \
-  }                                                                                                        \
-  template <class... Args, class Slice = const_slice_type>                                                                               \
-  auto name(const Args&... args) const -> decltype(std::declval<Slice>().name(args...)) {       \
-    return whole().name(args...);                                                                          \
+#define DSTL_FROM_SLICE(name)                                                             \
+  template <class... Args, class Slice = slice_type>                                      \
+  auto name(const Args&... args) -> decltype(std::declval<Slice>().name(args...)) {       \
+    return static_cast<Derived&>(*this).as_slice().name(args...);                         \
+  }                                                                                       \
+  template <class... Args, class Slice = const_slice_type>                                \
+  auto name(const Args&... args) const -> decltype(std::declval<Slice>().name(args...)) { \
+    return whole().name(args...);                                                         \
   }
 
 /// `Derived` supplies `as_slice()`. Nothing here needs a kernel, except `write` from a range that
@@ -30,7 +30,8 @@ namespace detail {
 template <class Derived, class T, std::size_t Rank, class Layout, class Allocator>
 class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
   static_assert(storable<T> && !std::is_const_v<T>,
-                "dstl: elements must be trivially copy-constructible and trivially destructible, and not const");
+                "dstl: elements must be trivially copy-constructible and trivially destructible, "
+                "and not const");
   static_assert(allocator_of<Allocator, T>, "dstl: the allocator is for another element type");
 
  public:
@@ -96,7 +97,9 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
 
   container(std::size_t capacity, const Allocator& allocator) : memory_(capacity, allocator) {}
 
-  [[nodiscard]] const_slice_type whole() const { return static_cast<const Derived&>(*this).as_slice(); }
+  [[nodiscard]] const_slice_type whole() const {
+    return static_cast<const Derived&>(*this).as_slice();
+  }
   [[nodiscard]] Allocator allocator_for_copy() const {
     return std::allocator_traits<Allocator>::select_on_container_copy_construction(get_allocator());
   }

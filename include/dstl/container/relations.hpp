@@ -30,7 +30,8 @@ DSTL_FN bool operator==(const A& a, const B& b) {
 /// By the elements in row-major order, and then by shape.
 template <class A, same_rank<A> B>
 DSTL_FN bool operator<(const A& a, const B& b) {
-  return dstl::lexicographical_compare(a, b) || (compare_shapes(a, b) < 0 && !dstl::lexicographical_compare(b, a));
+  return dstl::lexicographical_compare(a, b) ||
+         (compare_shapes(a, b) < 0 && !dstl::lexicographical_compare(b, a));
 }
 template <class A, same_rank<A> B>
 DSTL_FN bool operator>(const A& a, const B& b) {

@@ -14,16 +14,40 @@ struct from_the_front {
   index extent;
 
   template <std::integral T>
-  DSTL_FN index operator()(T given) const { return as_index(given) < 0 ? as_index(given) + extent : as_index(given); }
+  DSTL_FN index operator()(T given) const {
+    return as_index(given) < 0 ? as_index(given) + extent : as_index(given);
+  }
 };
 
-struct positions_of_indices : extension<signature<takes::input, takes::output, takes::value, takes::initial>> {
-  DSTL_BODY static void run(auto executor, auto& indices, auto& table, axis_bounds bounds, auto tag) {
+/// The table is the library's own, so the kernel that checks the indices can fill it too.
+template <class Table>
+struct check_and_store {
+  Table table;
+  index extent;
+
+  template <std::integral T>
+  DSTL_FN bool operator()(index i, T given) const {
+    table[i] = from_the_front{extent}(given);
+    return is_outside{-extent, extent}(given);
+  }
+};
+
+struct positions_of_indices
+    : extension<signature<takes::input, takes::output, takes::value, takes::initial>> {
+  DSTL_BODY static void run(auto executor, auto& indices, auto& table, axis_bounds bounds,
+                            auto tag) {
     const index n = indices.size();
-    // The table is the library's own, so it can be written first, and the check's wait covers both.
-    map(executor, n, table.open(n), from_the_front{bounds.extent}, indices.begin());
+    using checker = check_and_store<decltype(table.open(n))>;
+    if constexpr (wants_check<decltype(tag)>) {
+      const index bad = find_first(executor, n, checker{table.open(n), bounds.extent}, positions(),
+                                   indices.begin());
+      if (bad < n)
+        require_indices(executor, 1, indices.begin() + bad, -bounds.extent, bounds.extent,
+                        bounds.axis);
+    } else {
+      map(executor, n, table.open(n), from_the_front{bounds.extent}, indices.begin());
+    }
     table.close(n);
-    if constexpr (wants_check<decltype(tag)>) require_indices(executor, n, indices.begin(), -bounds.extent, bounds.extent, bounds.axis);
   }
 };
 
@@ -32,12 +56,15 @@ struct keep_where {
   Mask mask;
 
   template <class In>
-  DSTL_FN bool operator()(const In& /*in*/, index i) const { return mask[i]; }
+  DSTL_FN bool operator()(const In& /*in*/, index i) const {
+    return mask[i];
+  }
 };
 
 struct positions_of_mask : extension<signature<takes::input, takes::shorter_output>> {
   DSTL_BODY static void run(auto executor, auto& mask, auto& table) {
-    table.close(compact(executor, mask.size(), positions(), table.open(table.size()), keep_where<decltype(mask.begin())>{mask.begin()}));
+    table.close(compact(executor, mask.size(), positions(), table.open(table.size()),
+                        keep_where<decltype(mask.begin())>{mask.begin()}));
   }
 };
 
@@ -48,7 +75,8 @@ concept evenly_spaced = std::same_as<A, all_t> || std::same_as<A, seq> || std::s
 template <class A>
 concept single_position = (std::integral<A> && !std::same_as<A, bool>);
 template <class A>
-concept axis_choice = single_position<A> || evenly_spaced<A> || index_range<A> || std::same_as<A, no_check_t>;
+concept axis_choice =
+    single_position<A> || evenly_spaced<A> || index_range<A> || std::same_as<A, no_check_t>;
 
 inline namespace DSTL_PER_COMPILER {
 
@@ -80,7 +108,9 @@ class selector {
   void choose(const R& given) {
     const index n = length(begin_of(given), end_of(given));
     if constexpr (std::is_same_v<value_of<iterator_of<const R>>, bool>) {
-      if (n != bounds().extent) fail<std::invalid_argument>("dstl: a mask of %lld does not fit extent %lld on axis %lld", n, bounds().extent, bounds().axis);
+      if (n != bounds().extent)
+        fail<std::invalid_argument>("dstl: a mask of %lld does not fit extent %lld on axis %lld", n,
+                                    bounds().extent, bounds().axis);
       run<positions_of_mask>(given, new_table(count_true(given)));
     } else if constexpr (Checks) {
       run<positions_of_indices>(given, new_table(n), bounds());
@@ -96,14 +126,19 @@ class selector {
     while (axis_ < Slice::rank) choose(all);
     element* origin = source_.empty() ? source_.data() : add_bytes(source_.data(), offset_);
     if constexpr (HasTables) {
-      return selection<element, Rank, memory>(origin, extents_, strides_, tables_, footprint_of(unwrap(source_.begin()), std::ssize(source_)));
+      return selection<element, Rank, memory>(
+          origin, extents_, strides_, tables_,
+          footprint_of(unwrap(source_.begin()), std::ssize(source_)));
     } else {
-      return basic_slice<element, Rank, Layout, memory>(trusted_strides{}, origin, extents_, strides_);
+      return basic_slice<element, Rank, Layout, memory>(trusted_strides{}, origin, extents_,
+                                                        strides_);
     }
   }
 
  private:
-  [[nodiscard]] axis_bounds bounds() const { return {static_cast<index>(axis_), source_.extents()[axis_]}; }
+  [[nodiscard]] axis_bounds bounds() const {
+    return {static_cast<index>(axis_), source_.extents()[axis_]};
+  }
 
   void keep_axis(index count, index step) {
     extents_[kept_] = count;
@@ -142,15 +177,20 @@ class selector {
 };
 
 template <class Slice, class... Where, class... Choices>
-auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...>& where, const Choices&... choices) {
+auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...>& where,
+                 const Choices&... choices) {
   constexpr std::size_t given = (std::size_t{!std::is_same_v<Choices, no_check_t>} + ... + 0);
   static_assert(given <= Slice::rank, "dstl: there are more choices than axes");
-  constexpr std::size_t rank = std::max<std::size_t>(1, Slice::rank - (std::size_t{single_position<Choices>} + ... + 0));
+  constexpr std::size_t rank =
+      std::max<std::size_t>(1, Slice::rank - (std::size_t{single_position<Choices>} + ... + 0));
   constexpr bool are_all[] = {std::is_same_v<Choices, all_t>..., true};
-  constexpr bool keeps_rows = given < Slice::rank || are_all[Slice::rank <= given ? Slice::rank - 1 : 0];
-  using layout = std::conditional_t<keeps_rows, part_layout<rank, typename Slice::layout_type>, strided>;
+  constexpr bool keeps_rows =
+      given < Slice::rank || are_all[Slice::rank <= given ? Slice::rank - 1 : 0];
+  using layout =
+      std::conditional_t<keeps_rows, part_layout<rank, typename Slice::layout_type>, strided>;
 
-  selector<Slice, rank, given == sizeof...(Choices), Where...> chosen(source, std::get<Where>(where)...);
+  selector<Slice, rank, given == sizeof...(Choices), Where...> chosen(source,
+                                                                      std::get<Where>(where)...);
   (chosen.choose(choices), ...);
   return chosen.template finish<layout, (index_range<Choices> || ...)>();
 }
@@ -160,9 +200,10 @@ auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Part of a container or slice. Each axis takes an integer (the axis goes), `dstl::all`, a `seq`, a
-/// `seq_n`, a range of indices or a mask of `bool`; axes left out take `all`. With no index range or
-/// mask the result is a slice. Bad choices throw; `dstl::no_check`, last, trusts the index ranges.
+/// Part of a container or slice. Each axis takes an integer (the axis goes), `dstl::all`, a `seq`,
+/// a `seq_n`, a range of indices or a mask of `bool`; axes left out take `all`. With no index range
+/// or mask the result is a slice. Bad choices throw; `dstl::no_check`, last, trusts the index
+/// ranges.
 ///
 ///     dstl::assign(dstl::select(m, std::vector{2, 0}, dstl::seq(1, -1)), 0.0f);
 template <detail::shaped R, detail::axis_choice... Choices>

@@ -1,8 +1,9 @@
 // The Cartesian product of a list of positions on each axis, as a range.
 #pragma once
 
-#include <dstl/container/slice.hpp>
 #include <memory>
+
+#include <dstl/container/slice.hpp>
 
 namespace dstl::detail {
 
@@ -15,7 +16,8 @@ struct tabled_mapping {
   /// Calls `visit(axis, i)`, where `i` counts along the selection, for each axis of one element.
   template <class Visit>
   DSTL_FN void locate(index element, Visit visit) const {
-    for (std::size_t axis = Rank; axis-- > 0;) {
+    for (std::size_t done = 0; done < Rank; ++done) {
+      const std::size_t axis = Rank - 1 - done;
       const division parts = axis == 0 ? division{0, element} : grid.extents[axis].divide(element);
       visit(axis, parts.remainder);
       element = parts.quotient;
@@ -24,10 +26,12 @@ struct tabled_mapping {
 };
 
 template <class T, std::size_t Rank, space Space>
-class selection_iterator : public iterator_facade<selection_iterator<T, Rank, Space>, T, reference_in<T, Space>, Space> {
+class selection_iterator
+    : public iterator_facade<selection_iterator<T, Rank, Space>, T, reference_in<T, Space>, Space> {
  public:
   selection_iterator() = default;
-  DSTL_FN selection_iterator(T* origin, const tabled_mapping<Rank>& map, footprint source, index position)
+  DSTL_FN selection_iterator(T* origin, const tabled_mapping<Rank>& map, footprint source,
+                             index position)
       : origin_(origin), map_(map), source_(source), position_(position) {}
 
   /// It reads the tables, so only code in their memory can call it.
@@ -37,17 +41,23 @@ class selection_iterator : public iterator_facade<selection_iterator<T, Rank, Sp
   /// Whether the next `span` elements are adjacent.
   [[nodiscard]] DSTL_FN bool within_row(index span) const {
     const divisor& columns = map_.grid.extents[Rank - 1];
-    return span == 1 || (map_.tables[Rank - 1] == nullptr && map_.grid.strides[Rank - 1] == size_of<T> &&
-                         columns.divide(position_).remainder + span <= columns.value());
+    return span == 1 ||
+           (map_.tables[Rank - 1] == nullptr && map_.grid.strides[Rank - 1] == size_of<T> &&
+            columns.divide(position_).remainder + span <= columns.value());
   }
   [[nodiscard]] DSTL_FN const tabled_mapping<Rank>& map() const { return map_; }
 
   DSTL_FN reference_in<T, Space> operator*() const {
-    return *pointer_in<T, Space>(address_by([](const index* entry) -> index { return *pointer_in<const index, Space>(entry); }));
+    return *pointer_in<T, Space>(address_by(
+        [](const index* entry) -> index { return *pointer_in<const index, Space>(entry); }));
   }
   DSTL_FN void advance(index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const selection_iterator& other) const { return position_ - other.position_; }
-  [[nodiscard]] DSTL_FN selection_iterator<T, Rank, space::raw> unwrapped() const { return {origin_, map_, source_, position_}; }
+  [[nodiscard]] DSTL_FN index distance_from(const selection_iterator& other) const {
+    return position_ - other.position_;
+  }
+  [[nodiscard]] DSTL_FN selection_iterator<T, Rank, space::raw> unwrapped() const {
+    return {origin_, map_, source_, position_};
+  }
   [[nodiscard]] footprint covers(index /*n*/) const { return source_; }
 
  private:
@@ -55,7 +65,8 @@ class selection_iterator : public iterator_facade<selection_iterator<T, Rank, Sp
   [[nodiscard]] DSTL_FN T* address_by(Read read) const {
     index bytes = 0;
     map_.locate(position_, [&](std::size_t axis, index i) {
-      bytes += (map_.tables[axis] == nullptr ? i : read(map_.tables[axis] + i)) * map_.grid.strides[axis];
+      bytes += (map_.tables[axis] == nullptr ? i : read(map_.tables[axis] + i)) *
+               map_.grid.strides[axis];
     });
     return add_bytes(origin_, bytes);
   }
@@ -74,7 +85,8 @@ struct position_table {
   /// Set when work on another stream reads the table, so that freeing it must wait.
   bool is_read_elsewhere = false;
 
-  position_table(index n, index extent, stream_handle stream) : positions(scratch_in<index, Space>(n, stream)), source_extent(extent) {}
+  position_table(index n, index extent, stream_handle stream)
+      : positions(scratch_in<index, Space>(n, stream)), source_extent(extent) {}
   position_table(const position_table&) = delete;
   position_table& operator=(const position_table&) = delete;
   ~position_table() {
@@ -82,8 +94,8 @@ struct position_table {
   }
 };
 
-/// What `dstl::select` gives for index ranges and masks. It owns a copy of the positions, and none of
-/// the elements. Its iterators last as long as it does.
+/// What `dstl::select` gives for index ranges and masks. It owns a copy of the positions, and none
+/// of the elements. Its iterators last as long as it does.
 template <class T, std::size_t Rank, space Space>
 class selection {
  public:
@@ -92,7 +104,8 @@ class selection {
   using table = std::shared_ptr<position_table<Space>>;
   static constexpr std::size_t rank = Rank;
 
-  selection(T* origin, const per_axis<Rank>& extents, const per_axis<Rank>& strides, const std::array<table, Rank>& tables, footprint source)
+  selection(T* origin, const per_axis<Rank>& extents, const per_axis<Rank>& strides,
+            const std::array<table, Rank>& tables, footprint source)
       : extents_(extents), tables_(tables) {
     tabled_mapping<Rank> map{{extents, strides}};
     for (std::size_t axis = 0; axis < Rank; ++axis) {

@@ -1,10 +1,11 @@
 // Comparing shapes, and naming them in errors.
 #pragma once
 
-#include <dstl/iterator/layout.hpp>
-#include <dstl/iterator/range.hpp>
 #include <stdexcept>
 #include <string>
+
+#include <dstl/iterator/layout.hpp>
+#include <dstl/iterator/range.hpp>
 
 namespace dstl::detail {
 
@@ -30,7 +31,8 @@ std::string describe(const per_axis<Rank>& extents) {
 
 template <std::size_t A, std::size_t B>
 [[noreturn]] void shapes_differ(const per_axis<A>& a, const per_axis<B>& b) {
-  throw std::invalid_argument("dstl: the shapes " + describe(a) + " and " + describe(b) + " do not match");
+  throw std::invalid_argument("dstl: the shapes " + describe(a) + " and " + describe(b) +
+                              " do not match");
 }
 
 template <std::size_t Rank>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dstl/container/lanes.hpp>
-#include <dstl/container/slice_types.hpp>
 #include <dstl/container/mdspan.hpp>
+#include <dstl/container/slice_types.hpp>
 #include <dstl/iterator/range.hpp>
 #include <dstl/memory/transfer.hpp>
 
@@ -44,7 +44,9 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   template <std::integral... Extents>
     requires(sizeof...(Extents) == Rank)
   DSTL_FN basic_slice(origin start, Extents... extents)
-      : basic_slice(start, {extents...}, row_major_strides<Rank>({extents...}, size_of<T>, per_axis<Rank>(extents...)[Rank - 1] * size_of<T>)) {}
+      : basic_slice(start, {extents...},
+                    row_major_strides<Rank>({extents...}, size_of<T>,
+                                            per_axis<Rank>(extents...)[Rank - 1] * size_of<T>)) {}
 
   /// Rows that start `pitch` bytes apart, as `cudaMallocPitch` gives.
   DSTL_FN basic_slice(origin start, std::size_t rows, std::size_t columns, std::size_t pitch)
@@ -57,48 +59,63 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     require_layout<T, Layout>(extents, strides);
   }
 
-  DSTL_FN basic_slice(trusted_strides /*tag*/, T* data, const per_axis<Rank>& extents, [[maybe_unused]] const per_axis<Rank>& strides)
+  DSTL_FN basic_slice(trusted_strides /*tag*/, T* data, const per_axis<Rank>& extents,
+                      [[maybe_unused]] const per_axis<Rank>& strides)
       : data_(data), extents_(extents) {
     if constexpr (!gapless) strides_ = strides;
   }
 
   /// From a narrower layout, from elements that are not const, and between slice and view.
   template <same_or_less_const<T> U, class Narrower, space From>
-    requires(std::is_base_of_v<Layout, Narrower> || has_no_gaps<Rank, Narrower>) && space_converts<From, Space>
+    requires(std::is_base_of_v<Layout, Narrower> || has_no_gaps<Rank, Narrower>) &&
+            space_converts<From, Space>
   DSTL_FN basic_slice(const basic_slice<U, Rank, Narrower, From>& other)
       : basic_slice(trusted_strides{}, other.data(), other.extents(), other.strides()) {}
 
   /// All of a container, which must outlive it.
   template <class Container>
-    requires requires { typename Container::allocator_type; } && std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice>
+    requires requires { typename Container::allocator_type; } &&
+             std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice>
   basic_slice(Container& container) : basic_slice(container.as_slice()) {}
 
   /// From and to `cuda::std::span` and `cuda::std::mdspan`. A shape that does not fit throws
   /// `std::invalid_argument`.
   template <device_span S>
     requires(Rank == 1 && same_or_less_const<typename S::element_type, T>)
-  DSTL_FN basic_slice(const S& span) : basic_slice(trusted_strides{}, span.data(), span.size(), sizeof(T)) {}
+  DSTL_FN basic_slice(const S& span)
+      : basic_slice(trusted_strides{}, span.data(), span.size(), sizeof(T)) {}
   template <device_mdspan<Rank> M>
     requires same_or_less_const<typename M::element_type, T>
-  DSTL_FN basic_slice(const M& m) : basic_slice(trusted_strides{}, m.data_handle(), extents_of_mdspan(m, axes{}), strides_of_mdspan(m, axes{})) {
+  DSTL_FN basic_slice(const M& m)
+      : basic_slice(trusted_strides{}, m.data_handle(), extents_of_mdspan(m, axes{}),
+                    strides_of_mdspan(m, axes{})) {
     require_layout<T, Layout>(extents_, strides_of_mdspan(m, axes{}));
   }
   template <device_span S>
-    requires(Rank == 1 && gapless && Space != space::raw && same_or_less_const<T, typename S::element_type>)
-  DSTL_FN operator S() const { return S(data_, size()); }
+    requires(Rank == 1 && gapless && Space != space::raw &&
+             same_or_less_const<T, typename S::element_type>)
+  DSTL_FN operator S() const {
+    return S(data_, size());
+  }
   template <device_mdspan<Rank> M>
     requires same_or_less_const<T, typename M::element_type>
-  DSTL_FN operator M() const { return to_mdspan<M>(data_, extents_, strides(), axes{}); }
+  DSTL_FN operator M() const {
+    return to_mdspan<M>(data_, extents_, strides(), axes{});
+  }
 
   [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }
   /// What a kernel takes or a lambda captures.
   [[nodiscard]] DSTL_FN typename types::kernel_argument view() const { return *this; }
 
   [[nodiscard]] DSTL_FN T* data() const { return data_; }
-  [[nodiscard]] DSTL_FN std::size_t size() const { return static_cast<std::size_t>(product(extents_)); }
+  [[nodiscard]] DSTL_FN std::size_t size() const {
+    return static_cast<std::size_t>(product(extents_));
+  }
   [[nodiscard]] DSTL_FN bool empty() const { return size() == 0; }
   [[nodiscard]] DSTL_FN per_axis<Rank> extents() const { return extents_; }
-  [[nodiscard]] DSTL_FN std::size_t extent(std::size_t axis) const { return static_cast<std::size_t>(extents_[checked_axis(axis)]); }
+  [[nodiscard]] DSTL_FN std::size_t extent(std::size_t axis) const {
+    return static_cast<std::size_t>(extents_[checked_axis(axis)]);
+  }
   /// The bytes between neighbours on each axis.
   [[nodiscard]] DSTL_FN per_axis<Rank> strides() const {
     if constexpr (gapless) {
@@ -109,16 +126,30 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
       return strides;
     }
   }
-  [[nodiscard]] DSTL_FN std::ptrdiff_t stride(std::size_t axis) const { return strides()[checked_axis(axis)]; }
+  [[nodiscard]] DSTL_FN std::ptrdiff_t stride(std::size_t axis) const {
+    return strides()[checked_axis(axis)];
+  }
   /// The bytes between the starts of rows.
   [[nodiscard]] DSTL_FN std::size_t pitch() const
     requires(Rank > 1 && !std::is_same_v<Layout, strided>)
   {
     return static_cast<std::size_t>(stride(Rank - 2));
   }
-  [[nodiscard]] DSTL_FN std::size_t number_rows() const requires(Rank > 1) { return extent(0); }
-  [[nodiscard]] DSTL_FN std::size_t number_columns() const requires(Rank > 1) { return extent(1); }
-  [[nodiscard]] DSTL_FN std::size_t number_depths() const requires(Rank > 2) { return extent(2); }
+  [[nodiscard]] DSTL_FN std::size_t number_rows() const
+    requires(Rank > 1)
+  {
+    return extent(0);
+  }
+  [[nodiscard]] DSTL_FN std::size_t number_columns() const
+    requires(Rank > 1)
+  {
+    return extent(1);
+  }
+  [[nodiscard]] DSTL_FN std::size_t number_depths() const
+    requires(Rank > 2)
+  {
+    return extent(2);
+  }
 
   [[nodiscard]] DSTL_FN iterator begin() const {
     if constexpr (gapless) {
@@ -169,23 +200,58 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return *(end() - 1);
   }
 
-  [[nodiscard]] DSTL_FN auto get_row(index r) const requires(Rank == 2) { return fix<0>(r); }
-  [[nodiscard]] DSTL_FN auto get_column(index c) const requires(Rank == 2) { return fix<1>(c); }
-  [[nodiscard]] DSTL_FN auto get_yz(index r) const requires(Rank == 3) { return fix<0>(r); }
-  [[nodiscard]] DSTL_FN auto get_xz(index c) const requires(Rank == 3) { return fix<1>(c); }
-  [[nodiscard]] DSTL_FN auto get_xy(index d) const requires(Rank == 3) { return fix<2>(d); }
-  [[nodiscard]] DSTL_FN auto get_row(index c, index d) const requires(Rank == 3) { return get_xy(d).get_column(c); }
-  [[nodiscard]] DSTL_FN auto get_column(index r, index d) const requires(Rank == 3) { return get_xy(d).get_row(r); }
-  [[nodiscard]] DSTL_FN auto get_depth(index r, index c) const requires(Rank == 3) { return get_yz(r).get_row(c); }
+  [[nodiscard]] DSTL_FN auto get_row(index r) const
+    requires(Rank == 2)
+  {
+    return fix<0>(r);
+  }
+  [[nodiscard]] DSTL_FN auto get_column(index c) const
+    requires(Rank == 2)
+  {
+    return fix<1>(c);
+  }
+  [[nodiscard]] DSTL_FN auto get_yz(index r) const
+    requires(Rank == 3)
+  {
+    return fix<0>(r);
+  }
+  [[nodiscard]] DSTL_FN auto get_xz(index c) const
+    requires(Rank == 3)
+  {
+    return fix<1>(c);
+  }
+  [[nodiscard]] DSTL_FN auto get_xy(index d) const
+    requires(Rank == 3)
+  {
+    return fix<2>(d);
+  }
+  [[nodiscard]] DSTL_FN auto get_row(index c, index d) const
+    requires(Rank == 3)
+  {
+    return get_xy(d).get_column(c);
+  }
+  [[nodiscard]] DSTL_FN auto get_column(index r, index d) const
+    requires(Rank == 3)
+  {
+    return get_xy(d).get_row(r);
+  }
+  [[nodiscard]] DSTL_FN auto get_depth(index r, index c) const
+    requires(Rank == 3)
+  {
+    return get_yz(r).get_row(c);
+  }
 
   /// The block of `extents` that starts at `corner`, or `std::out_of_range`.
-  [[nodiscard]] DSTL_FN basic_slice<T, Rank, part_layout<Rank, Layout>, Space> sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) const {
+  [[nodiscard]] DSTL_FN basic_slice<T, Rank, part_layout<Rank, Layout>, Space> sub_block(
+      const per_axis<Rank>& corner, const per_axis<Rank>& extents) const {
     for (std::size_t axis = 0; axis < Rank; ++axis) {
       if (corner[axis] < 0 || extents[axis] < 0 || extents[axis] > extents_[axis] - corner[axis]) {
-        fail<std::out_of_range>("dstl: a block does not fit on axis %lld, of extent %lld", static_cast<index>(axis), extents_[axis]);
+        fail<std::out_of_range>("dstl: a block does not fit on axis %lld, of extent %lld",
+                                static_cast<index>(axis), extents_[axis]);
       }
     }
-    return {trusted_strides{}, product(extents) == 0 ? data_ : address_of(corner), extents, strides()};
+    return {trusted_strides{}, product(extents) == 0 ? data_ : address_of(corner), extents,
+            strides()};
   }
   /// The same elements with the axes in reverse order. Nothing moves.
   [[nodiscard]] DSTL_FN basic_slice<T, Rank, strided, Space> transposed() const {
@@ -193,9 +259,19 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   }
 
   /// The lines along `axis`, as a range of slices, in row-major order of the other axes.
-  [[nodiscard]] DSTL_FN auto lanes(std::size_t axis) const { return lanes_as<strided>(checked_axis(axis)); }
-  [[nodiscard]] DSTL_FN auto rows() const requires(Rank == 2) { return lanes_as<part_layout<1, Layout>>(1); }
-  [[nodiscard]] DSTL_FN auto columns() const requires(Rank == 2) { return lanes_as<strided>(0); }
+  [[nodiscard]] DSTL_FN auto lanes(std::size_t axis) const {
+    return lanes_as<strided>(checked_axis(axis));
+  }
+  [[nodiscard]] DSTL_FN auto rows() const
+    requires(Rank == 2)
+  {
+    return lanes_as<part_layout<1, Layout>>(1);
+  }
+  [[nodiscard]] DSTL_FN auto columns() const
+    requires(Rank == 2)
+  {
+    return lanes_as<strided>(0);
+  }
 
   /// Needs no kernel, so a `.cpp` file can call it. `dstl::fill` is faster.
   DSTL_FN void fill(const value_type& value) const
@@ -214,14 +290,17 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
 
  private:
   DSTL_FN static std::size_t checked_axis(std::size_t axis) {
-    if (axis >= Rank) fail<std::out_of_range>("dstl: there is no axis %lld at rank %lld", static_cast<index>(axis), Rank);
+    if (axis >= Rank)
+      fail<std::out_of_range>("dstl: there is no axis %lld at rank %lld", static_cast<index>(axis),
+                              Rank);
     return axis;
   }
 
   [[nodiscard]] DSTL_FN T* address_of(const per_axis<Rank>& position) const {
     index offset = 0;
     if constexpr (gapless) {
-      for (std::size_t axis = 0; axis < Rank; ++axis) offset = offset * extents_[axis] + position[axis];
+      for (std::size_t axis = 0; axis < Rank; ++axis)
+        offset = offset * extents_[axis] + position[axis];
       return data_ + offset;
     } else {
       for (std::size_t axis = 0; axis < Rank; ++axis) offset += position[axis] * strides()[axis];
@@ -244,11 +323,14 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   template <class LaneLayout>
   [[nodiscard]] DSTL_FN auto lanes_as(std::size_t axis) const {
     if constexpr (Rank == 1) {
-      const basic_slice<T, 2, strided, Space> one_row(trusted_strides{}, data_, {1, size()}, {0, stride(0)});
+      const basic_slice<T, 2, strided, Space> one_row(trusted_strides{}, data_, {1, size()},
+                                                      {0, stride(0)});
       return one_row.rows();
     } else {
       const per_axis<Rank - 1> others = without_axis(extents_, axis);
-      const lane_iterator<T, Rank - 1, LaneLayout, Space> first({data_, {others, without_axis(strides(), axis)}, 0}, axis, extents_[axis], strides()[axis]);
+      const lane_iterator<T, Rank - 1, LaneLayout, Space> first(
+          {data_, {others, without_axis(strides(), axis)}, 0}, axis, extents_[axis],
+          strides()[axis]);
       return subrange(first, first + product(others));
     }
   }
@@ -272,8 +354,8 @@ concept shaped = requires(R& range) { range.as_slice().extents(); };
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using slice = detail::basic_slice<T, Rank, Layout, detail::space::device>;
 
-/// What a kernel takes: its elements are true references, for device code only. Containers and slices
-/// convert to it.
+/// What a kernel takes: its elements are true references, for device code only. Containers and
+/// slices convert to it.
 ///
 ///     __global__ void twice(dstl::view<float> v) { v[threadIdx.x] *= 2; }
 template <class T, std::size_t Rank = 1, layout Layout = dense>
@@ -286,4 +368,5 @@ using host_slice = detail::basic_slice<T, Rank, Layout, detail::space::raw>;
 }  // namespace dstl
 
 template <class T, std::size_t Rank, class Layout, dstl::detail::space Space>
-inline constexpr bool std::ranges::enable_borrowed_range<dstl::detail::basic_slice<T, Rank, Layout, Space>> = true;
+inline constexpr bool
+    std::ranges::enable_borrowed_range<dstl::detail::basic_slice<T, Rank, Layout, Space>> = true;

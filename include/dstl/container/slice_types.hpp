@@ -14,33 +14,41 @@ struct trusted_strides {};
 
 /// One pitched row has no padding.
 template <std::size_t Rank, class Layout>
-inline constexpr bool has_no_gaps = std::is_same_v<Layout, dense> || (Rank == 1 && std::is_same_v<Layout, pitched>);
+inline constexpr bool has_no_gaps =
+    std::is_same_v<Layout, dense> || (Rank == 1 && std::is_same_v<Layout, pitched>);
 
 /// Throws `std::invalid_argument` unless a slice of `T` in `Layout` can have this shape.
 template <class T, class Layout, std::size_t Rank>
 DSTL_FN void require_layout(const per_axis<Rank>& extents, const per_axis<Rank>& strides) {
   const auto packed = row_major_strides(extents, size_of<T>, extents[Rank - 1] * size_of<T>);
   for (std::size_t axis = 0; axis < Rank; ++axis) {
-    if (extents[axis] < 0) fail<std::invalid_argument>("dstl: an extent of %lld is negative", extents[axis]);
-    const bool is_fixed = std::is_same_v<Layout, dense> || (std::is_same_v<Layout, pitched> && axis == Rank - 1);
-    const bool fits = is_fixed ? strides[axis] == packed[axis] : strides[axis] % static_cast<index>(alignof(T)) == 0;
+    if (extents[axis] < 0)
+      fail<std::invalid_argument>("dstl: an extent of %lld is negative", extents[axis]);
+    const bool is_fixed =
+        std::is_same_v<Layout, dense> || (std::is_same_v<Layout, pitched> && axis == Rank - 1);
+    const bool fits = is_fixed ? strides[axis] == packed[axis]
+                               : strides[axis] % static_cast<index>(alignof(T)) == 0;
     if (!fits && extents[axis] > 1) {
-      fail<std::invalid_argument>("dstl: this layout cannot have a stride of %lld bytes on axis %lld", strides[axis], static_cast<index>(axis));
+      fail<std::invalid_argument>(
+          "dstl: this layout cannot have a stride of %lld bytes on axis %lld", strides[axis],
+          static_cast<index>(axis));
     }
   }
 }
 
 /// The layout of any part that keeps the last axis.
 template <std::size_t Rank, class Layout>
-using part_layout = std::conditional_t<std::is_same_v<Layout, strided>, strided, std::conditional_t<Rank == 1, dense, pitched>>;
+using part_layout = std::conditional_t<std::is_same_v<Layout, strided>, strided,
+                                       std::conditional_t<Rank == 1, dense, pitched>>;
 
 /// What is left when the index on `Axis` is fixed.
 template <std::size_t Axis, class T, std::size_t Rank, class Layout, space Space>
-using section = basic_slice<
-    T, Rank - 1,
-    std::conditional_t<Axis == Rank - 1, strided,
-                       std::conditional_t<Axis == 0 && std::is_same_v<Layout, dense>, dense, part_layout<Rank - 1, Layout>>>,
-    Space>;
+using section =
+    basic_slice<T, Rank - 1,
+                std::conditional_t<Axis == Rank - 1, strided,
+                                   std::conditional_t<Axis == 0 && std::is_same_v<Layout, dense>,
+                                                      dense, part_layout<Rank - 1, Layout>>>,
+                Space>;
 
 template <class T, std::size_t Rank, class Layout, space Space>
 struct section_types {};
@@ -71,7 +79,8 @@ struct section_types<T, 3, Layout, Space> {
 };
 
 template <class T, std::size_t Rank, class Layout, space Space>
-using iterator_in = std::conditional_t<has_no_gaps<Rank, Layout>, pointer_in<T, Space>, layout_iterator<T, Rank, Layout, Space>>;
+using iterator_in = std::conditional_t<has_no_gaps<Rank, Layout>, pointer_in<T, Space>,
+                                       layout_iterator<T, Rank, Layout, Space>>;
 
 /// Host memory needs no proxy, so its slices are their own views.
 template <space Space>

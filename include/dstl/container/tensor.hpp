@@ -1,8 +1,9 @@
 #pragma once
 
-#include <dstl/container/container.hpp>
 #include <initializer_list>
 #include <vector>
+
+#include <dstl/container/container.hpp>
 
 namespace dstl {
 namespace detail {
@@ -15,14 +16,17 @@ using extent_on = std::size_t;
 
 }  // namespace detail
 
-/// A row-major array of any rank, built as `(extents...[, value][, allocator])`. Its iterators visit
-/// every element and skip padding. Leave the last parameter alone: it spells the constructors.
-template <class T, std::size_t Rank, class Allocator = device_allocator<T>, class Axes = std::make_index_sequence<Rank>>
+/// A row-major array of any rank, built as `(extents...[, value][, allocator])`. Its iterators
+/// visit every element and skip padding. Leave the last parameter alone: it spells the
+/// constructors.
+template <class T, std::size_t Rank, class Allocator = device_allocator<T>,
+          class Axes = std::make_index_sequence<Rank>>
 class tensor;
 
 template <class T, std::size_t Rank, class Allocator, std::size_t... Axes>
 class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
-    : public detail::container<tensor<T, Rank, Allocator>, T, Rank, detail::layout_from<Rank, Allocator>, Allocator> {
+    : public detail::container<tensor<T, Rank, Allocator>, T, Rank,
+                               detail::layout_from<Rank, Allocator>, Allocator> {
   using base = detail::container<tensor, T, Rank, detail::layout_from<Rank, Allocator>, Allocator>;
   using base::memory_;
   using index = detail::index;
@@ -31,15 +35,19 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   using typename base::const_slice_type;
   using typename base::slice_type;
 
-  tensor() noexcept : tensor(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
+  tensor() noexcept
+      : tensor(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
   explicit tensor(const Allocator& allocator) : base(0, allocator) {}
-  explicit(Rank == 1) tensor(detail::extent_on<Axes>... extents, const Allocator& allocator = Allocator())
+  explicit(Rank == 1)
+      tensor(detail::extent_on<Axes>... extents, const Allocator& allocator = Allocator())
       : tensor(extents..., T(), allocator) {}
-  tensor(detail::extent_on<Axes>... extents, const T& value, const Allocator& allocator = Allocator())
+  tensor(detail::extent_on<Axes>... extents, const T& value,
+         const Allocator& allocator = Allocator())
       : tensor(extents..., no_init, allocator) {
     this->fill(value);
   }
-  tensor(detail::extent_on<Axes>... extents, no_init_t /*tag*/, const Allocator& allocator = Allocator())
+  tensor(detail::extent_on<Axes>... extents, no_init_t /*tag*/,
+         const Allocator& allocator = Allocator())
       : base(elements_for({extents...}), allocator), extents_(extents...) {}
 
   tensor(std::initializer_list<T> values, const Allocator& allocator = Allocator())
@@ -48,13 +56,16 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     this->write_same(values.begin(), std::ssize(values), this->begin());
   }
   /// From rows of one length, as in `{{1, 2}, {3, 4}}`.
-  tensor(std::initializer_list<std::initializer_list<T>> rows, const Allocator& allocator = Allocator())
+  tensor(std::initializer_list<std::initializer_list<T>> rows,
+         const Allocator& allocator = Allocator())
     requires(Rank == 2)
       : tensor(rows.size(), rows.size() == 0 ? 0 : rows.begin()->size(), no_init, allocator) {
     std::vector<T> flat;
     for (const auto& row : rows) {
       if (std::ssize(row) != extents_[1]) {
-        detail::fail<std::invalid_argument>("dstl: rows of %lld and %lld elements cannot make a matrix", extents_[1], std::ssize(row));
+        detail::fail<std::invalid_argument>(
+            "dstl: rows of %lld and %lld elements cannot make a matrix", extents_[1],
+            std::ssize(row));
       }
       flat.insert(flat.end(), row.begin(), row.end());
     }
@@ -63,13 +74,16 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   /// A copy of any tensor or slice of this rank, in any memory, converting its elements.
   template <detail::shaped R, class Device = detail::device_executor>
     requires(R::rank == Rank && detail::range_of<const R, T>)
-  tensor(const R& other, const Allocator& allocator = Allocator()) : tensor(other.extent(Axes)..., no_init, allocator) {
+  tensor(const R& other, const Allocator& allocator = Allocator())
+      : tensor(other.extent(Axes)..., no_init, allocator) {
     this->template write<Device>(other.begin(), detail::product(extents_), this->begin());
   }
 
   tensor(const tensor& other) : tensor(other, other.allocator_for_copy()) {}
   tensor(const tensor& other, const Allocator& allocator) : tensor(allocator) { *this = other; }
-  tensor(tensor&& other) noexcept : tensor(other.get_allocator()) { swap(other); }  // NOLINT(bugprone-exception-escape)
+  tensor(tensor&& other) noexcept : tensor(other.get_allocator()) {
+    swap(other);
+  }  // NOLINT(bugprone-exception-escape)
   tensor& operator=(const tensor& other) {
     if (this == &other) return *this;
     reshape(other.extent(Axes)...);
@@ -83,21 +97,28 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   }
   ~tensor() = default;
 
-  [[nodiscard]] slice_type as_slice() noexcept { return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()}; }
-  [[nodiscard]] const_slice_type as_slice() const noexcept { return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()}; }
+  [[nodiscard]] slice_type as_slice() noexcept {
+    return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()};
+  }
+  [[nodiscard]] const_slice_type as_slice() const noexcept {
+    return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()};
+  }
 
   /// Keeps the elements whose positions exist in both shapes.
   void resize(detail::extent_on<Axes>... extents) { resize(extents..., T()); }
   void resize(detail::extent_on<Axes>... extents, const T& value) {
-    if (extents_ != per_axis<Rank>(extents...)) move_to(tensor(extents..., value, this->get_allocator()));
+    if (extents_ != per_axis<Rank>(extents...))
+      move_to(tensor(extents..., value, this->get_allocator()));
   }
   void resize(detail::extent_on<Axes>... extents, no_init_t /*tag*/) {
-    if (extents_ != per_axis<Rank>(extents...)) move_to(tensor(extents..., no_init, this->get_allocator()));
+    if (extents_ != per_axis<Rank>(extents...))
+      move_to(tensor(extents..., no_init, this->get_allocator()));
   }
-  /// Takes a new shape in the same memory if it fits, and else in new. A dense tensor of the same size
-  /// keeps its elements in row-major order; any other's are unset.
+  /// Takes a new shape in the same memory if it fits, and else in new. A dense tensor of the same
+  /// size keeps its elements in row-major order; any other's are unset.
   void reshape(detail::extent_on<Axes>... extents) {
-    if (elements_for({extents...}) > memory_.size()) *this = tensor(extents..., no_init, this->get_allocator());
+    if (elements_for({extents...}) > memory_.size())
+      *this = tensor(extents..., no_init, this->get_allocator());
     extents_ = {extents...};
   }
   void clear() noexcept { extents_ = {}; }
@@ -110,7 +131,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
  private:
   static std::size_t pitch_for(std::size_t columns) {
     if constexpr (std::is_same_v<typename base::layout_type, pitched>) {
-      return (columns * sizeof(T) + Allocator::row_alignment - 1) / Allocator::row_alignment * Allocator::row_alignment;
+      return (columns * sizeof(T) + Allocator::row_alignment - 1) / Allocator::row_alignment *
+             Allocator::row_alignment;
     } else {
       return columns * sizeof(T);
     }
@@ -123,7 +145,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     detail::bytes_for<T>(extents[Rank - 1], memory);
     std::size_t bytes = std::max(pitch_for(extents[Rank - 1]), sizeof(T));
     for (std::size_t axis = 0; axis + 1 < Rank; ++axis) {
-      if (extents[axis] > detail::largest_index / bytes) throw out_of_memory(memory, extents[axis], bytes);
+      if (extents[axis] > detail::largest_index / bytes)
+        throw out_of_memory(memory, extents[axis], bytes);
       bytes *= std::max<std::size_t>(extents[axis], 1);
     }
     return ((extents[Axes] == 0) || ...) ? 0 : (bytes + sizeof(T) - 1) / sizeof(T);
@@ -136,7 +159,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
 
   void move_to(tensor resized) {
     const per_axis<Rank> overlap(detail::smaller(extents_[Axes], resized.extents_[Axes])...);
-    this->write_same(this->sub_block({}, overlap).begin(), detail::product(overlap), resized.sub_block({}, overlap).begin());
+    this->write_same(this->sub_block({}, overlap).begin(), detail::product(overlap),
+                     resized.sub_block({}, overlap).begin());
     swap(resized);
   }
 

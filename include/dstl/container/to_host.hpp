@@ -1,8 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include <dstl/execution/copy_between.hpp>
 #include <dstl/iterator/range.hpp>
-#include <vector>
 
 namespace dstl {
 inline namespace DSTL_PER_COMPILER {
@@ -13,7 +14,8 @@ auto to_host(R&& range) {
   using element = detail::value_of<detail::iterator_of<R>>;
   const auto first = detail::begin_of(range);
   const detail::index n = detail::length(first, detail::end_of(range));
-  if constexpr (detail::space_of<detail::iterator_of<R>> == detail::space::view) detail::require_device_code();
+  if constexpr (detail::space_of<detail::iterator_of<R>> == detail::space::view)
+    detail::require_device_code();
   std::vector<element> elements;
   if constexpr (std::is_default_constructible_v<element>) {
     elements.resize(static_cast<std::size_t>(n));

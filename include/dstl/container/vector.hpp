@@ -1,8 +1,9 @@
 #pragma once
 
-#include <dstl/container/container.hpp>
 #include <initializer_list>
 #include <vector>
+
+#include <dstl/container/container.hpp>
 
 namespace dstl {
 
@@ -25,15 +26,21 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   using typename base::size_type;
   using typename base::slice_type;
 
-  vector() noexcept : vector(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
+  vector() noexcept
+      : vector(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
   explicit vector(const Allocator& allocator) : base(0, allocator) {}
   vector(size_type count, no_init_t /*tag*/, const Allocator& allocator = Allocator())
       : base(count, allocator), size_(static_cast<index>(count)) {}
-  vector(size_type count, const T& value, const Allocator& allocator = Allocator()) : vector(count, no_init, allocator) {
+  vector(size_type count, const T& value, const Allocator& allocator = Allocator())
+      : vector(count, no_init, allocator) {
     this->fill(value);
   }
-  explicit vector(size_type count, const Allocator& allocator = Allocator()) : vector(count, T(), allocator) {}
-  vector(std::initializer_list<T> values, const Allocator& allocator = Allocator()) : vector(allocator) { assign(values); }
+  explicit vector(size_type count, const Allocator& allocator = Allocator())
+      : vector(count, T(), allocator) {}
+  vector(std::initializer_list<T> values, const Allocator& allocator = Allocator())
+      : vector(allocator) {
+    assign(values);
+  }
   template <detail::source_of<T> I, class Device = detail::device_executor>
   vector(I first, I last, const Allocator& allocator = Allocator()) : vector(allocator) {
     assign(first, last);
@@ -47,7 +54,9 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
 
   vector(const vector& other) : vector(other, other.allocator_for_copy()) {}
   vector(const vector& other, const Allocator& allocator) : vector(allocator) { *this = other; }
-  vector(vector&& other) noexcept : vector(other.get_allocator()) { swap(other); }  // NOLINT(bugprone-exception-escape)
+  vector(vector&& other) noexcept : vector(other.get_allocator()) {
+    swap(other);
+  }  // NOLINT(bugprone-exception-escape)
   vector(vector&& other, const Allocator& allocator) : vector(allocator) {
     *this = allocator == other.get_allocator() ? std::move(other) : vector(other, allocator);
   }
@@ -66,8 +75,12 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   ~vector() = default;
 
-  [[nodiscard]] slice_type as_slice() noexcept { return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)}; }
-  [[nodiscard]] const_slice_type as_slice() const noexcept { return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)}; }
+  [[nodiscard]] slice_type as_slice() noexcept {
+    return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)};
+  }
+  [[nodiscard]] const_slice_type as_slice() const noexcept {
+    return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)};
+  }
 
   [[nodiscard]] size_type capacity() const noexcept { return memory_.size(); }
   void reserve(size_type count) {
@@ -78,7 +91,9 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
 
   void assign(size_type count, const T& value) { replace_with_copies(0, size_, count, value); }
-  void assign(std::initializer_list<T> values) { replace_with_range<void>(0, size_, values.begin(), values.end()); }
+  void assign(std::initializer_list<T> values) {
+    replace_with_range<void>(0, size_, values.begin(), values.end());
+  }
   template <detail::source_of<T> I, class Device = detail::device_executor>
   void assign(I first, I last) {
     replace_with_range<Device>(0, size_, first, last);
@@ -173,7 +188,8 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     } else if (tail == 0) {
       write(memory_.begin() + at);
     } else if (gap + removed > 0) {
-      const auto rest = detail::scratch_in<T, detail::space_from<Allocator>>(gap + tail, memory_.stream());
+      const auto rest =
+          detail::scratch_in<T, detail::space_from<Allocator>>(gap + tail, memory_.stream());
       write(rest.begin());
       this->write_same(memory_.begin() + at + removed, tail, rest.begin() + gap);
       this->write_same(rest.begin(), gap + tail, memory_.begin() + at);
@@ -183,14 +199,16 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
 
   iterator replace_with_copies(index at, index removed, size_type count, const T& value) {
-    return replace(at, removed, count, [&](iterator to) { this->write_copies(to, static_cast<index>(count), value); });
+    return replace(at, removed, count,
+                   [&](iterator to) { this->write_copies(to, static_cast<index>(count), value); });
   }
 
   template <class Device, class I>
   iterator replace_with_range(index at, index removed, I first, I last) {
     if constexpr (detail::multi_pass<I>) {
       const index n = detail::length(first, last);
-      return replace(at, removed, static_cast<size_type>(n), [&](iterator to) { this->template write<Device>(first, n, to); });
+      return replace(at, removed, static_cast<size_type>(n),
+                     [&](iterator to) { this->template write<Device>(first, n, to); });
     } else {
       const std::vector<T> collected(first, last);
       return replace_with_range<void>(at, removed, collected.begin(), collected.end());

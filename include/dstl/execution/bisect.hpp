@@ -1,8 +1,9 @@
 // Binary searches by one thread.
 #pragma once
 
-#include <dstl/runtime/config.hpp>
 #include <type_traits>
+
+#include <dstl/runtime/config.hpp>
 
 namespace dstl::detail {
 
@@ -61,7 +62,8 @@ struct sorted_pair {
 };
 
 template <class A, class B, class Less>
-DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b, index b_size, const Less& less) {
+DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b, index b_size,
+                                            const Less& less) {
   return {a, a_size, b, b_size, less};
 }
 

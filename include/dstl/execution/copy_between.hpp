@@ -36,7 +36,8 @@ template <allocating Executor, class From, class To>
 To copy_between(Executor device, From from, index n, To to) {
   constexpr bool on_device = !in_host_memory<From> && !in_host_memory<To>;
   // The runtime's own copies are slow on short rows.
-  constexpr bool is_dense = (in_host_memory<From> || is_contiguous_v<From>) && (in_host_memory<To> || is_contiguous_v<To>);
+  constexpr bool is_dense = (in_host_memory<From> || is_contiguous_v<From>) &&
+                            (in_host_memory<To> || is_contiguous_v<To>);
   if constexpr (on_device && can_run_on_device<From>) {
     copy_forward(device, n, unwrap(from), unwrap(to));
     return to + n;

@@ -77,14 +77,16 @@ class router {
       static_assert(!all_on_host,
                     "dstl: dstl::on(stream) needs a device range, and a raw pointer means host "
                     "memory; wrap a pointer to device memory in dstl::device_ptr");
-      if constexpr (!all_on_host) return on_device(device_executor{where.stream, false}, arguments...);
+      if constexpr (!all_on_host)
+        return on_device(device_executor{where.stream, false}, arguments...);
     } else if constexpr (all_on_host && Definition::is_standard) {
       (expect_host_argument(arguments), ...);
       using result = typename portable<decltype(run_standard<Definition>(arguments...))>::type;
       return static_cast<result>(run_standard<Definition>(arguments...));
     } else if constexpr (all_on_host || !std::is_same_v<Where, by_traits>) {
-      return finish<memory == space::device && may_write<Arguments...>>(
-          host_executor{}, operand_in<space::raw>(device_executor{}, arguments)...);
+      return finish < memory == space::device &&
+             may_write < Arguments... >>
+                 (host_executor{}, operand_in<space::raw>(device_executor{}, arguments)...);
     } else {
       return on_device(device_executor{}, arguments...);
     }
@@ -93,7 +95,8 @@ class router {
  private:
   DSTL_EITHER_SIDE
   template <class Where, class... Arguments>
-  DSTL_FN static auto on_either_side([[maybe_unused]] Where where, [[maybe_unused]] const Arguments&... arguments)
+  DSTL_FN static auto on_either_side([[maybe_unused]] Where where,
+                                     [[maybe_unused]] const Arguments&... arguments)
       -> decltype(from_host(where, arguments...)) {
     static_assert(sizeof(launcher<router, Where, Arguments...>) > 0);  // NOLINT(bugprone-sizeof-*)
 #ifdef __CUDA_ARCH__
@@ -134,7 +137,8 @@ class router {
     if constexpr (!can_run_on_device<Definition> && !Definition::only_copies) {
       require_kernels<Definition>();
     } else if constexpr (!has_pointer) {
-      return finish<may_write<Arguments...>>(device, operand_in<space::device>(device, arguments)...);
+      return finish<may_write<Arguments...>>(device,
+                                             operand_in<space::device>(device, arguments)...);
     }
   }
 
@@ -144,7 +148,8 @@ class router {
     return Definition::run(executor, operands...);
   }
 
-  /// Runs the body, copies staged ranges back, and waits. A call that only reads has waited already.
+  /// Runs the body, copies staged ranges back, and waits. A call that only reads has waited
+  /// already.
   template <bool Waits, class Executor, class... Operands>
   static auto finish(Executor executor, Operands... operands) {
     const auto complete = [&] {
@@ -169,7 +174,8 @@ class router {
 
 /// Whether `Args` spell one of the algorithm's forms.
 template <class Definition, class... Args>
-concept arguments_of = sizeof...(Args) > 0 && !std::is_void_v<typename Definition::template spelling_for<Args...>>;
+concept arguments_of =
+    sizeof...(Args) > 0 && !std::is_void_v<typename Definition::template spelling_for<Args...>>;
 
 /// Every algorithm is an object of this type: call it with an optional executor, then ranges or
 /// iterators.
@@ -200,7 +206,8 @@ struct algorithm {
   template <class Where, class... Args>
   DSTL_FN static auto start(Where where, Args&&... args) {
     return binder<router<Definition>, Where>{where}.bind(
-        typename Definition::template spelling_for<Args...>{}, std::forward<Args>(args)..., end_of_call{});
+        typename Definition::template spelling_for<Args...>{}, std::forward<Args>(args)...,
+        end_of_call{});
   }
 };
 

@@ -31,8 +31,8 @@ DSTL_FN void exchange(thread_executor /*thread*/, index n, A a, B b) {
 }
 
 #ifdef DSTL_SCRAMBLE
-// For tests on the host back end: positions come in a scrambled order, as on a GPU, so that a function
-// that depends on their order shows.
+// For tests on the host back end: positions come in a scrambled order, as on a GPU, so that a
+// function that depends on their order shows.
 template <class F>
 void for_each_index(cpu_executor<space::device> /*cpu*/, index n, F f) {
   index step = n * 5 / 8 + 1;

@@ -3,11 +3,15 @@
 #pragma once
 
 #include <concepts>
+
 #include <dstl/memory/buffer.hpp>
 
 /// Starts a function of `auto` parameters whose executor decides which side it runs on. nvcc
 /// heeds `DSTL_EITHER_SIDE` only before the word `template`.
-#define DSTL_BODY DSTL_EITHER_SIDE template <class = void> DSTL_FN
+#define DSTL_BODY         \
+  DSTL_EITHER_SIDE        \
+  template <class = void> \
+  DSTL_FN
 
 namespace dstl {
 
@@ -35,7 +39,8 @@ inline on_stream on(stream_handle stream) { return {stream}; }
 namespace detail {
 
 template <class E>
-concept in_kernel_executor = std::same_as<E, serial_t> || std::same_as<E, warp_t> || std::same_as<E, block_t>;
+concept in_kernel_executor =
+    std::same_as<E, serial_t> || std::same_as<E, warp_t> || std::same_as<E, block_t>;
 template <class E>
 concept host_side_executor = std::same_as<E, host_t> || std::same_as<E, on_stream>;
 
@@ -86,7 +91,8 @@ concept one_thread = std::convertible_to<E, thread_executor>;
 template <class E>
 concept allocating = requires { E::memory_space; };
 
-/// False in a CUDA build's `.cpp` files. It takes types so that a `static_assert` can wait for them.
+/// False in a CUDA build's `.cpp` files. It takes types so that a `static_assert` can wait for
+/// them.
 template <class...>
 #if defined(DSTL_HAS_KERNELS) || defined(DSTL_BACKEND_HOST)
 constexpr bool can_run_on_device = true;

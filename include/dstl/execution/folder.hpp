@@ -7,14 +7,16 @@
 //   bool affects(state, elements...);        optional: a cheap test of whether `add` would act
 //   void finish(state&);                     optional: applied once, to the total
 //
-// Optionally, a folder takes a few elements into a cheaper state, with their slots 0, 1, ... as indices:
+// Optionally, a folder takes a few elements into a cheaper state, with their slots 0, 1, ... as
+// indices:
 //
 //   auto begin_batch(state);
 //   void end_batch(state&, that, position_of_slot);
 #pragma once
 
-#include <dstl/runtime/config.hpp>
 #include <utility>
+
+#include <dstl/runtime/config.hpp>
 
 namespace dstl::detail {
 
@@ -29,13 +31,15 @@ DSTL_FN state_of<Folder> finished([[maybe_unused]] Folder& folder, state_of<Fold
 
 /// Calls `for_each_slot(add)`, which calls `add(slot, elements...)` for rising slots.
 template <class Folder, class PositionOf, class ForEachSlot>
-DSTL_FN void add_batch(Folder& folder, state_of<Folder>& total, PositionOf position_of, ForEachSlot for_each_slot) {
+DSTL_FN void add_batch(Folder& folder, state_of<Folder>& total, PositionOf position_of,
+                       ForEachSlot for_each_slot) {
   if constexpr (requires { folder.begin_batch(total); }) {
     auto cheaper = folder.begin_batch(total);
     for_each_slot([&](int slot, auto&... elements) { folder.add(cheaper, slot, elements...); });
     folder.end_batch(total, cheaper, position_of);
   } else {
-    for_each_slot([&](int slot, auto&... elements) { folder.add(total, position_of(slot), elements...); });
+    for_each_slot(
+        [&](int slot, auto&... elements) { folder.add(total, position_of(slot), elements...); });
   }
 }
 
@@ -77,7 +81,7 @@ DSTL_FN bool has_match([[maybe_unused]] const state_of<Folder>& total) {
 template <class Predicate>
 struct match_count {
   using state = index;
-  
+
   Predicate matches;
 
   [[nodiscard]] DSTL_FN index start() const { return 0; }
@@ -89,7 +93,9 @@ struct match_count {
 
   [[nodiscard]] DSTL_FN int begin_batch(index /*count*/) const { return 0; }
   template <class PositionOf>
-  DSTL_FN void end_batch(index& count, int in_batch, PositionOf /*position_of*/) const { count += in_batch; }
+  DSTL_FN void end_batch(index& count, int in_batch, PositionOf /*position_of*/) const {
+    count += in_batch;
+  }
 };
 
 }  // namespace dstl::detail

@@ -1,9 +1,10 @@
 // The function objects of <functional>, callable in kernels.
 #pragma once
 
-#include <dstl/iterator/pair.hpp>
 #include <type_traits>
 #include <utility>
+
+#include <dstl/iterator/pair.hpp>
 
 // Their standard namesakes, which algorithms accept in their place. <string> declares them at a
 // fraction of <functional>'s compile time.
@@ -31,40 +32,40 @@ struct device_twin {
 
 }  // namespace detail
 
-#define DSTL_TWIN_OF_STANDARD(name)                                            \
-  template <class T>                                                           \
-  struct detail::device_twin<std::name<T>> {                                   \
+#define DSTL_TWIN_OF_STANDARD(name)                                                      \
+  template <class T>                                                                     \
+  struct detail::device_twin<std::name<T>> {                                             \
     DSTL_FN static constexpr name<T> of(const std::name<T>& /*function*/) { return {}; } \
   };
 
-#define DSTL_BINARY_FUNCTION(name, op, Result)                                 \
-  template <class T = void>                                                    \
-  struct name : detail::library_function {                                     \
-    DSTL_FN constexpr Result operator()(const T& a, const T& b) const {        \
-      return static_cast<Result>(detail::operand(a) op detail::operand(b));    \
-    }                                                                          \
-  };                                                                           \
-  template <>                                                                  \
-  struct name<void> : detail::library_function {                               \
-    template <class A, class B>                                                \
-    DSTL_FN constexpr auto operator()(const A& a, const B& b) const {          \
-      return detail::operand(a) op detail::operand(b);                         \
-    }                                                                          \
-  };                                                                           \
+#define DSTL_BINARY_FUNCTION(name, op, Result)                              \
+  template <class T = void>                                                 \
+  struct name : detail::library_function {                                  \
+    DSTL_FN constexpr Result operator()(const T& a, const T& b) const {     \
+      return static_cast<Result>(detail::operand(a) op detail::operand(b)); \
+    }                                                                       \
+  };                                                                        \
+  template <>                                                               \
+  struct name<void> : detail::library_function {                            \
+    template <class A, class B>                                             \
+    DSTL_FN constexpr auto operator()(const A& a, const B& b) const {       \
+      return detail::operand(a) op detail::operand(b);                      \
+    }                                                                       \
+  };                                                                        \
   DSTL_TWIN_OF_STANDARD(name)
 
-#define DSTL_UNARY_FUNCTION(name, op, Result)                                  \
-  template <class T = void>                                                    \
-  struct name : detail::library_function {                                     \
+#define DSTL_UNARY_FUNCTION(name, op, Result)                                                   \
+  template <class T = void>                                                                     \
+  struct name : detail::library_function {                                                      \
     DSTL_FN constexpr Result operator()(const T& a) const { return static_cast<Result>(op a); } \
-  };                                                                           \
-  template <>                                                                  \
-  struct name<void> : detail::library_function {                               \
-    template <class A>                                                         \
-    DSTL_FN constexpr auto operator()(const A& a) const {                      \
-      return op a;                                                             \
-    }                                                                          \
-  };                                                                           \
+  };                                                                                            \
+  template <>                                                                                   \
+  struct name<void> : detail::library_function {                                                \
+    template <class A>                                                                          \
+    DSTL_FN constexpr auto operator()(const A& a) const {                                       \
+      return op a;                                                                              \
+    }                                                                                           \
+  };                                                                                            \
   DSTL_TWIN_OF_STANDARD(name)
 
 // Like the standard's, these take operands of mixed signedness without a warning.
@@ -108,7 +109,8 @@ struct identity : detail::library_function {
 /// The lesser of two values; the first if neither is.
 template <class T = void>
 struct minimum : detail::library_function {
-  template <class A, class B, class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+  template <class A, class B,
+            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
     return less<Result>{}(b, a) ? static_cast<Result>(b) : static_cast<Result>(a);
   }
@@ -117,7 +119,8 @@ struct minimum : detail::library_function {
 /// The greater of two values; the first if neither is.
 template <class T = void>
 struct maximum : detail::library_function {
-  template <class A, class B, class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+  template <class A, class B,
+            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
     return less<Result>{}(a, b) ? static_cast<Result>(b) : static_cast<Result>(a);
   }

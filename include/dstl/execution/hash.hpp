@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include <dstl/iterator/layout.hpp>
 
 namespace dstl::detail {

@@ -37,7 +37,8 @@ DSTL_EITHER_SIDE
 template <class Executor, class Pair, class Out>
 DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
   const index length = chunk_length(executor, from.size());
-  for_each_index(executor, divide_up(from.size(), length), merge_chunk<Pair, Out>{from, out, length});
+  for_each_index(executor, divide_up(from.size(), length),
+                 merge_chunk<Pair, Out>{from, out, length});
 }
 
 template <class Pair>
@@ -48,8 +49,8 @@ struct cut_after {
   DSTL_FN cut operator()() const { return pair.after(count); }
 };
 
-/// Takes a window of at most two sorted runs, and rotates its lesser half to the front. Each half is
-/// then at most two sorted runs.
+/// Takes a window of at most two sorted runs, and rotates its lesser half to the front. Each half
+/// is then at most two sorted runs.
 template <class I, class Less>
 struct halve_window {
   I data;

@@ -7,18 +7,20 @@
 
 namespace dstl::detail {
 
-/// Combines two `sparse_rows` of `entries` entries in all into `out`, which has room for as many, and
-/// gives the number written.
+/// Combines two `sparse_rows` of `entries` entries in all into `out`, which has room for as many,
+/// and gives the number written.
 template <class A, class B, class Out, class Rule>
-index merge_entries(thread_executor /*thread*/, index rows, index /*entries*/, A a, B b, Out out, Rule rule) {
+DSTL_FN index merge_entries(thread_executor /*thread*/, index rows, index /*entries*/, A a, B b,
+                            Out out, Rule rule) {
   index written = 0;
   assign(out.offsets[0], 0);
   for (entry_cursor<index> at{}; at.row < rows;) {
-    rule.step(at, a, b, [&] { assign(out.offsets[at.row], written); },
-              [&](const auto& key, const auto& value) {
-                assign(out.keys[written], key);
-                assign(out.values[written++], value);
-              });
+    rule.step(
+        at, a, b, [&] { assign(out.offsets[at.row], written); },
+        [&](const auto& key, const auto& value) {
+          assign(out.keys[written], key);
+          assign(out.values[written++], value);
+        });
   }
   return written;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+
 #include <dstl/execution/functional.hpp>
 #include <dstl/iterator/tuple.hpp>
 
@@ -27,7 +28,9 @@ struct numeric_order : library_function {
     if constexpr (std::is_integral_v<T>) {
       return number;
     } else {
-      using word = std::conditional_t<sizeof(T) == 2, std::int16_t, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
+      using word =
+          std::conditional_t<sizeof(T) == 2, std::int16_t,
+                             std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
       constexpr auto magnitude = static_cast<word>(~std::uint64_t{0} >> (65 - 8 * sizeof(T)));
       word bits = 0;
       memcpy(&bits, &number, sizeof bits);

@@ -10,7 +10,8 @@ namespace dstl::detail {
 /// Writes the running totals of `in` under `op`, which must be associative but need not commute.
 /// `out` may be `in`.
 template <class In, class Out, class Op, class T, scan_kind Kind>
-DSTL_FN void scan(thread_executor /*thread*/, index n, In in, Out out, Op op, scan_start<T, Kind> start) {
+DSTL_FN void scan(thread_executor /*thread*/, index n, In in, Out out, Op op,
+                  scan_start<T, Kind> start) {
   if (n <= 0) return;
   index i = 0;
   if constexpr (Kind == scan_kind::inclusive) {

@@ -27,7 +27,8 @@ struct fold_one_segment {
 /// A team gives each of its threads whole segments.
 DSTL_EITHER_SIDE
 template <class Executor, class Segments, class Work>
-DSTL_FN void fold_segments(Executor executor, index count, const Segments& segments, const Work& work) {
+DSTL_FN void fold_segments(Executor executor, index count, const Segments& segments,
+                           const Work& work) {
   for_each_index(executor, count, fold_one_segment<Segments, Work>{segments, work});
 }
 

@@ -15,12 +15,15 @@ struct store_in_segment {
   index segment;
 
   template <class T>
-  DSTL_FN void operator()(index i, const T& total) const { assign(out.at(segment, i), total); }
+  DSTL_FN void operator()(index i, const T& total) const {
+    assign(out.at(segment, i), total);
+  }
 };
 
 DSTL_EITHER_SIDE
 template <class Executor, class Segments, class Out, class Op, class T, scan_kind Kind>
-DSTL_FN void scan_segments(Executor executor, index count, const Segments& segments, const Out& out, const Op& op, const scan_start<T, Kind>& start) {
+DSTL_FN void scan_segments(Executor executor, index count, const Segments& segments, const Out& out,
+                           const Op& op, const scan_start<T, Kind>& start) {
   for (index s = 0; s < count; ++s) {
     const auto [first, size] = segment_at(segments, s);
     scan(executor, size, first, sink_of<T>(store_in_segment<Out>{out, s}), op, start);

@@ -1,7 +1,8 @@
 // How executors see a range of ranges. Its iterator is one of two kinds:
 //
-//   regular   `length()` and `stride()` are those of every segment, and `starts()` walks their fronts
-//   ragged    `values()` and `offsets()` give the segments, which lie within `value_count()` elements
+//   regular   `length()` and `stride()` are those of every segment, and `starts()` walks their
+//   fronts ragged    `values()` and `offsets()` give the segments, which lie within `value_count()`
+//   elements
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
@@ -19,7 +20,8 @@ template <class Operand>
 DSTL_FN auto segments_of(Operand& operand) {
   using iterator = decltype(operand.begin());
   static_assert(regular_segments<iterator> || ragged_segments<iterator>,
-                "dstl: a segmented algorithm takes m.rows(), m.columns(), t.lanes(axis) or dstl::segments(values, offsets)");
+                "dstl: a segmented algorithm takes m.rows(), m.columns(), t.lanes(axis) or "
+                "dstl::segments(values, offsets)");
   return operand.begin();
 }
 
@@ -33,16 +35,19 @@ struct segment {
 template <class Segments>
 DSTL_FN auto segment_at(const Segments& segments, index s) {
   const auto range = segments[s];
-  return segment<unwrapped_t<decltype(range.begin())>>{unwrap(range.begin()), static_cast<index>(range.size())};
+  return segment<unwrapped_t<decltype(range.begin())>>{unwrap(range.begin()),
+                                                       static_cast<index>(range.size())};
 }
 
 template <class Segments>
 using segment_iterator_of = decltype(segment_at(std::declval<const Segments&>(), 0).first);
 
 template <class Operand>
-using segment_element_of = value_of<segment_iterator_of<decltype(segments_of(std::declval<Operand&>()))>>;
+using segment_element_of =
+    value_of<segment_iterator_of<decltype(segments_of(std::declval<Operand&>()))>>;
 
-/// Whether neighbouring segments are closer in memory than a segment's own neighbours, as columns are.
+/// Whether neighbouring segments are closer in memory than a segment's own neighbours, as columns
+/// are.
 template <regular_segments Segments>
 bool are_interleaved(index count, const Segments& segments) {
   if (count < 2 || segments.length() < 2) return false;

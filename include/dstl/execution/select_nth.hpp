@@ -26,12 +26,13 @@ DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less
   while (n > 1) {
     const element pivot = random_element<I>{data, n}(0);
     const index below = partition_elements(executor, n, data, is_below(pivot, less));
- if (below == n) return;  // `less` is not a strict order.
- if (nth < below) {
+    if (below == n) return;  // `less` is not a strict order.
+    if (nth < below) {
       n = below;
       continue;
     }
-    const index settled = below + larger(1, partition_elements(executor, n - below, data + below, is_not_above(pivot, less)));
+    const index settled = below + larger(1, partition_elements(executor, n - below, data + below,
+                                                               is_not_above(pivot, less)));
     if (nth < settled) return;
     data += settled;
     n -= settled;
@@ -41,13 +42,20 @@ DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less
 
 #ifdef DSTL_HAS_KERNELS
 
-/// `relation(element, *bound)`, with the bound in device memory.
-template <class T, class Relation>
-struct compared_with_stored {
-  const T* bound;
-  Relation relation;
+template <class T>
+struct sample_bounds {
+  T low;
+  T high;
+  bool are_equal;
+};
 
-  DSTL_FN bool operator()(const T& element) { return relation(element, *bound); }
+template <class T, class Less>
+struct read_bounds {
+  const T* low;
+  const T* high;
+  Less less;
+
+  DSTL_FN sample_bounds<T> operator()() { return {*low, *high, !less(*low, *high)}; }
 };
 
 /// Two bounds from a sorted sample leave under 2% of the elements to sort, after two passes.
@@ -60,16 +68,19 @@ void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
   while (gpu.may_wait && n > index{1} << 23U) {
     const auto sample = scratch_copy(gpu, samples, tabulated(random_element<I>{data, n}));
     sort_elements(gpu, samples, sample.data(), less);
-    const auto centre = static_cast<index>(static_cast<double>(nth) / static_cast<double>(n) * samples);
+    const auto centre =
+        static_cast<index>(static_cast<double>(nth) / static_cast<double>(n) * samples);
     const element* low = sample.data() + larger(centre - margin, 0);
     const element* high = sample.data() + smaller(centre + margin, samples - 1);
-    const compared_with_stored<element, Less> is_below{low, less};
-    const compared_with_stored<element, negated<flipped<Less>>> not_above{high, {{less}}};
+    const auto bounds =
+        evaluate<sample_bounds<element>>(gpu, read_bounds<element, Less>{low, high, less});
 
     const auto spare = scratch<element>(gpu, n);
-    const index below = split_into(gpu, n, data, spare.data(), is_below);
+    const index below = split_into(gpu, n, data, spare.data(), is_below(bounds.low, less));
     copy_apart(gpu, below, spare.data(), data);
-    const index above = below + split_into(gpu, n - below, spare.data() + below, data + below, not_above);
+    const index above = below + split_into(gpu, n - below, spare.data() + below, data + below,
+                                           is_not_above(bounds.high, less));
+    if (bounds.are_equal && nth >= below && nth < above) return;
 
     const index begin = nth < below ? 0 : (nth < above ? below : above);
     const index end = nth < below ? below : (nth < above ? above : n);

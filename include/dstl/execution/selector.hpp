@@ -23,7 +23,8 @@ inline constexpr bool is_predicate<keep_if<Predicate>> = true;
 
 /// `keep(in, i)`, for a caller who has read that element already.
 template <class Keep, class In, class Element>
-DSTL_FN bool keeps(Keep& keep, [[maybe_unused]] const In& in, [[maybe_unused]] index i, [[maybe_unused]] Element& element) {
+DSTL_FN bool keeps(Keep& keep, [[maybe_unused]] const In& in, [[maybe_unused]] index i,
+                   [[maybe_unused]] Element& element) {
   if constexpr (is_predicate<Keep>) {
     return static_cast<bool>(keep.matches(element));
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+
 #include <dstl/execution/cuda/sort.hpp>
 #include <dstl/execution/heap.hpp>
 #include <dstl/execution/merge.hpp>

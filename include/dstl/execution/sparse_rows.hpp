@@ -27,12 +27,17 @@ struct entry_cursor {
 /// The cursor after `steps` steps, or one more where that keeps two entries of one key together.
 template <class Position, class A, class B>
 DSTL_FN entry_cursor<Position> seek(Position rows, const A& a, const B& b, Position steps) {
-  const auto start_of = [&](Position r) { return entry_cursor<Position>{r, static_cast<Position>(a.offsets[r]), static_cast<Position>(b.offsets[r])}; };
-  const auto start = start_of(bisect(Position{0}, rows, [&](Position r) { return start_of(r + 1).steps() <= steps; }));
+  const auto start_of = [&](Position r) {
+    return entry_cursor<Position>{r, static_cast<Position>(a.offsets[r]),
+                                  static_cast<Position>(b.offsets[r])};
+  };
+  const auto start = start_of(
+      bisect(Position{0}, rows, [&](Position r) { return start_of(r + 1).steps() <= steps; }));
   if (start.row == rows) return start;
   const auto end = start_of(start.row + 1);
   const Position sum = steps - start.row;
-  const Position i = bisect(sum - end.b > start.a ? sum - end.b : start.a, sum - start.b < end.a ? sum - start.b : end.a,
+  const Position i = bisect(sum - end.b > start.a ? sum - end.b : start.a,
+                            sum - start.b < end.a ? sum - start.b : end.a,
                             [&](Position k) { return !(b.keys[sum - 1 - k] < a.keys[k]); });
   const bool splits_a_pair = i > start.a && sum - i < end.b && a.keys[i - 1] == b.keys[sum - i];
   return {start.row, i, sum - i + (splits_a_pair ? 1 : 0)};
@@ -46,7 +51,8 @@ struct entry_rule {
 
   /// Takes one step, and calls `end_row()` or, unless it is dropped, `add_entry(key, value)`.
   template <class Position, class A, class B, class EndRow, class AddEntry>
-  DSTL_FN void step(entry_cursor<Position>& at, const A& a, const B& b, EndRow end_row, AddEntry add_entry) {
+  DSTL_FN void step(entry_cursor<Position>& at, const A& a, const B& b, EndRow end_row,
+                    AddEntry add_entry) {
     bool in_a = at.a < static_cast<Position>(a.offsets[at.row + 1]);
     bool in_b = at.b < static_cast<Position>(b.offsets[at.row + 1]);
     if (!in_a && !in_b) {
@@ -62,7 +68,8 @@ struct entry_rule {
       in_a = !(from_b < from_a);
       in_b = !(from_a < from_b);
     }
-    const auto value = static_cast<T>(op(in_a ? a.values[at.a] : a_value(), in_b ? b.values[at.b] : b_value()));
+    const auto value =
+        static_cast<T>(op(in_a ? a.values[at.a] : a_value(), in_b ? b.values[at.b] : b_value()));
     at.a += in_a ? 1 : 0;
     at.b += in_b ? 1 : 0;
     if (keeps_zeros || value != T()) add_entry(in_a ? from_a : from_b, value);

@@ -16,7 +16,8 @@ namespace dstl {
 class matrix_market_error : public std::runtime_error {
  public:
   matrix_market_error(const std::string& source, std::size_t line, const std::string& cause)
-      : std::runtime_error("dstl: " + source + "line " + std::to_string(line) + ": " + cause), line_(line) {}
+      : std::runtime_error("dstl: " + source + "line " + std::to_string(line) + ": " + cause),
+        line_(line) {}
 
   [[nodiscard]] std::size_t line() const noexcept { return line_; }
 
@@ -31,7 +32,9 @@ class market_lines {
   /// `source` starts each error message.
   market_lines(std::istream& in, std::string source) : in_(in), source_(std::move(source)) {}
 
-  [[noreturn]] void fail(const std::string& cause) const { throw matrix_market_error(source_, std::max<std::size_t>(number_, 1), cause); }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw matrix_market_error(source_, std::max<std::size_t>(number_, 1), cause);
+  }
 
   /// Moves to the next line that is not blank, nor a comment unless those are wanted.
   bool next(bool wants_comments = false) {
@@ -56,8 +59,12 @@ class market_lines {
   /// The position of the next word, in any letter case, among `choices`.
   int one_of(const char* what, std::initializer_list<std::string_view> choices) {
     const std::string_view found = word(what);
-    const auto same_letter = [](char given, char lower) { return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == lower; };
-    const auto* match = std::ranges::find_if(choices, [&](std::string_view choice) { return std::ranges::equal(found, choice, same_letter); });
+    const auto same_letter = [](char given, char lower) {
+      return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == lower;
+    };
+    const auto* match = std::ranges::find_if(choices, [&](std::string_view choice) {
+      return std::ranges::equal(found, choice, same_letter);
+    });
     if (match == choices.end()) fail(quoted(found) + " is not " + what);
     return static_cast<int>(match - choices.begin());
   }
@@ -69,14 +76,16 @@ class market_lines {
     const char* last = found.data() + found.size();
     T value{};
     const auto [end, error] = std::from_chars(first, last, value);
-    if (end != last || error == std::errc::invalid_argument) fail(quoted(found) + " is not " + what);
+    if (end != last || error == std::errc::invalid_argument)
+      fail(quoted(found) + " is not " + what);
     if constexpr (std::is_floating_point_v<T>) {
       // A number too close to zero for `T` is zero, as it is after any other conversion.
       long double wide = 1;
       if (error != std::errc{}) std::from_chars(first, last, wide);
       if (std::abs(wide) < 1) return static_cast<T>(wide);
     }
-    if (error != std::errc{}) fail(quoted(found) + " is out of range for " + what + " of this type");
+    if (error != std::errc{})
+      fail(quoted(found) + " is out of range for " + what + " of this type");
     return value;
   }
 
@@ -87,7 +96,9 @@ class market_lines {
  private:
   static constexpr std::string_view blanks = " \t\r\v\f";
 
-  void skip_blanks() { rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size())); }
+  void skip_blanks() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
+  }
 
   static std::string quoted(std::string_view text) {
     std::string shown(text.substr(0, 40));

@@ -1,8 +1,9 @@
 // `operator<<` for containers, slices and pipelines.
 #pragma once
 
-#include <dstl/container/slice.hpp>
 #include <iosfwd>
+
+#include <dstl/container/slice.hpp>
 
 namespace dstl {
 namespace detail {
@@ -16,8 +17,8 @@ void print_element(Stream& out, const T& element) {
   if constexpr (std::is_same_v<T, signed char> || std::is_same_v<T, unsigned char>) {
     out << +element;
   } else if constexpr (half_precision<T>) {
- out << static_cast<float>(element);
- } else if constexpr (requires { out << element; }) {
+    out << static_cast<float>(element);
+  } else if constexpr (requires { out << element; }) {
     out << element;
   } else {
     out << '(';
@@ -29,7 +30,8 @@ void print_element(Stream& out, const T& element) {
 }
 
 template <std::size_t Rank, class Stream, class Range>
-void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth, std::streamsize width) {
+void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth,
+                std::streamsize width) {
   index n = 0;
   if constexpr (Rank == 1) {
     n = static_cast<index>(range.size());
@@ -56,15 +58,18 @@ void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth, 
 
 /// Prints nested brackets, as in `[[1, 2],\n [3, 4]]`. The stream's width applies to each element.
 template <class Char, class Traits, shaped Range>
-std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const Range& range) {
-  print_axis<Range::rank>(out, range.as_slice(), range.size() > most_printed_in_full || range.empty(), 0, out.width(0));
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const Range& range) {
+  print_axis<Range::rank>(out, range.as_slice(),
+                          range.size() > most_printed_in_full || range.empty(), 0, out.width(0));
   return out;
 }
 
 }  // namespace detail
 
 template <class Char, class Traits, class I>
-std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const subrange<I>& range) {
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const subrange<I>& range) {
   detail::print_axis<1>(out, range, range.size() > detail::most_printed_in_full, 0, out.width(0));
   return out;
 }

@@ -7,11 +7,15 @@ namespace dstl::detail {
 
 /// Prints as in `2x3 {(0, 1): 4, (1, 2): 5}`, without the middle of a large matrix.
 template <class Char, class Traits, sparse Matrix>
-std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const Matrix& m) {
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const Matrix& m) {
   const auto n = static_cast<index>(m.number_entries());
-  const auto row_entry = [&](index i) { return static_cast<index>(static_cast<typename Matrix::index_type>(m.row_array()[i])); };
+  const auto row_entry = [&](index i) {
+    return static_cast<index>(static_cast<typename Matrix::index_type>(m.row_array()[i]));
+  };
   const auto row_holding = [&](index i) {
-    return *std::partition_point(positions(), positions() + m.extents()[0], [&](index r) { return row_entry(r + 1) <= i; });
+    return *std::partition_point(positions(), positions() + m.extents()[0],
+                                 [&](index r) { return row_entry(r + 1) <= i; });
   };
   out << describe(m.extents()).c_str() << " {";
   for (index i = 0; i < n; ++i) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <charconv>
-#include <dstl/io/read_matrix_market.hpp>
 #include <ostream>
+
+#include <dstl/io/read_matrix_market.hpp>
 
 namespace dstl {
 namespace detail {
@@ -41,12 +42,17 @@ auto host_copy_of(const Matrix& m) {
 template <class Matrix>
 void write_market(std::ostream& out, const Matrix& m) {
   using value = typename Matrix::value_type;
-  const std::string banner = std::string("%%MatrixMarket matrix ") + (sparse<Matrix> ? "coordinate " : "array ") +
-                             (complex_number<value> ? "complex" : std::is_integral_v<value> ? "integer" : "real") + " general\n";
+  const std::string banner = std::string("%%MatrixMarket matrix ") +
+                             (sparse<Matrix> ? "coordinate " : "array ") +
+                             (complex_number<value>       ? "complex"
+                              : std::is_integral_v<value> ? "integer"
+                                                          : "real") +
+                             " general\n";
   out.write(banner.data(), std::ssize(banner));
   if constexpr (sparse<Matrix>) {
     write_market_line(out, m.number_rows(), m.number_columns(), m.number_entries());
-    for (std::size_t i = 0; i < m.number_entries(); ++i) write_market_line(out, m.row_indices()[i] + 1, m.column_indices()[i] + 1, m.values()[i]);
+    for (std::size_t i = 0; i < m.number_entries(); ++i)
+      write_market_line(out, m.row_indices()[i] + 1, m.column_indices()[i] + 1, m.values()[i]);
   } else {
     write_market_line(out, m.number_rows(), m.number_columns());
     for (const value& element : m.transposed()) write_market_line(out, element);
@@ -56,8 +62,8 @@ void write_market(std::ostream& out, const Matrix& m) {
 
 }  // namespace detail
 
-/// Writes a sparse matrix in coordinate format, and a dense one or a slice as an array. Every number
-/// reads back exactly. A failed write throws `std::system_error`.
+/// Writes a sparse matrix in coordinate format, and a dense one or a slice as an array. Every
+/// number reads back exactly. A failed write throws `std::system_error`.
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(std::ostream& out, const Matrix& m) {
@@ -68,10 +74,12 @@ void write_matrix_market(std::ostream& out, const Matrix& m) {
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(const std::filesystem::path& path, const Matrix& m) {
-  const auto copy = detail::host_copy_of(m);  // First, so that its failure leaves an old file whole.
+  const auto copy =
+      detail::host_copy_of(m);  // First, so that its failure leaves an old file whole.
   std::ofstream file(path, std::ios::binary);
   if (file) detail::write_market(file, copy);
-  if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + path.string());
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + path.string());
 }
 
 }  // namespace dstl

@@ -1,9 +1,10 @@
 // Holding and calling a user's function.
 #pragma once
 
-#include <dstl/iterator/element.hpp>
 #include <type_traits>
 #include <utility>
+
+#include <dstl/iterator/element.hpp>
 
 namespace dstl::detail {
 
@@ -26,9 +27,10 @@ inline constexpr bool hides_its_result =
 
 template <class F, class... Args>
 struct result_of {
-  static_assert(!hides_its_result<F>,
-                "dstl: the host cannot see what this __device__ lambda returns; mark it DSTL_FN, or "
-                "state its return type with ->");
+  static_assert(
+      !hides_its_result<F>,
+      "dstl: the host cannot see what this __device__ lambda returns; mark it DSTL_FN, or "
+      "state its return type with ->");
   using type = std::invoke_result_t<F&, Args...>;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+
 #include <dstl/iterator/device_reference.hpp>
 #include <dstl/iterator/facade.hpp>
 
@@ -32,7 +33,9 @@ class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
   }
 
   DSTL_FN void advance(index n) { address_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(view_ptr other) const { return address_ - other.address_; }
+  [[nodiscard]] DSTL_FN index distance_from(view_ptr other) const {
+    return address_ - other.address_;
+  }
   [[nodiscard]] DSTL_FN T* unwrapped() const { return address_; }
 
  private:
@@ -50,6 +53,7 @@ class device_ptr
  public:
   using element_type = T;
   using pointer = device_ptr;
+  using raw_pointer = T*;  ///< Lets Thrust and CUB see through it.
   static constexpr bool contiguous = true;
 
   device_ptr() = default;
@@ -90,9 +94,8 @@ device_ptr(T*) -> device_ptr<T>;
 namespace detail {
 
 template <class T, space Space>
-using pointer_in =
-    std::conditional_t<Space == space::device, device_ptr<T>,
-                       std::conditional_t<Space == space::view, view_ptr<T>, T*>>;
+using pointer_in = std::conditional_t<Space == space::device, device_ptr<T>,
+                                      std::conditional_t<Space == space::view, view_ptr<T>, T*>>;
 
 template <class T, space Space>
 using reference_in = std::conditional_t<Space == space::device, device_reference<T>, T&>;

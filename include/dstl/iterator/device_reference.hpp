@@ -1,9 +1,10 @@
 #pragma once
 
 #include <concepts>
+#include <iosfwd>
+
 #include <dstl/iterator/element.hpp>
 #include <dstl/runtime/backend.hpp>
-#include <iosfwd>
 
 namespace dstl {
 
@@ -16,6 +17,8 @@ template <class T>
 class device_reference {
  public:
   using value_type = std::remove_const_t<T>;
+  using pointer = device_ptr<T>;
+  using wrapped_reference_hint = void;  ///< Lets Thrust and CUB see through it.
 
   DSTL_FN explicit device_reference(T* address) : address_(address) {}
   device_reference(const device_reference&) = default;
@@ -54,13 +57,13 @@ class device_reference {
   }
   // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
-#define DSTL_READ_MODIFY_WRITE(op)                                     \
-  DSTL_EITHER_SIDE                                                     \
-  template <class U>                                                   \
+#define DSTL_READ_MODIFY_WRITE(op)                                      \
+  DSTL_EITHER_SIDE                                                      \
+  template <class U>                                                    \
   DSTL_FN const device_reference& operator op(const U& operand) const { \
-    value_type value = get();                                          \
-    value op operand;                                                  \
-    return *this = value;                                              \
+    value_type value = get();                                           \
+    value op operand;                                                   \
+    return *this = value;                                               \
   }
   DSTL_READ_MODIFY_WRITE(+=)
   DSTL_READ_MODIFY_WRITE(-=)
@@ -103,7 +106,8 @@ class device_reference {
 
 /// Exchanges the two elements.
 template <class T>
-DSTL_FN void swap(device_reference<T> a, device_reference<T> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+DSTL_FN void swap(device_reference<T> a,
+                  device_reference<T> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
   const T first = a;
   a = b;
   b = first;
@@ -132,12 +136,12 @@ concept proxy_of_class = is_device_reference<T> && std::is_class_v<typename T::v
 
 }  // namespace detail
 
-#define DSTL_COMPARE_THROUGH_PROXY(op)                                   \
-  DSTL_EITHER_SIDE                                                       \
-  template <class A, class B>                                            \
-    requires detail::proxy_of_class<A> || detail::proxy_of_class<B>      \
-  DSTL_FN bool operator op(const A& a, const B& b) {                     \
-    return detail::without_proxy(a) op detail::without_proxy(b);         \
+#define DSTL_COMPARE_THROUGH_PROXY(op)                              \
+  DSTL_EITHER_SIDE                                                  \
+  template <class A, class B>                                       \
+    requires detail::proxy_of_class<A> || detail::proxy_of_class<B> \
+  DSTL_FN bool operator op(const A& a, const B& b) {                \
+    return detail::without_proxy(a) op detail::without_proxy(b);    \
   }
 DSTL_COMPARE_THROUGH_PROXY(==)
 DSTL_COMPARE_THROUGH_PROXY(<)

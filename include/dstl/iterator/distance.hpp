@@ -9,7 +9,9 @@ namespace detail {
 // Objects, so that an unqualified call on dstl's iterators finds only the standard's functions.
 struct distance_function {
   template <std::input_iterator I>
-  DSTL_FN std::ptrdiff_t operator()(const I& first, const I& last) const { return length(first, last); }
+  DSTL_FN std::ptrdiff_t operator()(const I& first, const I& last) const {
+    return length(first, last);
+  }
 };
 
 struct advance_function {

@@ -1,10 +1,11 @@
 // Which types can live in device memory, and how to hold and overwrite them on either side.
 #pragma once
 
-#include <dstl/runtime/config.hpp>
 #include <new>
 #include <type_traits>
 #include <utility>
+
+#include <dstl/runtime/config.hpp>
 
 #ifndef DSTL_BACKEND_HOST
 struct __half;
@@ -34,7 +35,8 @@ concept half_precision =
 template <class To, class From>
 DSTL_FN void assign(To&& to, From&& from) {
   using target = std::remove_reference_t<To>;
-  constexpr bool is_element = std::is_lvalue_reference_v<To> && !std::is_const_v<target> && storable<target>;
+  constexpr bool is_element =
+      std::is_lvalue_reference_v<To> && !std::is_const_v<target> && storable<target>;
   if constexpr (is_element && std::is_arithmetic_v<target>) {
     to = static_cast<target>(std::forward<From>(from));
   } else if constexpr (is_element && std::is_convertible_v<From, target>) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+
 #include <dstl/iterator/element.hpp>
 #include <dstl/iterator/facade.hpp>
 

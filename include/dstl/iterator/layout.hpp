@@ -1,10 +1,14 @@
 // How the positions of a multidimensional range map to bytes.
+//
+// Loops over axes count upwards: nvcc does not unroll one that counts down, and the shape then
+// lives in local memory.
 #pragma once
 
 #include <concepts>
 #include <cstdint>
-#include <dstl/runtime/config.hpp>
 #include <type_traits>
+
+#include <dstl/runtime/config.hpp>
 
 namespace dstl {
 
@@ -51,7 +55,8 @@ DSTL_FN constexpr index product(const per_axis<Rank>& extents) {
 template <std::size_t Rank>
 DSTL_FN constexpr per_axis<Rank - 1> without_axis(const per_axis<Rank>& all, std::size_t removed) {
   per_axis<Rank - 1> rest;
-  for (std::size_t axis = 0; axis + 1 < Rank; ++axis) rest[axis] = all[axis < removed ? axis : axis + 1];
+  for (std::size_t axis = 0; axis + 1 < Rank; ++axis)
+    rest[axis] = all[axis < removed ? axis : axis + 1];
   return rest;
 }
 
@@ -64,11 +69,12 @@ DSTL_FN constexpr per_axis<Rank> reversed_axes(const per_axis<Rank>& forward) {
 
 /// Row-major strides, for rows that start `pitch` bytes apart.
 template <std::size_t Rank>
-DSTL_FN constexpr per_axis<Rank> row_major_strides(const per_axis<Rank>& extents, index element_size,
-                                                  index pitch) {
+DSTL_FN constexpr per_axis<Rank> row_major_strides(const per_axis<Rank>& extents,
+                                                   index element_size, index pitch) {
   per_axis<Rank> strides;
   strides[Rank - 1] = element_size;
-  for (std::size_t axis = Rank - 1; axis > 0; --axis) {
+  for (std::size_t done = 1; done < Rank; ++done) {
+    const std::size_t axis = Rank - done;
     strides[axis - 1] = axis == Rank - 1 ? pitch : strides[axis] * extents[axis];
   }
   return strides;
@@ -105,7 +111,8 @@ class divisor {
 
   /// `n` must not be negative. The estimate is then the quotient or one less.
   [[nodiscard]] DSTL_FN division divide(index n) const {
-const auto estimate = static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));
+    const auto estimate =
+        static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));
     const index rest = n - estimate * value_;
     return rest < value_ ? division{estimate, rest} : division{estimate + 1, rest - value_};
   }
@@ -136,7 +143,8 @@ struct mapping {
   /// The offset of `position` among the first `axes` axes alone.
   [[nodiscard]] DSTL_FN index offset(index position, std::size_t axes = Rank) const {
     index bytes = 0;
-    for (std::size_t axis = axes - 1; axis > 0; --axis) {
+    for (std::size_t done = 1; done < axes; ++done) {
+      const std::size_t axis = axes - done;
       const division parts = extents[axis].divide(position);
       bytes += parts.remainder * strides[axis];
       position = parts.quotient;

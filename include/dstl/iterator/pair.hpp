@@ -1,8 +1,9 @@
 #pragma once
 
-#include <dstl/runtime/config.hpp>
 #include <type_traits>
 #include <utility>
+
+#include <dstl/runtime/config.hpp>
 
 namespace dstl {
 

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <array>
-#include <dstl/iterator/facade.hpp>
 #include <span>
+
+#include <dstl/iterator/facade.hpp>
 
 namespace dstl {
 namespace detail {
@@ -46,8 +47,8 @@ DSTL_FN iterator_of<R> begin_of(R& range) {
   } else if constexpr (is_std_array<std::remove_const_t<R>>) {
     return reinterpret_cast<iterator_of<R>>(&range);  // Its members are host-only.
   } else if constexpr (device_span<std::remove_const_t<R>>) {
- return range.data();
- } else if constexpr (requires { range.begin(); }) {
+    return range.data();
+  } else if constexpr (requires { range.begin(); }) {
     return range.begin();
   } else {
     return std::ranges::begin(range);
@@ -62,11 +63,12 @@ DSTL_FN iterator_of<R> end_of(R& range) {
   } else if constexpr (is_std_array<std::remove_const_t<R>>) {
     return begin_of(range) + std::tuple_size_v<R>;
   } else if constexpr (device_span<std::remove_const_t<R>>) {
- return range.data() + range.size();
- } else if constexpr (std::ranges::common_range<R&> && requires { range.end(); }) {
+    return range.data() + range.size();
+  } else if constexpr (std::ranges::common_range<R&> && requires { range.end(); }) {
     return range.end();
   } else {
-    static_assert(multi_pass<iterator_of<R>>, "dstl: this range can be read only once; copy it first");
+    static_assert(multi_pass<iterator_of<R>>,
+                  "dstl: this range can be read only once; copy it first");
     return std::ranges::next(std::ranges::begin(range), std::ranges::end(range));
   }
 }

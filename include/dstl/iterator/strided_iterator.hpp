@@ -4,11 +4,12 @@
 
 namespace dstl {
 
-/// Gives `base[0]`, `base[stride]`, `base[2 * stride]`, and so on. Add a count to get its end, which
-/// may lie past the end of `base`.
+/// Gives `base[0]`, `base[stride]`, `base[2 * stride]`, and so on. Add a count to get its end,
+/// which may lie past the end of `base`.
 template <detail::random_access I>
-class strided_iterator : public detail::iterator_facade<strided_iterator<I>, detail::value_of<I>,
-                                                        std::iter_reference_t<I>, detail::space_of<I>> {
+class strided_iterator
+    : public detail::iterator_facade<strided_iterator<I>, detail::value_of<I>,
+                                     std::iter_reference_t<I>, detail::space_of<I>> {
  public:
   strided_iterator() = default;
   DSTL_EITHER_SIDE

@@ -1,9 +1,10 @@
 // Where an iterator's elements live, and whether they are adjacent.
 #pragma once
 
-#include <dstl/runtime/config.hpp>
 #include <iterator>
 #include <type_traits>
+
+#include <dstl/runtime/config.hpp>
 
 namespace dstl {
 namespace detail {

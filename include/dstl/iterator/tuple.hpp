@@ -1,8 +1,9 @@
 #pragma once
 
+#include <tuple>
+
 #include <dstl/iterator/device_reference.hpp>
 #include <dstl/iterator/element.hpp>
-#include <tuple>
 
 namespace dstl {
 
@@ -101,7 +102,8 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
       : leaves{{static_cast<Ts>(dstl::get<Positions>(other))}...} {}
 
   template <std::size_t... Positions, class Other>
-  DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/, const Other& other) const {
+  DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/,
+                                   const Other& other) const {
     (detail::assign(dstl::get<Positions>(*this), dstl::get<Positions>(other)), ...);
     return *this;
   }
@@ -121,8 +123,6 @@ DSTL_FN constexpr tuple<Ts...> make_tuple(Ts... values) {
 }
 
 namespace detail {
-
-
 
 template <std::size_t Position, std::size_t Size, class A, class B>
 DSTL_FN constexpr bool equal_from(const A& a, const B& b) {
@@ -169,7 +169,8 @@ DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) 
 /// Exchanges what two tuples of references refer to.
 template <class... Ts>
   requires(detail::is_proxy<Ts> && ...)
-DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+DSTL_FN void swap(tuple<Ts...> a,
+                  tuple<Ts...> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
   const tuple<detail::referred_t<Ts>...> first = a;
   a = b;
   b = first;
@@ -185,7 +186,8 @@ struct std::tuple_element<Position, dstl::tuple<Ts...>>
     : std::tuple_element<Position, std::tuple<Ts...>> {};
 
 // A zip's references and values meet at a tuple of values, as the iterator concepts require.
-template <class... Ts, class... Us, template <class> class TQualified, template <class> class UQualified>
+template <class... Ts, class... Us, template <class> class TQualified,
+          template <class> class UQualified>
   requires(sizeof...(Ts) == sizeof...(Us))
 struct std::basic_common_reference<dstl::tuple<Ts...>, dstl::tuple<Us...>, TQualified, UQualified> {
   using type = dstl::tuple<

@@ -1,4 +1,5 @@
-// Lazy ranges. A pipeline computes nothing until an algorithm reads it, inside that algorithm's kernel.
+// Lazy ranges. A pipeline computes nothing until an algorithm reads it, inside that algorithm's
+// kernel.
 //
 //     float sum = dstl::reduce(v | dstl::views::stride(2) | dstl::views::transform(square));
 #pragma once
@@ -71,14 +72,16 @@ struct stride_adaptor {
   DSTL_FN static auto apply(R& range, std::integral auto stride) {
     const auto step = static_cast<index>(stride);
     if (step <= 0) fail<std::invalid_argument>("dstl: a stride of %lld is not positive", step);
-    return counted(dstl::make_strided_iterator(begin_of(range), step), divide_up(length_of(range), step));
+    return counted(dstl::make_strided_iterator(begin_of(range), step),
+                   divide_up(length_of(range), step));
   }
 };
 
 struct take_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto count) {
-    return counted(begin_of(range), smaller(not_negative(static_cast<index>(count)), length_of(range)));
+    return counted(begin_of(range),
+                   smaller(not_negative(static_cast<index>(count)), length_of(range)));
   }
 };
 

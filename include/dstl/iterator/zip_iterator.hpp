@@ -9,10 +9,9 @@ namespace dstl {
 /// Walks several ranges together, giving a `dstl::tuple` of their references.
 template <detail::random_access... Iterators>
 class zip_iterator
-    : public detail::iterator_facade<zip_iterator<Iterators...>,
-                                     tuple<detail::value_of<Iterators>...>,
-                                     tuple<std::iter_reference_t<Iterators>...>,
-                                     detail::common_space<Iterators...>> {
+    : public detail::iterator_facade<
+          zip_iterator<Iterators...>, tuple<detail::value_of<Iterators>...>,
+          tuple<std::iter_reference_t<Iterators>...>, detail::common_space<Iterators...>> {
   static_assert(detail::share_a_memory<Iterators...>,
                 "dstl: a zip cannot mix host and device ranges; copy one of them across first");
 

@@ -1,10 +1,11 @@
 // Allocators decide where a container's elements live.
 #pragma once
 
+#include <vector>
+
 #include <dstl/iterator/layout.hpp>
 #include <dstl/iterator/traits.hpp>
 #include <dstl/runtime/backend.hpp>
-#include <vector>
 
 namespace dstl {
 namespace detail {
@@ -97,9 +98,9 @@ struct pinned_allocator {
 /// True for an allocator that declares `using is_device_allocator = std::true_type`, or whose
 /// `pointer` is a `device_ptr`. Any other gives host memory.
 template <class Allocator>
-inline constexpr bool is_device_allocator_v =
-    requires { requires Allocator::is_device_allocator::value; } ||
-    is_device_iterator_v<typename std::allocator_traits<Allocator>::pointer>;
+inline constexpr bool is_device_allocator_v = requires {
+  requires Allocator::is_device_allocator::value;
+} || is_device_iterator_v<typename std::allocator_traits<Allocator>::pointer>;
 
 namespace detail {
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <utility>
+
 #include <dstl/iterator/device_ptr.hpp>
 #include <dstl/memory/allocator.hpp>
-#include <utility>
 
 namespace dstl::detail {
 

@@ -39,7 +39,8 @@ rectangle<T> leading_rectangle(const layout_iterator<T, Rank, Layout, space::raw
   // The inner axes that are adjacent in memory make a row; the next that are evenly spaced, rows.
   std::size_t axis = Rank;
   index width = 1;
-  while (axis > 0 && map.strides[axis - 1] == width * size_of<T>) width *= map.extents[--axis].value();
+  while (axis > 0 && map.strides[axis - 1] == width * size_of<T>)
+    width *= map.extents[--axis].value();
   if (axis == 0 || position % width != 0 || n < width) {
     return {first.address(), smaller(n, width - position % width)};
   }

@@ -1,18 +1,18 @@
 // The pinned buffers and the threads that carry pageable memory across the bus.
 #pragma once
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
-#include <dstl/memory/buffer.hpp>
-#include <dstl/runtime/per_context.hpp>
-#include <dstl/runtime/stream.hpp>
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <sched.h>
 #include <thread>
 #include <vector>
+
+#include <dstl/memory/buffer.hpp>
+#include <dstl/runtime/per_context.hpp>
+#include <dstl/runtime/stream.hpp>
 
 namespace dstl {
 namespace detail {
@@ -24,7 +24,9 @@ inline constexpr int most_transfer_threads = 12;
 inline std::atomic<int>& transfer_thread_limit() {
   static std::atomic<int> limit = [] {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min(CPU_COUNT(&cores), most_transfer_threads) : most_transfer_threads;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0
+               ? std::min(CPU_COUNT(&cores), most_transfer_threads)
+               : most_transfer_threads;
   }();
   return limit;
 }
@@ -78,12 +80,14 @@ class staging_pool {
   std::vector<std::unique_ptr<staging_pair>> idle_;
 };
 
-/// One thread's two buffers for one transfer: a pinned pair if there is one, or else ordinary memory
-/// on the caller's stream.
+/// One thread's two buffers for one transfer: a pinned pair if there is one, or else ordinary
+/// memory on the caller's stream.
 class staging_lease {
  public:
   staging_lease(bool wants_pinned, stream_handle fallback)
-      : pool_(wants_pinned ? &staging_pool::current() : nullptr), pair_(wants_pinned ? pool_->take() : nullptr), fallback_(fallback) {}
+      : pool_(wants_pinned ? &staging_pool::current() : nullptr),
+        pair_(wants_pinned ? pool_->take() : nullptr),
+        fallback_(fallback) {}
   staging_lease(const staging_lease&) = delete;
   staging_lease& operator=(const staging_lease&) = delete;
   /// After an exception, a copy may still be using the buffers.
@@ -95,13 +99,18 @@ class staging_lease {
   }
 
   [[nodiscard]] bool is_pinned() const { return pair_ != nullptr; }
-  [[nodiscard]] stream_handle stream(int side) const { return is_pinned() ? pair_->streams[side].get() : fallback_; }
+  [[nodiscard]] stream_handle stream(int side) const {
+    return is_pinned() ? pair_->streams[side].get() : fallback_;
+  }
 
   /// Room for `n` elements. Later calls must not ask for more.
   template <class T>
   T* room(int side, index n) {
-    if (is_pinned()) return reinterpret_cast<T*>(pair_->memory.data() + side * staging_buffer_bytes);
-    if (pageable_[side].size() == 0) pageable_[side] = host_scratch<line>(static_cast<std::size_t>(divide_up(n * size_of<T>, size_of<line>)));
+    if (is_pinned())
+      return reinterpret_cast<T*>(pair_->memory.data() + side * staging_buffer_bytes);
+    if (pageable_[side].size() == 0)
+      pageable_[side] =
+          host_scratch<line>(static_cast<std::size_t>(divide_up(n * size_of<T>, size_of<line>)));
     return reinterpret_cast<T*>(pageable_[side].data());
   }
 
@@ -128,9 +137,15 @@ class chunk_queue {
   /// Only with `any_order` does it use more than the calling thread.
   chunk_queue(index n, index element_bytes, bool any_order)
       : n_(n),
-        uses_pinned_(n * element_bytes >= staging_buffer_bytes / 2 && element_bytes <= staging_buffer_bytes),
-        threads_(any_order && uses_pinned_ ? larger(1, smaller(transfer_thread_limit(), n * element_bytes / staging_buffer_bytes)) : 1),
-        length_(larger(1, std::clamp(n * element_bytes / (4 * threads_), staging_buffer_bytes / 2, staging_buffer_bytes) / element_bytes)) {}
+        uses_pinned_(n * element_bytes >= staging_buffer_bytes / 2 &&
+                     element_bytes <= staging_buffer_bytes),
+        threads_(any_order && uses_pinned_
+                     ? larger(1, smaller(transfer_thread_limit(),
+                                         n * element_bytes / staging_buffer_bytes))
+                     : 1),
+        length_(larger(1, std::clamp(n * element_bytes / (4 * threads_), staging_buffer_bytes / 2,
+                                     staging_buffer_bytes) /
+                              element_bytes)) {}
 
   /// The next chunk, which is empty once all are taken or a thread has failed.
   chunk next() {
@@ -156,7 +171,8 @@ class chunk_queue {
     };
     try {
       while (std::ssize(helpers) + 1 < threads_) helpers.emplace_back(work, true);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
     }
     work(false);
     for (std::thread& helper : helpers) helper.join();
@@ -175,8 +191,8 @@ class chunk_queue {
 
 }  // namespace detail
 
-/// How many threads, each with 4 MiB of pinned memory, carry large copies of pageable memory. It starts
-/// at the number of cores that the process may use, or 12 if that is less.
+/// How many threads, each with 4 MiB of pinned memory, carry large copies of pageable memory. It
+/// starts at the number of cores that the process may use, or 12 if that is less.
 inline int transfer_threads() { return detail::transfer_thread_limit(); }
 
 /// Sets that number, within 0 to 12. With 1 no thread is started; with 0 nothing is pinned either.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+
 #include <dstl/memory/buffer.hpp>
 #include <dstl/memory/rectangles.hpp>
 #include <dstl/memory/staging.hpp>
@@ -36,7 +37,8 @@ struct queue {
 template <class From, class To>
 bool copy_directly(const From& from, index n, const To& to, const void* host_side, queue in) {
   // Below these, threads do not make up for the extra pass through a staging buffer.
-  const bool is_large = n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && transfer_threads() > 2;
+  const bool is_large =
+      n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && transfer_threads() > 2;
   if (is_large && is_pageable(host_side)) return false;
   copy_rectangles(from, n, to, in.stream);
   if (in.may_wait || is_pageable(host_side)) wait(in.stream);
@@ -53,10 +55,12 @@ void upload(From from, index n, To to, queue in) {
   }
   const auto pack = [&](chunk part, element* room) {
     if constexpr (array_of<From, element>) {
-      std::memcpy(static_cast<void*>(room), std::to_address(from) + part.first, part.count * sizeof(element));
+      std::memcpy(static_cast<void*>(room), std::to_address(from) + part.first,
+                  part.count * sizeof(element));
     } else if constexpr (random_access<From>) {
       const From source = from + part.first;
-      for (index i = 0; i < part.count; ++i) ::new (room + i) element(static_cast<element>(source[i]));
+      for (index i = 0; i < part.count; ++i)
+        ::new (room + i) element(static_cast<element>(source[i]));
     } else {
       for (index i = 0; i < part.count; ++i) {
         if (part.first + i > 0) ++from;  // Never after the last: a stream would lose a value.
@@ -91,7 +95,8 @@ To download(From from, index n, To to, queue in) {
   }
   const auto unpack = [&](chunk part, const element* room) {
     if constexpr (array_of<To, element>) {
-      std::memcpy(static_cast<void*>(std::to_address(to) + part.first), room, part.count * sizeof(element));
+      std::memcpy(static_cast<void*>(std::to_address(to) + part.first), room,
+                  part.count * sizeof(element));
     } else if constexpr (shareable_output<To>) {
       std::copy_n(room, part.count, to + part.first);
     } else {
@@ -102,7 +107,9 @@ To download(From from, index n, To to, queue in) {
   chunks.run(in.stream, [&](staging_lease& lease) {
     const auto request = [&](int side) {
       const chunk part = chunks.next();
-      if (part.count > 0) copy_rectangles(from + part.first, part.count, lease.room<element>(side, part.count), lease.stream(side));
+      if (part.count > 0)
+        copy_rectangles(from + part.first, part.count, lease.room<element>(side, part.count),
+                        lease.stream(side));
       return part;
     };
     chunk arriving = request(0);
@@ -117,13 +124,13 @@ To download(From from, index n, To to, queue in) {
   return to;
 }
 
-/// Whether `transfer` can do this copy: converting on the device, or computing there, takes a kernel.
+/// Whether `transfer` can do this copy: converting on the device, or computing there, takes a
+/// kernel.
 template <class From, class To>
-concept transferable =
-    (!is_device_iterator_v<From> || addressable<unwrapped_t<From>>) &&
-    (!is_device_iterator_v<To> || addressable<unwrapped_t<To>>) &&
-    (!is_device_iterator_v<From> || !is_device_iterator_v<To> ||
-     std::is_same_v<value_of<From>, value_of<To>>);
+concept transferable = (!is_device_iterator_v<From> || addressable<unwrapped_t<From>>) &&
+                       (!is_device_iterator_v<To> || addressable<unwrapped_t<To>>) &&
+                       (!is_device_iterator_v<From> || !is_device_iterator_v<To> ||
+                        std::is_same_v<value_of<From>, value_of<To>>);
 
 /// Copies `n` elements from any memory to any memory, and returns the end of the output.
 /// Device ranges may overlap. A copy within the device may still be running.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/find.hpp>
@@ -28,13 +29,18 @@ struct located {
 namespace detail {
 
 template <class T>
-ranks ranks_of(const mpi::vector<T>& v) { return ranks(v.communicator()); }
+ranks ranks_of(const mpi::vector<T>& v) {
+  return ranks(v.communicator());
+}
 
 /// Every rank finds the same answer, so this needs no messages.
 template <class A, class B>
 void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
-  if (a.size() != b.size()) fail<std::invalid_argument>("dstl: distributed vectors of %lld and %lld elements do not match", static_cast<index>(a.size()), static_cast<index>(b.size()));
-  if (a.communicator() != b.communicator()) throw std::invalid_argument("dstl: these distributed vectors have different communicators");
+  if (a.size() != b.size())
+    fail<std::invalid_argument>("dstl: distributed vectors of %lld and %lld elements do not match",
+                                static_cast<index>(a.size()), static_cast<index>(b.size()));
+  if (a.communicator() != b.communicator())
+    throw std::invalid_argument("dstl: these distributed vectors have different communicators");
 }
 
 /// `total` and then the first `count` parts, in order.
@@ -42,7 +48,9 @@ template <class T, class Op>
 maybe<T> fold_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
   for (int r = 0; r < count; ++r) {
     if (!parts[r].present) continue;
-    total = {total.present ? static_cast<T>(op(total.held.value, parts[r].held.value)) : parts[r].held.value, true};
+    total = {total.present ? static_cast<T>(op(total.held.value, parts[r].held.value))
+                           : parts[r].held.value,
+             true};
   }
   return total;
 }
@@ -59,7 +67,9 @@ struct keep_last {
 
 struct is_number {
   template <class T>
-  DSTL_FN bool operator()(T x) const { return !std::isnan(x); }
+  DSTL_FN bool operator()(T x) const {
+    return !std::isnan(x);
+  }
 };
 
 inline namespace DSTL_PER_COMPILER {
@@ -72,7 +82,8 @@ maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initi
     const index n = std::ssize(in.local());
     if (n == 0 || group.own() + 1 == group.count()) return {};
     const auto last = scratch<T>(device_executor{}, 1);
-    scan(device_executor{}, n, in.local().data(), sink_of<T>(keep_last<T>{n, last.data()}), device_twin<Op>::of(op), scan_start<T>{});
+    scan(device_executor{}, n, in.local().data(), sink_of<T>(keep_last<T>{n, last.data()}),
+         device_twin<Op>::of(op), scan_start<T>{});
     return {(*last.begin()).get(), true};
   });
   return fold_parts(initial, parts, group.own(), op);
@@ -93,7 +104,10 @@ template <class T, class Start>
   requires std::is_arithmetic_v<Start>
 void iota(vector<T>& v, Start start) {
   const auto global = detail::positions() + static_cast<detail::index>(v.offset());
-  detail::ranks_of(v).run([&] { dstl::transform(global, global + std::ssize(v.local()), v.local(), detail::offset_from<Start>{start}); });
+  detail::ranks_of(v).run([&] {
+    dstl::transform(global, global + std::ssize(v.local()), v.local(),
+                    detail::offset_from<Start>{start});
+  });
 }
 
 template <class T, class U, std::copy_constructible F>
@@ -116,7 +130,9 @@ T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
     const auto own = in.local();
     if (group.own() == 0) return {dstl::transform_reduce(own, initial, op, f), true};
     if (own.empty()) return {};
-    return {dstl::transform_reduce(own.begin() + 1, own.end(), static_cast<T>(f(own.front().get())), op, f), true};
+    return {dstl::transform_reduce(own.begin() + 1, own.end(), static_cast<T>(f(own.front().get())),
+                                   op, f),
+            true};
   });
   return detail::fold_parts({}, parts, group.count(), op).held.value;
 }
@@ -128,7 +144,8 @@ T reduce(const vector<Element>& in, T initial = T(), Op op = {}) {
 
 template <class T, std::copy_constructible Predicate>
 std::ptrdiff_t count_if(const vector<T>& in, Predicate matches) {
-  const auto parts = detail::ranks_of(in).gather([&] { return dstl::count_if(in.local(), matches); });
+  const auto parts =
+      detail::ranks_of(in).gather([&] { return dstl::count_if(in.local(), matches); });
   return std::accumulate(parts.begin(), parts.end(), std::ptrdiff_t{0});
 }
 
@@ -137,7 +154,9 @@ template <class T, std::copy_constructible Predicate>
 std::size_t find_if(const vector<T>& in, Predicate matches) {
   return std::ranges::min(detail::ranks_of(in).gather([&] {
     const auto found = dstl::find_if(in.local(), matches);
-    return found == in.local().end() ? in.size() : in.offset() + static_cast<std::size_t>(found - in.local().begin());
+    return found == in.local().end()
+               ? in.size()
+               : in.offset() + static_cast<std::size_t>(found - in.local().begin());
   }));
 }
 
@@ -154,7 +173,9 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
     const auto least = dstl::min_element(first, own.end(), less);
     return {located<T>{*least, in.offset() + static_cast<std::size_t>(least - own.begin())}, true};
   });
-  auto lesser = [&](const located<T>& a, const located<T>& b) { return less(b.value, a.value) ? b : a; };
+  auto lesser = [&](const located<T>& a, const located<T>& b) {
+    return less(b.value, a.value) ? b : a;
+  };
   const auto best = detail::fold_parts({}, parts, static_cast<int>(parts.size()), lesser);
   return best.present ? best.held.value : located<T>{};
 }
@@ -182,7 +203,8 @@ template <class Element, class U, storable T, std::copy_constructible Op = plus<
 void exclusive_scan(const vector<Element>& in, vector<U>& out, T initial, Op op = {}) {
   detail::require_alike(in, out);
   const auto before = detail::total_before_rank<T>(in, {initial, true}, op);
-  detail::ranks_of(in).run([&] { dstl::exclusive_scan(in.local(), out.local(), before.held.value, op); });
+  detail::ranks_of(in).run(
+      [&] { dstl::exclusive_scan(in.local(), out.local(), before.held.value, op); });
 }
 
 }  // namespace DSTL_PER_COMPILER

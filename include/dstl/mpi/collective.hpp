@@ -1,13 +1,14 @@
 // Local work whose failure on one rank becomes an exception on all.
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdio>
-#include <dstl/iterator/element.hpp>
-#include <dstl/runtime/error.hpp>
 #include <exception>
 #include <vector>
+
+#include <mpi.h>
+
+#include <dstl/iterator/element.hpp>
+#include <dstl/runtime/error.hpp>
 
 namespace dstl {
 namespace mpi {
@@ -64,7 +65,8 @@ class ranks {
       failure = std::current_exception();
     }
     std::vector<maybe<result>> all(static_cast<std::size_t>(count_));
-    check_mpi(MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, communicator_));
+    check_mpi(
+        MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, communicator_));
     std::vector<result> results;
     for (const maybe<result>& each : all) {
       if (!each.present) throw_from(static_cast<int>(results.size()), failure);
@@ -94,8 +96,10 @@ class ranks {
       std::rethrow_exception(failure);
     } catch (const std::exception& error) {
       std::snprintf(described.message, sizeof described.message, "%s", error.what());
-      if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) described.kind = report::no_memory;
-      if (dynamic_cast<const std::invalid_argument*>(&error) != nullptr) described.kind = report::bad_argument;
+      if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+        described.kind = report::no_memory;
+      if (dynamic_cast<const std::invalid_argument*>(&error) != nullptr)
+        described.kind = report::bad_argument;
     } catch (...) {  // NOLINT(bugprone-empty-catch): the report's default says so.
     }
     return described;

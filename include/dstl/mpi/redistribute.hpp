@@ -1,9 +1,10 @@
 // The one way that elements move between ranks.
 #pragma once
 
+#include <optional>
+
 #include <dstl/memory/transfer.hpp>
 #include <dstl/mpi/collective.hpp>
-#include <optional>
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -34,17 +35,20 @@ struct stretches {
 };
 
 template <class Allocator, class From, class To>
-void redistribute_through(const ranks& group, const stretches<From>& send, const stretches<To>& receive, index round_bytes) {
+void redistribute_through(const ranks& group, const stretches<From>& send,
+                          const stretches<To>& receive, index round_bytes) {
   using element = value_of<To>;
   const int count = group.count();
   const index slot = larger(1, round_bytes / count / size_of<element>);
   index longest = 0;
-  for (int r = 0; r < count; ++r) longest = r == group.own() ? longest : larger(longest, larger(send.size(r), receive.size(r)));
+  for (int r = 0; r < count; ++r)
+    longest = r == group.own() ? longest : larger(longest, larger(send.size(r), receive.size(r)));
   std::optional<buffer<element, Allocator>> rooms;
   const index room = smaller(slot, longest);
   const auto all_longest = group.gather([&] {
     rooms.emplace(static_cast<std::size_t>(2 * count * room));
-    transfer(send.first + send.cuts[group.own()], send.size(group.own()), receive.first + receive.cuts[group.own()], {});
+    transfer(send.first + send.cuts[group.own()], send.size(group.own()),
+             receive.first + receive.cuts[group.own()], {});
     return longest;
   });
 
@@ -65,17 +69,27 @@ void redistribute_through(const ranks& group, const stretches<From>& send, const
   std::vector<int> places(count);
   for (index done = 0; done < std::ranges::max(all_longest); done += slot) {
     for (int r = 0; r < count; ++r) {
-      const auto bytes = [&](index size) { return r == group.own() ? 0 : static_cast<int>(std::clamp<index>(size - done, 0, slot) * size_of<element>); };
+      const auto bytes = [&](index size) {
+        return r == group.own()
+                   ? 0
+                   : static_cast<int>(std::clamp<index>(size - done, 0, slot) * size_of<element>);
+      };
       sent[r] = bytes(send.size(r));
       received[r] = bytes(receive.size(r));
       places[r] = static_cast<int>(r * room * size_of<element>);
     }
     attempt([&](int r) {
-      if (sent[r] > 0) transfer(send.first + (send.cuts[r] + done), sent[r] / size_of<element>, outgoing + r * room, {});
+      if (sent[r] > 0)
+        transfer(send.first + (send.cuts[r] + done), sent[r] / size_of<element>,
+                 outgoing + r * room, {});
     });
-    check_mpi(MPI_Alltoallv(unwrap(outgoing), sent.data(), places.data(), MPI_BYTE, unwrap(incoming), received.data(), places.data(), MPI_BYTE, group.communicator()));
+    check_mpi(MPI_Alltoallv(unwrap(outgoing), sent.data(), places.data(), MPI_BYTE,
+                            unwrap(incoming), received.data(), places.data(), MPI_BYTE,
+                            group.communicator()));
     attempt([&](int r) {
-      if (received[r] > 0) transfer(incoming + r * room, received[r] / size_of<element>, receive.first + (receive.cuts[r] + done), {});
+      if (received[r] > 0)
+        transfer(incoming + r * room, received[r] / size_of<element>,
+                 receive.first + (receive.cuts[r] + done), {});
     });
   }
   group.run([&] {
@@ -84,11 +98,13 @@ void redistribute_through(const ranks& group, const stretches<From>& send, const
   });
 }
 
-/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It works in
-/// rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
+/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It
+/// works in rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
 template <class From, class To>
-void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive, index round_bytes = mpi_round_bytes) {
-  if (mpi_takes_device_memory()) return redistribute_through<device_allocator<value_of<To>>>(group, send, receive, round_bytes);
+void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive,
+                  index round_bytes = mpi_round_bytes) {
+  if (mpi_takes_device_memory())
+    return redistribute_through<device_allocator<value_of<To>>>(group, send, receive, round_bytes);
   redistribute_through<pinned_allocator<value_of<To>>>(group, send, receive, round_bytes);
 }
 

@@ -3,7 +3,6 @@
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/algorithm/transform.hpp>
-
 #include <dstl/mpi/algorithm.hpp>
 
 namespace dstl {
@@ -27,7 +26,8 @@ struct count_before_pivot {
 
   DSTL_FN index operator()(const pivot<T>& p) {
     if (p.rank == own) return p.position;
-    return own < p.rank ? upper_position(n, sorted, p.value, less) : lower_position(n, sorted, p.value, less);
+    return own < p.rank ? upper_position(n, sorted, p.value, less)
+                        : lower_position(n, sorted, p.value, less);
   }
 };
 
@@ -47,7 +47,9 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
   std::vector<index> low(count, 0);
   std::vector<index> high(count, std::ssize(own));
   high[0] = 0;
-  const auto combine = [&](auto& all, int n, MPI_Datatype type, MPI_Op op) { check_mpi(MPI_Allreduce(MPI_IN_PLACE, all.data(), n, type, op, group.communicator())); };
+  const auto combine = [&](auto& all, int n, MPI_Datatype type, MPI_Op op) {
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, all.data(), n, type, op, group.communicator()));
+  };
   for (;;) {
     std::vector<widest> windows(count);
     for (int cut = 0; cut < count; ++cut) windows[cut] = {high[cut] - low[cut], group.own()};
@@ -60,15 +62,18 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
     group.run([&] {
       for (int cut = 0; cut < count; ++cut) {
         const index middle = low[cut] + windows[cut].width / 2;
-        if (windows[cut].width > 0 && windows[cut].rank == group.own()) pivots[cut] = pivot<T>{own[middle], middle, group.own()};
+        if (windows[cut].width > 0 && windows[cut].rank == group.own())
+          pivots[cut] = pivot<T>{own[middle], middle, group.own()};
       }
     });
     combine(pivots, static_cast<int>(count * sizeof(pivot<T>)), MPI_BYTE, MPI_BOR);
 
     std::vector<index> before(count);
     group.run([&] {
-      const dstl::vector<pivot<T>, pool_allocator<pivot<T>>> on_device(&pivots[0].value, &pivots[0].value + count);
-      dstl::transform(on_device, before, count_before_pivot<T, Less>{own.data(), std::ssize(own), group.own(), less});
+      const dstl::vector<pivot<T>, pool_allocator<pivot<T>>> on_device(&pivots[0].value,
+                                                                       &pivots[0].value + count);
+      dstl::transform(on_device, before,
+                      count_before_pivot<T, Less>{own.data(), std::ssize(own), group.own(), less});
     });
     std::vector<index> everywhere = before;
     combine(everywhere, count, MPI_INT64_T, MPI_SUM);
@@ -91,7 +96,8 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
 namespace mpi {
 inline namespace DSTL_PER_COMPILER {
 
-/// Sorts across ranks. Each rank keeps its number of elements, and holds about three times them at most.
+/// Sorts across ranks. Each rank keeps its number of elements, and holds about three times them at
+/// most.
 template <class T, std::copy_constructible Less = less<>>
 void sort(vector<T>& v, Less less = {}) {
   const detail::ranks group = detail::ranks_of(v);
@@ -103,15 +109,18 @@ void sort(vector<T>& v, Less less = {}) {
   std::vector<detail::index> sizes(cuts.size());
   std::adjacent_difference(cuts.begin(), cuts.end(), sizes.begin());
   std::vector<detail::index> arrivals(cuts.size());
-  detail::check_mpi(MPI_Alltoall(&sizes[1], 1, MPI_INT64_T, &arrivals[1], 1, MPI_INT64_T, group.communicator()));
+  detail::check_mpi(
+      MPI_Alltoall(&sizes[1], 1, MPI_INT64_T, &arrivals[1], 1, MPI_INT64_T, group.communicator()));
   std::partial_sum(arrivals.begin(), arrivals.end(), arrivals.begin());
 
   dstl::vector<T, pool_allocator<T>> received;
   group.run([&] {
-    if (arrivals.back() != std::ssize(v.local()) || !std::ranges::is_sorted(cuts)) throw std::invalid_argument("dstl: this comparison is not a strict weak order");
+    if (arrivals.back() != std::ssize(v.local()) || !std::ranges::is_sorted(cuts))
+      throw std::invalid_argument("dstl: this comparison is not a strict weak order");
     received.resize(v.local().size(), no_init);
   });
-  detail::redistribute(group, detail::stretches<device_ptr<T>>{v.local().begin(), cuts}, detail::stretches<device_ptr<T>>{received.begin(), arrivals});
+  detail::redistribute(group, detail::stretches<device_ptr<T>>{v.local().begin(), cuts},
+                       detail::stretches<device_ptr<T>>{received.begin(), arrivals});
   group.run([&] { dstl::sort(received, order); });
   group.run([&] { dstl::copy(received, v.local()); });
 }

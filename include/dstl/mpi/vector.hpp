@@ -6,39 +6,47 @@
 
 namespace dstl::mpi {
 
-/// Makes a GPU current for this rank, going round the node's GPUs by rank on the node, and gives its
-/// number. Collective.
+/// Makes a GPU current for this rank, going round the node's GPUs by rank on the node, and gives
+/// its number. Collective.
 inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
   MPI_Comm node = MPI_COMM_NULL;
-  detail::check_mpi(MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+  detail::check_mpi(
+      MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
   const int id = detail::ranks(node).own() % std::max(device::count(), 1);
   detail::check_mpi(MPI_Comm_free(&node));
   detail::ranks(communicator).run([&] { detail::select_device(id); });
   return id;
 }
 
-/// Elements spread in rank order over the devices of a communicator, which must outlive it. Blocks differ
-/// in size by at most one, the larger first. Construction, copying, `scatter` and `gather` are collective.
+/// Elements spread in rank order over the devices of a communicator, which must outlive it. Blocks
+/// differ in size by at most one, the larger first. Construction, copying, `scatter` and `gather`
+/// are collective.
 template <storable T>
 class vector {
  public:
   using value_type = T;
   using size_type = std::size_t;
 
-  vector(MPI_Comm communicator, size_type size, no_init_t /*tag*/) : ranks_(communicator), size_(size) {
+  vector(MPI_Comm communicator, size_type size, no_init_t /*tag*/)
+      : ranks_(communicator), size_(size) {
     const auto sizes = ranks_.gather([&] {
       local_.resize(offset_of(ranks_.own() + 1) - offset(), no_init);
       return size;
     });
-    if (std::ranges::count(sizes, size) != ranks_.count()) throw std::invalid_argument("dstl: the ranks disagree about a vector's size");
+    if (std::ranges::count(sizes, size) != ranks_.count())
+      throw std::invalid_argument("dstl: the ranks disagree about a vector's size");
   }
-  vector(MPI_Comm communicator, size_type size, const T& value = T()) : vector(communicator, size, no_init) {
+  vector(MPI_Comm communicator, size_type size, const T& value = T())
+      : vector(communicator, size, no_init) {
     ranks_.run([&] { local_.fill(value); });
   }
   vector(const vector& other) : ranks_(other.ranks_), size_(other.size_) {
     ranks_.run([&] { local_ = other.local_; });
   }
-  vector(vector&& other) noexcept : ranks_(other.ranks_), size_(std::exchange(other.size_, 0)), local_(std::move(other.local_)) {}
+  vector(vector&& other) noexcept
+      : ranks_(other.ranks_),
+        size_(std::exchange(other.size_, 0)),
+        local_(std::move(other.local_)) {}
   vector& operator=(vector other) noexcept {
     std::swap(ranks_, other.ranks_);
     std::swap(size_, other.size_);
@@ -70,7 +78,9 @@ class vector {
     ranks_.run([&] {
       require_rank(root);
       if (ranks_.own() == root && std::ranges::size(all) != size_) {
-        detail::fail<std::invalid_argument>("dstl: %lld elements cannot be scattered to a vector of %lld", std::ranges::ssize(all), static_cast<detail::index>(size_));
+        detail::fail<std::invalid_argument>(
+            "dstl: %lld elements cannot be scattered to a vector of %lld", std::ranges::ssize(all),
+            static_cast<detail::index>(size_));
       }
     });
     detail::redistribute(ranks_, whole(detail::begin_of(all), root), block(local_.begin(), root));
@@ -89,14 +99,17 @@ class vector {
 
  private:
   void require_rank(int rank) const {
-    if (rank < 0 || rank >= ranks_.count()) detail::fail<std::invalid_argument>("dstl: there is no rank %lld among %lld", rank, ranks_.count());
+    if (rank < 0 || rank >= ranks_.count())
+      detail::fail<std::invalid_argument>("dstl: there is no rank %lld among %lld", rank,
+                                          ranks_.count());
   }
 
   /// On `root`, a stretch for each rank's block.
   template <class I>
   [[nodiscard]] detail::stretches<I> whole(I first, int root) const {
     std::vector<detail::index> cuts(ranks_.count() + 1);
-    for (int r = 0; r <= ranks_.count() && ranks_.own() == root; ++r) cuts[r] = static_cast<detail::index>(offset_of(r));
+    for (int r = 0; r <= ranks_.count() && ranks_.own() == root; ++r)
+      cuts[r] = static_cast<detail::index>(offset_of(r));
     return {first, cuts};
   }
 

@@ -18,7 +18,8 @@ inline void synchronize(const char* file = __builtin_FILE(), int line = __builti
 /// Waits for the current device, and returns to it the scratch memory that the library has kept.
 inline void trim_pool() {
   synchronize();
-  if (cudaMemPool_t pool = detail::cuda_context::current().pool()) check(cudaMemPoolTrimTo(pool, 0), "trimming the pool");
+  if (cudaMemPool_t pool = detail::cuda_context::current().pool())
+    check(cudaMemPoolTrimTo(pool, 0), "trimming the pool");
 }
 
 namespace detail {

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <dstl/runtime/per_context.hpp>
 #include <mutex>
+
+#include <dstl/runtime/per_context.hpp>
 
 #ifndef DSTL_BACKEND_HOST
 

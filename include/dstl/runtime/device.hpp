@@ -1,8 +1,9 @@
 #pragma once
 
+#include <string>
+
 #include <dstl/runtime/backend.hpp>
 #include <dstl/runtime/per_context.hpp>
-#include <string>
 
 namespace dstl {
 

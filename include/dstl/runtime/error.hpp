@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdio>
-#include <dstl/runtime/config.hpp>
 #include <new>
 #include <stdexcept>
 #include <string>
+
+#include <dstl/runtime/config.hpp>
 
 #ifndef DSTL_BACKEND_HOST
 #include <cuda_runtime.h>
@@ -70,7 +71,8 @@ namespace detail {
 /// Throws `Exception` on the host; in a kernel, prints the message and stops the kernel.
 /// `format` takes up to three `%lld`.
 template <class Exception>
-[[noreturn]] DSTL_FN void fail(const char* format, long long first = 0, long long second = 0, long long third = 0) {
+[[noreturn]] DSTL_FN void fail(const char* format, long long first = 0, long long second = 0,
+                               long long third = 0) {
 #ifdef __CUDA_ARCH__
   printf(format, first, second, third);
   printf("\n");

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstring>
-#include <dstl/runtime/error.hpp>
 #include <new>
+
+#include <dstl/runtime/error.hpp>
 
 #ifdef DSTL_BACKEND_HOST
 

@@ -1,8 +1,9 @@
 // State that the library keeps for each CUDA context.
 #pragma once
 
-#include <dstl/runtime/error.hpp>
 #include <mutex>
+
+#include <dstl/runtime/error.hpp>
 
 namespace dstl::detail {
 
@@ -21,13 +22,14 @@ inline int current_device() {
 }
 inline void select_device(int id) { check(cudaSetDevice(id), "selecting a device"); }
 
-/// Never reused, even after `cudaDeviceReset`. It asks the driver through the runtime, so that programs
-/// need not link libcuda.
+/// Never reused, even after `cudaDeviceReset`. It asks the driver through the runtime, so that
+/// programs need not link libcuda.
 inline unsigned long long context_id() {
   using get_id_function = int (*)(void*, unsigned long long*);
   static const auto get_id = [] {
     void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault), "finding cuCtxGetId");
+    check(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault),
+          "finding cuCtxGetId");
     return reinterpret_cast<get_id_function>(function);
   }();
   unsigned long long id = 0;
@@ -39,8 +41,9 @@ inline unsigned long long context_id() {
 
 #endif
 
-/// The `State` of the calling thread's context. It is never destroyed, so that global and thread-local
-/// containers can use it at exit; the driver frees what it holds when the context ends.
+/// The `State` of the calling thread's context. It is never destroyed, so that global and
+/// thread-local containers can use it at exit; the driver frees what it holds when the context
+/// ends.
 template <class State>
 State& per_context() {
   struct entry {

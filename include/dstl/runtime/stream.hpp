@@ -1,7 +1,8 @@
 #pragma once
 
-#include <dstl/runtime/backend.hpp>
 #include <utility>
+
+#include <dstl/runtime/backend.hpp>
 
 namespace dstl {
 

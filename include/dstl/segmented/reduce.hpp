@@ -15,30 +15,41 @@ struct reduce_each {
   reduction<T, Op, F> folder;
 
   template <class In>
-  DSTL_FN reduction<T, Op, F> folder_for(const In& /*first*/) const { return folder; }
+  DSTL_FN reduction<T, Op, F> folder_for(const In& /*first*/) const {
+    return folder;
+  }
   DSTL_FN void deliver(index s, const maybe<T>& total) const { assign(out[s], total.held.value); }
   DSTL_FN void deliver_empty(index s) const { assign(out[s], folder.initial); }
 };
 
-struct segmented_transform_reduce_definition : extension<signature<takes::input, takes::output, takes::value, takes::function, takes::function>> {
+struct segmented_transform_reduce_definition
+    : extension<
+          signature<takes::input, takes::output, takes::value, takes::function, takes::function>> {
   DSTL_EITHER_SIDE
   template <class T, class Op, class F>
   DSTL_FN static auto run(auto executor, auto& segments, auto& out, const T& initial, Op op, F f) {
     const index count = segments.size();
-    fold_segments(executor, count, segments_of(segments), reduce_each<decltype(out.open(count)), T, Op, F>{out.open(count), {initial, op, f}});
+    fold_segments(
+        executor, count, segments_of(segments),
+        reduce_each<decltype(out.open(count)), T, Op, F>{out.open(count), {initial, op, f}});
     return out.close(count);
   }
 };
 
-struct segmented_reduce_definition : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
-  DSTL_BODY static auto run(auto executor, auto& segments, auto& out, const auto& initial, auto op) {
-    return segmented_transform_reduce_definition::run(executor, segments, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
+struct segmented_reduce_definition
+    : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
+  DSTL_BODY static auto run(auto executor, auto& segments, auto& out, const auto& initial,
+                            auto op) {
+    return segmented_transform_reduce_definition::run(
+        executor, segments, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
   }
 };
 
-struct segmented_count_if_definition : extension<signature<takes::input, takes::output, takes::function>> {
+struct segmented_count_if_definition
+    : extension<signature<takes::input, takes::output, takes::function>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto matches) {
-    return segmented_transform_reduce_definition::run(executor, segments, out, index{0}, plus<>{}, returning<bool, decltype(matches)>{matches});
+    return segmented_transform_reduce_definition::run(executor, segments, out, index{0}, plus<>{},
+                                                      returning<bool, decltype(matches)>{matches});
   }
 };
 
@@ -48,23 +59,32 @@ struct find_each_least {
   Less less;
 
   template <class In>
-  DSTL_FN least_finder<In, Less> folder_for(const In& first) const { return {first, less}; }
+  DSTL_FN least_finder<In, Less> folder_for(const In& first) const {
+    return {first, less};
+  }
   template <class Candidate>
-  DSTL_FN void deliver(index s, const Candidate& least) const { assign(out[s], least.at); }
+  DSTL_FN void deliver(index s, const Candidate& least) const {
+    assign(out[s], least.at);
+  }
   DSTL_FN void deliver_empty(index s) const { assign(out[s], 0); }
 };
 
-struct segmented_min_element_definition : extension<signature<takes::input, takes::output, takes::ordering>> {
+struct segmented_min_element_definition
+    : extension<signature<takes::input, takes::output, takes::ordering>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto less) {
     const index count = segments.size();
-    fold_segments(executor, count, segments_of(segments), find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
+    fold_segments(
+        executor, count, segments_of(segments),
+        find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
     return out.close(count);
   }
 };
 
-struct segmented_max_element_definition : extension<signature<takes::input, takes::output, takes::ordering>> {
+struct segmented_max_element_definition
+    : extension<signature<takes::input, takes::output, takes::ordering>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto less) {
-    return segmented_min_element_definition::run(executor, segments, out, flipped<decltype(less)>{less});
+    return segmented_min_element_definition::run(executor, segments, out,
+                                                 flipped<decltype(less)>{less});
   }
 };
 
@@ -72,8 +92,8 @@ struct segmented_max_element_definition : extension<signature<takes::input, take
 
 namespace segmented {
 
-/// `reduce(segments, out[, initial[, op]])`. `initial` defaults to zero of the output's type, and `op`
-/// must be associative and commutative.
+/// `reduce(segments, out[, initial[, op]])`. `initial` defaults to zero of the output's type, and
+/// `op` must be associative and commutative.
 ///
 ///     dstl::segmented::reduce(m.columns(), sums);
 DSTL_CONSTANT detail::algorithm<detail::segmented_reduce_definition> reduce{};
@@ -81,8 +101,8 @@ DSTL_CONSTANT detail::algorithm<detail::segmented_reduce_definition> reduce{};
 DSTL_CONSTANT detail::algorithm<detail::segmented_transform_reduce_definition> transform_reduce{};
 /// `count_if(segments, out, predicate)`
 DSTL_CONSTANT detail::algorithm<detail::segmented_count_if_definition> count_if{};
-/// `min_element(segments, out[, less])` writes the position, within each segment, of its first least
-/// element: 0 for an empty one.
+/// `min_element(segments, out[, less])` writes the position, within each segment, of its first
+/// least element: 0 for an empty one.
 DSTL_CONSTANT detail::algorithm<detail::segmented_min_element_definition> min_element{};
 /// `max_element(segments, out[, less])`
 DSTL_CONSTANT detail::algorithm<detail::segmented_max_element_definition> max_element{};

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include <dstl/algorithm/no_check.hpp>
 #include <dstl/container/slice.hpp>
-#include <memory>
 
 namespace dstl {
 namespace detail {
@@ -12,14 +13,18 @@ template <class Values, class Offsets, space Space = space_of<Values>>
 class ragged_iterator;
 
 template <class Values>
-using piece_of = std::conditional_t<std::is_pointer_v<unwrapped_t<Values>>,
-                                    basic_slice<std::remove_pointer_t<unwrapped_t<Values>>, 1, dense, space_of<Values>>, subrange<Values>>;
+using piece_of = std::conditional_t<
+    std::is_pointer_v<unwrapped_t<Values>>,
+    basic_slice<std::remove_pointer_t<unwrapped_t<Values>>, 1, dense, space_of<Values>>,
+    subrange<Values>>;
 
 template <class Values, class Offsets, space Space>
-class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, Space>, piece_of<Values>, piece_of<Values>, Space> {
+class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, Space>,
+                                               piece_of<Values>, piece_of<Values>, Space> {
  public:
   ragged_iterator() = default;
-  DSTL_FN ragged_iterator(const Values& values, index value_count, const Offsets& offsets) : values_(values), value_count_(value_count), offsets_(offsets) {}
+  DSTL_FN ragged_iterator(const Values& values, index value_count, const Offsets& offsets)
+      : values_(values), value_count_(value_count), offsets_(offsets) {}
 
   [[nodiscard]] DSTL_FN const Values& values() const { return values_; }
   [[nodiscard]] DSTL_FN index value_count() const { return value_count_; }
@@ -35,11 +40,16 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
     }
   }
   DSTL_FN void advance(index n) { offsets_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const ragged_iterator& other) const { return offsets_ - other.offsets_; }
+  [[nodiscard]] DSTL_FN index distance_from(const ragged_iterator& other) const {
+    return offsets_ - other.offsets_;
+  }
   [[nodiscard]] DSTL_FN auto unwrapped() const {
-    using first = std::conditional_t<is_device_iterator_v<Values> && std::is_pointer_v<unwrapped_t<Values>>,
-                                     view_ptr<std::remove_pointer_t<unwrapped_t<Values>>>, unwrapped_t<Values>>;
-    return ragged_iterator<first, unwrapped_t<Offsets>>(first(unwrap(values_)), value_count_, unwrap(offsets_));
+    using first =
+        std::conditional_t<is_device_iterator_v<Values> && std::is_pointer_v<unwrapped_t<Values>>,
+                           view_ptr<std::remove_pointer_t<unwrapped_t<Values>>>,
+                           unwrapped_t<Values>>;
+    return ragged_iterator<first, unwrapped_t<Offsets>>(first(unwrap(values_)), value_count_,
+                                                        unwrap(offsets_));
   }
 
  private:
@@ -52,7 +62,8 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
 template <class I>
 class ragged_range : public subrange<I> {
  public:
-  ragged_range(I first, index count, std::shared_ptr<void> offsets) : subrange<I>(first, first + count), offsets_(std::move(offsets)) {}
+  ragged_range(I first, index count, std::shared_ptr<void> offsets)
+      : subrange<I>(first, first + count), offsets_(std::move(offsets)) {}
 
  private:
   std::shared_ptr<void> offsets_;
@@ -62,9 +73,14 @@ struct check_offsets : extension<signature<takes::input, takes::value>> {
   DSTL_BODY static void run(auto executor, auto& offsets, index value_count) {
     const index n = offsets.size();
     const index bad = find_first(executor, n, is_outside{0, value_count + 1}, offsets.begin());
-    if (bad < n) fail<std::out_of_range>("dstl: offset %lld, at position %lld, is outside %lld values", index_at(executor, offsets.begin(), bad), bad, value_count);
+    if (bad < n)
+      fail<std::out_of_range>("dstl: offset %lld, at position %lld, is outside %lld values",
+                              index_at(executor, offsets.begin(), bad), bad, value_count);
     const index fall = find_adjacent(executor, n, greater<>{}, offsets.begin()) + 1;
-    if (fall < n) fail<std::invalid_argument>("dstl: offset %lld, at position %lld, is less than the one before", index_at(executor, offsets.begin(), fall), fall);
+    if (fall < n)
+      fail<std::invalid_argument>(
+          "dstl: offset %lld, at position %lld, is less than the one before",
+          index_at(executor, offsets.begin(), fall), fall);
   }
 };
 
@@ -82,11 +98,13 @@ auto portable_begin(R& range) {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// A range of the pieces `values[offsets[s] .. offsets[s + 1])`, so `n + 1` offsets make `n` segments.
-/// The offsets must not fall and must lie within the values, which is checked unless `dstl::no_check`
-/// follows. It refers to the offsets, or copies them if they are temporary or in other memory.
+/// A range of the pieces `values[offsets[s] .. offsets[s + 1])`, so `n + 1` offsets make `n`
+/// segments. The offsets must not fall and must lie within the values, which is checked unless
+/// `dstl::no_check` follows. It refers to the offsets, or copies them if they are temporary or in
+/// other memory.
 template <class Values, detail::any_range Offsets, std::same_as<no_check_t>... Tag>
-  requires std::ranges::borrowed_range<Values> && std::ranges::random_access_range<Values> && std::integral<std::ranges::range_value_t<Offsets>>
+  requires std::ranges::borrowed_range<Values> && std::ranges::random_access_range<Values> &&
+           std::integral<std::ranges::range_value_t<Offsets>>
 auto segments(Values&& values, Offsets&& offsets, Tag... /*tag*/) {
   using namespace detail;
   const auto first = portable_begin(values);
@@ -96,15 +114,24 @@ auto segments(Values&& values, Offsets&& offsets, Tag... /*tag*/) {
 
   constexpr bool on_host = in_host_memory<std::remove_const_t<decltype(first)>>;
   using given = decltype(portable_begin(offsets));
-  if constexpr (std::ranges::borrowed_range<Offsets> && (space_of<given> == space::none || space_of<given> == (on_host ? space::raw : space::device))) {
-    return ragged_range(ragged_iterator<std::remove_const_t<decltype(first)>, given>(first, value_count, portable_begin(offsets)), larger(n - 1, 0), nullptr);
+  if constexpr (std::ranges::borrowed_range<Offsets> &&
+                (space_of<given> == space::none ||
+                 space_of<given> == (on_host ? space::raw : space::device))) {
+    return ragged_range(ragged_iterator<std::remove_const_t<decltype(first)>, given>(
+                            first, value_count, portable_begin(offsets)),
+                        larger(n - 1, 0), nullptr);
   } else {
     using offset = value_of<given>;
-    using copy_type = buffer<offset, std::conditional_t<on_host, std::allocator<offset>, device_allocator<offset>>>;
+    using copy_type =
+        buffer<offset,
+               std::conditional_t<on_host, std::allocator<offset>, device_allocator<offset>>>;
     const auto copy = std::make_shared<copy_type>(static_cast<std::size_t>(n));
     copy_between(device_executor{}, begin_of(offsets), n, copy->begin());
     if (!on_host) wait(default_stream());
-    return ragged_range(ragged_iterator<std::remove_const_t<decltype(first)>, typename copy_type::iterator>(first, value_count, copy->begin()), larger(n - 1, 0), copy);
+    return ragged_range(
+        ragged_iterator<std::remove_const_t<decltype(first)>, typename copy_type::iterator>(
+            first, value_count, copy->begin()),
+        larger(n - 1, 0), copy);
   }
 }
 

@@ -17,7 +17,8 @@ inline constexpr bool is_on_device<M> = is_device_allocator_v<typename M::alloca
 
 /// For temporaries in the memory of `M`.
 template <class M, class T = typename M::value_type>
-using temporary_allocator = std::conditional_t<is_on_device<M>, pool_allocator<T>, std::allocator<T>>;
+using temporary_allocator =
+    std::conditional_t<is_on_device<M>, pool_allocator<T>, std::allocator<T>>;
 
 /// The offsets of the one row that a COO matrix is, with (row, column) as its keys.
 struct single_row {
@@ -31,11 +32,13 @@ auto rows_of(Arrays& entries) {
   using values = decltype(entries.values.data());
   if constexpr (Format == sparse_format::csr) {
     using indices = decltype(entries.rows.data());
-    return sparse_rows<indices, indices, values>{entries.rows.data(), entries.columns.data(), entries.values.data()};
+    return sparse_rows<indices, indices, values>{entries.rows.data(), entries.columns.data(),
+                                                 entries.values.data()};
   } else {
     using offsets = std::conditional_t<std::is_const_v<Arrays>, single_row, discard_iterator>;
     zip_iterator keys(entries.rows.data(), entries.columns.data());
-    return sparse_rows<offsets, decltype(keys), values>{offsets(entries.size()), keys, entries.values.data()};
+    return sparse_rows<offsets, decltype(keys), values>{offsets(entries.size()), keys,
+                                                        entries.values.data()};
   }
 }
 
@@ -44,7 +47,9 @@ struct add_scalar {
   Scalar scalar;
 
   template <class T>
-  DSTL_FN auto operator()(const T& element, const T& /*same*/) const { return element + scalar; }
+  DSTL_FN auto operator()(const T& element, const T& /*same*/) const {
+    return element + scalar;
+  }
 };
 
 inline namespace DSTL_PER_COMPILER {
@@ -52,15 +57,19 @@ inline namespace DSTL_PER_COMPILER {
 /// Whether writing `out` in any order could change what is still to be read from `in`.
 template <class In, class Out>
 bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
-  const bool coincide = keeps_shape && static_cast<const void*>(in.data()) == out.data() && in.strides() == out.strides();
-  return !coincide && footprint_of(unwrap(in.begin()), std::ssize(in)).overlaps(footprint_of(unwrap(out.begin()), std::ssize(out)));
+  const bool coincide = keeps_shape && static_cast<const void*>(in.data()) == out.data() &&
+                        in.strides() == out.strides();
+  return !coincide && footprint_of(unwrap(in.begin()), std::ssize(in))
+                          .overlaps(footprint_of(unwrap(out.begin()), std::ssize(out)));
 }
 
 /// Gives a container the shape, and requires it of a slice.
 template <class C, std::size_t Rank>
 void take_shape(C& c, const per_axis<Rank>& extents) {
   if constexpr (requires { &C::reshape; }) {
-    [&]<std::size_t... Axes>(std::index_sequence<Axes...>) { c.reshape(static_cast<std::size_t>(extents[Axes])...); }(std::make_index_sequence<Rank>{});
+    [&]<std::size_t... Axes>(std::index_sequence<Axes...>) {
+      c.reshape(static_cast<std::size_t>(extents[Axes])...);
+    }(std::make_index_sequence<Rank>{});
   } else if constexpr (requires { c.resize(0, no_init); }) {
     c.resize(static_cast<std::size_t>(extents[0]), no_init);
   } else {
@@ -90,20 +99,25 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
   using index_type = typename C::index_type;
   constexpr bool is_csr = C::format == sparse_format::csr;
   const std::size_t most = a.number_entries() + b.number_entries();
-  const auto row_length = [&](std::size_t entries) { return is_csr ? a.number_rows() + 1 : entries; };
+  const auto row_length = [&](std::size_t entries) {
+    return is_csr ? a.number_rows() + 1 : entries;
+  };
   const auto resize = [&](auto& entries, std::size_t n) {
     entries.rows.resize(row_length(n), no_init);
     entries.columns.resize(n, no_init);
     entries.values.resize(n, no_init);
   };
   const auto has_room = [&](const auto& entries, std::size_t n) {
-    return entries.rows.capacity() >= row_length(n) && std::min(entries.columns.capacity(), entries.values.capacity()) >= n;
+    return entries.rows.capacity() >= row_length(n) &&
+           std::min(entries.columns.capacity(), entries.values.capacity()) >= n;
   };
   const auto merge_into = [&](auto& entries) {
     resize(entries, most);
-    const index n = merge_entries(executor_for<typename C::allocator_type, device_executor>(), is_csr ? a.extents()[0] : 1, static_cast<index>(most),
-                                  rows_of<C::format>(sparse_access::entries(a)), rows_of<C::format>(sparse_access::entries(b)), rows_of<C::format>(entries),
-                                  entry_rule<value, Op>{op, keeps_zeros});
+    const index n = merge_entries(
+        executor_for<typename C::allocator_type, device_executor>(), is_csr ? a.extents()[0] : 1,
+        static_cast<index>(most), rows_of<C::format>(sparse_access::entries(a)),
+        rows_of<C::format>(sparse_access::entries(b)), rows_of<C::format>(entries),
+        entry_rule<value, Op>{op, keeps_zeros});
     require_fits<index_type>(static_cast<std::size_t>(n));
     resize(entries, static_cast<std::size_t>(n));
   };
@@ -153,15 +167,18 @@ decltype(auto) as_dense(const M& m) {
 
 template <class A, class B, class C, class Op, class... Tag>
 void combine(const A& a, const B& b, C& c, const Op& op, Tag... tag) {
-  constexpr bool together = is_on_device<A> == is_on_device<C> && is_on_device<B> == is_on_device<C>;
-  static_assert(together,
-                "dstl: these matrices are in different memories; convert one by construction, as in "
-                "dstl::csr_matrix<T>(host_csr) or dstl::host_matrix<T>(m)");
+  constexpr bool together =
+      is_on_device<A> == is_on_device<C> && is_on_device<B> == is_on_device<C>;
+  static_assert(
+      together,
+      "dstl: these matrices are in different memories; convert one by construction, as in "
+      "dstl::csr_matrix<T>(host_csr) or dstl::host_matrix<T>(m)");
   if constexpr (together) {
     require_same_shape(a.extents(), b.extents());
     if constexpr (sparse<A> && sparse<B> && sparse<C>) {
       using index_type = typename C::index_type;
-      combine_sparse(in_format<C::format, index_type>(a), in_format<C::format, index_type>(b), c, op, sizeof...(Tag) > 0);
+      combine_sparse(in_format<C::format, index_type>(a), in_format<C::format, index_type>(b), c,
+                     op, sizeof...(Tag) > 0);
     } else if constexpr (sparse<A> && sparse<B>) {
       coo_matrix<typename C::value_type, index, temporary_allocator<C>> result;
       combine(a, b, result, op);
@@ -183,29 +200,34 @@ void combine(const A& a, const B& b, C& c, const Op& op, Tag... tag) {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// `c = op(a, b)` at each position, for any mix of dense, COO and CSR in one memory. A missing entry is
-/// passed as zero, and where two sparse inputs both lack one, so does the result. `c` may be an input.
-/// A container takes the inputs' shape; a slice must have it.
-template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, class Op, std::same_as<keep_zeros_t>... Tag>
+/// `c = op(a, b)` at each position, for any mix of dense, COO and CSR in one memory. A missing
+/// entry is passed as zero, and where two sparse inputs both lack one, so does the result. `c` may
+/// be an input. A container takes the inputs' shape; a slice must have it.
+template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, class Op,
+          std::same_as<keep_zeros_t>... Tag>
 void transform_elementwise(const A& a, const B& b, C&& c, const Op& op, Tag... tag) {
   detail::combine(a, b, c, detail::device_twin<Op>::of(op), tag...);
 }
 
-template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
+template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
+          std::same_as<keep_zeros_t>... Tag>
 void add(const A& a, const B& b, C&& c, Tag... tag) {
   detail::combine(a, b, c, plus<>{}, tag...);
 }
 
-template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
+template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
+          std::same_as<keep_zeros_t>... Tag>
 void subtract(const A& a, const B& b, C&& c, Tag... tag) {
   detail::combine(a, b, c, minus<>{}, tag...);
 }
 
 /// Adds a scalar to each stored entry.
-template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar, detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
+template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar,
+          detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
 void add(const A& a, const Scalar& scalar, C&& c, Tag... tag) {
   using element = typename A::value_type;
-  using stored = std::conditional_t<std::is_arithmetic_v<element> && std::is_arithmetic_v<Scalar>, Scalar, element>;
+  using stored = std::conditional_t<std::is_arithmetic_v<element> && std::is_arithmetic_v<Scalar>,
+                                    Scalar, element>;
   detail::combine(a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
 }
 

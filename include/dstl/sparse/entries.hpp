@@ -1,6 +1,8 @@
 // Sparse entries as three arrays in one memory, and the ways to make them.
 #pragma once
 
+#include <limits>
+
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/gather.hpp>
 #include <dstl/algorithm/reduce_by_key.hpp>
@@ -9,7 +11,6 @@
 #include <dstl/container/tensor.hpp>
 #include <dstl/container/vector.hpp>
 #include <dstl/iterator/views.hpp>
-#include <limits>
 
 namespace dstl::detail {
 
@@ -35,7 +36,8 @@ void finish_on([[maybe_unused]] Executor executor) {
 template <class Index>
 void require_fits(std::size_t count) {
   if (count > static_cast<std::size_t>(std::numeric_limits<Index>::max())) {
-    fail<std::length_error>("dstl: a count of %lld does not fit an index of %lld bits", static_cast<index>(count), size_of<Index> * 8);
+    fail<std::length_error>("dstl: a count of %lld does not fit an index of %lld bits",
+                            static_cast<index>(count), size_of<Index> * 8);
   }
 }
 
@@ -69,7 +71,8 @@ struct count_below {
 template <class Executor, class Indices>
 Indices offsets_from_rows(Executor executor, index row_count, const Indices& rows) {
   Indices offsets(static_cast<std::size_t>(row_count) + 1, no_init);
-  map(executor, row_count + 1, offsets.data(), count_below<false, typename Indices::value_type>{rows.data(), std::ssize(rows)}, positions());
+  map(executor, row_count + 1, offsets.data(),
+      count_below<false, typename Indices::value_type>{rows.data(), std::ssize(rows)}, positions());
   finish_on(executor);
   return offsets;
 }
@@ -78,7 +81,9 @@ template <class Executor, class Indices>
 Indices rows_from_offsets(Executor executor, index entries, const Indices& offsets) {
   Indices rows(static_cast<std::size_t>(entries), no_init);
   if (entries == 0) return rows;
-  map(executor, entries, rows.data(), count_below<true, typename Indices::value_type>{offsets.data() + 1, std::ssize(offsets) - 1}, positions());
+  map(executor, entries, rows.data(),
+      count_below<true, typename Indices::value_type>{offsets.data() + 1, std::ssize(offsets) - 1},
+      positions());
   finish_on(executor);
   return rows;
 }
@@ -90,13 +95,22 @@ void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries)
   const zip_iterator keys(entries.rows.data(), entries.columns.data());
   if (find_adjacent(executor, n, negated<less<>>{}, keys) == n) return;
   constexpr by_key<numeric_order<true>> by_index{};
-  stable_sort_elements(executor, n, zip_iterator(entries.columns.data(), zip_iterator(entries.rows.data(), entries.values.data())), by_index);
-  stable_sort_elements(executor, n, zip_iterator(entries.rows.data(), zip_iterator(entries.columns.data(), entries.values.data())), by_index);
+  stable_sort_elements(executor, n,
+                       zip_iterator(entries.columns.data(),
+                                    zip_iterator(entries.rows.data(), entries.values.data())),
+                       by_index);
+  stable_sort_elements(executor, n,
+                       zip_iterator(entries.rows.data(),
+                                    zip_iterator(entries.columns.data(), entries.values.data())),
+                       by_index);
 
-  const auto distinct = static_cast<std::size_t>(count_kept(executor, n, keys, keep_run_starts<equal_to<>>{}));
+  const auto distinct =
+      static_cast<std::size_t>(count_kept(executor, n, keys, keep_run_starts<equal_to<>>{}));
   if (distinct == entries.values.size()) return;
-  entry_arrays<T, Index, Allocator> summed{{distinct, no_init}, {distinct, no_init}, {distinct, no_init}};
-  dstl::reduce_by_key(views::zip(entries.rows, entries.columns), entries.values, views::zip(summed.rows, summed.columns), summed.values);
+  entry_arrays<T, Index, Allocator> summed{
+      {distinct, no_init}, {distinct, no_init}, {distinct, no_init}};
+  dstl::reduce_by_key(views::zip(entries.rows, entries.columns), entries.values,
+                      views::zip(summed.rows, summed.columns), summed.values);
   entries = std::move(summed);
 }
 
@@ -106,7 +120,9 @@ struct keep_nonzero {
   bool keeps_zeros;
 
   template <class In>
-  DSTL_FN bool operator()(const In& /*in*/, index i) const { return keeps_zeros || elements[i] != value_of<Elements>(); }
+  DSTL_FN bool operator()(const In& /*in*/, index i) const {
+    return keeps_zeros || elements[i] != value_of<Elements>();
+  }
 };
 
 template <class Elements, class T, class Index>
@@ -127,13 +143,16 @@ struct write_entry {
 
 /// The entries of a dense matrix in the executor's memory.
 template <class T, class Index, class Allocator, class Executor, class Dense>
-entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dense& m, bool keeps_zeros) {
+entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dense& m,
+                                                   bool keeps_zeros) {
   auto elements = unwrap(m.begin());
   const keep_nonzero<decltype(elements)> keep{elements, keeps_zeros};
   const auto n = static_cast<std::size_t>(count_kept(executor, std::ssize(m), positions(), keep));
   require_fits<Index>(n);
   entry_arrays<T, Index, Allocator> entries{{n, no_init}, {n, no_init}, {n, no_init}};
-  const write_entry<decltype(elements), T, Index> write{elements, divisor(m.extents()[1]), entries.rows.data(), entries.columns.data(), entries.values.data()};
+  const write_entry<decltype(elements), T, Index> write{elements, divisor(m.extents()[1]),
+                                                        entries.rows.data(), entries.columns.data(),
+                                                        entries.values.data()};
   compact(executor, std::ssize(m), positions(), sink_of<index>(write), keep);
   return entries;
 }

@@ -7,7 +7,8 @@ namespace dstl::detail {
 
 template <class Device, sparse In, sparse Out>
 void transpose_entries(Device /*device*/, const In& in, Out& out) {
-  out = Out(in.number_columns(), in.number_rows(), in.column_indices(), sparse_access::row_of_each_entry<Device>(in), in.values());
+  out = Out(in.number_columns(), in.number_rows(), in.column_indices(),
+            sparse_access::row_of_each_entry<Device>(in), in.values());
 }
 
 /// Entry `(r, c)` moves to `(p[r], p[c])`, or from there if not `forward`.

@@ -22,11 +22,12 @@ concept sparse = requires { std::remove_cvref_t<M>::format; };
 template <class R>
 concept integer_range = any_range<const R> && std::integral<value_of<iterator_of<const R>>>;
 
-/// Entries sorted by row and then column, with no two in one place. The members that take a `Device`
-/// need kernels for a matrix on the device.
+/// Entries sorted by row and then column, with no two in one place. The members that take a
+/// `Device` need kernels for a matrix on the device.
 template <sparse_format Format, class T, class Index, class Allocator>
 class sparse_matrix {
-  static_assert(std::integral<Index> && sizeof(Index) >= 4, "dstl: a sparse index is a 32- or 64-bit integer");
+  static_assert(std::integral<Index> && sizeof(Index) >= 4,
+                "dstl: a sparse index is a 32- or 64-bit integer");
   static constexpr space memory = space_from<Allocator>;
   static constexpr bool is_csr = Format == sparse_format::csr;
   using index_slice = basic_slice<const Index, 1, dense, memory>;
@@ -48,9 +49,11 @@ class sparse_matrix {
   }
 
   /// From entries in any order and any memory. Those in one place are summed.
-  template <integer_range Rows = std::initializer_list<Index>, integer_range Columns = std::initializer_list<Index>,
+  template <integer_range Rows = std::initializer_list<Index>,
+            integer_range Columns = std::initializer_list<Index>,
             range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
-  sparse_matrix(std::size_t rows, std::size_t columns, const Rows& row_indices, const Columns& column_indices, const Values& values)
+  sparse_matrix(std::size_t rows, std::size_t columns, const Rows& row_indices,
+                const Columns& column_indices, const Values& values)
       : extents_(checked_extents(rows, columns)) {
     require_same_shape<1>(length_of(row_indices), length_of(values));
     require_same_shape<1>(length_of(column_indices), length_of(values));
@@ -63,9 +66,11 @@ class sparse_matrix {
   }
 
   /// From CSR arrays, whose rows need not be sorted.
-  template <integer_range Offsets = std::initializer_list<Index>, integer_range Columns = std::initializer_list<Index>,
+  template <integer_range Offsets = std::initializer_list<Index>,
+            integer_range Columns = std::initializer_list<Index>,
             range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
-  static sparse_matrix from_csr(std::size_t rows, std::size_t columns, const Offsets& row_offsets, const Columns& column_indices, const Values& values) {
+  static sparse_matrix from_csr(std::size_t rows, std::size_t columns, const Offsets& row_offsets,
+                                const Columns& column_indices, const Values& values) {
     const index n = length_of(values);
     require_same_shape<1>(length_of(row_offsets), rows + 1);
     require_fits<Index>(static_cast<std::size_t>(n));
@@ -74,36 +79,43 @@ class sparse_matrix {
     if (offsets.front() != Index{0} || offsets.back() != static_cast<Index>(n)) {
       fail<std::invalid_argument>("dstl: row offsets must run from 0 to the %lld entries", n);
     }
-    return {rows, columns, rows_from_offsets(executor_for<Allocator, Device>(), n, offsets), column_indices, values};
+    return {rows, columns, rows_from_offsets(executor_for<Allocator, Device>(), n, offsets),
+            column_indices, values};
   }
 
   /// From another format, memory, value type or index type.
-  template <sparse_format From, class U, class OtherIndex, class OtherAllocator, class Device = device_executor>
-  sparse_matrix(const sparse_matrix<From, U, OtherIndex, OtherAllocator>& other) : extents_(checked_extents(other.number_rows(), other.number_columns())) {
+  template <sparse_format From, class U, class OtherIndex, class OtherAllocator,
+            class Device = device_executor>
+  sparse_matrix(const sparse_matrix<From, U, OtherIndex, OtherAllocator>& other)
+      : extents_(checked_extents(other.number_rows(), other.number_columns())) {
     require_fits<Index>(other.number_entries());
     entries_ = {other.row_array(), other.column_indices(), other.values()};
     if constexpr (From != Format && is_csr) {
       from_row_indices<Device>();
     } else if constexpr (From != Format) {
-      entries_.rows = rows_from_offsets(executor_for<Allocator, Device>(), entries_.size(), entries_.rows);
+      entries_.rows =
+          rows_from_offsets(executor_for<Allocator, Device>(), entries_.size(), entries_.rows);
     }
   }
 
   /// From the elements of a dense matrix or slice that are not zero, or with `keep_zeros` from all.
   template <two_axes Dense, std::same_as<keep_zeros_t>... Tag, class Device = device_executor>
-  sparse_matrix(const Dense& m, Tag... /*tag*/) : extents_(checked_extents(m.number_rows(), m.number_columns())) {
+  sparse_matrix(const Dense& m, Tag... /*tag*/)
+      : extents_(checked_extents(m.number_rows(), m.number_columns())) {
     const auto executor = executor_for<Allocator, Device>();
     if constexpr (space_of<typename Dense::iterator> == memory) {
       entries_ = entries_of_dense<T, Index, Allocator>(executor, m, sizeof...(Tag) > 0);
     } else {
-      entries_ = entries_of_dense<T, Index, Allocator>(executor, matrix<T, Allocator>(m), sizeof...(Tag) > 0);
+      entries_ = entries_of_dense<T, Index, Allocator>(executor, matrix<T, Allocator>(m),
+                                                       sizeof...(Tag) > 0);
     }
     from_row_indices<Device>();
   }
 
   sparse_matrix(const sparse_matrix&) = default;
   /// What is moved from is 0x0, and has no row offsets at all.
-  sparse_matrix(sparse_matrix&& other) noexcept : extents_(std::exchange(other.extents_, {})), entries_(std::move(other.entries_)) {}
+  sparse_matrix(sparse_matrix&& other) noexcept
+      : extents_(std::exchange(other.extents_, {})), entries_(std::move(other.entries_)) {}
   sparse_matrix& operator=(const sparse_matrix& other) {
     if (this != &other) *this = sparse_matrix(other);
     return *this;
@@ -121,8 +133,10 @@ class sparse_matrix {
     const auto executor = executor_for<Allocator, Device>();
     const indices rows = row_of_each_entry<Device>();
     matrix<T, Allocator> m(number_rows(), number_columns());
-    const auto places = combined<index>(rows.data(), entries_.columns.data(), dense_position<Index>{extents_[1]});
-    copy_apart(executor, entries_.size(), entries_.values.data(), permutation_iterator(unwrap(m.begin()), places));
+    const auto places =
+        combined<index>(rows.data(), entries_.columns.data(), dense_position<Index>{extents_[1]});
+    copy_apart(executor, entries_.size(), entries_.values.data(),
+               permutation_iterator(unwrap(m.begin()), places));
     finish_on(executor);
     return m;
   }
@@ -133,8 +147,16 @@ class sparse_matrix {
   [[nodiscard]] std::size_t number_entries() const { return entries_.values.size(); }
   /// The row offsets or the row indices, whichever the format has.
   [[nodiscard]] index_slice row_array() const { return entries_.rows; }
-  [[nodiscard]] index_slice row_offsets() const requires is_csr { return entries_.rows; }
-  [[nodiscard]] index_slice row_indices() const requires(!is_csr) { return entries_.rows; }
+  [[nodiscard]] index_slice row_offsets() const
+    requires is_csr
+  {
+    return entries_.rows;
+  }
+  [[nodiscard]] index_slice row_indices() const
+    requires(!is_csr)
+  {
+    return entries_.rows;
+  }
   [[nodiscard]] index_slice column_indices() const { return entries_.columns; }
   [[nodiscard]] basic_slice<T, 1, dense, memory> values() { return entries_.values; }
   [[nodiscard]] basic_slice<const T, 1, dense, memory> values() const { return entries_.values; }
@@ -145,7 +167,8 @@ class sparse_matrix {
   friend struct sparse_access;
 
   static per_axis<2> checked_extents(std::size_t rows, std::size_t columns) {
-    require_fits<std::conditional_t<sizeof(Index) == sizeof(index), index, Index>>(std::max(rows, columns));
+    require_fits<std::conditional_t<sizeof(Index) == sizeof(index), index, Index>>(
+        std::max(rows, columns));
     return {rows, columns};
   }
 
@@ -174,7 +197,9 @@ struct sparse_access {
   static auto& entries(auto& m) { return m.entries_; }
   static auto& extents(auto& m) { return m.extents_; }
   template <class Device>
-  static auto row_of_each_entry(const auto& m) { return m.template row_of_each_entry<Device>(); }
+  static auto row_of_each_entry(const auto& m) {
+    return m.template row_of_each_entry<Device>();
+  }
 };
 
 }  // namespace detail

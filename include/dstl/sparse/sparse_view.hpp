@@ -17,18 +17,33 @@ class basic_sparse_view {
   using value_slice = basic_slice<T, 1, dense, Space>;
 
   basic_sparse_view() = default;
-  DSTL_FN basic_sparse_view(const per_axis<2>& extents, index_slice rows, index_slice columns, value_slice values)
+  DSTL_FN basic_sparse_view(const per_axis<2>& extents, index_slice rows, index_slice columns,
+                            value_slice values)
       : extents_(extents), rows_(rows), columns_(columns), values_(values) {}
   /// All of a matrix, which must outlive it.
   template <class Matrix>
-    requires(Matrix::format == Format) && std::is_convertible_v<decltype(std::declval<Matrix&>().values()), value_slice>
-  basic_sparse_view(Matrix& m) : basic_sparse_view(m.extents(), m.row_array(), m.column_indices(), m.values()) {}
+    requires(Matrix::format == Format) &&
+            std::is_convertible_v<decltype(std::declval<Matrix&>().values()), value_slice>
+  basic_sparse_view(Matrix& m)
+      : basic_sparse_view(m.extents(), m.row_array(), m.column_indices(), m.values()) {}
 
-  [[nodiscard]] DSTL_FN std::size_t number_rows() const { return static_cast<std::size_t>(extents_[0]); }
-  [[nodiscard]] DSTL_FN std::size_t number_columns() const { return static_cast<std::size_t>(extents_[1]); }
+  [[nodiscard]] DSTL_FN std::size_t number_rows() const {
+    return static_cast<std::size_t>(extents_[0]);
+  }
+  [[nodiscard]] DSTL_FN std::size_t number_columns() const {
+    return static_cast<std::size_t>(extents_[1]);
+  }
   [[nodiscard]] DSTL_FN std::size_t number_entries() const { return values_.size(); }
-  [[nodiscard]] DSTL_FN index_slice row_offsets() const requires(Format == sparse_format::csr) { return rows_; }
-  [[nodiscard]] DSTL_FN index_slice row_indices() const requires(Format == sparse_format::coo) { return rows_; }
+  [[nodiscard]] DSTL_FN index_slice row_offsets() const
+    requires(Format == sparse_format::csr)
+  {
+    return rows_;
+  }
+  [[nodiscard]] DSTL_FN index_slice row_indices() const
+    requires(Format == sparse_format::coo)
+  {
+    return rows_;
+  }
   [[nodiscard]] DSTL_FN index_slice column_indices() const { return columns_; }
   [[nodiscard]] DSTL_FN value_slice values() const { return values_; }
 
@@ -43,9 +58,11 @@ class basic_sparse_view {
 
 /// What a kernel takes for a `csr_matrix`. It may change the values, and not the structure.
 template <class T, class Index = int>
-using csr_view = detail::basic_sparse_view<detail::sparse_format::csr, T, Index, detail::space::view>;
+using csr_view =
+    detail::basic_sparse_view<detail::sparse_format::csr, T, Index, detail::space::view>;
 /// What a kernel takes for a `coo_matrix`.
 template <class T, class Index = int>
-using coo_view = detail::basic_sparse_view<detail::sparse_format::coo, T, Index, detail::space::view>;
+using coo_view =
+    detail::basic_sparse_view<detail::sparse_format::coo, T, Index, detail::space::view>;
 
 }  // namespace dstl

@@ -72,18 +72,25 @@ void matrix_transpose(matrix<T, Allocator>& m) {
   dstl::transpose(m);
 }
 
-/// Copies the block of `source` that starts at `(row, column)` into `target`'s corner, clipped to both.
+/// Copies the block of `source` that starts at `(row, column)` into `target`'s corner, clipped to
+/// both.
 template <class T, class A, class B>
-void matrix_copy(matrix<T, A>& target, const matrix<T, B>& source, std::size_t row = 0, std::size_t column = 0) {
+void matrix_copy(matrix<T, A>& target, const matrix<T, B>& source, std::size_t row = 0,
+                 std::size_t column = 0) {
   if (row >= source.number_rows() || column >= source.number_columns()) return;
-  const dstl::per_axis<2> extents(std::min(target.number_rows(), source.number_rows() - row), std::min(target.number_columns(), source.number_columns() - column));
+  const dstl::per_axis<2> extents(
+      std::min(target.number_rows(), source.number_rows() - row),
+      std::min(target.number_columns(), source.number_columns() - column));
   dstl::copy(source.sub_block({row, column}, extents), target.sub_block({0, 0}, extents));
 }
 
 /// Exchanges two blocks, or throws `std::out_of_range`.
 template <class T, class A, class B>
-void matrix_swap(matrix<T, A>& a, matrix<T, B>& b, std::size_t rows, std::size_t columns, std::size_t a_row = 0, std::size_t a_column = 0, std::size_t b_row = 0, std::size_t b_column = 0) {
-  dstl::swap_ranges(a.sub_block({a_row, a_column}, {rows, columns}), b.sub_block({b_row, b_column}, {rows, columns}));
+void matrix_swap(matrix<T, A>& a, matrix<T, B>& b, std::size_t rows, std::size_t columns,
+                 std::size_t a_row = 0, std::size_t a_column = 0, std::size_t b_row = 0,
+                 std::size_t b_column = 0) {
+  dstl::swap_ranges(a.sub_block({a_row, a_column}, {rows, columns}),
+                    b.sub_block({b_row, b_column}, {rows, columns}));
 }
 
 }  // namespace ecuda

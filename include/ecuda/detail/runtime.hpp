@@ -1,7 +1,8 @@
 #pragma once
 
-#include <dstl/runtime.hpp>
 #include <string>
+
+#include <dstl/runtime.hpp>
 
 #define __HOST__ DSTL_ECUDA_HOST
 #define __DEVICE__ DSTL_ECUDA_DEVICE
@@ -65,7 +66,9 @@ class device {
   [[nodiscard]] const properties& get_properties() const { return properties_; }
 
  private:
-  static std::string dotted(int version) { return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10); }
+  static std::string dotted(int version) {
+    return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+  }
 #ifndef DSTL_BACKEND_HOST
   static std::string version_from(cudaError_t (*ask)(int*)) {
     int version = 0;

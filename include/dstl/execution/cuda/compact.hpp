@@ -12,66 +12,82 @@
 
 namespace dstl::detail {
 
-/// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
+/// A warp's stretch of `Rounds` rows of 32 elements, and which of them are kept. A whole stretch
+/// stays in registers; the last, shorter one is read twice, which keeps tests of the length out of
+/// the rest.
 template <int Rounds, class In>
 class ballot_share {
  public:
   template <class Keep>
   __device__ ballot_share(index n, const In& in, Keep& keep)
-      : first_((index{blockIdx.x} * blockDim.x + threadIdx.x - lane()) * Rounds),
-        size_(static_cast<int>(larger(0, smaller(n - first_, index{Rounds} * warp_threads)))) {
-    if (size_ == 0) return;
-    const In own = in + first_;
+      : first_((index{blockIdx.x} * blockDim.x + threadIdx.x - lane()) * Rounds + lane()),
+        size_(static_cast<int>(larger(0, smaller(n - first_ + lane(), whole)))) {
+    if (size_ == whole) {
+      const In own = in + first_;
 #pragma unroll
-    for (int round = 0; round < Rounds; ++round) {
-      if (place(round) < size_) assign(elements_[round].value, own[place(round)]);
-    }
+      for (int round = 0; round < Rounds; ++round)
+        assign(elements_[round].value, own[round * warp_threads]);
 #pragma unroll
-    for (int round = 0; round < Rounds; ++round) {
-      const bool kept = place(round) < size_ && keeps(keep, in, first_ + place(round), elements_[round].value);
-      kept_rounds_ |= mask{kept} << round;
+      for (int round = 0; round < Rounds; ++round)
+        vote(round, keeps(keep, in, position(round), elements_[round].value));
+    } else {
+#pragma unroll 1
+      for (int round = 0; round < Rounds; ++round)
+        vote(round, position(round) < n && keep(in, position(round)));
     }
+    __syncwarp();
   }
 
   [[nodiscard]] __device__ int size() const { return size_; }
-  /// How many the whole warp keeps.
-  [[nodiscard]] __device__ int kept() const {
-    int total = __popcll(kept_rounds_);
-#pragma unroll
-    for (int distance = 1; distance < warp_threads; distance *= 2) total += __shfl_xor_sync(~0U, total, distance);
-    return total;
-  }
+  [[nodiscard]] __device__ int kept() const { return kept_; }
 
   /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
   template <class Write>
-  __device__ void for_each(Write write) {
+  __device__ void for_each(const In& in, Write write) {
     int before = 0;
+    const auto visit = [&](int round, const value_of<In>& element) {
+      const unsigned ballot = ballots()[round];
+      const bool is_kept = (ballot & 1U << lane()) != 0;
+      const int rank = before + __popc(ballot & ((1U << lane()) - 1));
+      write(is_kept, is_kept ? rank : round * warp_threads + lane() - rank, element);
+      before += __popc(ballot);
+    };
+    if (size_ == whole) {
 #pragma unroll
-    for (int round = 0; round < Rounds; ++round) {
-      const bool kept = (kept_rounds_ >> round & 1U) != 0;
-      const unsigned votes = __ballot_sync(~0U, kept);
-      const int rank = before + __popc(votes & ((1U << lane()) - 1));
-      if (kept || place(round) < size_) write(kept, kept ? rank : place(round) - rank, elements_[round].value);
-      before += __popc(votes);
+      for (int round = 0; round < Rounds; ++round) visit(round, elements_[round].value);
+    } else {
+#pragma unroll 1
+      for (int round = 0; round * warp_threads + lane() < size_; ++round)
+        visit(round, in[position(round)]);
     }
   }
 
  private:
-  using mask = std::conditional_t<(Rounds > 32), std::uint64_t, std::uint32_t>;
+  static constexpr int whole = Rounds * warp_threads;
 
-  __device__ static int lane() { return static_cast<int>(threadIdx.x) % warp_threads; }
-  __device__ static int place(int round) { return round * warp_threads + lane(); }
+  __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_threads); }
+  __device__ static unsigned* ballots() {
+    __shared__ __align__(16) unsigned all[scan_threads / warp_threads][Rounds];
+    return all[threadIdx.x / warp_threads];
+  }
+  [[nodiscard]] __device__ index position(int round) const { return first_ + round * warp_threads; }
+
+  __device__ void vote(int round, bool is_kept) {
+    const unsigned ballot = __ballot_sync(~0U, is_kept);
+    if (lane() == 0) ballots()[round] = ballot;
+    kept_ += __popc(ballot);
+  }
 
   index first_;
   int size_;
-  mask kept_rounds_ = 0;
+  int kept_ = 0;
   slot<value_of<In>> elements_[Rounds];
 };
 
 /// The rounds that fill `Words` registers. A selector that is more than a predicate gets fewer.
 template <int Words, class In, class Keep>
-inline constexpr int ballot_rounds =
-    static_cast<int>(larger(1, smaller(is_predicate<Keep> ? Words : Words / 2, Words / words_of<value_of<In>>::count)));
+inline constexpr int ballot_rounds = static_cast<int>(larger(
+    1, smaller(is_predicate<Keep> ? Words : Words / 2, Words / words_of<value_of<In>>::count)));
 
 template <int Rounds, class In, class Out, class Keep>
 __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
@@ -81,7 +97,7 @@ __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
   const index kept = share.kept();
   const index before = total_before_warp<scan_threads>(kept, {0, true}, add, board).held.value;
   const Out own = out + before;
-  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
+  share.for_each(in, [&](bool is_kept, int rank, const value_of<In>& element) {
     if (is_kept) assign(own[rank], element);
   });
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == scan_threads - 1) *total = before + kept;

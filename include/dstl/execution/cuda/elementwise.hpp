@@ -15,23 +15,27 @@ namespace dstl::detail {
 template <int Count, class Walk, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
     elementwise_kernel(index first_block, Walk walk, Action action, Iterators... iterators) {
-  visit_pieces<Count>(walk, first_piece<Count>(first_block + blockIdx.x), warp_threads, action, iterators...);
+  visit_pieces<Count>(walk, first_piece<Count>(first_block + blockIdx.x), warp_threads, action,
+                      iterators...);
 }
 
 template <int Count, class Walk, class Action, class... Iterators>
-void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action, const Iterators&... iterators) {
+void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action,
+                  const Iterators&... iterators) {
   const index blocks = divide_up(walk.pieces(), index{Count} * block_threads);
   for (index first = 0; first < blocks; first += largest_grid) {
-    launch(elementwise_kernel<Count, Walk, Action, Iterators...>, smaller(blocks - first, largest_grid),
-           gpu.stream, first, walk, action, iterators...);
+    launch(elementwise_kernel<Count, Walk, Action, Iterators...>,
+           smaller(blocks - first, largest_grid), gpu.stream, first, walk, action, iterators...);
   }
 }
 
 /// Finding a row costs a division, which a longer batch pays for.
 template <class Action, class... Iterators>
-void launch_elementwise(gpu_executor gpu, index n, const Action& action, const Iterators&... iterators) {
+void launch_elementwise(gpu_executor gpu, index n, const Action& action,
+                        const Iterators&... iterators) {
   auto walk = walk_over(n, iterators...);
-  constexpr int bytes = decltype(walk)::divides || (finds_its_rows<Iterators> || ...) ? 4 * pack_bytes : pack_bytes;
+  constexpr int bytes =
+      decltype(walk)::divides || (finds_its_rows<Iterators> || ...) ? 2 * pack_bytes : pack_bytes;
   launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
 }
 

@@ -16,13 +16,15 @@ namespace dstl::detail {
 inline constexpr int fold_blocks_per_multiprocessor = 4;
 
 template <class... In>
-inline constexpr int fold_batch_size = batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
+inline constexpr int fold_batch_size =
+    batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
 
 template <class Folder>
 struct merger {
   Folder& folder;
 
-  __device__ state_of<Folder> operator()(const state_of<Folder>& a, const state_of<Folder>& b) const {
+  __device__ state_of<Folder> operator()(const state_of<Folder>& a,
+                                         const state_of<Folder>& b) const {
     return folder.merge(a, b);
   }
 };
@@ -42,7 +44,9 @@ struct fold_action {
   template <class Batch, class... Packs>
   __device__ void add(Batch work, Packs... packs) const {
     constexpr int length = Batch::length;
-    const auto position_of = [&](unsigned slot) { return work.begin + slot / length * work.step + slot % length; };
+    const auto position_of = [&](unsigned slot) {
+      return work.begin + slot / length * work.step + slot % length;
+    };
     add_batch(folder, state, position_of, [&](auto add_slot) {
 #pragma unroll
       for (int i = 0; i < Batch::count; ++i) {
@@ -56,7 +60,8 @@ struct fold_action {
   /// Narrow elements come too fast to do more than test most of them.
   template <int Length, class... Packs>
   __device__ bool may_affect([[maybe_unused]] Packs&... packs) const {
-    if constexpr ((Length > 4 || is_search<Folder>) && requires { folder.affects(state, packs[0]...); }) {
+    if constexpr ((Length > 4 || is_search<Folder>) &&
+                  requires { folder.affects(state, packs[0]...); }) {
       bool affected = false;
 #pragma unroll
       for (int k = 0; k < Length; ++k) affected |= folder.affects(state, packs[k]...);
@@ -69,7 +74,8 @@ struct fold_action {
 
 /// Tells the other blocks of this warp's match, and says whether the search is over for it. Every
 /// warp asks at one address, so each asks only now and then.
-__device__ inline bool search_is_over(index match, index reached, index round, meeting_point* meeting) {
+__device__ inline bool search_is_over(index match, index reached, index round,
+                                      meeting_point* meeting) {
   const unsigned matched = __ballot_sync(~0U, match != no_match);
   if (meeting == nullptr) return matched != 0;
   if (matched != 0) {
@@ -118,7 +124,9 @@ __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
     const index first = first_piece<count>(tile);
     visit_pieces<count>(walk, first, warp_threads, add, in...);
     if constexpr (is_search<Folder>) {
-      if (tile + gridDim.x < tiles && search_is_over(total, walk.from(first, 0).begin, round, meeting)) break;
+      if (tile + gridDim.x < tiles &&
+          search_is_over(total, walk.from(first, 0).begin, round, meeting))
+        break;
     }
   }
 
@@ -126,7 +134,8 @@ __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
   const tile_board<state> board{reinterpret_cast<std::uint64_t*>(meeting + 1)};
   const unsigned last = gridDim.x - 1;
   if (blockIdx.x == last) {
-    for (unsigned block = threadIdx.x; block < last; block += block_threads) assign(total, folder.merge(total, board.take(block)));
+    for (unsigned block = threadIdx.x; block < last; block += block_threads)
+      assign(total, folder.merge(total, board.take(block)));
   }
   merge_into_first(folder, total);
   if (threadIdx.x > 0) return;
@@ -159,8 +168,8 @@ state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in)
   auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(context, walk, in...);
   const store_at<state> result{static_cast<state*>(lease.result())};
-  launch(fold_kernel<decltype(walk), Folder, store_at<state>, In...>, blocks, gpu.stream, walk, folder,
-         blocks > 1 ? lease.meeting(gpu.stream) : nullptr, result, in...);
+  launch(fold_kernel<decltype(walk), Folder, store_at<state>, In...>, blocks, gpu.stream, walk,
+         folder, blocks > 1 ? lease.meeting(gpu.stream) : nullptr, result, in...);
   wait(gpu.stream);
   return *result.address;
 }
@@ -171,7 +180,8 @@ void fold_into(gpu_executor gpu, index n, const Folder& folder, const Deliver& d
   using state = state_of<Folder>;
   auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(cuda_context::current(), walk, in...);
-  const index points = 1 + divide_up(blocks * tile_board<state>::bytes_per_tile, size_of<meeting_point>);
+  const index points =
+      1 + divide_up(blocks * tile_board<state>::bytes_per_tile, size_of<meeting_point>);
   const auto meeting = scratch<meeting_point>(gpu, blocks > 1 ? points : 0);
   if (blocks > 1) set_bytes(meeting.data(), 0, points * size_of<meeting_point>, gpu.stream);
   launch(fold_kernel<decltype(walk), Folder, Deliver, In...>, blocks, gpu.stream, walk, folder,
@@ -193,34 +203,61 @@ T evaluate(gpu_executor gpu, const F& f) {
   return *result;
 }
 
+inline constexpr int strided_batch = 8;
+
+/// Adds the elements at `begin`, `begin + step`, and so on, with `Count` of them in flight.
+template <int Count, class Folder, class... In>
+__device__ void add_every(int step, index begin, index end, Folder& folder, state_of<Folder>& total,
+                          const In&... in) {
+  const auto add_some = [&](auto exists) {
+    const auto load = [&]<class I>(I next) {
+      pack<value_of<I>, Count> elements;
+#pragma unroll
+      for (int k = 0; k < Count; ++k, next = next + step) {
+        if (exists(k)) assign(elements[k], *next);
+      }
+      return elements;
+    };
+    const auto add_loaded = [&](auto... packs) {
+      add_batch(
+          folder, total, [&](int k) { return begin + k * step; },
+          [&](auto add_slot) {
+#pragma unroll
+            for (int k = 0; k < Count; ++k) {
+              if (exists(k)) add_slot(k, packs[k]...);
+            }
+          });
+    };
+    add_loaded(load(in + begin)...);
+  };
+  // Rounding up keeps neighbouring threads together: all have a whole batch, or none takes this
+  // loop.
+#pragma unroll 1
+  for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
+    add_some([](int /*k*/) { return true; });
+#pragma unroll 1
+  for (; begin < end; begin += Count * step) {
+    const int left = static_cast<int>(end - begin);
+    add_some([&](int k) { return k * step < left; });
+  }
+}
+
 /// Only plain arrays are read in batches: anything else takes more registers than a block of 1,024
 /// threads has.
 template <team Team, class Folder, class... In>
 __device__ state_of<Folder> fold(Team /*team*/, index n, Folder folder, In... in) {
+  constexpr int count = (std::is_pointer_v<In> && ...)
+                            ? larger(1, smaller(strided_batch, 48 / (size_of<value_of<In>> + ...)))
+                            : 1;
   state_of<Folder> total = folder.start();
-  if constexpr ((std::is_pointer_v<In> && ...)) {
-    constexpr int count = batch_size<64 / sizeof...(In), 4, In...>;
-    constexpr int length = pack_length<In...>;
-    const auto add_singly = [&](index begin, index end) {
-#pragma unroll 1
-      for (index i = begin + Team::rank(); i < end; i += Team::size()) folder.add(total, i, in[i]...);
-    };
-    // Side by side, the elements before the first aligned pack cost one wait for memory and not several.
-    const index head = smaller(n, (length - walk_over(n, in...).shift) % length);
-    const flat_walk<length> body{n - (n - head) % length, -head};
-    const fold_action<Folder> add{folder, total};
-    add_singly(0, head);
-    for (index tile = 0; tile < body.pieces(); tile += index{count} * Team::size()) {
-      visit_pieces<count>(body, tile + Team::rank(), Team::size(), add, in...);
-      if (is_search<Folder> && Team::any(has_match<Folder>(total))) break;
+  if constexpr (is_search<Folder>) {
+    const index tile = index{count} * Team::size();
+    for (index first = 0; first < n && !Team::any(total != no_match); first += tile) {
+      add_every<count>(Team::size(), first + Team::rank(), smaller(first + tile, n), folder, total,
+                       in...);
     }
-    add_singly(body.size, n);
   } else {
-#pragma unroll 1
-    for (index tile = 0; tile < n; tile += Team::size()) {
-      if (const index i = tile + Team::rank(); i < n) folder.add(total, i, in[i]...);
-      if (is_search<Folder> && Team::any(has_match<Folder>(total))) break;
-    }
+    add_every<count>(Team::size(), Team::rank(), n, folder, total, in...);
   }
   merger<Folder> merge{folder};
   const state_of<Folder> result = Team::reduce(total, merge);

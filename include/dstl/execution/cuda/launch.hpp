@@ -9,7 +9,8 @@ namespace dstl::detail {
 inline constexpr int block_threads = 256;
 
 struct grid {
-  grid(index block_count, int threads_in_block = block_threads) : blocks(block_count), threads(threads_in_block) {}
+  grid(index block_count, int threads_in_block = block_threads)
+      : blocks(block_count), threads(threads_in_block) {}
 
   index blocks;
   int threads;

@@ -1,8 +1,10 @@
-// How the blocks of a one-pass scan learn the total of the tiles before theirs: Merrill and Garland's
-// decoupled look-back. It relies, as CUB's does, on blocks starting in the order of their numbers.
+// How the blocks of a one-pass scan learn the total of the tiles before theirs: Merrill and
+// Garland's decoupled look-back. It relies, as CUB's does, on blocks starting in the order of their
+// numbers.
 #pragma once
 
 #include <cstdint>
+
 #include <dstl/execution/cuda/team.hpp>
 #include <dstl/execution/executor.hpp>
 
@@ -106,7 +108,8 @@ auto blank_board(gpu_executor gpu, index tiles) {
 
 /// Given each warp's own total, gives the total of `initial` and all earlier warps in the grid.
 template <int Threads, class T, class Op>
-__device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op, const tile_board<T>& board) {
+__device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
+                                      const tile_board<T>& board) {
   constexpr int warps = Threads / warp_threads;
   T* before = shared_cells<T, warps>();
   const int warp = static_cast<int>(threadIdx.x) / warp_threads;
@@ -124,7 +127,8 @@ __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initi
     if (follows) through = op(earlier.value, through.value);
     if (lane == warps - 1 && gridDim.x > 1) board.post(blockIdx.x, board.through, through.value);
     __syncwarp();
-    if (lane < warps) assign(before[(lane + 1) % warps], lane == warps - 1 ? earlier.value : through.value);
+    if (lane < warps)
+      assign(before[(lane + 1) % warps], lane == warps - 1 ? earlier.value : through.value);
   }
   __syncthreads();
   return {before[warp], follows || warp > 0};

@@ -12,7 +12,8 @@
 namespace dstl::detail {
 
 template <class A, class B, class Less, class Out, class T = value_of<A>>
-  requires std::is_arithmetic_v<T> && std::is_same_v<T, value_of<B>> && std::is_same_v<T, value_of<Out>>
+  requires std::is_arithmetic_v<T> && std::is_same_v<T, value_of<B>> &&
+           std::is_same_v<T, value_of<Out>>
 void merge_into(gpu_executor gpu, const sorted_pair<A, B, Less>& from, Out out) {
   if (from.size() == 0) return;
   call_cub(gpu, "a merge", [&](void* memory, std::size_t& bytes) {

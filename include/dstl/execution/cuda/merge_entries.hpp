@@ -12,13 +12,15 @@
 
 namespace dstl::detail {
 
-/// A block's steps, copied to shared memory with positions counted from their start. The same memory
-/// then gathers the results, so that reads and writes both coalesce.
+/// A block's steps, copied to shared memory with positions counted from their start. The same
+/// memory then gathers the results, so that reads and writes both coalesce.
 template <class Key, class AValue, class BValue, class Result>
 struct entry_tile {
-  static constexpr index value_bytes = larger(size_of<Result>, larger(size_of<AValue>, size_of<BValue>));
+  static constexpr index value_bytes =
+      larger(size_of<Result>, larger(size_of<AValue>, size_of<BValue>));
   /// Odd, so that neighbouring threads start in different banks.
-  static constexpr int steps_per_thread = static_cast<int>(smaller(11, 180 / (size_of<Key> + value_bytes + 4)) - 1) | 1;
+  static constexpr int steps_per_thread =
+      static_cast<int>(smaller(11, 180 / (size_of<Key> + value_bytes + 4)) - 1) | 1;
   static constexpr int steps = steps_per_thread * block_threads;
 
   alignas(16) unsigned char values[(steps + 2) * value_bytes];
@@ -26,10 +28,12 @@ struct entry_tile {
   std::uint16_t offsets[2][steps + 2];
 };
 
-/// Starts a copy of one element to shared memory. `finish_copies` waits for all that a thread started.
+/// Starts a copy of one element to shared memory. `finish_copies` waits for all that a thread
+/// started.
 template <class T, class Reference>
 __device__ void start_copy(T& to, Reference&& from) {
-  if constexpr (std::is_lvalue_reference_v<Reference> && sizeof(T) == alignof(T) && sizeof(T) >= 4 && sizeof(T) <= 16) {
+  if constexpr (std::is_lvalue_reference_v<Reference> && sizeof(T) == alignof(T) &&
+                sizeof(T) >= 4 && sizeof(T) <= 16) {
     __pipeline_memcpy_async(&to, &from, sizeof(T));
   } else {
     assign(to, from);
@@ -52,7 +56,8 @@ __device__ void start_copies(const Rows& from, index first, int n, Key* keys, Va
 
 template <class Tile, class A, class B, class Out, class Rule>
 __global__ void __launch_bounds__(block_threads, 5)
-    merge_entries_kernel(index rows, const entry_cursor<index>* cuts, A a, B b, Out out, Rule rule, tile_board<index> board, index* total) {
+    merge_entries_kernel(index rows, const entry_cursor<index>* cuts, A a, B b, Out out, Rule rule,
+                         tile_board<index> board, index* total) {
   using key = value_of<decltype(a.keys)>;
   using a_value = value_of<decltype(a.values)>;
   using b_value = value_of<decltype(b.values)>;
@@ -63,23 +68,30 @@ __global__ void __launch_bounds__(block_threads, 5)
   const int lane = rank % warp_threads;
   const entry_cursor<index> first = cuts[blockIdx.x];
   const entry_cursor<index> last = cuts[blockIdx.x + 1];
-  const entry_cursor<int> size{static_cast<int>(last.row - first.row), static_cast<int>(last.a - first.a), static_cast<int>(last.b - first.b)};
+  const entry_cursor<int> size{static_cast<int>(last.row - first.row),
+                               static_cast<int>(last.a - first.a),
+                               static_cast<int>(last.b - first.b)};
 
   key* keys = &tile.keys[0].value;
   auto* a_values = reinterpret_cast<a_value*>(tile.values);
-  auto* b_values = reinterpret_cast<b_value*>(tile.values + divide_up(size.a * size_of<a_value>, size_of<b_value>) * size_of<b_value>);
+  auto* b_values = reinterpret_cast<b_value*>(
+      tile.values + divide_up(size.a * size_of<a_value>, size_of<b_value>) * size_of<b_value>);
   start_copies(a, first.a, size.a, keys, a_values);
   start_copies(b, first.b, size.b, keys + size.a, b_values);
   for (int r = rank; r <= size.row + 1; r += block_threads) {
     const index row = smaller(first.row + r, rows);
-    tile.offsets[0][r] = static_cast<std::uint16_t>(larger(0, smaller(a.offsets[row] - first.a, size.a)));
-    tile.offsets[1][r] = static_cast<std::uint16_t>(larger(0, smaller(b.offsets[row] - first.b, size.b)));
+    tile.offsets[0][r] =
+        static_cast<std::uint16_t>(larger(0, smaller(a.offsets[row] - first.a, size.a)));
+    tile.offsets[1][r] =
+        static_cast<std::uint16_t>(larger(0, smaller(b.offsets[row] - first.b, size.b)));
   }
   finish_copies();
   __syncthreads();
 
-  const sparse_rows<const std::uint16_t*, const key*, const a_value*> local_a{tile.offsets[0], keys, a_values};
-  const sparse_rows<const std::uint16_t*, const key*, const b_value*> local_b{tile.offsets[1], keys + size.a, b_values};
+  const sparse_rows<const std::uint16_t*, const key*, const a_value*> local_a{tile.offsets[0], keys,
+                                                                              a_values};
+  const sparse_rows<const std::uint16_t*, const key*, const b_value*> local_b{
+      tile.offsets[1], keys + size.a, b_values};
   const int end = ::min((rank + 1) * count, size.steps());
   entry_cursor<int> at = seek(size.row + 1, local_a, local_b, ::min(rank * count, size.steps()));
   const int first_row = at.row;
@@ -90,19 +102,21 @@ __global__ void __launch_bounds__(block_threads, 5)
 #pragma unroll
   for (int k = 0; k < count; ++k) {
     if (at.steps() >= end) break;
-    rule.step(at, local_a, local_b, [&] { row_ends |= 1U << k; },
-              [&](const key& found_key, const result& value) {
-                found_keys[k] = found_key;
-                found_values[k] = value;
-                entries |= 1U << k;
-              });
+    rule.step(
+        at, local_a, local_b, [&] { row_ends |= 1U << k; },
+        [&](const key& found_key, const result& value) {
+          found_keys[k] = found_key;
+          found_values[k] = value;
+          entries |= 1U << k;
+        });
   }
 
   plus<index> add;
   plus<int> add_within_warp;
   const int through = scan_lanes(__popc(entries), add_within_warp);
   const int in_warp = shuffle(through, warp_threads - 1);
-  const index before = total_before_warp<block_threads>(index{in_warp}, {0, true}, add, board).held.value;
+  const index before =
+      total_before_warp<block_threads>(index{in_warp}, {0, true}, add, board).held.value;
 
   key* warp_keys = keys + (rank - lane) * count;
   result* warp_values = reinterpret_cast<result*>(tile.values) + (rank - lane) * count;
@@ -137,15 +151,18 @@ struct seek_tile {
 };
 
 template <class A, class B, class Out, class Rule>
-index merge_entries(gpu_executor gpu, index rows, index entries, A a, B b, Out out, const Rule& rule) {
-  using tile = entry_tile<value_of<decltype(a.keys)>, value_of<decltype(a.values)>, value_of<decltype(b.values)>, value_of<decltype(out.values)>>;
+index merge_entries(gpu_executor gpu, index rows, index entries, A a, B b, Out out,
+                    const Rule& rule) {
+  using tile = entry_tile<value_of<decltype(a.keys)>, value_of<decltype(a.values)>,
+                          value_of<decltype(b.values)>, value_of<decltype(out.values)>>;
   const index tiles = larger(1, divide_up(rows + entries, tile::steps));
   const auto cuts = scratch<entry_cursor<index>>(gpu, tiles + 1);
   for_each_index(gpu, tiles + 1, seek_tile<A, B>{rows, a, b, tile::steps, cuts.data()});
   const auto board = blank_board<index>(gpu, tiles);
   workspace_lease lease(cuda_context::current());
   auto* total = static_cast<index*>(lease.result());
-  launch(merge_entries_kernel<tile, A, B, Out, Rule>, tiles, gpu.stream, rows, cuts.data(), a, b, out, rule, tile_board<index>{board.data()}, total);
+  launch(merge_entries_kernel<tile, A, B, Out, Rule>, tiles, gpu.stream, rows, cuts.data(), a, b,
+         out, rule, tile_board<index>{board.data()}, total);
   wait(gpu.stream);
   return *total;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <climits>
+
 #include <dstl/execution/cuda/team.hpp>
 #include <dstl/execution/order.hpp>
 
@@ -13,7 +14,9 @@ namespace dstl::detail {
 template <class T, bool Ascending>
 struct word_keys {
   using key = std::conditional_t<(sizeof(T) > 4), unsigned long long, unsigned>;
-  using same_size = std::conditional_t<std::is_floating_point_v<T>, T, std::conditional_t<std::is_signed_v<T>, std::make_signed_t<key>, key>>;
+  using same_size =
+      std::conditional_t<std::is_floating_point_v<T>, T,
+                         std::conditional_t<std::is_signed_v<T>, std::make_signed_t<key>, key>>;
   static constexpr key top_bit = key{1} << (sizeof(key) * CHAR_BIT - 1);
 
   __device__ static key padding() { return ~key{0}; }
@@ -30,7 +33,9 @@ struct word_keys {
     memcpy(&element, &bits, sizeof bits);
     return static_cast<T>(element);
   }
-  __device__ static key pick(bool lesser, key a, key b) { return lesser ? ::min(a, b) : ::max(a, b); }
+  __device__ static key pick(bool lesser, key a, key b) {
+    return lesser ? ::min(a, b) : ::max(a, b);
+  }
   __device__ static void order(key& a, key& b) {
     const key lesser = ::min(a, b);
     b = ::max(a, b);
@@ -56,7 +61,9 @@ struct ranked_keys {
   __device__ static key padding() { return {{}, INT_MAX}; }
   __device__ static key encode(const T& element, int position) { return {element, position}; }
   __device__ static T decode(const key& from) { return from.element.value; }
-  __device__ key pick(bool lesser, const key& a, const key& b) { return are_in_order(a, b) == lesser ? a : b; }
+  __device__ key pick(bool lesser, const key& a, const key& b) {
+    return are_in_order(a, b) == lesser ? a : b;
+  }
   __device__ void order(key& a, key& b) {
     const key first = a;
     const bool keep = are_in_order(a, b);
@@ -69,7 +76,8 @@ struct ranked_keys {
     const bool a_was_first = a.position < b.position;
     const key earlier = a_was_first ? a : b;
     const key later = a_was_first ? b : a;
-    return a_was_first != (later.position != INT_MAX && less(later.element.value, earlier.element.value));
+    return a_was_first !=
+           (later.position != INT_MAX && less(later.element.value, earlier.element.value));
   }
 };
 
@@ -89,7 +97,11 @@ inline constexpr int largest_network = 1024;
 
 /// The keys that a thread holds: 0 if they are too large.
 template <class Keys>
-inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4 ? 16 : sizeof(typename Keys::key) <= 8 ? 8 : sizeof(typename Keys::key) <= 16 ? 4 : sizeof(typename Keys::key) <= 32 ? 2 : 0;
+inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4    ? 16
+                                       : sizeof(typename Keys::key) <= 8  ? 8
+                                       : sizeof(typename Keys::key) <= 16 ? 4
+                                       : sizeof(typename Keys::key) <= 32 ? 2
+                                                                          : 0;
 
 /// One thread's part. Every thread of the block must call, with the same `members`.
 template <class Keys>
@@ -167,16 +179,19 @@ class sorting_network {
 #pragma unroll
     for (int half = 0; half < count; half += count / 2) {
 #pragma unroll
-      for (int i = 0; i < count / 2; ++i) cells()[i * largest_network + threadIdx.x] = held_[half + i];
+      for (int i = 0; i < count / 2; ++i)
+        cells()[i * largest_network + threadIdx.x] = held_[half + i];
       __syncthreads();
 #pragma unroll
-      for (int i = 0; i < count / 2; ++i) held_[half + i] = keys_.pick(keeps_lesser, held_[half + i], cells()[i * largest_network + partner]);
+      for (int i = 0; i < count / 2; ++i)
+        held_[half + i] =
+            keys_.pick(keeps_lesser, held_[half + i], cells()[i * largest_network + partner]);
       __syncthreads();
     }
   }
 
-  /// Each thread holds a stretch of the result. Shared memory deals it out, so that writes coalesce.
-  /// There is room for half of the largest block at a time.
+  /// Each thread holds a stretch of the result. Shared memory deals it out, so that writes
+  /// coalesce. There is room for half of the largest block at a time.
   template <class I>
   __device__ void store(const I& data, int size) {
     const bool goes_first = threadIdx.x < largest_network / 2;
@@ -198,15 +213,20 @@ class sorting_network {
     for (int i = 0; i < count; ++i) cells()[padded(rank * count) + i] = held_[i];
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < count; ++i) held_[i] = cells()[padded((rank - place()) * count + i * width() + place())];
+    for (int i = 0; i < count; ++i)
+      held_[i] = cells()[padded((rank - place()) * count + i * width() + place())];
   }
 
   /// The group's threads within this warp, and this one's place among them.
   [[nodiscard]] __device__ int width() const { return ::min(members_, warp_threads); }
   [[nodiscard]] __device__ int place() const { return member_ & (width() - 1); }
 
-  __device__ static constexpr int padded(unsigned cell) { return static_cast<int>(cell + cell / warp_threads); }
-  __device__ static key* cells() { return shared_cells<key, padded(count / 2 * largest_network)>(); }
+  __device__ static constexpr int padded(unsigned cell) {
+    return static_cast<int>(cell + cell / warp_threads);
+  }
+  __device__ static key* cells() {
+    return shared_cells<key, padded(count / 2 * largest_network)>();
+  }
 
   Keys keys_;
   int members_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+
 #include <dstl/iterator/layout_iterator.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
@@ -51,14 +52,16 @@ inline constexpr int pack_length =
     widest_packed<Iterators...> % unpackable == 0 ? 1 : pack_bytes / widest_packed<Iterators...>;
 
 template <class I>
-concept in_rows = (std::is_pointer_v<I> || has_layout<I, pitched> || finds_its_rows<I>) && packed_size<I> != unpackable;
+concept in_rows = (std::is_pointer_v<I> || has_layout<I, pitched> || finds_its_rows<I>) &&
+                  packed_size<I> != unpackable;
 
 template <int Bytes>
 using word = std::conditional_t<
     Bytes == 16, uint4,
-    std::conditional_t<Bytes == 8, uint2,
-                       std::conditional_t<Bytes == 4, std::uint32_t,
-                                          std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>>;
+    std::conditional_t<
+        Bytes == 8, uint2,
+        std::conditional_t<Bytes == 4, std::uint32_t,
+                           std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>>;
 
 template <in_rows I>
 __device__ auto* address_of(const I& it) {
@@ -67,7 +70,7 @@ __device__ auto* address_of(const I& it) {
   } else if constexpr (finds_its_rows<I>) {
     return it.address();
   } else {
- const division place = it.map().extents[I::rank - 1].divide(it.position());
+    const division place = it.map().extents[I::rank - 1].divide(it.position());
     return add_bytes(it.origin(), it.map().offset(place.quotient, I::rank - 1)) + place.remainder;
   }
 }
@@ -77,9 +80,9 @@ __device__ bool within_row([[maybe_unused]] const I& it, [[maybe_unused]] index 
   if constexpr (std::is_pointer_v<I>) {
     return true;
   } else if constexpr (finds_its_rows<I>) {
- return it.within_row(span);
- } else {
- const divisor& columns = it.map().extents[I::rank - 1];
+    return it.within_row(span);
+  } else {
+    const divisor& columns = it.map().extents[I::rank - 1];
     return columns.divide(it.position()).remainder + span <= columns.value();
   }
 }
@@ -114,7 +117,8 @@ struct packer<I> {
 
   template <int N>
   __device__ static bool is_whole_words(const I& it, index span) {
-    return within_row(it, span) && reinterpret_cast<std::uintptr_t>(address_of(it)) % (N * sizeof(element)) == 0;
+    return within_row(it, span) &&
+           reinterpret_cast<std::uintptr_t>(address_of(it)) % (N * sizeof(element)) == 0;
   }
   template <int N, bool Whole>
   __device__ static pack<element, N> load(const I& it, index offset) {
@@ -166,7 +170,8 @@ struct packer<reverse_iterator<I>> {
     return reversed(packer<I>::template load<N, Whole>(it.base() - N, -offset));
   }
   template <int N, bool Whole>
-  __device__ static void store(const reverse_iterator<I>& it, index offset, pack<value_of<I>, N> values) {
+  __device__ static void store(const reverse_iterator<I>& it, index offset,
+                               pack<value_of<I>, N> values) {
     packer<I>::template store<N, Whole>(it.base() - N, -offset, reversed(values));
   }
 
@@ -208,15 +213,19 @@ struct zip_packer<std::index_sequence<Members...>, Iterators...> {
 
   template <int N>
   __device__ static bool is_whole_words(const iterator& it, index span) {
-    return (packer<Iterators>::template is_whole_words<N>(dstl::get<Members>(it.bases()), span) && ...);
+    return (packer<Iterators>::template is_whole_words<N>(dstl::get<Members>(it.bases()), span) &&
+            ...);
   }
   template <int N, bool Whole>
   __device__ static auto load(const iterator& it, index offset) {
-    return zipped<N>(packer<Iterators>::template load<N, Whole>(dstl::get<Members>(it.bases()), offset)...);
+    return zipped<N>(
+        packer<Iterators>::template load<N, Whole>(dstl::get<Members>(it.bases()), offset)...);
   }
   template <int N, bool Whole>
   __device__ static void store(const iterator& it, index offset, pack<element, N> tuples) {
-    (packer<Iterators>::template store<N, Whole>(dstl::get<Members>(it.bases()), offset, member<Members>(tuples)), ...);
+    (packer<Iterators>::template store<N, Whole>(dstl::get<Members>(it.bases()), offset,
+                                                 member<Members>(tuples)),
+     ...);
   }
 
  private:
@@ -237,7 +246,8 @@ struct zip_packer<std::index_sequence<Members...>, Iterators...> {
 };
 
 template <class... Iterators>
-struct packer<zip_iterator<Iterators...>> : zip_packer<std::index_sequence_for<Iterators...>, Iterators...> {};
+struct packer<zip_iterator<Iterators...>>
+    : zip_packer<std::index_sequence_for<Iterators...>, Iterators...> {};
 
 /// `Count` packs of `N` elements, `step` elements apart, that one thread has in flight: loading all
 /// before using any hides the memory's latency.
@@ -249,11 +259,12 @@ struct batch {
   index step;
 
   template <class I>
-  [[nodiscard]] __device__ auto load(const I& it) const {
+  __device__ auto load(const I& it) const {
     const I first = it + begin;
     pack<pack<value_of<I>, N>, Count> packs;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) packs.items[i] = packer<I>::template load<N, Whole>(first, i * step);
+    for (int i = 0; i < Count; ++i)
+      packs.items[i] = packer<I>::template load<N, Whole>(first, i * step);
     return packs;
   }
 

@@ -7,10 +7,10 @@
 #ifdef DSTL_HAS_KERNELS
 
 #ifndef DSTL_TUNE_SPLIT_BLOCKS
-#define DSTL_TUNE_SPLIT_BLOCKS 6
+#define DSTL_TUNE_SPLIT_BLOCKS 4
 #endif
 #ifndef DSTL_TUNE_SPLIT
-#define DSTL_TUNE_SPLIT 16
+#define DSTL_TUNE_SPLIT 32
 #endif
 
 namespace dstl::detail {
@@ -23,38 +23,45 @@ struct split_counts {
 
 /// A block claims its room with one atomic addition at each end, so that none waits for another.
 template <int Rounds, class In, class Out, class Keep>
-__global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS) split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
-  __shared__ split_counts before_warp[block_threads / warp_threads];
+__global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS)
+    split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
+  constexpr int warps = block_threads / warp_threads;
+  __shared__ int counted[2][warps];
+  __shared__ index claimed[2][warps];
+  const int warp = static_cast<int>(threadIdx.x) / warp_threads;
+  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
   ballot_share<Rounds, In> share(n, in, keep);
-  const unsigned kept = share.kept();
-  split_counts& own = before_warp[threadIdx.x / warp_threads];
-  if (threadIdx.x % warp_threads == 0) own = {kept, share.size() - kept};
+  const int kept = share.kept();
+  if (lane < 2) counted[lane][warp] = lane == 0 ? kept : share.size() - kept;
   __syncthreads();
-  if (threadIdx.x == 0) {
-    split_counts next{};
-    for (const split_counts& warp : before_warp) next = {next.front + warp.front, next.back + warp.back};
-    next = {atomicAdd(&counts->front, next.front), atomicAdd(&counts->back, next.back)};
-    for (split_counts& warp : before_warp) {
-      const split_counts size = warp;
-      warp = next;
-      next = {next.front + size.front, next.back + size.back};
-    }
+  if (warp < 2) {
+    plus<int> add;
+    const int own = counted[warp][lane % warps];
+    const int through = scan_lanes(own, add, warps);
+    const auto start =
+        lane == warps - 1 ? atomicAdd(warp == 0 ? &counts->front : &counts->back, through) : 0;
+    const auto block_start = static_cast<index>(shuffle(start, warps - 1));
+    if (lane < warps) claimed[warp][lane] = block_start + through - own;
   }
   __syncthreads();
-  const auto front = static_cast<index>(own.front);
-  const index back = n - 1 - static_cast<index>(own.back);
-  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) { assign(out[is_kept ? front + rank : back - rank], element); });
+  const Out front = out + claimed[0][warp];
+  const Out back = out + (n - 1 - claimed[1][warp]);
+  share.for_each(in, [&](bool is_kept, int rank, const value_of<In>& element) {
+    assign((is_kept ? front : back)[is_kept ? rank : -rank], element);
+  });
 }
 
-/// Copies the matches to the front of `out` and the rest to its back, and gives the number of matches.
+/// Copies the matches to the front of `out` and the rest to its back, and gives the number of
+/// matches.
 template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches) {
   if (n == 0) return 0;
   constexpr int rounds = ballot_rounds<DSTL_TUNE_SPLIT, In, keep_if<Predicate>>;
   const auto counts = scratch<split_counts>(gpu, 1);
   set_bytes(counts.data(), 0, sizeof(split_counts), gpu.stream);
-  launch(split_kernel<rounds, In, Out, keep_if<Predicate>>, divide_up(n, index{rounds} * block_threads), gpu.stream, n,
-         in, out, keep_if<Predicate>{matches}, counts.data());
+  launch(split_kernel<rounds, In, Out, keep_if<Predicate>>,
+         divide_up(n, index{rounds} * block_threads), gpu.stream, n, in, out,
+         keep_if<Predicate>{matches}, counts.data());
   workspace_lease lease(cuda_context::current());
   copy_bytes(lease.result(), &counts.data()->front, size_of<index>, gpu.stream);
   wait(gpu.stream);
@@ -81,7 +88,8 @@ __device__ index partition_elements(Team /*team*/, index n, I data, Predicate ma
     const bool is_match = tile + rank < end && matches(own.value);
     const vote_count votes = count_votes<Team>(is_match);
     const index moved = smaller(votes.total, tile - front);
-    if (tile + rank < end) assign(data[is_match ? front + votes.before : end - 1 - (rank - votes.before)], own.value);
+    if (tile + rank < end)
+      assign(data[is_match ? front + votes.before : end - 1 - (rank - votes.before)], own.value);
     if (rank < moved) assign(data[tile + votes.total - moved + rank], displaced.value);
     front += votes.total;
     Team::sync();

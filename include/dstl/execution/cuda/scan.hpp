@@ -1,8 +1,8 @@
 // Scans for the GPU and for teams. The contract is in ../scan.hpp.
 #pragma once
 
-#include <dstl/execution/cuda/look_back.hpp>
 #include <dstl/execution/cuda/elementwise.hpp>
+#include <dstl/execution/cuda/look_back.hpp>
 #include <dstl/execution/functional.hpp>
 #include <dstl/execution/scan_start.hpp>
 
@@ -30,14 +30,17 @@ struct scan_share {
       auto packs = batch<length, count, true>{begin, step}.load(in);
       for_each_total([&](int i, int k) { assign(totals[i][k], static_cast<T>(packs[i][k])); });
     } else {
-      for_each_total([&](int i, int k) { assign(totals[i][k], static_cast<T>(in[smaller(begin + i * step + k, n - 1)])); });
+      for_each_total([&](int i, int k) {
+        assign(totals[i][k], static_cast<T>(in[smaller(begin + i * step + k, n - 1)]));
+      });
     }
   }
 
   __device__ void store(const Out& out) {
     if constexpr (length > 1 && packed_size<Out> > 0) {
       if (begin + span <= n && are_whole_words<length>(begin, span, out)) {
-        return map_action<identity>{}.store_results(batch<length, count, true>{begin, step}, out, totals);
+        return map_action<identity>{}.store_results(batch<length, count, true>{begin, step}, out,
+                                                    totals);
       }
     }
     for_each_total([&](int i, int k) {
@@ -97,23 +100,29 @@ __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
     scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_board<T> board) {
   using share_type = scan_share<T, In, Out>;
   returning<T, Op> op{given};
-  share_type share{first_piece<share_type::count>(blockIdx.x, scan_threads) * share_type::length, n, {}};
+  share_type share{
+      first_piece<share_type::count>(blockIdx.x, scan_threads) * share_type::length, n, {}};
   share.load(in);
   const maybe<T> initial{start.initial, Kind != scan_kind::inclusive};
-  const maybe<T> before = total_before_warp<scan_threads>(share.scan_within_warp(op), initial, op, board);
+  const maybe<T> before =
+      total_before_warp<scan_threads>(share.scan_within_warp(op), initial, op, board);
   if (before.present) {
-    share.for_each_total([&](int i, int k) { assign(share.totals[i][k], op(before.held.value, share.totals[i][k])); });
+    share.for_each_total([&](int i, int k) {
+      assign(share.totals[i][k], op(before.held.value, share.totals[i][k]));
+    });
   }
   if constexpr (Kind == scan_kind::exclusive_from) share.shift_in(before.held.value);
   share.store(out);
 }
 
 template <class In, class Out, class Op, class T, scan_kind Kind>
-void scan(gpu_executor gpu, index n, In in, Out out, const Op& op, const scan_start<T, Kind>& start) {
+void scan(gpu_executor gpu, index n, In in, Out out, const Op& op,
+          const scan_start<T, Kind>& start) {
   if (n <= 0) return;
   const index tiles = divide_up(n, scan_share<T, In, Out>::tile);
   const auto board = blank_board<T>(gpu, tiles);
-  launch(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out, op, start, tile_board<T>{board.data()});
+  launch(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out, op,
+         start, tile_board<T>{board.data()});
 }
 
 template <team Team, class In, class Out, class Op, class T, scan_kind Kind>
@@ -123,7 +132,8 @@ __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T
   for (index tile = 0; tile < n; tile += Team::size()) {
     const index i = tile + Team::rank();
     slot<T> total = static_cast<T>(in[smaller(i, n - 1)]);  // Spare threads repeat the last.
-    if (i == tile && (tile > 0 || Kind != scan_kind::inclusive)) total = combine(carried.value, total.value);
+    if (i == tile && (tile > 0 || Kind != scan_kind::inclusive))
+      total = combine(carried.value, total.value);
     total = Team::scan(total.value, combine);
     Team::sync();
     if constexpr (Kind == scan_kind::exclusive_from) {

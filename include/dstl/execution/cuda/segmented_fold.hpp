@@ -4,7 +4,7 @@
 // arrangement places the groups so that a warp reads neighbouring elements.
 #pragma once
 
-#include <dstl/execution/cuda/launch.hpp>
+#include <dstl/execution/cuda/fold.hpp>
 #include <dstl/execution/cuda/team.hpp>
 #include <dstl/execution/elementwise.hpp>
 #include <dstl/execution/folder.hpp>
@@ -32,33 +32,9 @@ struct arrangement {
 
 /// A group wide enough for `length` adjacent elements: 16 for each thread up to a warp, then 64.
 inline arrangement along(index length) {
-  return {std::max(power_of_two_for(divide_up(length, 16), warp_threads), power_of_two_for(length / 64, block_threads)), false};
-}
-
-inline constexpr int segment_batch = 8;
-
-template <class Folder, class In>
-__device__ void add_every(int step, index begin, index end, Folder& folder, state_of<Folder>& total, const In& in) {
-  constexpr int count = sizeof(value_of<In>) <= 16 ? segment_batch : 1;
-  const auto add_some = [&](auto exists) {
-    In next = in + begin;
-    slot<value_of<In>> elements[count];
-#pragma unroll
-    for (int k = 0; k < count; ++k, next += step) {
-      if (exists(k)) assign(elements[k].value, *next);
-    }
-    add_batch(folder, total, [&](int k) { return begin + k * step; }, [&](auto add_slot) {
-#pragma unroll
-      for (int k = 0; k < count; ++k) {
-        if (exists(k)) add_slot(k, elements[k].value);
-      }
-    });
-  };
-  // A group stays together: its threads all have a whole batch, or none takes this loop.
-#pragma unroll 1
-  for (; (begin | (step - 1)) + (count - 1) * step < end; begin += count * step) add_some([](int /*k*/) { return true; });
-#pragma unroll 1
-  for (; begin < end; begin += count * step) add_some([&, left = static_cast<int>(end - begin)](int k) { return k * step < left; });
+  return {std::max(power_of_two_for(divide_up(length, 16), warp_threads),
+                   power_of_two_for(length / 64, block_threads)),
+          false};
 }
 
 /// The `value` of the thread whose number differs from this one's in the bits of `distance`.
@@ -79,7 +55,8 @@ __device__ T exchange_in_block(const T& value, int distance) {
 
 template <class Plan, class Segments, class Work, class State>
 __global__ void __launch_bounds__(block_threads, 5)
- fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work, State* partials) {
+    fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work,
+                         State* partials) {
   const int spacing = shape.across ? shape.groups() : 1;
   const int rank = static_cast<int>(threadIdx.x);
   const int member = (rank >> (__ffs(spacing) - 1)) & (shape.members - 1);
@@ -87,16 +64,19 @@ __global__ void __launch_bounds__(block_threads, 5)
   const index groups = block_threads >> (__ffs(shape.members) - 1);
   const index tasks = plan.tasks();
   for (index first = blockIdx.x * groups; first < tasks; first += gridDim.x * groups) {
-    const fold_task task = first + group < tasks ? plan.task(first + group, member == 0, segments) : fold_task{};
+    const fold_task task =
+        first + group < tasks ? plan.task(first + group, member == 0, segments) : fold_task{};
     const bool has_elements = task.begin < task.end;
     const auto in = segment_at(segments, larger(task.segment, 0)).first;
     auto folder = work.folder_for(in);
     slot<State> total;
     if (has_elements) total = folder.start();
     if (task.merges) {
-      for (index i = task.begin + member; i < task.end; i += shape.members) total = folder.merge(total.value, partials[i]);
+      for (index i = task.begin + member; i < task.end; i += shape.members)
+        total = folder.merge(total.value, partials[i]);
     } else {
-      add_every(shape.members, task.begin + member, task.end, folder, total.value, in);
+      add_every<(size_of<value_of<decltype(in)>> <= 16 ? strided_batch : 1)>(
+          shape.members, task.begin + member, task.end, folder, total.value, in);
     }
     for (int distance = spacing; distance < spacing * shape.members; distance *= 2) {
       const State other = exchange_in_block(total.value, distance);
@@ -114,13 +94,16 @@ __global__ void __launch_bounds__(block_threads, 5)
 }
 
 template <class Plan, class Segments, class Work, class State>
-void run_plan(gpu_executor gpu, const Plan& plan, index tasks, arrangement shape, const Segments& segments, const Work& work, State* partials) {
-  launch(fold_segments_kernel<Plan, Segments, Work, State>, smaller(divide_up(tasks, shape.groups()), largest_grid), gpu.stream,
-         plan, shape, segments, work, partials);
+void run_plan(gpu_executor gpu, const Plan& plan, index tasks, arrangement shape,
+              const Segments& segments, const Work& work, State* partials) {
+  launch(fold_segments_kernel<Plan, Segments, Work, State>,
+         smaller(divide_up(tasks, shape.groups()), largest_grid), gpu.stream, plan, shape, segments,
+         work, partials);
 }
 
 template <class Segments, class Work>
-using segment_state = state_of<decltype(std::declval<Work&>().folder_for(std::declval<segment_iterator_of<Segments>>()))>;
+using segment_state = state_of<decltype(std::declval<Work&>().folder_for(
+    std::declval<segment_iterator_of<Segments>>()))>;
 
 /// Cuts every segment into the same number of chunks, and then merges each segment's.
 struct regular_plan {
@@ -135,7 +118,8 @@ struct regular_plan {
     if (merges) return {id, id * chunks, (id + 1) * chunks, -1, true};
     if (chunks == 1) return {id, 0, segments.length()};
     const auto [chunk, s] = count.divide(id);
-    return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, segments.length()), s * chunks + chunk};
+    return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, segments.length()),
+            s * chunks + chunk};
   }
 };
 
@@ -144,7 +128,8 @@ inline constexpr int tiny_slots = 8;
 /// Segments too short to keep a thread's loads in flight: each thread takes several, and gives each
 /// `1 << slot_bits` of its slots.
 template <class Segments, class Work>
-__global__ void __launch_bounds__(block_threads) fold_tiny_segments_kernel(index count, int slot_bits, Segments segments, Work work) {
+__global__ void __launch_bounds__(block_threads)
+    fold_tiny_segments_kernel(index count, int slot_bits, Segments segments, Work work) {
   const int length = static_cast<int>(segments.length());
   const index first = (index{blockIdx.x} * (tiny_slots >> slot_bits)) * block_threads + threadIdx.x;
   const auto for_each_slot = [&](auto visit) {
@@ -156,7 +141,8 @@ __global__ void __launch_bounds__(block_threads) fold_tiny_segments_kernel(index
     }
   };
   slot<value_of<segment_iterator_of<Segments>>> elements[tiny_slots];
-  for_each_slot([&](int k, index /*s*/, int i, const auto& in) { assign(elements[k].value, in[i]); });
+  for_each_slot(
+      [&](int k, index /*s*/, int i, const auto& in) { assign(elements[k].value, in[i]); });
   slot<segment_state<Segments, Work>> total;
   for_each_slot([&](int k, index s, int i, const auto& in) {
     auto folder = work.folder_for(in);
@@ -173,7 +159,9 @@ void fold_segments(gpu_executor gpu, index count, const Segments& segments, cons
   if constexpr (size_of<value_of<segment_iterator_of<Segments>>> <= 16) {
     if (length > 0 && length <= tiny_slots / 2) {
       const int slot_bits = length > 2 ? 2 : static_cast<int>(length) - 1;
-      return launch(fold_tiny_segments_kernel<Segments, Work>, divide_up(count, block_threads * (tiny_slots >> slot_bits)), gpu.stream, count, slot_bits, segments, work);
+      return launch(fold_tiny_segments_kernel<Segments, Work>,
+                    divide_up(count, block_threads * (tiny_slots >> slot_bits)), gpu.stream, count,
+                    slot_bits, segments, work);
     }
   }
   arrangement shape = along(length);
@@ -181,19 +169,26 @@ void fold_segments(gpu_executor gpu, index count, const Segments& segments, cons
     shape = {power_of_two_for(length / 64, block_threads / power_of_two_for(count, 128)), true};
   }
   // Enough blocks for several waves, so that the last one's idle share is small.
-  const index threads_wanted = index{cuda_context::current().multiprocessors()} * 48 * block_threads;
-  const index most_chunks = larger(1, smaller(threads_wanted / (count * shape.members), length / (64 * shape.members)));
-  const index batch_length = index{segment_batch} * shape.members;
-  const index chunk_length = larger(1, divide_up(length, most_chunks * batch_length)) * batch_length;
-  regular_plan plan{divisor(count), larger(1, divide_up(length, chunk_length)), chunk_length, false};
+  const index threads_wanted =
+      index{cuda_context::current().multiprocessors()} * 48 * block_threads;
+  const index most_chunks =
+      larger(1, smaller(threads_wanted / (count * shape.members), length / (64 * shape.members)));
+  const index batch_length = index{strided_batch} * shape.members;
+  const index chunk_length =
+      larger(1, divide_up(length, most_chunks * batch_length)) * batch_length;
+  regular_plan plan{divisor(count), larger(1, divide_up(length, chunk_length)), chunk_length,
+                    false};
 
-  const auto partials = scratch<segment_state<Segments, Work>>(gpu, plan.chunks > 1 ? plan.tasks() : 0);
+  const auto partials =
+      scratch<segment_state<Segments, Work>>(gpu, plan.chunks > 1 ? plan.tasks() : 0);
   run_plan(gpu, plan, plan.tasks(), shape, segments, work, partials.data());
   plan.merges = true;
-  if (plan.chunks > 1) run_plan(gpu, plan, count, along(plan.chunks * 2), segments, work, partials.data());
+  if (plan.chunks > 1)
+    run_plan(gpu, plan, count, along(plan.chunks * 2), segments, work, partials.data());
 }
 
-/// Folds the short segments and lists the chunks of the long ones, then folds those, then merges them.
+/// Folds the short segments and lists the chunks of the long ones, then folds those, then merges
+/// them.
 struct ragged_plan {
   static constexpr index chunk_length = 8192;
   enum stage : unsigned char { short_segments, listed_chunks, merging };
@@ -208,14 +203,19 @@ struct ragged_plan {
   listed_chunk* list;
   unsigned long long* listed;
 
-  [[nodiscard]] __device__ index tasks() const { return now == short_segments ? count : static_cast<index>(*listed); }
+  [[nodiscard]] __device__ index tasks() const {
+    return now == short_segments ? count : static_cast<index>(*listed);
+  }
   template <class Segments>
   __device__ fold_task task(index id, bool is_leader, const Segments& segments) const {
     const auto [s, chunk] = now == short_segments ? listed_chunk{id, 0} : list[id];
     const index size = segment_at(segments, s).size;
     const index chunks = divide_up(size, chunk_length);
-    if (now == listed_chunks) return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, size), chunks > 1 ? id : -1};
-    if (now == merging) return chunk == 0 && chunks > 1 ? fold_task{s, id, id + chunks, -1, true} : fold_task{};
+    if (now == listed_chunks)
+      return {s, chunk * chunk_length, smaller((chunk + 1) * chunk_length, size),
+              chunks > 1 ? id : -1};
+    if (now == merging)
+      return chunk == 0 && chunks > 1 ? fold_task{s, id, id + chunks, -1, true} : fold_task{};
     if (size <= longest_short) return {s, 0, size};
     if (is_leader) {
       listed_chunk* room = list + atomicAdd(listed, chunks);
@@ -241,7 +241,8 @@ void fold_segments(gpu_executor gpu, index count, const Segments& segments, cons
   if (capacity == 0) return;
   for (const auto stage : {ragged_plan::listed_chunks, ragged_plan::merging}) {
     plan.now = stage;
-    run_plan(gpu, plan, smaller(capacity, 65536), {warp_threads, false}, segments, work, partials.data());
+    run_plan(gpu, plan, smaller(capacity, 65536), {warp_threads, false}, segments, work,
+             partials.data());
   }
 }
 

@@ -1,7 +1,7 @@
 // Scans many segments on the GPU. The contract is in ../segmented_scan.hpp.
 //
-// Segments laid end to end are one scan whose totals can restart, so any lengths share the work evenly.
-// Interleaved segments, such as columns, get a thread for each chunk instead.
+// Segments laid end to end are one scan whose totals can restart, so any lengths share the work
+// evenly. Interleaved segments, such as columns, get a thread for each chunk instead.
 #pragma once
 
 #include <dstl/execution/elementwise.hpp>
@@ -26,12 +26,13 @@ struct add_unless_restarted {
   Op op;
 
   DSTL_FN restartable<T> operator()(const restartable<T>& a, const restartable<T>& b) {
-    return {b.restarts != 0 ? b.total : static_cast<T>(op(a.total, b.total)), a.restarts | b.restarts};
+    return {b.restarts != 0 ? b.total : static_cast<T>(op(a.total, b.total)),
+            a.restarts | b.restarts};
   }
 };
 
-/// An inclusive scan restarts at a segment's first element. An exclusive one drops the last element,
-/// and restarts there from the initial value.
+/// An inclusive scan restarts at a segment's first element. An exclusive one drops the last
+/// element, and restarts there from the initial value.
 template <class Starts, class Op, class T, scan_kind Kind>
 struct mark_restarts {
   Starts is_start;
@@ -52,20 +53,24 @@ struct mark_restarts {
 };
 
 template <class In, class Out, class Starts, class Op, class T, scan_kind Kind>
-void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start, const Op& op, const scan_start<T, Kind>& start) {
-  const auto marked = transformed(zip_iterator(positions(), read_only(in)), mark_restarts<Starts, Op, T, Kind>{is_start, op, start});
+void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start, const Op& op,
+                     const scan_start<T, Kind>& start) {
+  const auto marked = transformed(zip_iterator(positions(), read_only(in)),
+                                  mark_restarts<Starts, Op, T, Kind>{is_start, op, start});
   if constexpr (Kind == scan_kind::exclusive_from) {
-    scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op}, exclusive_from(restartable<T>{start.initial.value, 1}));
+    scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op},
+         exclusive_from(restartable<T>{start.initial.value, 1}));
   } else {
     scan(gpu, n, marked, out, add_unless_restarted<T, Op>{op}, scan_start<restartable<T>>{});
   }
 }
 
-/// Tests for a multiple without dividing: times the inverse of an odd number modulo 2^64, exactly its
-/// multiples become small.
+/// Tests for a multiple without dividing: times the inverse of an odd number modulo 2^64, exactly
+/// its multiples become small.
 class is_multiple {
  public:
-  explicit is_multiple(index length) : low_bits_(static_cast<std::uint64_t>((length & -length) - 1)) {
+  explicit is_multiple(index length)
+      : low_bits_(static_cast<std::uint64_t>((length & -length) - 1)) {
     const auto odd = static_cast<std::uint64_t>(length / (length & -length));
     inverse_ = odd;
     for (int doubling = 0; doubling < 5; ++doubling) inverse_ *= 2 - odd * inverse_;
@@ -106,8 +111,8 @@ struct write_end_to_end {
   }
 };
 
-/// One thread scans one chunk of one segment: first for its total alone, and then from the total of the
-/// chunks before it.
+/// One thread scans one chunk of one segment: first for its total alone, and then from the total of
+/// the chunks before it.
 template <class Segments, class Out, class Op, class T, scan_kind Kind>
 struct scan_chunk {
   Segments segments;
@@ -144,13 +149,16 @@ struct scan_chunk {
   template <class Element>
   __device__ void add(maybe<T>& total, index s, index i, const Element& element) {
     if (writes && Kind == scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
-    total = {total.present ? static_cast<T>(op(total.held.value, element)) : static_cast<T>(element), true};
+    total = {
+        total.present ? static_cast<T>(op(total.held.value, element)) : static_cast<T>(element),
+        true};
     if (writes && Kind != scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
   }
 };
 
 template <regular_segments Segments, class Out, class Op, class T, scan_kind Kind>
-void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out, const Op& op, const scan_start<T, Kind>& start) {
+void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out,
+                   const Op& op, const scan_start<T, Kind>& start) {
   const index length = segments.length();
   if (count == 0 || length == 0) return;
   const is_multiple is_start(length);
@@ -159,28 +167,34 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
     const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
     const index chunks = divide_up(length, chunk_length);
     const auto totals = scratch<T>(gpu, chunks > 1 ? count * chunks : 0);
-    scan_chunk<Segments, Out, Op, T, Kind> pass{segments, out, op, start, divisor(count), chunks, chunk_length, totals.data(), false};
+    scan_chunk<Segments, Out, Op, T, Kind> pass{
+        segments, out, op, start, divisor(count), chunks, chunk_length, totals.data(), false};
     if (chunks > 1) {
       for_each_index(gpu, count * chunks, pass);
-      scan_end_to_end(gpu, count * chunks, totals.data(), totals.data(), is_multiple(chunks), op, scan_start<T>{});
+      scan_end_to_end(gpu, count * chunks, totals.data(), totals.data(), is_multiple(chunks), op,
+                      scan_start<T>{});
     }
     pass.writes = true;
     return for_each_index(gpu, count * chunks, pass);
   }
   if constexpr (std::is_same_v<value_of<decltype(out.flat())>, T>) {
     if (segments.is_one_array() && out.is_flat()) {
-      return scan_end_to_end(gpu, count * length, segments.starts().address(), out.flat(), is_start, op, start);
+      return scan_end_to_end(gpu, count * length, segments.starts().address(), out.flat(), is_start,
+                             op, start);
     }
   }
-  scan_end_to_end(gpu, count * length, tabulated(read_end_to_end<Segments>{segments, divisor(length)}),
-                  sink_of<restartable<T>>(write_end_to_end<Out>{out, divisor(length)}), is_start, op, start);
+  scan_end_to_end(
+      gpu, count * length, tabulated(read_end_to_end<Segments>{segments, divisor(length)}),
+      sink_of<restartable<T>>(write_end_to_end<Out>{out, divisor(length)}), is_start, op, start);
 }
 
 /// A bit for each position, set where a segment starts.
 struct start_bits {
   unsigned* words;
 
-  DSTL_FN bool operator()(index position) const { return (words[position >> 5U] >> (position & 31U) & 1U) != 0; }
+  DSTL_FN bool operator()(index position) const {
+    return (words[position >> 5U] >> (position & 31U) & 1U) != 0;
+  }
 };
 
 template <class Offsets>
@@ -194,8 +208,8 @@ struct set_start_bit {
   }
 };
 
-/// Only the device knows where the segments begin and end, so all values are scanned, and this keeps
-/// what lies outside them unwritten.
+/// Only the device knows where the segments begin and end, so all values are scanned, and this
+/// keeps what lies outside them unwritten.
 template <class Offsets, class Out>
 struct write_within_segments {
   Offsets offsets;
@@ -205,12 +219,14 @@ struct write_within_segments {
   template <class T>
   DSTL_FN void operator()(index position, const restartable<T>& result) const {
     const auto begin = static_cast<index>(offsets[0]);
-    if (position >= begin && position < static_cast<index>(offsets[count])) assign(out.at(0, position - begin), result.total);
+    if (position >= begin && position < static_cast<index>(offsets[count]))
+      assign(out.at(0, position - begin), result.total);
   }
 };
 
 template <ragged_segments Segments, class Out, class Op, class T, scan_kind Kind>
-void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out, const Op& op, const scan_start<T, Kind>& start) {
+void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out,
+                   const Op& op, const scan_start<T, Kind>& start) {
   using offsets_type = std::remove_cvref_t<decltype(segments.offsets())>;
   const index total = segments.value_count();
   if (count == 0 || total == 0) return;
@@ -219,7 +235,9 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
   const start_bits bits{words.data()};
   for_each_index(gpu, count, set_start_bit<offsets_type>{segments.offsets(), bits});
   scan_end_to_end(gpu, total, unwrap(segments.values()),
-                  sink_of<restartable<T>>(write_within_segments<offsets_type, Out>{segments.offsets(), count, out}), bits, op, start);
+                  sink_of<restartable<T>>(
+                      write_within_segments<offsets_type, Out>{segments.offsets(), count, out}),
+                  bits, op, start);
 }
 
 }  // namespace dstl::detail

@@ -1,5 +1,5 @@
-// Sorts many segments at once on the GPU: a network sorts each tile, and merge passes join the tiles of
-// longer segments. The contract is in ../segmented_sort.hpp.
+// Sorts many segments at once on the GPU: a network sorts each tile, and merge passes join the
+// tiles of longer segments. The contract is in ../segmented_sort.hpp.
 #pragma once
 
 #include <dstl/execution/cuda/launch.hpp>
@@ -45,7 +45,8 @@ __device__ __noinline__ void sort_in_network(Keys keys, int members, I data, int
 }
 
 template <class Tiles, class Segments, class Keys>
-__global__ void __launch_bounds__(largest_network, 1) sort_tiles_kernel(Tiles tiles, int members, Segments segments, Keys keys) {
+__global__ void __launch_bounds__(largest_network, 1)
+    sort_tiles_kernel(Tiles tiles, int members, Segments segments, Keys keys) {
   const int member_bits = __ffs(members) - 1;
   const index groups = blockDim.x >> member_bits;
   const index count = tiles.size();
@@ -53,23 +54,29 @@ __global__ void __launch_bounds__(largest_network, 1) sort_tiles_kernel(Tiles ti
     const index id = first + (threadIdx.x >> member_bits);
     const sort_tile tile = tiles[smaller(id, count - 1)];
     const auto whole = segment_at(segments, tile.segment);
-    const index size = id < count ? smaller(whole.size - tile.begin, index{members} * keys_per_thread<Keys>) : 0;
+    const index size =
+        id < count ? smaller(whole.size - tile.begin, index{members} * keys_per_thread<Keys>) : 0;
     sort_in_network(keys, members, whole.first + tile.begin, static_cast<int>(size));
   }
 }
 
 template <class Tiles, class Segments, class Keys>
-void sort_tiles(gpu_executor gpu, const Tiles& tiles, index most, int members, const Segments& segments, const Keys& keys) {
+void sort_tiles(gpu_executor gpu, const Tiles& tiles, index most, int members,
+                const Segments& segments, const Keys& keys) {
   if constexpr (keys_per_thread<Keys> > 0) {
     const int threads = std::max(members, block_threads);
-    const index blocks = smaller(divide_up(most, threads / members), std::is_same_v<Tiles, listed_tiles> ? 4096 : largest_grid);
-    if (blocks > 0) launch(sort_tiles_kernel<Tiles, Segments, Keys>, {blocks, threads}, gpu.stream, tiles, members, segments, keys);
+    const index blocks = smaller(divide_up(most, threads / members),
+                                 std::is_same_v<Tiles, listed_tiles> ? 4096 : largest_grid);
+    if (blocks > 0)
+      launch(sort_tiles_kernel<Tiles, Segments, Keys>, {blocks, threads}, gpu.stream, tiles,
+             members, segments, keys);
   }
 }
 
 /// Keys too large for a network go through merge passes alone, from runs of one.
 template <class Keys>
-inline constexpr index tile_length = keys_per_thread<Keys> > 0 ? index{keys_per_thread<Keys>} * largest_network : 16;
+inline constexpr index tile_length =
+    keys_per_thread<Keys> > 0 ? index{keys_per_thread<Keys>} * largest_network : 16;
 
 /// Merges runs of `width` between a segment and its place in `spare`. A segment that ends up in
 /// `spare` takes one more pass, which copies it home.
@@ -106,39 +113,45 @@ struct merge_pass {
   DSTL_FN void merge(const From& from, const To& to, index size, index at) const {
     const index first = at & ~(2 * width - 1);
     const index middle = smaller(first + width, size);
-    const auto runs = both_sorted(from + first, middle - first, from + middle, smaller(width, size - middle), less);
+    const auto runs = both_sorted(from + first, middle - first, from + middle,
+                                  smaller(width, size - middle), less);
     merge_chunk<decltype(runs), To>{runs, to + first, chunk}((at - first) / chunk);
   }
 };
 
 template <class Keys, class Tiles, class Segments, class Less>
-void merge_tiles(gpu_executor gpu, const Tiles& tiles, index most, index total, index longest, const Segments& segments, const Less& less) {
+void merge_tiles(gpu_executor gpu, const Tiles& tiles, index most, index total, index longest,
+                 const Segments& segments, const Less& less) {
   using element = value_of<segment_iterator_of<Segments>>;
   using pass_type = merge_pass<Tiles, Segments, element, Less>;
   const index sorted = keys_per_thread<Keys> > 0 ? tile_length<Keys> : 1;
   if (longest <= sorted) return;
   const auto spare = scratch<element>(gpu, total);
-  pass_type pass{tiles, segments, spare.data(), less, tile_length<Keys> / pass_type::chunk, sorted, false};
-  for (; longest > (pass.goes_home ? pass.width / 2 : pass.width); pass.width *= 2, pass.goes_home = !pass.goes_home) {
+  pass_type pass{tiles,  segments, spare.data(), less, tile_length<Keys> / pass_type::chunk,
+                 sorted, false};
+  for (; longest > (pass.goes_home ? pass.width / 2 : pass.width);
+       pass.width *= 2, pass.goes_home = !pass.goes_home) {
     for_each_index(gpu, most * pass.chunks_per_tile, pass);
   }
 }
 
 template <regular_segments Segments, class Less, bool Stable>
-void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less, std::bool_constant<Stable> /*stable*/) {
+void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less,
+                   std::bool_constant<Stable> /*stable*/) {
   auto keys = keys_for<value_of<segment_iterator_of<Segments>>, Stable>(less);
   using keys_type = decltype(keys);
   const index length = segments.length();
   if (count == 0 || length < 2) return;
   const index per_segment = divide_up(length, tile_length<keys_type>);
   const regular_tiles tiles{count * per_segment, divisor(per_segment), tile_length<keys_type>};
-  const int members = power_of_two_for(divide_up(length, larger(1, keys_per_thread<keys_type>)), largest_network);
+  const int members =
+      power_of_two_for(divide_up(length, larger(1, keys_per_thread<keys_type>)), largest_network);
   sort_tiles(gpu, tiles, tiles.count, members, segments, keys);
   merge_tiles<keys_type>(gpu, tiles, tiles.count, count * length, length, segments, less);
 }
 
-/// Lists each segment under the narrowest group that holds it: 1, 4, ..., 1,024 threads. The last list
-/// also takes the tiles of longer ones.
+/// Lists each segment under the narrowest group that holds it: 1, 4, ..., 1,024 threads. The last
+/// list also takes the tiles of longer ones.
 template <class Segments>
 struct list_by_size {
   static constexpr int lists = 6;
@@ -158,13 +171,15 @@ struct list_by_size {
       by_size[list].list[atomicAdd(by_size[list].count, 1)] = {s, 0};
       return;
     }
-    sort_tile* room = by_size[lists - 1].list + atomicAdd(by_size[lists - 1].count, divide_up(size, tile));
+    sort_tile* room =
+        by_size[lists - 1].list + atomicAdd(by_size[lists - 1].count, divide_up(size, tile));
     for (index begin = 0; begin < size; begin += tile) *room++ = {s, begin};
   }
 };
 
 template <ragged_segments Segments, class Less, bool Stable>
-void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less, std::bool_constant<Stable> /*stable*/) {
+void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less,
+                   std::bool_constant<Stable> /*stable*/) {
   auto keys = keys_for<value_of<segment_iterator_of<Segments>>, Stable>(less);
   using keys_type = decltype(keys);
   using lister = list_by_size<Segments>;
@@ -181,11 +196,14 @@ void sort_together(gpu_executor gpu, index count, const Segments& segments, cons
   const auto tiles = scratch<sort_tile>(gpu, all);
   const auto counts = scratch<unsigned long long>(gpu, lister::lists);
   set_bytes(counts.data(), 0, lister::lists * size_of<unsigned long long>, gpu.stream);
-  for (index i = 0, used = 0; i < lister::lists; used += most[i++]) list.by_size[i] = {tiles.data() + used, counts.data() + i};
+  for (index i = 0, used = 0; i < lister::lists; used += most[i++])
+    list.by_size[i] = {tiles.data() + used, counts.data() + i};
 
   for_each_index(gpu, count, list);
-  for (int i = 0; i < lister::lists; ++i) sort_tiles(gpu, list.by_size[i], most[i], lister::members(i), segments, keys);
-  merge_tiles<keys_type>(gpu, list.by_size[lister::lists - 1], most[lister::lists - 1], total, total, segments, less);
+  for (int i = 0; i < lister::lists; ++i)
+    sort_tiles(gpu, list.by_size[i], most[i], lister::members(i), segments, keys);
+  merge_tiles<keys_type>(gpu, list.by_size[lister::lists - 1], most[lister::lists - 1], total,
+                         total, segments, less);
 }
 
 }  // namespace dstl::detail

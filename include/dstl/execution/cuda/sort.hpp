@@ -24,7 +24,10 @@ class ping_pong {
 
  public:
   ping_pong(gpu_executor gpu, index n, I data)
-      : gpu_(gpu), n_(n), data_(data), spare_(scratch<value_of<I>>(gpu, std::is_pointer_v<I> ? n : 2 * n)) {
+      : gpu_(gpu),
+        n_(n),
+        data_(data),
+        spare_(scratch<value_of<I>>(gpu, std::is_pointer_v<I> ? n : 2 * n)) {
     value_of<I>* first = nullptr;
     if constexpr (std::is_pointer_v<I>) {
       first = data;
@@ -73,7 +76,8 @@ void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
     copy_apart(gpu, n, copy.data(), data);
   } else {
     call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
-      return cub::DeviceMergeSort::StableSortKeys(memory, bytes, reinterpret_cast<boxed<element>*>(data), n,
+      return cub::DeviceMergeSort::StableSortKeys(memory, bytes,
+                                                  reinterpret_cast<boxed<element>*>(data), n,
                                                   compare_boxes<Less>{less}, gpu.stream);
     });
   }
@@ -88,7 +92,8 @@ void sort_elements(gpu_executor gpu, index n, I data, const numeric_order<Ascend
     if constexpr (Ascending) {
       return cub::DeviceRadixSort::SortKeys(memory, bytes, keys.arrays(), n, 0, bits, gpu.stream);
     } else {
-      return cub::DeviceRadixSort::SortKeysDescending(memory, bytes, keys.arrays(), n, 0, bits, gpu.stream);
+      return cub::DeviceRadixSort::SortKeysDescending(memory, bytes, keys.arrays(), n, 0, bits,
+                                                      gpu.stream);
     }
   });
   keys.finish();
@@ -104,9 +109,11 @@ void sort_elements(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
   ping_pong<Values> values(gpu, n, dstl::get<1>(data.bases()));
   call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
     if constexpr (Ascending) {
-      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys.arrays(), values.arrays(), n, 0, bits, gpu.stream);
+      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys.arrays(), values.arrays(), n, 0,
+                                             bits, gpu.stream);
     } else {
-      return cub::DeviceRadixSort::SortPairsDescending(memory, bytes, keys.arrays(), values.arrays(), n, 0, bits, gpu.stream);
+      return cub::DeviceRadixSort::SortPairsDescending(memory, bytes, keys.arrays(),
+                                                       values.arrays(), n, 0, bits, gpu.stream);
     }
   });
   keys.finish();

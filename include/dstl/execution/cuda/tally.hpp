@@ -40,7 +40,8 @@ struct bin_counter {
 };
 
 template <class Walk, class Bins, class Counts>
-__global__ void __launch_bounds__(block_threads) tally_kernel(Walk walk, Bins bins, index size, Counts counts) {
+__global__ void __launch_bounds__(block_threads)
+    tally_kernel(Walk walk, Bins bins, index size, Counts counts) {
   __shared__ unsigned shared[shared_bins];
   bin_counter<Counts> counter{counts, size, shared, smaller(size, shared_bins)};
   for (index bin = threadIdx.x; bin < counter.shared_size; bin += block_threads) shared[bin] = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+
 #include <dstl/iterator/element.hpp>
 
 #ifdef DSTL_HAS_KERNELS
@@ -17,7 +18,9 @@ struct words_of {
   unsigned words[count]{};
 
   words_of() = default;
-  __device__ explicit words_of(const T& from) { memcpy(words, __builtin_addressof(from), sizeof(T)); }
+  __device__ explicit words_of(const T& from) {
+    memcpy(words, __builtin_addressof(from), sizeof(T));
+  }
   [[nodiscard]] __device__ T value() const {
     slot<T> result;
     memcpy(static_cast<void*>(__builtin_addressof(result.value)), words, sizeof(T));
@@ -28,7 +31,9 @@ struct words_of {
 __device__ inline int rank_in_block() {
   return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
 }
-__device__ inline int block_size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
+__device__ inline int block_size() {
+  return static_cast<int>(blockDim.x * blockDim.y * blockDim.z);
+}
 
 /// The `value` of the lane `source`.
 template <class T>
@@ -54,7 +59,9 @@ __device__ T* shared_cells() {
 /// The calling warp. The last of a block may have fewer than 32 threads.
 struct warp_team {
   __device__ static int rank() { return rank_in_block() % warp_threads; }
-  __device__ static int size() { return ::min(warp_threads, block_size() - (rank_in_block() - rank())); }
+  __device__ static int size() {
+    return ::min(warp_threads, block_size() - (rank_in_block() - rank()));
+  }
   __device__ static unsigned mask() { return 0xffffffffU >> (warp_threads - size()); }
   __device__ static void sync() { __syncwarp(mask()); }
   __device__ static bool any(bool vote) { return __any_sync(mask(), vote) != 0; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+
 #include <dstl/execution/cuda/elementwise.hpp>
 #include <dstl/memory/rectangles.hpp>
 
@@ -37,7 +38,9 @@ __global__ void __launch_bounds__(block_threads)
   To* tile = shared_cells<To, area + area / warp_threads>();
   constexpr int y_bits = tile_bits<To> - XBits;
   // One spare cell a row puts a column's cells in different banks.
-  const auto cell = [&](unsigned x, unsigned y) -> To& { return tile[(y << XBits) + x + (((y << XBits) + x) >> (XBits > 5 ? XBits : 5))]; };
+  const auto cell = [&](unsigned x, unsigned y) -> To& {
+    return tile[(y << XBits) + x + (((y << XBits) + x) >> (XBits > 5 ? XBits : 5))];
+  };
 
   const division first = shape.first_tiles.divide(blockIdx.x);
   const auto [plane, second] = shape.second_tiles.divide(first.quotient);
@@ -46,8 +49,10 @@ __global__ void __launch_bounds__(block_threads)
   const auto width = static_cast<unsigned>(smaller(shape.x_extent - x_first, area));
   const auto height = static_cast<unsigned>(smaller(shape.y_extent - y_first, area));
 
-  // Calls `visit(round, fast, slow, address)`. Each round is a constant step from the thread's first cell.
-  const auto for_each_cell = [&](int fast_bits, unsigned fast_extent, unsigned slow_extent, auto* corner, index fast_stride, index slow_stride, auto visit) {
+  // Calls `visit(round, fast, slow, address)`. Each round is a constant step from the thread's
+  // first cell.
+  const auto for_each_cell = [&](int fast_bits, unsigned fast_extent, unsigned slow_extent,
+                                 auto* corner, index fast_stride, index slow_stride, auto visit) {
     const unsigned fast_mask = (1U << fast_bits) - 1;
     const unsigned own_fast = threadIdx.x & fast_mask;
     const unsigned own_slow = threadIdx.x >> fast_bits;
@@ -57,24 +62,35 @@ __global__ void __launch_bounds__(block_threads)
       const unsigned fast = round * block_threads & fast_mask;
       const unsigned slow = round * block_threads >> fast_bits;
       if (own_fast + fast < fast_extent && own_slow + slow < slow_extent) {
-        visit(round, own_fast + fast, own_slow + slow, add_bytes(own, fast * fast_stride + slow * slow_stride));
+        visit(round, own_fast + fast, own_slow + slow,
+              add_bytes(own, fast * fast_stride + slow * slow_stride));
       }
     }
   };
-  const From* source = add_bytes(from.origin, from.planes.offset(plane) + x_first * from.x_stride + y_first * from.y_stride);
-  To* target = add_bytes(to.origin, to.planes.offset(plane) + x_first * to.x_stride + y_first * to.y_stride);
+  const From* source = add_bytes(
+      from.origin, from.planes.offset(plane) + x_first * from.x_stride + y_first * from.y_stride);
+  To* target =
+      add_bytes(to.origin, to.planes.offset(plane) + x_first * to.x_stride + y_first * to.y_stride);
   slot<From> elements[rounds];
-  for_each_cell(XBits, width, height, source, from.x_stride, from.y_stride, [&](int round, unsigned /*x*/, unsigned /*y*/, const From* at) { elements[round] = *at; });
-  for_each_cell(XBits, width, height, source, 0, 0, [&](int round, unsigned x, unsigned y, const From* /*at*/) { assign(cell(x, y), elements[round].value); });
+  for_each_cell(
+      XBits, width, height, source, from.x_stride, from.y_stride,
+      [&](int round, unsigned /*x*/, unsigned /*y*/, const From* at) { elements[round] = *at; });
+  for_each_cell(XBits, width, height, source, 0, 0,
+                [&](int round, unsigned x, unsigned y, const From* /*at*/) {
+                  assign(cell(x, y), elements[round].value);
+                });
   __syncthreads();
-  for_each_cell(y_bits, height, width, target, to.y_stride, to.x_stride, [&](int /*round*/, unsigned y, unsigned x, To* at) { assign(*at, cell(x, y)); });
+  for_each_cell(y_bits, height, width, target, to.y_stride, to.x_stride,
+                [&](int /*round*/, unsigned y, unsigned x, To* at) { assign(*at, cell(x, y)); });
 }
 
 /// The strides of `it` as a whole range of these extents. False if it is not one.
 template <std::size_t Rank, class I>
-bool strides_as(const per_axis<Rank>& extents, [[maybe_unused]] const I& it, per_axis<Rank>& strides) {
+bool strides_as(const per_axis<Rank>& extents, [[maybe_unused]] const I& it,
+                per_axis<Rank>& strides) {
   if constexpr (std::is_pointer_v<I>) {
-    strides = row_major_strides(extents, size_of<value_of<I>>, extents[Rank - 1] * size_of<value_of<I>>);
+    strides =
+        row_major_strides(extents, size_of<value_of<I>>, extents[Rank - 1] * size_of<value_of<I>>);
     return true;
   } else if constexpr (I::rank == Rank) {
     strides = it.map().strides;
@@ -88,19 +104,23 @@ template <std::size_t Rank>
 std::size_t fast_axis(const per_axis<Rank>& extents, const per_axis<Rank>& strides) {
   std::size_t fast = Rank - 1;
   for (std::size_t axis = 0; axis < Rank; ++axis) {
-    if (extents[axis] > 1 && (extents[fast] == 1 || std::abs(strides[axis]) < std::abs(strides[fast]))) fast = axis;
+    if (extents[axis] > 1 &&
+        (extents[fast] == 1 || std::abs(strides[axis]) < std::abs(strides[fast])))
+      fast = axis;
   }
   return fast;
 }
 
 /// Copies through tiles if that helps, and says whether it did.
 template <std::size_t Rank, class In, class Out>
-bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, const In& in, const Out& out) {
+bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, const In& in,
+                      const Out& out) {
   using from_type = value_of<In>;
   using to_type = value_of<Out>;
   per_axis<Rank> from;
   per_axis<Rank> to;
-  if (n != product(extents) || !strides_as(extents, in, from) || !strides_as(extents, out, to)) return false;
+  if (n != product(extents) || !strides_as(extents, in, from) || !strides_as(extents, out, to))
+    return false;
   const std::size_t x = fast_axis(extents, from);
   const std::size_t y = fast_axis(extents, to);
   if (x == y || n == 0) return false;
@@ -108,20 +128,24 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
   // A square tile, unless one side is too short to fill much of it.
   constexpr int bits = tile_bits<to_type>;
   constexpr int narrow = 3;
-  const int x_bits = extents[x] <= 2 << narrow ? narrow : (extents[y] <= 2 << narrow ? bits - narrow : bits / 2);
+  const int x_bits =
+      extents[x] <= 2 << narrow ? narrow : (extents[y] <= 2 << narrow ? bits - narrow : bits / 2);
   const auto kernel = x_bits == narrow ? transpose_kernel<narrow, from_type, to_type, Rank>
-                      : x_bits == bits / 2 ? transpose_kernel<bits / 2, from_type, to_type, Rank>
-                                           : transpose_kernel<bits - narrow, from_type, to_type, Rank>;
+                      : x_bits == bits / 2
+                          ? transpose_kernel<bits / 2, from_type, to_type, Rank>
+                          : transpose_kernel<bits - narrow, from_type, to_type, Rank>;
   const index x_tiles = divide_up(extents[x], index{1} << x_bits);
   const index y_tiles = divide_up(extents[y], index{1} << (bits - x_bits));
   // Where rows are misaligned, neighbouring tiles share cache lines, and should run together.
   const bool x_first = to[x] % 64 == 0 && from[y] % 64 != 0;
-  const tiling shape{extents[x], extents[y], x_first, divisor(x_first ? x_tiles : y_tiles), divisor(x_first ? y_tiles : x_tiles)};
+  const tiling shape{extents[x], extents[y], x_first, divisor(x_first ? x_tiles : y_tiles),
+                     divisor(x_first ? y_tiles : x_tiles)};
   per_axis<Rank> planes = extents;
   planes[x] = planes[y] = 1;
   const index blocks = x_tiles * y_tiles * product(planes);
   if (blocks > largest_grid || (blocks - 1) << bits > 16 * n) return false;
-  launch(kernel, blocks, gpu.stream, shape, tiled_side<const from_type, Rank>{&*in, {planes, from}, from[x], from[y]},
+  launch(kernel, blocks, gpu.stream, shape,
+         tiled_side<const from_type, Rank>{&*in, {planes, from}, from[x], from[y]},
          tiled_side<to_type, Rank>{&*out, {planes, to}, to[x], to[y]});
   return true;
 }

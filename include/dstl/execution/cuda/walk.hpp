@@ -63,7 +63,8 @@ struct row_walk {
     const division place = pieces_per_row.divide(i);
     const index row = first_row + place.quotient;
     const index columns = first.map().extents[I::rank - 1].value();
-    const index shift = past_alignment<N>(add_bytes(first.origin(), first.map().offset(row, I::rank - 1)));
+    const index shift =
+        past_alignment<N>(add_bytes(first.origin(), first.map().offset(row, I::rank - 1)));
     const index column = place.remainder * N - shift;
     const index row_start = row * columns - first.position();
     return {larger(row_start + larger(column, 0), 0),
@@ -88,7 +89,8 @@ DSTL_FN auto aligned_walk(index n, const I& it, const Others&... others) {
   } else if constexpr (made_by<I, reverse_iterator> || finds_its_rows<I>) {
     return flat_walk<N>{n, 0};
   } else if constexpr (is_zip<I>) {
-    return aligned_walk<N>(n, dstl::get<0>(it.bases()), dstl::get<std::tuple_size_v<value_of<I>> - 1>(it.bases()), others...);
+    return aligned_walk<N>(n, dstl::get<0>(it.bases()),
+                           dstl::get<std::tuple_size_v<value_of<I>> - 1>(it.bases()), others...);
   } else {
     return aligned_walk<N>(n, it.base());
   }
@@ -102,7 +104,8 @@ DSTL_FN auto walk_over(index n, const Iterators&... iterators) {
 /// Gives `action` the `Count` pieces from `first`, `step` apart: as one batch where they are all
 /// aligned words, and else a pack or an element at a time.
 template <int Count, class Walk, class Action, class... Iterators>
-__device__ void visit_pieces(const Walk& walk, index first, int step, Action& action, const Iterators&... iterators) {
+__device__ void visit_pieces(const Walk& walk, index first, int step, Action& action,
+                             const Iterators&... iterators) {
   constexpr int length = Walk::length;
   const int span = ((Count - 1) * step + 1) * length;
   const piece all = walk.from(first, span);
@@ -117,7 +120,8 @@ __device__ void visit_pieces(const Walk& walk, index first, int step, Action& ac
       action(batch<length, 1, false>{part.begin, 0}, iterators...);
     } else if constexpr (length > 1) {
 #pragma unroll 1
-      for (index at = part.begin; at < part.end; ++at) action(batch<1, 1, false>{at, 0}, iterators...);
+      for (index at = part.begin; at < part.end; ++at)
+        action(batch<1, 1, false>{at, 0}, iterators...);
     }
   }
 }

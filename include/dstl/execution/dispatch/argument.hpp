@@ -47,7 +47,8 @@ DSTL_FN auto to_argument(A&& a) {
   if constexpr (is_whole<Role>) {
     return whole_argument<Role, iterator_of<A>>{begin_of(a), end_of(a)};
   } else if constexpr (is_sequence<Role> && any_range<A>) {
-    return start_argument<Role, iterator_of<A>, true>{Role == takes::output_end ? end_of(a) : begin_of(a), length(begin_of(a), end_of(a))};
+    return start_argument<Role, iterator_of<A>, true>{
+        Role == takes::output_end ? end_of(a) : begin_of(a), length(begin_of(a), end_of(a))};
   } else if constexpr (is_sequence<Role>) {
     return start_argument<Role, type, false>{a, largest_index};
   } else if constexpr (Role == takes::count) {
@@ -80,7 +81,8 @@ struct binder {
 
   DSTL_EITHER_SIDE
   template <bool WithRanges, takes... Omitted, class... Bound>
-  DSTL_FN auto bind(spelling<WithRanges, Omitted...> /*left*/, end_of_call /*end*/, Bound&&... bound) const {
+  DSTL_FN auto bind(spelling<WithRanges, Omitted...> /*left*/, end_of_call /*end*/,
+                    Bound&&... bound) const {
     return Next::route(where, bound..., omitted_argument<Omitted>{}...);
   }
 
@@ -101,7 +103,8 @@ struct binder {
  private:
   DSTL_EITHER_SIDE
   template <takes Role, takes... Roles, class A, class B, class... Rest>
-  DSTL_FN auto bind_iterators(spelling<false, Roles...> left, A& first, B&& second, Rest&&... rest) const {
+  DSTL_FN auto bind_iterators(spelling<false, Roles...> left, A& first, B&& second,
+                              Rest&&... rest) const {
     if constexpr (((Roles == takes::middle) || ...)) {
       return bind_around<Role>(left, first, second, std::forward<Rest>(rest)...);
     } else {
@@ -130,9 +133,10 @@ struct binder {
 
   DSTL_EITHER_SIDE
   template <bool WithRanges, takes... Roles, class Whole, class I, class... Rest>
-  DSTL_FN auto bind_range(spelling<WithRanges, takes::middle, Roles...> /*left*/, Whole whole, I&& middle,
-                          Rest&&... rest) const {
-    return bind(spelling<WithRanges, Roles...>{}, std::forward<Rest>(rest)..., whole, middle_of(whole, middle));
+  DSTL_FN auto bind_range(spelling<WithRanges, takes::middle, Roles...> /*left*/, Whole whole,
+                          I&& middle, Rest&&... rest) const {
+    return bind(spelling<WithRanges, Roles...>{}, std::forward<Rest>(rest)..., whole,
+                middle_of(whole, middle));
   }
 };
 

@@ -10,16 +10,16 @@ namespace dstl::detail {
 enum class takes : unsigned char {
   // A range, or two iterators.
   input,
-  visited,   ///< Written only if the user's function writes it.
-  in_place,  ///< Read and written.
-  reordered, ///< As `in_place`, and random-access.
+  visited,    ///< Written only if the user's function writes it.
+  in_place,   ///< Read and written.
+  reordered,  ///< As `in_place`, and random-access.
 
   // A range or one iterator. Its length follows from the other arguments.
   input_along,
   visited_along,
   in_place_along,
   output,
-  output_end,  ///< Filled backwards from its end.
+  output_end,      ///< Filled backwards from its end.
   shorter_output,  ///< Its length depends on the data.
 
   middle,  ///< An iterator into the range before it. The body gets its position.
@@ -47,8 +47,8 @@ inline constexpr bool is_output = Role >= takes::output && is_sequence<Role>;
 template <takes Role>
 inline constexpr bool is_read_only = Role == takes::input || Role == takes::input_along;
 template <takes Role>
-inline constexpr bool must_be_writable =
-    is_sequence<Role> && !is_read_only<Role> && Role != takes::visited && Role != takes::visited_along;
+inline constexpr bool must_be_writable = is_sequence<Role> && !is_read_only<Role> &&
+                                         Role != takes::visited && Role != takes::visited_along;
 template <takes Role>
 inline constexpr bool is_callable = Role >= takes::function && Role != takes::initial;
 
@@ -60,8 +60,9 @@ struct shape {
 };
 
 template <class A>
-concept any_iterator = std::input_or_output_iterator<std::decay_t<A>> ||
-                       requires { typename std::iterator_traits<std::decay_t<A>>::iterator_category; };
+concept any_iterator = std::input_or_output_iterator<std::decay_t<A>> || requires {
+  typename std::iterator_traits<std::decay_t<A>>::iterator_category;
+};
 
 template <class A>
 inline constexpr shape shape_of{any_iterator<A> && !std::is_function_v<std::remove_pointer_t<A>>,
@@ -78,7 +79,8 @@ struct spelling {
       if (next == arguments.end()) return role >= takes::ordering;
       if (role <= takes::reordered && !WithRanges) {
         // An array is an iterator too, but never the end of a range.
-        if (!next->iterator || ++next == arguments.end() || !next->iterator || next->range) return false;
+        if (!next->iterator || ++next == arguments.end() || !next->iterator || next->range)
+          return false;
       } else if (!suits(role, *next)) {
         return false;
       }

@@ -10,13 +10,15 @@ template <class I>
 concept has_value_type = requires { typename value_of<I>; } && !std::is_void_v<value_of<I>>;
 
 template <class Reference, class Value>
-concept assignable_proxy = std::is_same_v<Value, discarded> ||
-                           (!std::is_same_v<Reference, Value> && std::is_assignable_v<Reference, Value>);
+concept assignable_proxy =
+    std::is_same_v<Value, discarded> ||
+    (!std::is_same_v<Reference, Value> && std::is_assignable_v<Reference, Value>);
 
 template <class I, class Reference = std::iter_reference_t<unwrapped_t<I>>>
-concept writable = !has_value_type<I> ||
-                   (std::is_reference_v<Reference> && !std::is_const_v<std::remove_reference_t<Reference>>) ||
-                   assignable_proxy<Reference, value_of<I>>;
+concept writable =
+    !has_value_type<I> ||
+    (std::is_reference_v<Reference> && !std::is_const_v<std::remove_reference_t<Reference>>) ||
+    assignable_proxy<Reference, value_of<I>>;
 
 template <class F, class I>
 concept takes_elements_of = is_device_lambda<std::remove_cvref_t<F>> ||
@@ -28,7 +30,8 @@ constexpr bool check_argument() {
   using iterator = typename Argument::iterator;
   constexpr takes role = Argument::role;
   if constexpr (role == takes::unary) {
-    constexpr bool callable = takes_elements_of<decltype(Argument::value), typename First::iterator>;
+    constexpr bool callable =
+        takes_elements_of<decltype(Argument::value), typename First::iterator>;
     static_assert(callable, "dstl: this function cannot be called with the range's elements");
     return callable;
   } else {

@@ -12,10 +12,11 @@
 //   flush(i)    says that an output is written up to `i`
 #pragma once
 
+#include <vector>
+
 #include <dstl/execution/copy_between.hpp>
 #include <dstl/execution/dispatch/misuse.hpp>
 #include <dstl/execution/functional.hpp>
-#include <vector>
 
 namespace dstl::detail {
 
@@ -28,7 +29,8 @@ class direct_operand {
   DSTL_FN explicit direct_operand(const Argument& argument) : first_(argument.first) {
     if constexpr (is_whole<Role>) {
       size_ = length(argument.first, argument.last);
-      if (size_ < 0) fail<std::invalid_argument>("dstl: a range ends %lld elements before it begins", -size_);
+      if (size_ < 0)
+        fail<std::invalid_argument>("dstl: a range ends %lld elements before it begins", -size_);
     } else {
       size_ = argument.capacity;
     }
@@ -94,10 +96,13 @@ class staged_operand {
   using cursor = std::conditional_t<is_collected, typename std::vector<stored>::iterator, I>;
 
  public:
-  static constexpr index longest_part = multi_pass<cursor> || is_output<Role> ? divide_up(device_staging_bytes, size_of<stored>) : largest_index;
+  static constexpr index longest_part = multi_pass<cursor> || is_output<Role>
+                                            ? divide_up(device_staging_bytes, size_of<stored>)
+                                            : largest_index;
 
   template <class Argument>
-  staged_operand(Device device, const Argument& argument) : device_(device), first_(argument.first), cursor_(start_of(argument)) {
+  staged_operand(Device device, const Argument& argument)
+      : device_(device), first_(argument.first), cursor_(start_of(argument)) {
     expect_host_memory(first_);
     if constexpr (is_collected) {
       size_ = std::ssize(collected_);
@@ -119,8 +124,9 @@ class staged_operand {
     static_assert(storable<element>,
                   "dstl: this range must be copied between host and device, so its elements must "
                   "have a known, trivially copyable type");
-    static_assert(!std::ranges::enable_borrowed_range<element>,
-                  "dstl: rows, columns and segments cannot be staged; copy the whole container across first");
+    static_assert(
+        !std::ranges::enable_borrowed_range<element>,
+        "dstl: rows, columns and segments cannot be staged; copy the whole container across first");
     if (first + n > position_ + held_) {
       if (std::ssize(copy_) < n) copy_ = scratch_in<stored, Space>(n, device_.stream);
       if constexpr (!is_output<Role>) {
@@ -130,7 +136,8 @@ class staged_operand {
       position_ = first;
       held_ = n;
     }
-    return std::conditional_t<is_read_only<Role>, const stored*, stored*>{copy_.data()} + (first - position_);
+    return std::conditional_t<is_read_only<Role>, const stored*, stored*>{copy_.data()} +
+           (first - position_);
   }
   void flush(index end) {
     cursor_ = copy_between(device_, copy_.begin(), end - position_, cursor_);
@@ -189,13 +196,15 @@ struct absent {};
 template <takes Role>
 using default_for = std::conditional_t<
     Role == takes::ordering, less<>,
-    std::conditional_t<Role == takes::equality, equal_to<>,
-    std::conditional_t<Role == takes::sum, plus<>,
-    std::conditional_t<Role == takes::product, multiplies<>,
-    std::conditional_t<Role == takes::difference, minus<>, absent>>>>>;
+    std::conditional_t<
+        Role == takes::equality, equal_to<>,
+        std::conditional_t<
+            Role == takes::sum, plus<>,
+            std::conditional_t<Role == takes::product, multiplies<>,
+                               std::conditional_t<Role == takes::difference, minus<>, absent>>>>>;
 
-/// The operand for an argument that needs no staging. With `MayBeHostOnly`, nothing in the call says
-/// which side a user's function is for.
+/// The operand for an argument that needs no staging. With `MayBeHostOnly`, nothing in the call
+/// says which side a user's function is for.
 DSTL_EITHER_SIDE
 template <bool MayBeHostOnly, class Argument>
 DSTL_FN auto operand_for(const Argument& argument) {
@@ -221,8 +230,9 @@ DSTL_FN auto operand_for(const Argument& argument) {
 
 template <class I, space Space>
 inline constexpr bool needs_staging =
-    Space == space::device ? in_host_memory<I>
-                           : is_device_iterator_v<I> || (space_of<I> == space::host && !std::contiguous_iterator<I>);
+    Space == space::device
+        ? in_host_memory<I>
+        : is_device_iterator_v<I> || (space_of<I> == space::host && !std::contiguous_iterator<I>);
 
 /// The operand for an executor that works in `Space`. `device` does the staging.
 template <space Space, class Device, class Argument>

@@ -2,19 +2,20 @@
 #pragma once
 
 #include <algorithm>
+
 #include <dstl/execution/dispatch/argument.hpp>
 
 /// In a definition: host iterators go to `std::name`.
-#define DSTL_STANDARD(name)                          \
-  template <class... Args>                           \
-  static auto standard(Args&&... args) {             \
-    return std::name(std::forward<Args>(args)...);   \
+#define DSTL_STANDARD(name)                        \
+  template <class... Args>                         \
+  static auto standard(Args&&... args) {           \
+    return std::name(std::forward<Args>(args)...); \
   }
 
 /// As `DSTL_STANDARD`, for `(first, middle, last, ...)`.
-#define DSTL_STANDARD_AROUND_MIDDLE(name)                                               \
-  template <class I, class... Args>                                                     \
-  static auto standard(I first, I last, index middle, Args&&... args) {                 \
+#define DSTL_STANDARD_AROUND_MIDDLE(name)                                                 \
+  template <class I, class... Args>                                                       \
+  static auto standard(I first, I last, index middle, Args&&... args) {                   \
     return std::name(first, std::next(first, middle), last, std::forward<Args>(args)...); \
   }
 
@@ -30,7 +31,8 @@ auto call_standard(const Argument& argument, Rest&&... rest) {
   } else if constexpr (is_sequence<Argument::role>) {
     return call_standard<Definition>(std::forward<Rest>(rest)..., argument.first);
   } else if constexpr (requires { argument.value; }) {
-    return call_standard<Definition>(std::forward<Rest>(rest)..., static_cast<decltype(Argument::value)>(argument.value));
+    return call_standard<Definition>(std::forward<Rest>(rest)...,
+                                     static_cast<decltype(Argument::value)>(argument.value));
   } else {
     return call_standard<Definition>(std::forward<Rest>(rest)...);
   }
@@ -65,7 +67,8 @@ class write_counter {
 template <class Argument>
 auto rehearsed(const Argument& argument) {
   if constexpr (is_output<Argument::role>) {
-    return start_argument<Argument::role, write_counter, false>{write_counter(argument.capacity), 0};
+    return start_argument<Argument::role, write_counter, false>{write_counter(argument.capacity),
+                                                                0};
   } else if constexpr (requires { argument.value; }) {
     return plain_argument<Argument::role, std::decay_t<decltype(Argument::value)>>{argument.value};
   } else {
