@@ -18,6 +18,8 @@ def kernels_without_code(path):
                              check=True).stdout.split()
     launched, compiled = Counter(), Counter()
     for symbol in symbols:
+        if "." in symbol:  # A part that the optimiser split off.
+            continue
         if match := KERNEL.match(symbol):
             (compiled if match[1] else launched)[match[2]] += 1
     return sum(launched.values()), launched - compiled

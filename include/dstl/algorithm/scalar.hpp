@@ -30,7 +30,6 @@ DSTL_FN constexpr unsigned long long magnitude(T value) {
 
 }  // namespace detail
 
-// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): as the standard's do.
 template <class T, class Less = less<>>
   requires(!std::is_same_v<Less, T>)
 DSTL_FN constexpr const T& min(const T& a, const T& b, Less less = {}) {
@@ -48,7 +47,6 @@ template <class T, class Less = less<>>
 DSTL_FN constexpr const T& clamp(const T& value, const T& low, const T& high, Less less = {}) {
   return dstl::min(dstl::max(value, low, less), high, less);
 }
-// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 /// Copies of both values, the lesser first.
 template <std::copy_constructible T, class Less = less<>>

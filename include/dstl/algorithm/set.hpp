@@ -31,7 +31,7 @@ struct set_chunks {
   }
 
   template <class Out>
-  DSTL_FN Out walk(index chunk, Out out) const {  // NOLINT(modernize-use-nodiscard)
+  DSTL_FN Out walk(index chunk, Out out) const {
     cut at = balanced_cut(chunk * length);
     const cut end = balanced_cut((chunk + 1) * length);
     while (at.a < end.a || at.b < end.b) {

@@ -107,7 +107,13 @@ class selection {
   selection(T* origin, const per_axis<Rank>& extents, const per_axis<Rank>& strides,
             const std::array<table, Rank>& tables, footprint source)
       : extents_(extents), tables_(tables) {
-    tabled_mapping<Rank> map{{extents, strides}};
+    // Trailing axes that are contiguous make one long row.
+    per_axis<Rank> merged = extents;
+    for (std::size_t axis = Rank - 1; axis > 0 && !tables[axis] && !tables[axis - 1]; --axis) {
+      if (strides[axis - 1] != merged[Rank - 1] * strides[Rank - 1]) break;
+      merged[Rank - 1] *= std::exchange(merged[axis - 1], 1);
+    }
+    tabled_mapping<Rank> map{{merged, strides}};
     for (std::size_t axis = 0; axis < Rank; ++axis) {
       if (tables[axis] != nullptr) map.tables[axis] = tables[axis]->positions.data();
     }

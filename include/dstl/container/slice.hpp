@@ -177,7 +177,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   /// One element, or `std::out_of_range`.
   template <std::convertible_to<index>... Indices>
     requires(sizeof...(Indices) == Rank)
-  DSTL_FN reference at(Indices... indices) const {  // NOLINT(modernize-use-nodiscard)
+  DSTL_FN reference at(Indices... indices) const {
     const per_axis<Rank> position(static_cast<index>(indices)...);
     for (std::size_t axis = 0; axis < Rank; ++axis) require_index(position[axis], extents_[axis]);
     return (*this)(indices...);

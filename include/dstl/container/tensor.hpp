@@ -35,8 +35,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   using typename base::const_slice_type;
   using typename base::slice_type;
 
-  tensor() noexcept
-      : tensor(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
+  tensor() noexcept : tensor(Allocator()) {}
   explicit tensor(const Allocator& allocator) : base(0, allocator) {}
   explicit(Rank == 1)
       tensor(detail::extent_on<Axes>... extents, const Allocator& allocator = Allocator())
@@ -81,9 +80,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
 
   tensor(const tensor& other) : tensor(other, other.allocator_for_copy()) {}
   tensor(const tensor& other, const Allocator& allocator) : tensor(allocator) { *this = other; }
-  tensor(tensor&& other) noexcept : tensor(other.get_allocator()) {
-    swap(other);
-  }  // NOLINT(bugprone-exception-escape)
+  tensor(tensor&& other) noexcept : tensor(other.get_allocator()) { swap(other); }
   tensor& operator=(const tensor& other) {
     if (this == &other) return *this;
     reshape(other.extent(Axes)...);

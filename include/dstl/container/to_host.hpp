@@ -5,8 +5,7 @@
 #include <dstl/execution/copy_between.hpp>
 #include <dstl/iterator/range.hpp>
 
-namespace dstl {
-inline namespace DSTL_PER_COMPILER {
+namespace dstl::inline DSTL_PER_COMPILER {
 
 /// A range's elements in a `std::vector`, in row-major order.
 template <detail::any_range R>
@@ -27,5 +26,4 @@ auto to_host(R&& range) {
   return elements;
 }
 
-}  // namespace DSTL_PER_COMPILER
-}  // namespace dstl
+}  // namespace dstl::inline DSTL_PER_COMPILER

@@ -26,8 +26,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   using typename base::size_type;
   using typename base::slice_type;
 
-  vector() noexcept
-      : vector(Allocator()) {}  // NOLINT(bugprone-exception-escape): it allocates nothing.
+  vector() noexcept : vector(Allocator()) {}
   explicit vector(const Allocator& allocator) : base(0, allocator) {}
   vector(size_type count, no_init_t /*tag*/, const Allocator& allocator = Allocator())
       : base(count, allocator), size_(static_cast<index>(count)) {}
@@ -54,9 +53,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
 
   vector(const vector& other) : vector(other, other.allocator_for_copy()) {}
   vector(const vector& other, const Allocator& allocator) : vector(allocator) { *this = other; }
-  vector(vector&& other) noexcept : vector(other.get_allocator()) {
-    swap(other);
-  }  // NOLINT(bugprone-exception-escape)
+  vector(vector&& other) noexcept : vector(other.get_allocator()) { swap(other); }
   vector(vector&& other, const Allocator& allocator) : vector(allocator) {
     *this = allocator == other.get_allocator() ? std::move(other) : vector(other, allocator);
   }

@@ -40,7 +40,6 @@ class device_reference {
   DSTL_FN device_ptr<T> operator&() const { return device_ptr<T>(address_); }
 
   // Assignment writes the element, and so is const, as the iterator concepts ask of a proxy.
-  // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
   DSTL_FN const device_reference& operator=(const value_type& value) const
     requires(!std::is_const_v<T>)
   {
@@ -55,7 +54,6 @@ class device_reference {
     static_assert(!std::is_const_v<T>, "dstl: this element is const");
     return *this = other.get();
   }
-  // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
 #define DSTL_READ_MODIFY_WRITE(op)                                      \
   DSTL_EITHER_SIDE                                                      \
@@ -106,8 +104,7 @@ class device_reference {
 
 /// Exchanges the two elements.
 template <class T>
-DSTL_FN void swap(device_reference<T> a,
-                  device_reference<T> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+DSTL_FN void swap(device_reference<T> a, device_reference<T> b) {
   const T first = a;
   a = b;
   b = first;

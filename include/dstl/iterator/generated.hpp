@@ -50,7 +50,7 @@ namespace detail {
 
 struct discarded {
   template <class T>
-  DSTL_FN const discarded& operator=(const T& /*value*/) const {  // NOLINT(misc-unconventional-*)
+  DSTL_FN const discarded& operator=(const T& /*value*/) const {
     return *this;
   }
 };

@@ -10,9 +10,7 @@ struct sink_reference {
   F function;
   index position;
 
-  DSTL_FN void operator=(const T& value) const {
-    function(position, value);
-  }  // NOLINT(misc-unconventional-*)
+  DSTL_FN void operator=(const T& value) const { function(position, value); }
 };
 
 /// An output that turns `out[i] = value` into `f(i, value)`.

@@ -47,7 +47,7 @@ DSTL_FN constexpr const T& get(const detail::tuple_leaf<Position, T>& leaf) {
   return leaf.value;
 }
 template <std::size_t Position, class T>
-DSTL_FN constexpr T&& get(detail::tuple_leaf<Position, T>&& leaf) {  // NOLINT(*-not-moved)
+DSTL_FN constexpr T&& get(detail::tuple_leaf<Position, T>&& leaf) {
   return static_cast<T&&>(leaf.value);
 }
 
@@ -73,7 +73,6 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
       : tuple(std::make_from_tuple<tuple<Us...>>(other)) {}
   ~tuple() = default;
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
   tuple& operator=(const tuple&)
     requires(!is_proxy)
   = default;
@@ -87,7 +86,6 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
   DSTL_FN const tuple& operator=(const tuple<Us...>& other) const {
     return assign_each(positions{}, other);
   }
-  // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 
   template <class... Us>
     requires(std::is_convertible_v<const Ts&, Us> && ...)
@@ -169,8 +167,7 @@ DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) 
 /// Exchanges what two tuples of references refer to.
 template <class... Ts>
   requires(detail::is_proxy<Ts> && ...)
-DSTL_FN void swap(tuple<Ts...> a,
-                  tuple<Ts...> b) {  // NOLINT(*-noexcept-swap, bugprone-exception-escape)
+DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
   const tuple<detail::referred_t<Ts>...> first = a;
   a = b;
   b = first;

@@ -45,7 +45,7 @@ class staging_pool {
   /// Null if the limit is reached, or if pinned memory cannot be had.
   std::unique_ptr<staging_pair> take() {
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       if (lent_ >= transfer_thread_limit()) return nullptr;
       idle_.reserve(most_transfer_threads);  // So that giving back cannot fail.
       ++lent_;
@@ -64,13 +64,13 @@ class staging_pool {
   }
 
   void give_back(std::unique_ptr<staging_pair> pair) noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     --lent_;
     if (pair != nullptr) idle_.push_back(std::move(pair));
   }
 
   void release() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     idle_.clear();
   }
 
@@ -171,8 +171,8 @@ class chunk_queue {
     };
     try {
       while (std::ssize(helpers) + 1 < threads_) helpers.emplace_back(work, true);
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // Fewer threads do the same work.
     }
     work(false);
     for (std::thread& helper : helpers) helper.join();

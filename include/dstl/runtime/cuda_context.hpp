@@ -47,14 +47,14 @@ class cuda_context {
 
   /// An idle workspace, or null.
   workspace* take_workspace() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     workspace* taken = idle_;
     if (taken != nullptr) idle_ = taken->next;
     return taken;
   }
 
   void give_back(workspace* finished) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     finished->next = idle_;
     idle_ = finished;
   }

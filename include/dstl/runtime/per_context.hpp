@@ -54,7 +54,7 @@ State& per_context() {
   static std::mutex mutex;
   static entry* newest = nullptr;
   const unsigned long long id = context_id();
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   for (entry* known = newest; known != nullptr; known = known->older) {
     if (known->id == id) return known->state;
   }

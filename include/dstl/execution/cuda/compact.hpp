@@ -12,9 +12,7 @@
 
 namespace dstl::detail {
 
-/// A warp's stretch of `Rounds` rows of 32 elements, and which of them are kept. A whole stretch
-/// stays in registers; the last, shorter one is read twice, which keeps tests of the length out of
-/// the rest.
+/// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
 template <int Rounds, class In>
 class ballot_share {
  public:
@@ -23,17 +21,11 @@ class ballot_share {
       : first_((index{blockIdx.x} * blockDim.x + threadIdx.x - lane()) * Rounds + lane()),
         size_(static_cast<int>(larger(0, smaller(n - first_ + lane(), whole)))) {
     if (size_ == whole) {
-      const In own = in + first_;
-#pragma unroll
-      for (int round = 0; round < Rounds; ++round)
-        assign(elements_[round].value, own[round * warp_threads]);
-#pragma unroll
-      for (int round = 0; round < Rounds; ++round)
-        vote(round, keeps(keep, in, position(round), elements_[round].value));
+      load(in, keep, [](int round) { return round * warp_threads; });
     } else {
-#pragma unroll 1
-      for (int round = 0; round < Rounds; ++round)
-        vote(round, position(round) < n && keep(in, position(round)));
+      // Places past the end read the last element, and lose their vote.
+      const auto last = static_cast<int>(larger(n - 1 - first_, -whole));
+      if (size_ > 0) load(in, keep, [=](int round) { return ::min(round * warp_threads, last); });
     }
     __syncwarp();
   }
@@ -42,23 +34,18 @@ class ballot_share {
   [[nodiscard]] __device__ int kept() const { return kept_; }
 
   /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
+  /// Places past the end come last among the others.
   template <class Write>
-  __device__ void for_each(const In& in, Write write) {
+  __device__ void for_each(Write write) {
+    if (size_ == 0) return;
     int before = 0;
-    const auto visit = [&](int round, const value_of<In>& element) {
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
       const unsigned ballot = ballots()[round];
       const bool is_kept = (ballot & 1U << lane()) != 0;
       const int rank = before + __popc(ballot & ((1U << lane()) - 1));
-      write(is_kept, is_kept ? rank : round * warp_threads + lane() - rank, element);
+      write(is_kept, is_kept ? rank : round * warp_threads + lane() - rank, elements_[round].value);
       before += __popc(ballot);
-    };
-    if (size_ == whole) {
-#pragma unroll
-      for (int round = 0; round < Rounds; ++round) visit(round, elements_[round].value);
-    } else {
-#pragma unroll 1
-      for (int round = 0; round * warp_threads + lane() < size_; ++round)
-        visit(round, in[position(round)]);
     }
   }
 
@@ -70,12 +57,19 @@ class ballot_share {
     __shared__ __align__(16) unsigned all[scan_threads / warp_threads][Rounds];
     return all[threadIdx.x / warp_threads];
   }
-  [[nodiscard]] __device__ index position(int round) const { return first_ + round * warp_threads; }
 
-  __device__ void vote(int round, bool is_kept) {
-    const unsigned ballot = __ballot_sync(~0U, is_kept);
-    if (lane() == 0) ballots()[round] = ballot;
-    kept_ += __popc(ballot);
+  template <class Keep, class Offset>
+  __device__ void load(const In& in, Keep& keep, Offset offset) {
+    const In own = in + first_;
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) assign(elements_[round].value, own[offset(round)]);
+#pragma unroll
+    for (int round = 0; round < Rounds; ++round) {
+      const bool is_kept = keeps(keep, in, first_ + offset(round), elements_[round].value);
+      const unsigned ballot = __ballot_sync(~0U, is_kept && offset(round) == round * warp_threads);
+      if (lane() == 0) ballots()[round] = ballot;
+      kept_ += __popc(ballot);
+    }
   }
 
   index first_;
@@ -97,7 +91,7 @@ __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
   const index kept = share.kept();
   const index before = total_before_warp<scan_threads>(kept, {0, true}, add, board).held.value;
   const Out own = out + before;
-  share.for_each(in, [&](bool is_kept, int rank, const value_of<In>& element) {
+  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
     if (is_kept) assign(own[rank], element);
   });
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == scan_threads - 1) *total = before + kept;

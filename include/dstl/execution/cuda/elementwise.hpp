@@ -35,7 +35,7 @@ void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                         const Iterators&... iterators) {
   auto walk = walk_over(n, iterators...);
   constexpr int bytes =
-      decltype(walk)::divides || (finds_its_rows<Iterators> || ...) ? 2 * pack_bytes : pack_bytes;
+      pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (decltype(walk)::divides ? 2 : 1));
   launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
 }
 

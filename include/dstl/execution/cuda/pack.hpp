@@ -140,7 +140,7 @@ struct packer<I> {
     element* address = Whole ? address_of(it) + offset : address_of(it + offset);
     if (Whole || is_whole_words<N>(it + offset, N)) {
       word<sizeof values> bits;
-      memcpy(&bits, &values, sizeof bits);
+      memcpy(&bits, static_cast<const void*>(&values), sizeof bits);
       *reinterpret_cast<word<sizeof values>*>(address) = bits;
     } else if (within_row(it + offset, N)) {
 #pragma unroll

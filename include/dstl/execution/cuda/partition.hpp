@@ -6,13 +6,6 @@
 
 #ifdef DSTL_HAS_KERNELS
 
-#ifndef DSTL_TUNE_SPLIT_BLOCKS
-#define DSTL_TUNE_SPLIT_BLOCKS 4
-#endif
-#ifndef DSTL_TUNE_SPLIT
-#define DSTL_TUNE_SPLIT 32
-#endif
-
 namespace dstl::detail {
 
 /// How many elements have gone to each end of the output.
@@ -23,7 +16,7 @@ struct split_counts {
 
 /// A block claims its room with one atomic addition at each end, so that none waits for another.
 template <int Rounds, class In, class Out, class Keep>
-__global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS)
+__global__ void __launch_bounds__(block_threads, 4)
     split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
   constexpr int warps = block_threads / warp_threads;
   __shared__ int counted[2][warps];
@@ -46,8 +39,9 @@ __global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS)
   __syncthreads();
   const Out front = out + claimed[0][warp];
   const Out back = out + (n - 1 - claimed[1][warp]);
-  share.for_each(in, [&](bool is_kept, int rank, const value_of<In>& element) {
-    assign((is_kept ? front : back)[is_kept ? rank : -rank], element);
+  const int others = share.size() - kept;
+  share.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
+    if (is_kept || rank < others) assign((is_kept ? front : back)[is_kept ? rank : -rank], element);
   });
 }
 
@@ -56,7 +50,7 @@ __global__ void __launch_bounds__(block_threads, DSTL_TUNE_SPLIT_BLOCKS)
 template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches) {
   if (n == 0) return 0;
-  constexpr int rounds = ballot_rounds<DSTL_TUNE_SPLIT, In, keep_if<Predicate>>;
+  constexpr int rounds = ballot_rounds<32, In, keep_if<Predicate>>;
   const auto counts = scratch<split_counts>(gpu, 1);
   set_bytes(counts.data(), 0, sizeof(split_counts), gpu.stream);
   launch(split_kernel<rounds, In, Out, keep_if<Predicate>>,

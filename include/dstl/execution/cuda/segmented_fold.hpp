@@ -42,7 +42,7 @@ template <class T>
 __device__ T exchange_in_block(const T& value, int distance) {
   if (distance < warp_threads) return shuffle(value, static_cast<int>(threadIdx.x) ^ distance);
   words_of<T> bits(value);
-  unsigned* cells = shared_cells<unsigned, block_threads>();
+  auto* cells = shared_cells<unsigned, block_threads>();
 #pragma unroll
   for (unsigned& word : bits.words) {
     cells[threadIdx.x] = word;

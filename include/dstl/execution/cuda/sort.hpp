@@ -62,14 +62,19 @@ struct compare_positions {
   DSTL_FN bool operator()(index a, index b) { return less(data[a], data[b]); }
 };
 
+template <allocating Executor, class I, class Less>
+void sort_by_position(Executor gpu, index n, I data, const Less& less) {
+  const auto order = scratch_copy(gpu, n, positions());
+  sort_elements(gpu, n, order.data(), compare_positions<I, Less>{data, less});
+  copy_apart(gpu, n, scratch_copy(gpu, n, permutation_iterator(data, order.data())).data(), data);
+}
+
 template <class I, class Less>
 void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
   using element = value_of<I>;
   if (n < 2) return;
   if constexpr (size_of<element> > largest_sorted_element) {
-    const auto order = scratch_copy(gpu, n, positions());
-    sort_elements(gpu, n, order.data(), compare_positions<I, Less>{data, less});
-    copy_apart(gpu, n, scratch_copy(gpu, n, permutation_iterator(data, order.data())).data(), data);
+    sort_by_position(gpu, n, data, less);
   } else if constexpr (!std::is_pointer_v<I>) {
     const auto copy = scratch_copy(gpu, n, data);
     sort_elements(gpu, n, copy.data(), less);

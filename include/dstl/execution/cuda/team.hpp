@@ -19,7 +19,7 @@ struct words_of {
 
   words_of() = default;
   __device__ explicit words_of(const T& from) {
-    memcpy(words, __builtin_addressof(from), sizeof(T));
+    memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T));
   }
   [[nodiscard]] __device__ T value() const {
     slot<T> result;

@@ -79,7 +79,8 @@ struct spelling {
       if (next == arguments.end()) return role >= takes::ordering;
       if (role <= takes::reordered && !WithRanges) {
         // An array is an iterator too, but never the end of a range.
-        if (!next->iterator || ++next == arguments.end() || !next->iterator || next->range)
+        const shape first = *next++;
+        if (!first.iterator || next == arguments.end() || !next->iterator || next->range)
           return false;
       } else if (!suits(role, *next)) {
         return false;

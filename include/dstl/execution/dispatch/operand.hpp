@@ -55,7 +55,7 @@ class direct_operand {
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN I at(index i) const { return first_ + i; }
   DSTL_EITHER_SIDE
-  DSTL_FN I close(index n) const { return at(n); }  // NOLINT(modernize-use-nodiscard)
+  DSTL_FN I close(index n) const { return at(n); }
   static constexpr index longest_part = largest_index;
   [[nodiscard]] DSTL_FN auto part(index first, index /*n*/) const { return begin() + first; }
   DSTL_FN void flush(index /*end*/) const {}
