@@ -79,6 +79,7 @@ device_reference<const T> get(const array<T, N>& values) {
 
 }  // namespace dstl
 
+/// \cond
 template <class T, std::size_t N>
 struct std::tuple_size<dstl::array<T, N>> : std::integral_constant<std::size_t, N> {};
 template <std::size_t Position, class T, std::size_t N>
@@ -87,3 +88,4 @@ struct std::tuple_element<Position, dstl::array<T, N>>
 template <std::size_t Position, class T, std::size_t N>
 struct std::tuple_element<Position, const dstl::array<T, N>>
     : std::type_identity<dstl::device_reference<const T>> {};
+/// \endcond

@@ -367,6 +367,8 @@ using host_slice = detail::basic_slice<T, Rank, Layout, detail::space::raw>;
 
 }  // namespace dstl
 
+/// \cond
 template <class T, std::size_t Rank, class Layout, dstl::detail::space Space>
 inline constexpr bool
     std::ranges::enable_borrowed_range<dstl::detail::basic_slice<T, Rank, Layout, Space>> = true;
+/// \endcond

@@ -116,5 +116,7 @@ class subrange {
 
 }  // namespace dstl
 
+/// \cond
 template <class I>
 inline constexpr bool std::ranges::enable_borrowed_range<dstl::subrange<I>> = true;
+/// \endcond

@@ -175,6 +175,7 @@ DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
 
 }  // namespace dstl
 
+/// \cond
 template <class... Ts>
 struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
 
@@ -190,3 +191,4 @@ struct std::basic_common_reference<dstl::tuple<Ts...>, dstl::tuple<Us...>, TQual
   using type = dstl::tuple<
       std::common_type_t<dstl::detail::referred_t<Ts>, dstl::detail::referred_t<Us>>...>;
 };
+/// \endcond

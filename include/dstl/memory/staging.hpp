@@ -2,13 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <exception>
-#include <memory>
-#include <mutex>
+#include <dstl/runtime/threads.hpp>
 #include <sched.h>
-#include <thread>
-#include <vector>
 
 #include <dstl/memory/buffer.hpp>
 #include <dstl/runtime/per_context.hpp>
@@ -21,8 +17,8 @@ inline constexpr index staging_buffer_bytes = index{2} << 20U;
 /// More threads than this do not make the bus faster. With two buffers each, they take 48 MiB.
 inline constexpr int most_transfer_threads = 12;
 
-inline std::atomic<int>& transfer_thread_limit() {
-  static std::atomic<int> limit = [] {
+inline int& thread_limit_cell() {
+  static int limit = [] {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0
                ? std::min(CPU_COUNT(&cores), most_transfer_threads)
@@ -31,10 +27,13 @@ inline std::atomic<int>& transfer_thread_limit() {
   return limit;
 }
 
+inline int transfer_thread_limit() { return __atomic_load_n(&thread_limit_cell(), __ATOMIC_RELAXED); }
+
 /// Two buffers with a stream each: a thread fills one while the other crosses the bus.
 struct staging_pair {
   buffer<char, pinned_allocator<char>> memory{2 * staging_buffer_bytes};
   stream streams[2] = {stream(non_blocking_stream), stream(non_blocking_stream)};
+  staging_pair* next_idle = nullptr;
 };
 
 /// The pairs of one context. It is never destroyed, so that transfers work at exit.
@@ -43,41 +42,36 @@ class staging_pool {
   static staging_pool& current() { return per_context<staging_pool>(); }
 
   /// Null if the limit is reached, or if pinned memory cannot be had.
-  std::unique_ptr<staging_pair> take() {
+  staging_pair* take() {
     {
-      const std::scoped_lock lock(mutex_);
+      const lock held(mutex_);
       if (lent_ >= transfer_thread_limit()) return nullptr;
-      idle_.reserve(most_transfer_threads);  // So that giving back cannot fail.
       ++lent_;
-      if (!idle_.empty()) {
-        auto taken = std::move(idle_.back());
-        idle_.pop_back();
-        return taken;
-      }
+      if (idle_ != nullptr) return std::exchange(idle_, idle_->next_idle);
     }
     try {
-      return std::make_unique<staging_pair>();
+      return new staging_pair;
     } catch (const std::exception&) {
       give_back(nullptr);
       return nullptr;
     }
   }
 
-  void give_back(std::unique_ptr<staging_pair> pair) noexcept {
-    const std::scoped_lock lock(mutex_);
+  void give_back(staging_pair* pair) noexcept {
+    const lock held(mutex_);
     --lent_;
-    if (pair != nullptr) idle_.push_back(std::move(pair));
+    if (pair != nullptr) pair->next_idle = std::exchange(idle_, pair);
   }
 
   void release() {
-    const std::scoped_lock lock(mutex_);
-    idle_.clear();
+    const lock held(mutex_);
+    while (idle_ != nullptr) delete std::exchange(idle_, idle_->next_idle);
   }
 
  private:
-  std::mutex mutex_;
+  mutex mutex_;
   int lent_ = 0;
-  std::vector<std::unique_ptr<staging_pair>> idle_;
+  staging_pair* idle_ = nullptr;
 };
 
 /// One thread's two buffers for one transfer: a pinned pair if there is one, or else ordinary
@@ -95,7 +89,7 @@ class staging_lease {
     if (std::uncaught_exceptions() > 0) {
       for (const int side : {0, 1}) wait_quietly(stream(side));
     }
-    if (pair_ != nullptr) pool_->give_back(std::move(pair_));
+    if (pair_ != nullptr) pool_->give_back(pair_);
   }
 
   [[nodiscard]] bool is_pinned() const { return pair_ != nullptr; }
@@ -120,7 +114,7 @@ class staging_lease {
   };
 
   staging_pool* pool_;
-  std::unique_ptr<staging_pair> pair_;
+  staging_pair* pair_;
   stream_handle fallback_;
   host_scratch<line> pageable_[2];
 };
@@ -149,8 +143,10 @@ class chunk_queue {
 
   /// The next chunk, which is empty once all are taken or a thread has failed.
   chunk next() {
-    const index first = smaller(taken_.fetch_add(length_), n_);
-    return {first, smaller(length_, n_ - first)};
+    const lock held(mutex_);
+    const chunk part{taken_, smaller(length_, n_ - taken_)};
+    taken_ += part.count;
+    return part;
   }
 
   /// Calls `carry(lease)` on each thread, after earlier work on `stream`, and rethrows the first
@@ -158,24 +154,23 @@ class chunk_queue {
   template <class Carry>
   void run(stream_handle stream, const Carry& carry) {
     if (uses_pinned_) wait(stream);
-    std::vector<std::thread> helpers;
     const auto work = [&, device = current_device()](bool is_helper) noexcept {
       try {
         if (is_helper) select_device(device);
         staging_lease lease(uses_pinned_, stream);
         if (lease.is_pinned() || !is_helper) carry(lease);
       } catch (...) {
+        const lock held(mutex_);
         taken_ = n_;
-        if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+        if (!failure_) failure_ = std::current_exception();
       }
     };
-    try {
-      while (std::ssize(helpers) + 1 < threads_) helpers.emplace_back(work, true);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // Fewer threads do the same work.
+    auto help = [&] { work(true); };
+    {
+      helper_thread helpers[most_transfer_threads - 1];
+      for (index i = 0; i + 1 < threads_; ++i) helpers[i].start(help);
+      work(false);
     }
-    work(false);
-    for (std::thread& helper : helpers) helper.join();
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -184,8 +179,8 @@ class chunk_queue {
   bool uses_pinned_;
   index threads_;
   index length_;
-  std::atomic<index> taken_ = 0;
-  std::atomic<bool> has_failed_ = false;
+  mutex mutex_;
+  index taken_ = 0;
   std::exception_ptr failure_;
 };
 
@@ -197,7 +192,7 @@ inline int transfer_threads() { return detail::transfer_thread_limit(); }
 
 /// Sets that number, within 0 to 12. With 1 no thread is started; with 0 nothing is pinned either.
 inline void set_transfer_threads(int count) {
-  detail::transfer_thread_limit() = std::clamp(count, 0, detail::most_transfer_threads);
+  __atomic_store_n(&detail::thread_limit_cell(), std::clamp(count, 0, detail::most_transfer_threads), __ATOMIC_RELAXED);
 }
 
 /// Frees the pinned buffers that no copy is using, for the current device. They return when needed.

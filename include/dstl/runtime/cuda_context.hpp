@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
+#include <dstl/runtime/threads.hpp>
 
 #include <dstl/runtime/per_context.hpp>
 
@@ -47,14 +47,14 @@ class cuda_context {
 
   /// An idle workspace, or null.
   workspace* take_workspace() {
-    const std::scoped_lock lock(mutex_);
+    const lock held(mutex_);
     workspace* taken = idle_;
     if (taken != nullptr) idle_ = taken->next;
     return taken;
   }
 
   void give_back(workspace* finished) {
-    const std::scoped_lock lock(mutex_);
+    const lock held(mutex_);
     finished->next = idle_;
     idle_ = finished;
   }
@@ -84,7 +84,7 @@ class cuda_context {
   int multiprocessors_ = 0;
   index largest_pitch_ = 0;
   cudaMemPool_t pool_ = nullptr;
-  std::mutex mutex_;
+  mutex mutex_;
   workspace* idle_ = nullptr;
 };
 

@@ -1,7 +1,7 @@
 // State that the library keeps for each CUDA context.
 #pragma once
 
-#include <mutex>
+#include <dstl/runtime/threads.hpp>
 
 #include <dstl/runtime/error.hpp>
 
@@ -51,10 +51,10 @@ State& per_context() {
     entry* older;
     State state;
   };
-  static std::mutex mutex;
+  static mutex guard;
   static entry* newest = nullptr;
   const unsigned long long id = context_id();
-  const std::scoped_lock lock(mutex);
+  const lock held(guard);
   for (entry* known = newest; known != nullptr; known = known->older) {
     if (known->id == id) return known->state;
   }
