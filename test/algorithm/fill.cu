@@ -20,7 +20,7 @@ AS_STD(generate, plain, r.a, r.a_end, counter{})
 AS_STD(generate_n, plain, r.out, r.n, seven{})
 AS_STD(iota, plain, r.a, r.a_end, -5)
 
-using element_types = std::tuple<std::uint8_t, short, double, twelve_bytes>;
+using element_types = boost::mpl::list<std::uint8_t, short, double, twelve_bytes>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(fill_stays_within_part_of_a_pitched_matrix, T, element_types) {
   pitched_matrix<T> m(9, 45, T(1));

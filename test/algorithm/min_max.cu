@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(ties_infinities_and_nans) {
   BOOST_TEST(same(extremes(v), {500, 90'000, 500, 90'000}));
 }
 
-using element_types = std::tuple<std::uint8_t, huge_record>;
+using element_types = boost::mpl::list<std::uint8_t, huge_record>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_other_types, T, element_types) {
   const auto host = random_values<T>(20'001, 250);

@@ -19,8 +19,8 @@ AS_STD(is_sorted_until, mostly_sorted, r.a, r.a_end, by_tens{})
 
 struct stable_sort_by_key_call {
   static void expected(const host_ranges& r) {
-    std::vector<std::pair<int, int>> pairs;
-    for (index i = 0; i < r.n; ++i) pairs.emplace_back(r.a[i], r.b[i]);
+    std::vector<std::pair<int, int>> pairs(r.n);
+    for (index i = 0; i < r.n; ++i) pairs[i] = {r.a[i], r.b[i]};
     std::stable_sort(pairs.begin(), pairs.end(), [](auto x, auto y) { return x.first < y.first; });
     for (index i = 0; i < r.n; ++i) std::tie(r.a[i], r.b[i]) = pairs[i];
   }

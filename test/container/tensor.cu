@@ -9,7 +9,7 @@
 
 namespace test {
 
-using matrices = std::tuple<dstl::matrix<int>, pitched_matrix<int>, dstl::host_matrix<int>>;
+using matrices = boost::mpl::list<dstl::matrix<int>, pitched_matrix<int>, dstl::host_matrix<int>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(rows_and_columns, T, matrices) {
   T m{{1, 2, 3}, {4, 5, 6}};
@@ -68,8 +68,8 @@ BOOST_AUTO_TEST_CASE(padded_rows_start_on_the_pitch) {
              2048);
 }
 
-using cubes =
-    std::tuple<dstl::cube<int>, dstl::cube<int, dstl::pitch_allocator<int>>, dstl::host_cube<int>>;
+using cubes = boost::mpl::list<dstl::cube<int>, dstl::cube<int, dstl::pitch_allocator<int>>,
+                               dstl::host_cube<int>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_line_and_plane_of_a_cube, T, cubes) {
   T c(2, 3, 4);

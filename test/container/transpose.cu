@@ -6,7 +6,7 @@
 
 namespace test {
 
-using element_types = std::tuple<std::uint8_t, float, twelve_bytes, huge_record>;
+using element_types = boost::mpl::list<std::uint8_t, float, twelve_bytes, huge_record>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_shape, T, element_types) {
   for (const auto& [rows, columns] :

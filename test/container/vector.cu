@@ -11,9 +11,9 @@ static_assert(std::is_nothrow_move_constructible_v<dstl::vector<int>>);
 static_assert(std::ranges::random_access_range<dstl::vector<int>>);
 static_assert(std::is_same_v<decltype(dstl::vector<bool>().data()), bool*>);
 
-using vectors = std::tuple<dstl::vector<int>, dstl::vector<int, dstl::pool_allocator<int>>,
-                           dstl::vector<int, dstl::pinned_allocator<int>>,
-                           dstl::vector<int, std::allocator<int>>>;
+using vectors = boost::mpl::list<dstl::vector<int>, dstl::vector<int, dstl::pool_allocator<int>>,
+                                 dstl::vector<int, dstl::pinned_allocator<int>>,
+                                 dstl::vector<int, std::allocator<int>>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(construction, T, vectors) {
   BOOST_TEST(T().empty());

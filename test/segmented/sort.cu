@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_CASE(stable_sort_is_a_loop_of_std) {
                  [](auto& v) { std::stable_sort(v.begin(), v.end(), by_tens{}); });
 }
 
-using element_types = std::tuple<float, huge_record>;
+using element_types = boost::mpl::list<float, huge_record>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(other_elements_descending, T, element_types) {
   for (const index columns :

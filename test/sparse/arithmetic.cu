@@ -30,8 +30,8 @@ M matrix_b() {
 }
 const triples a_plus_b{{0, 0, 1}, {0, 1, 4}, {1, 1, 6}, {1, 2, 5}};
 
-using formats = std::tuple<dstl::csr_matrix<float>, dstl::coo_matrix<float, std::int64_t>,
-                           dstl::host_csr_matrix<float>>;
+using formats = boost::mpl::list<dstl::csr_matrix<float>, dstl::coo_matrix<float, std::int64_t>,
+                                 dstl::host_csr_matrix<float>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(small_sums_and_differences, T, formats) {
   auto a = matrix_a<T>();

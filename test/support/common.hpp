@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/mpl/list.hpp>
 #include <boost/test/unit_test.hpp>
 
 #include <dstl/matrix.hpp>

@@ -1,8 +1,7 @@
 // How executors see a range of ranges. Its iterator is one of two kinds:
 //
-//   regular   `length()` and `stride()` are those of every segment, and `starts()` walks their
-//   fronts ragged    `values()` and `offsets()` give the segments, which lie within `value_count()`
-//   elements
+//   regular  `length()` and `stride()` are those of every segment; `starts()` walks their fronts
+//   ragged   `values()` and `offsets()` give the segments, within `value_count()` elements
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
@@ -40,11 +39,11 @@ DSTL_FN auto segment_at(const Segments& segments, index s) {
 }
 
 template <class Segments>
-using segment_iterator_of = decltype(segment_at(std::declval<const Segments&>(), 0).first);
+using segment_iterator_of = decltype(segment_at(detail::declval<const Segments&>(), 0).first);
 
 template <class Operand>
 using segment_element_of =
-    value_of<segment_iterator_of<decltype(segments_of(std::declval<Operand&>()))>>;
+    value_of<segment_iterator_of<decltype(segments_of(detail::declval<Operand&>()))>>;
 
 /// Whether neighbouring segments are closer in memory than a segment's own neighbours, as columns
 /// are.

@@ -72,7 +72,7 @@ DSTL_FN auto unwrap(const I& it) {
 }
 
 template <class I>
-using unwrapped_t = decltype(unwrap(std::declval<const I&>()));
+using unwrapped_t = decltype(unwrap(detail::declval<const I&>()));
 
 template <class I>
 I advanced(const I& it, index n) {

@@ -28,7 +28,7 @@ template <class... Ts>
 inline constexpr bool is_proxy<tuple<Ts...>> = (is_proxy<Ts> || ...);
 
 template <class T>
-struct referred : std::remove_cvref<decltype(without_proxy(std::declval<const T&>()))> {};
+struct referred : std::remove_cvref<decltype(without_proxy(detail::declval<const T&>()))> {};
 template <class... Ts>
 struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::type...>> {};
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <exception>
-#include <dstl/runtime/threads.hpp>
 #include <sched.h>
 
 #include <dstl/memory/buffer.hpp>
 #include <dstl/runtime/per_context.hpp>
 #include <dstl/runtime/stream.hpp>
+#include <dstl/runtime/threads.hpp>
 
 namespace dstl {
 namespace detail {
@@ -27,7 +27,9 @@ inline int& thread_limit_cell() {
   return limit;
 }
 
-inline int transfer_thread_limit() { return __atomic_load_n(&thread_limit_cell(), __ATOMIC_RELAXED); }
+inline int transfer_thread_limit() {
+  return __atomic_load_n(&thread_limit_cell(), __ATOMIC_RELAXED);
+}
 
 /// Two buffers with a stream each: a thread fills one while the other crosses the bus.
 struct staging_pair {
@@ -192,7 +194,8 @@ inline int transfer_threads() { return detail::transfer_thread_limit(); }
 
 /// Sets that number, within 0 to 12. With 1 no thread is started; with 0 nothing is pinned either.
 inline void set_transfer_threads(int count) {
-  __atomic_store_n(&detail::thread_limit_cell(), std::clamp(count, 0, detail::most_transfer_threads), __ATOMIC_RELAXED);
+  __atomic_store_n(&detail::thread_limit_cell(),
+                   std::clamp(count, 0, detail::most_transfer_threads), __ATOMIC_RELAXED);
 }
 
 /// Frees the pinned buffers that no copy is using, for the current device. They return when needed.

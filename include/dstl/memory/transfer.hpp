@@ -55,7 +55,8 @@ void upload(From from, index n, To to, queue in) {
   }
   const auto pack = [&](chunk part, element* room) {
     if constexpr (array_of<From, element>) {
-      std::memcpy(static_cast<void*>(room), std::to_address(from) + part.first,
+      std::memcpy(static_cast<void*>(room),
+                  static_cast<const void*>(std::to_address(from) + part.first),
                   part.count * sizeof(element));
     } else if constexpr (random_access<From>) {
       const From source = from + part.first;
@@ -95,8 +96,8 @@ To download(From from, index n, To to, queue in) {
   }
   const auto unpack = [&](chunk part, const element* room) {
     if constexpr (array_of<To, element>) {
-      std::memcpy(static_cast<void*>(std::to_address(to) + part.first), room,
-                  part.count * sizeof(element));
+      std::memcpy(static_cast<void*>(std::to_address(to) + part.first),
+                  static_cast<const void*>(room), part.count * sizeof(element));
     } else if constexpr (shareable_output<To>) {
       std::copy_n(room, part.count, to + part.first);
     } else {

@@ -1,8 +1,6 @@
 // The one way that elements move between ranks.
 #pragma once
 
-#include <optional>
-
 #include <dstl/memory/transfer.hpp>
 #include <dstl/mpi/collective.hpp>
 
@@ -43,10 +41,10 @@ void redistribute_through(const ranks& group, const stretches<From>& send,
   index longest = 0;
   for (int r = 0; r < count; ++r)
     longest = r == group.own() ? longest : larger(longest, larger(send.size(r), receive.size(r)));
-  std::optional<buffer<element, Allocator>> rooms;
+  buffer<element, Allocator> rooms;
   const index room = smaller(slot, longest);
   const auto all_longest = group.gather([&] {
-    rooms.emplace(static_cast<std::size_t>(2 * count * room));
+    rooms = buffer<element, Allocator>(static_cast<std::size_t>(2 * count * room));
     transfer(send.first + send.cuts[group.own()], send.size(group.own()),
              receive.first + receive.cuts[group.own()], {});
     return longest;
@@ -62,7 +60,7 @@ void redistribute_through(const ranks& group, const stretches<From>& send,
       failure = std::current_exception();
     }
   };
-  const auto outgoing = rooms->begin();
+  const auto outgoing = rooms.begin();
   const auto incoming = outgoing + count * room;
   std::vector<int> sent(count);
   std::vector<int> received(count);

@@ -54,6 +54,10 @@ DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
 DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }
 DSTL_FN constexpr index divide_up(index a, index b) { return a / b + (a % b > 0 ? 1 : 0); }
 
+/// As `std::declval`, which clang does not let device code name.
+template <class T>
+DSTL_FN T&& declval() noexcept;
+
 template <class T>
 inline constexpr index size_of = static_cast<index>(sizeof(T));
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <dstl/runtime/threads.hpp>
 
 #include <dstl/runtime/per_context.hpp>
+#include <dstl/runtime/threads.hpp>
 
 #ifndef DSTL_BACKEND_HOST
 
@@ -33,7 +33,7 @@ class cuda_context {
  public:
   static cuda_context& current() { return per_context<cuda_context>(); }
 
-  cuda_context() {
+  [[gnu::cold]] cuda_context() {
     const int device = current_device();
     multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount, device);
     largest_pitch_ = attribute(cudaDevAttrMaxPitch, device);

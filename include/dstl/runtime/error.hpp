@@ -50,19 +50,28 @@ class out_of_memory : public std::bad_alloc {
 };
 
 #ifndef DSTL_BACKEND_HOST
+namespace detail {
+
+[[noreturn, gnu::cold]] inline void throw_cuda_error(cudaError_t code, const char* operation,
+                                                     const char* file, int line) {
+  cudaGetLastError();  // It is reported here, so the next call must not see it.
+  const bool has_no_gpu = code == cudaErrorNoDevice || code == cudaErrorInsufficientDriver ||
+                          code == cudaErrorStubLibrary || code == cudaErrorSystemDriverMismatch;
+  char message[2048];
+  std::snprintf(
+      message, sizeof message, "dstl: %s failed at %s:%d: %s (%s)%s", operation, file, line,
+      cudaGetErrorString(code), cudaGetErrorName(code),
+      has_no_gpu ? ". There is no usable GPU; build with -DDSTL_BACKEND_HOST for the host back end"
+                 : "");
+  throw cuda_error(code, message);
+}
+
+}  // namespace detail
+
 /// Throws `cuda_error` unless `code` is `cudaSuccess`.
 inline void check(cudaError_t code, const char* operation = "a CUDA call",
                   const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  if (code == cudaSuccess) return;
-  cudaGetLastError();  // It is reported here, so the next call must not see it.
-  std::string message = std::string("dstl: ") + operation + " failed at " + file + ':' +
-                        std::to_string(line) + ": " + cudaGetErrorString(code) + " (" +
-                        cudaGetErrorName(code) + ')';
-  if (code == cudaErrorNoDevice || code == cudaErrorInsufficientDriver ||
-      code == cudaErrorStubLibrary || code == cudaErrorSystemDriverMismatch) {
-    message += ". There is no usable GPU; build with -DDSTL_BACKEND_HOST for the host back end";
-  }
-  throw cuda_error(code, message);
+  if (code != cudaSuccess) detail::throw_cuda_error(code, operation, file, line);
 }
 #endif
 

@@ -1,9 +1,8 @@
 // State that the library keeps for each CUDA context.
 #pragma once
 
-#include <dstl/runtime/threads.hpp>
-
 #include <dstl/runtime/error.hpp>
+#include <dstl/runtime/threads.hpp>
 
 namespace dstl::detail {
 

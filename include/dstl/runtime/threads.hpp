@@ -1,5 +1,5 @@
-// A mutex and a thread. The standard's headers for them would add a quarter to the time that nvcc takes
-// over a small program.
+// A mutex and a thread. The standard's headers for them would add a quarter to the time that nvcc
+// takes over a small program.
 #pragma once
 
 #include <pthread.h>

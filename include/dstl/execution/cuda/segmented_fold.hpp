@@ -102,8 +102,8 @@ void run_plan(gpu_executor gpu, const Plan& plan, index tasks, arrangement shape
 }
 
 template <class Segments, class Work>
-using segment_state = state_of<decltype(std::declval<Work&>().folder_for(
-    std::declval<segment_iterator_of<Segments>>()))>;
+using segment_state = state_of<decltype(detail::declval<Work&>().folder_for(
+    detail::declval<segment_iterator_of<Segments>>()))>;
 
 /// Cuts every segment into the same number of chunks, and then merges each segment's.
 struct regular_plan {

@@ -188,7 +188,7 @@ void commit(staged_operand<Role, I, Space, Device>& operand) {
 }
 
 template <class Operand>
-using element_of = value_of<decltype(std::declval<Operand&>().begin())>;
+using element_of = value_of<decltype(detail::declval<Operand&>().begin())>;
 
 /// Stands for an initial value that was left out.
 struct absent {};
