@@ -21,4 +21,7 @@ if(BUILD_TESTING)
   add_test(NAME example_text_stats COMMAND text_stats ${PROJECT_SOURCE_DIR}/LICENSE)
   set_tests_properties(example_text_stats PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
     PASS_REGULAR_EXPRESSION "lines +202\nwords +1581\nbytes +11358\nlongest line +77\n")
+  add_test(NAME example_hello COMMAND hello)
+  set_tests_properties(example_hello PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
+    PASS_REGULAR_EXPRESSION "16 .26, 16, 13.")
 endif()

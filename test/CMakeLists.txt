@@ -18,7 +18,7 @@ function(dstl_add_test name)
     ENVIRONMENT "ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1")
 endfunction()
 
-foreach(folder IN ITEMS algorithm execution segmented sparse container iterator memory runtime io ecuda)
+foreach(folder IN ITEMS algorithm execution segmented sparse container iterator memory runtime io ecuda doc)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cu)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)

@@ -51,6 +51,32 @@ BOOST_AUTO_TEST_CASE(eight_threads_call_at_once) {
 }
 
 #ifdef __CUDACC__
+bool is_allocated(const void* memory) { return dstl::detail::is_device_memory(memory); }
+
+BOOST_AUTO_TEST_CASE(a_thread_with_no_current_device_frees_a_container) {
+  dstl::vector<int> v(1 << 22);
+  const int* memory = v.data();
+  BOOST_TEST(is_allocated(memory));
+  std::thread([&] { v = dstl::vector<int>(); }).join();
+  BOOST_TEST(!is_allocated(memory));
+}
+
+boost::test_tools::assertion_result has_two_gpus(boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(dstl::device::count() > 1);
+  result.message() << "it needs two GPUs";
+  return result;
+}
+
+BOOST_AUTO_TEST_CASE(a_container_is_freed_while_another_device_is_current,
+                     *boost::unit_test::precondition(has_two_gpus)) {
+  dstl::vector<int> v(1 << 22);
+  const int* memory = v.data();
+  const dstl::device other(1);
+  v = dstl::vector<int>();
+  BOOST_TEST(!is_allocated(memory));
+  BOOST_TEST(dstl::reduce(dstl::vector<int>(100'000, 2)) == 200'000);
+}
+
 BOOST_AUTO_TEST_CASE(check_names_the_operation_and_the_line) {
   const std::string place = "runtime.cu:" + std::to_string(__LINE__ + 1);
   const auto fail = [] { dstl::check(cudaErrorInvalidValue, "resizing"); };

@@ -1,6 +1,9 @@
 // Seeded data, element types and checks that all tests share.
 #pragma once
 
+// Boost.Test needs this, and under nvcc the MPL would turn it off first.
+#define BOOST_PP_VARIADICS 1
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>

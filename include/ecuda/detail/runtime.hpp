@@ -37,7 +37,24 @@
 namespace ecuda {
 
 using dstl::cuda_error;  // NOLINT(misc-unused-using-decls)
-using dstl::event;       // NOLINT(misc-unused-using-decls)
+
+class event : public dstl::event {
+ public:
+  /// True as a condition once the event has passed, and then equal to `cudaSuccess`.
+  struct status {
+    bool has_passed;
+
+    operator bool() const { return has_passed; }
+#ifndef DSTL_BACKEND_HOST
+    operator cudaError_t() const { return has_passed ? cudaSuccess : cudaErrorNotReady; }
+bool operator==(cudaError_t code) const { return code == static_cast<cudaError_t>(*this); }
+#endif
+  };
+
+  using dstl::event::event;
+
+  [[nodiscard]] status query() const { return {dstl::event::query()}; }
+};
 
 /// Describes a device, without selecting it.
 class device {
