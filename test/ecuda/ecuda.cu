@@ -39,6 +39,20 @@ BOOST_AUTO_TEST_CASE(the_runtime) {
   BOOST_TEST(std::string(ECUDA_EXCEPTION_MSG("why")).ends_with(" why"));
 }
 
+BOOST_AUTO_TEST_CASE(events) {
+  ecuda::event start;
+  ecuda::event stop;
+  start.record();
+  stop.record();
+  stop.synchronize();
+  BOOST_TEST((stop - start) >= 0);
+  BOOST_CHECK(stop.query());
+#ifdef __CUDACC__
+  BOOST_CHECK(stop.query() == cudaSuccess);
+  CUDA_CALL(stop.query());
+#endif
+}
+
 #ifdef __CUDACC__
 template <class T, int Scale>
 __global__ void scale_large_rows(typename ecuda::matrix<T>::kernel_argument m) {
