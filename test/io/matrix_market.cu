@@ -36,12 +36,14 @@ BOOST_AUTO_TEST_CASE(a_file_as_people_save_it) {
   BOOST_TEST(holds(read("\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate Real GENERAL \r\n% "
                         "note\r\n\r\n 2\t2  +2\r\n+1 2\t+1.5 \r\n\r\n%\r\n2 1 -3E+02"),
                    {0, 1.5, -300, 0}));
+  BOOST_TEST(holds(read(banner + "array real general\r% note\r\r1 2\r1.5\r-2\r"), {1.5, -2}));
 }
 
 BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_cause) {
   const std::string head = banner + "coordinate real general\n";
   const std::pair<std::string, const char*> cases[] = {
       {"", "line 1: it is empty"},
+      {head + "2\u00a02 0", "line 2: '2??2' (with ? for bytes outside printable ASCII) is not"},
       {"2 2 0", "line 1: '2' is not the %%MatrixMarket banner"},
       {banner + "coordinate complex general\n", "values are complex"},
       {banner + "coordinate real symmetric\n2 3 0",

@@ -84,9 +84,9 @@ class router {
       using result = typename portable<decltype(run_standard<Definition>(arguments...))>::type;
       return static_cast<result>(run_standard<Definition>(arguments...));
     } else if constexpr (all_on_host || !std::is_same_v<Where, by_traits>) {
-      return finish < memory == space::device &&
-             may_write < Arguments... >>
-                 (host_executor{}, operand_in<space::raw>(device_executor{}, arguments)...);
+      constexpr bool copies_back = memory == space::device && may_write<Arguments...>;
+      return finish<copies_back>(host_executor{},
+                                 operand_in<space::raw>(device_executor{}, arguments)...);
     } else {
       return on_device(device_executor{}, arguments...);
     }

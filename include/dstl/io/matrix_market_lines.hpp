@@ -38,8 +38,7 @@ class market_lines {
 
   /// Moves to the next line that is not blank, nor a comment unless those are wanted.
   bool next(bool wants_comments = false) {
-    while (std::getline(in_, line_)) {
-      rest_ = line_;
+    while (read_line()) {
       if (++number_ == 1 && rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
       skip_blanks();
       if (!rest_.empty() && (wants_comments || rest_.front() != '%')) return true;
@@ -94,7 +93,18 @@ class market_lines {
   }
 
  private:
-  static constexpr std::string_view blanks = " \t\r\v\f";
+  static constexpr std::string_view blanks = " \t\v\f";
+
+  /// A line ends with LF, CRLF or CR.
+  bool read_line() {
+    if (unread_.empty()) {
+      if (!std::getline(in_, text_)) return false;
+      unread_ = text_;
+    }
+    rest_ = unread_.substr(0, unread_.find('\r'));
+    unread_.remove_prefix(std::min(rest_.size() + 1, unread_.size()));
+    return true;
+  }
 
   void skip_blanks() {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
@@ -103,12 +113,14 @@ class market_lines {
   static std::string quoted(std::string_view text) {
     std::string shown(text.substr(0, 40));
     std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-    return '\'' + shown + '\'';
+    return '\'' + shown +
+           (text.starts_with(shown) ? "'" : "' (with ? for bytes outside printable ASCII)");
   }
 
   std::istream& in_;
   std::string source_;
-  std::string line_;
+  std::string text_;
+  std::string_view unread_;
   std::string_view rest_;
   std::size_t number_ = 0;
 };

@@ -47,7 +47,7 @@ class event : public dstl::event {
     operator bool() const { return has_passed; }
 #ifndef DSTL_BACKEND_HOST
     operator cudaError_t() const { return has_passed ? cudaSuccess : cudaErrorNotReady; }
-bool operator==(cudaError_t code) const { return code == static_cast<cudaError_t>(*this); }
+    bool operator==(cudaError_t code) const { return code == static_cast<cudaError_t>(*this); }
 #endif
   };
 

@@ -8,6 +8,15 @@ namespace dstl::detail {
 
 inline constexpr int block_threads = 256;
 
+/// `wanted` blocks on a multiprocessor, or as many as it holds: Turing's holds 1,024 threads.
+constexpr int resident_blocks(int wanted) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+  return static_cast<int>(smaller(wanted, 1024 / block_threads));
+#else
+  return wanted;
+#endif
+}
+
 struct grid {
   grid(index block_count, int threads_in_block = block_threads)
       : blocks(block_count), threads(threads_in_block) {}

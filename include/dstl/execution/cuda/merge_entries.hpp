@@ -55,7 +55,7 @@ __device__ void start_copies(const Rows& from, index first, int n, Key* keys, Va
 }
 
 template <class Tile, class A, class B, class Out, class Rule>
-__global__ void __launch_bounds__(block_threads, 5)
+__global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_entries_kernel(index rows, const entry_cursor<index>* cuts, A a, B b, Out out, Rule rule,
                          tile_board<index> board, index* total) {
   using key = value_of<decltype(a.keys)>;

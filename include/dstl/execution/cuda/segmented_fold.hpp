@@ -54,7 +54,7 @@ __device__ T exchange_in_block(const T& value, int distance) {
 }
 
 template <class Plan, class Segments, class Work, class State>
-__global__ void __launch_bounds__(block_threads, 5)
+__global__ void __launch_bounds__(block_threads, resident_blocks(5))
     fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work,
                          State* partials) {
   const int spacing = shape.across ? shape.groups() : 1;
