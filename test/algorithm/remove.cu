@@ -47,6 +47,13 @@ BOOST_AUTO_TEST_CASE(an_output_need_only_hold_what_is_kept) {
   BOOST_TEST(holds(two, {2, 4}));
 }
 
+BOOST_AUTO_TEST_CASE(erasing_shrinks_the_vector) {
+  dstl::vector<int> v{1, 2, 3, 2, 4, 5};
+  BOOST_TEST(dstl::erase(v, 2) == 2U);
+  BOOST_TEST(dstl::erase_if(v, is_odd{}) == 3U);
+  BOOST_TEST(holds(v, {4}));
+}
+
 BOOST_AUTO_TEST_CASE(huge_elements) {
   auto host = random_values<huge_record>(3000, 3);
   dstl::vector<huge_record> v(host);

@@ -1,4 +1,5 @@
 #include <fstream>
+#include <sstream>
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/reduce.hpp>
@@ -43,6 +44,18 @@ BOOST_AUTO_TEST_CASE(the_source_is_read_first) {
   dstl::host_matrix<int> host{{0, 1, 2}};
   dstl::assign(dstl::select(host, 0, indices{1, 2}), dstl::select(host, all, seq(0, 1)));
   BOOST_TEST(holds(host, {0, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_selection_is_assigned_copied_and_printed) {
+  dstl::matrix<int> m{{0, 1}, {2, 3}, {4, 5}};
+  dstl::assign(dstl::select(m, indices{2, 0}, 1), {7, 8});
+  const auto chosen = dstl::select(m, indices{2, 0});
+  const dstl::matrix<int> copy = chosen;
+  BOOST_TEST(copy.number_rows() == 2U);
+  BOOST_TEST(holds(copy, {4, 7, 0, 8}));
+  std::ostringstream out;
+  out << chosen;
+  BOOST_TEST(out.str() == "[[4, 7],\n [0, 8]]");
 }
 
 BOOST_AUTO_TEST_CASE(a_mask_selects) {

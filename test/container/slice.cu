@@ -13,6 +13,8 @@ constexpr bool only_one_way = std::is_convertible_v<From&, To> && !std::is_conve
 
 static_assert(std::is_trivially_copyable_v<dstl::slice<int, 3, dstl::strided>>);
 static_assert(std::is_trivially_copyable_v<dstl::view<int, 2>>);
+static_assert(std::copyable<dstl::slice<int>>);
+static_assert(!std::is_assignable_v<dstl::slice<int>, dstl::slice<int>>);
 static_assert(only_one_way<dstl::view<int, 2>, dstl::view<int, 2, dstl::pitched>>);
 static_assert(only_one_way<dstl::view<int, 2, dstl::pitched>, dstl::view<int, 2, dstl::strided>>);
 static_assert(only_one_way<dstl::view<int>, dstl::view<const int>>);

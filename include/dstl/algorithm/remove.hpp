@@ -65,6 +65,16 @@ struct unique_definition : signature<takes::in_place, takes::equality> {
   }
 };
 
+template <class C>
+concept erasable = requires(C& container) { container.erase(container.begin(), container.end()); };
+
+template <class C, class I>
+std::size_t erase_from(C& container, const I& first) {
+  const std::size_t before = container.size();
+  container.erase(first, container.end());
+  return before - container.size();
+}
+
 }  // namespace detail
 
 /// `copy_if(in, out, predicate)` gives the end of what it wrote.
@@ -83,5 +93,21 @@ DSTL_CONSTANT detail::algorithm<detail::remove_copy_if_definition> remove_copy_i
 DSTL_CONSTANT detail::algorithm<detail::unique_definition> unique{};
 /// `unique_copy(in, out[, equal])`
 DSTL_CONSTANT detail::algorithm<detail::unique_copy_definition> unique_copy{};
+
+inline namespace DSTL_PER_COMPILER {
+
+/// Takes the elements that equal `value` out of a vector, and gives their number.
+template <detail::erasable C, class T>
+std::size_t erase(C& container, const T& value) {
+  return detail::erase_from(container, dstl::remove(container, value));
+}
+
+/// The same, for the elements that match.
+template <detail::erasable C, class Predicate>
+std::size_t erase_if(C& container, Predicate matches) {
+  return detail::erase_from(container, dstl::remove_if(container, matches));
+}
+
+}  // namespace DSTL_PER_COMPILER
 
 }  // namespace dstl

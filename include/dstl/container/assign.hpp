@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <vector>
 
 #include <dstl/algorithm/fill.hpp>
@@ -100,6 +101,11 @@ struct assign_function {
   template <any_range Target, class Source>
   void operator()(on_stream where, Target&& target, const Source& source) const {
     run(target, source, where);
+  }
+  template <any_range Target>
+  void operator()(Target&& target,
+                  std::initializer_list<value_of<iterator_of<Target>>> list) const {
+    run(target, list);
   }
 
  private:

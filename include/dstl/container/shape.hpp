@@ -12,6 +12,10 @@ namespace dstl::detail {
 template <class R>
 concept has_extents = requires(const R& range) { range.extents()[0]; };
 
+/// A container, a slice, a view or a selection.
+template <class R>
+concept ranked_range = any_range<const R> && has_extents<R> && R::rank > 0;
+
 /// A range with no shape of its own has one axis.
 template <any_range R>
 auto extents_of(const R& range) {

@@ -39,6 +39,10 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   using typename types::value_type;
 
   basic_slice() = default;
+  basic_slice(const basic_slice&) = default;
+  /// Rebinds a named slice. `m[0] = m[1]` would move no element, so it does not compile: use
+  /// `dstl::copy`.
+  basic_slice& operator=(const basic_slice&) & = default;
 
   /// Row-major elements with no gaps.
   template <std::integral... Extents>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <dstl/container/container.hpp>
+#include <dstl/container/shape.hpp>
 
 namespace dstl {
 namespace detail {
@@ -70,8 +71,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     }
     this->write_same(flat.begin(), std::ssize(flat), this->begin());
   }
-  /// A copy of any tensor or slice of this rank, in any memory, converting its elements.
-  template <detail::shaped R, class Device = detail::device_executor>
+  /// A copy of any tensor, slice or selection of this rank, in any memory, converting its elements.
+  template <detail::ranked_range R, class Device = detail::device_executor>
     requires(R::rank == Rank && detail::range_of<const R, T>)
   tensor(const R& other, const Allocator& allocator = Allocator())
       : tensor(other.extent(Axes)..., no_init, allocator) {

@@ -1,8 +1,9 @@
-// `operator<<` for containers, slices and pipelines.
+// `operator<<` for containers, slices, selections and pipelines.
 #pragma once
 
 #include <iosfwd>
 
+#include <dstl/container/shape.hpp>
 #include <dstl/container/slice.hpp>
 
 namespace dstl {
@@ -29,15 +30,11 @@ void print_element(Stream& out, const T& element) {
   }
 }
 
-template <std::size_t Rank, class Stream, class Range>
-void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth,
-                std::streamsize width) {
-  index n = 0;
-  if constexpr (Rank == 1) {
-    n = static_cast<index>(range.size());
-  } else {
-    n = range.extents()[0];
-  }
+/// `first` walks the elements in row-major order.
+template <class Stream, class I, std::size_t Rank>
+void print_axis(Stream& out, const I& first, const per_axis<Rank>& extents, bool elide,
+                std::size_t depth, std::streamsize width) {
+  const index n = extents[0];
   const std::string separator = Rank == 1 ? ", " : ",\n" + std::string(depth + 1, ' ');
   out << '[';
   for (index i = 0; i < n; ++i) {
@@ -48,21 +45,27 @@ void print_axis(Stream& out, const Range& range, bool elide, std::size_t depth,
     }
     if constexpr (Rank == 1) {
       out.width(width);
-      print_element(out, static_cast<typename Range::value_type>(range.begin()[i]));
+      print_element(out, static_cast<value_of<I>>(first[i]));
     } else {
-      print_axis<Rank - 1>(out, range[i], elide, depth + 1, width);
+      const per_axis<Rank - 1> others = without_axis(extents, 0);
+      print_axis(out, first + i * product(others), others, elide, depth + 1, width);
     }
   }
   out << ']';
 }
 
+template <class Stream, class Range>
+Stream& print_range(Stream& out, const Range& range) {
+  print_axis(out, range.begin(), extents_of(range),
+             range.size() > most_printed_in_full || range.empty(), 0, out.width(0));
+  return out;
+}
+
 /// Prints nested brackets, as in `[[1, 2],\n [3, 4]]`. The stream's width applies to each element.
-template <class Char, class Traits, shaped Range>
+template <class Char, class Traits, ranked_range Range>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const Range& range) {
-  print_axis<Range::rank>(out, range.as_slice(),
-                          range.size() > most_printed_in_full || range.empty(), 0, out.width(0));
-  return out;
+  return print_range(out, range);
 }
 
 }  // namespace detail
@@ -70,8 +73,7 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
 template <class Char, class Traits, class I>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const subrange<I>& range) {
-  detail::print_axis<1>(out, range, range.size() > detail::most_printed_in_full, 0, out.width(0));
-  return out;
+  return detail::print_range(out, range);
 }
 
 }  // namespace dstl
