@@ -37,6 +37,9 @@ struct candidate<In> {
 template <class In, class Less, bool Last = false>
 struct least_finder {
   using state = candidate<In>;
+  static constexpr bool has_plain_merge =
+      std::is_arithmetic_v<value_of<In>> &&
+      (is_function<Less, dstl::less, value_of<In>> || is_flipped_less<Less, value_of<In>>);
   In in;
   Less less;
 

@@ -6,6 +6,7 @@
 //   state merge(state, state);               associative and commutative
 //   bool affects(state, elements...);        optional: a cheap test of whether `add` would act
 //   void finish(state&);                     optional: applied once, to the total
+//   static bool has_plain_merge;             optional: no `finish`, and no user's code in `merge`
 //
 // Optionally, a folder takes a few elements into a cheaper state, with their slots 0, 1, ... as
 // indices:
@@ -22,6 +23,9 @@ namespace dstl::detail {
 
 template <class Folder>
 using state_of = typename Folder::state;
+
+template <class Folder>
+concept merges_on_host = Folder::has_plain_merge;
 
 template <class Folder>
 DSTL_FN state_of<Folder> finished([[maybe_unused]] Folder& folder, state_of<Folder> total) {
@@ -49,6 +53,7 @@ inline constexpr index no_match = largest_index;
 template <class Predicate>
 struct first_match {
   using state = index;
+  static constexpr bool has_plain_merge = true;
   Predicate matches;
 
   [[nodiscard]] DSTL_FN index start() const { return no_match; }
@@ -81,6 +86,7 @@ DSTL_FN bool has_match([[maybe_unused]] const state_of<Folder>& total) {
 template <class Predicate>
 struct match_count {
   using state = index;
+  static constexpr bool has_plain_merge = true;
 
   Predicate matches;
 

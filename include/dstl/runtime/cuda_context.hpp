@@ -36,11 +36,13 @@ class cuda_context {
   [[gnu::cold]] cuda_context() {
     const int device = current_device();
     multiprocessors_ = attribute(cudaDevAttrMultiProcessorCount, device);
+    cache_bytes_ = attribute(cudaDevAttrL2CacheSize, device);
     largest_pitch_ = attribute(cudaDevAttrMaxPitch, device);
     if (attribute(cudaDevAttrMemoryPoolsSupported, device) != 0) pool_ = create_pool(device);
   }
 
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
+  [[nodiscard]] index cache_bytes() const { return cache_bytes_; }
   [[nodiscard]] index largest_pitch() const { return largest_pitch_; }
   /// Null on a device without stream-ordered allocation.
   [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
@@ -82,6 +84,7 @@ class cuda_context {
   }
 
   int multiprocessors_ = 0;
+  index cache_bytes_ = 0;
   index largest_pitch_ = 0;
   cudaMemPool_t pool_ = nullptr;
   mutex mutex_;

@@ -3,6 +3,7 @@
 
 #include <dstl/execution/cuda/launch.hpp>
 #include <dstl/execution/cuda/look_back.hpp>
+#include <dstl/execution/cuda/prefetch.hpp>
 #include <dstl/execution/cuda/workspace.hpp>
 #include <dstl/execution/functional.hpp>
 #include <dstl/execution/selector.hpp>
@@ -85,8 +86,10 @@ inline constexpr int ballot_rounds = static_cast<int>(larger(
 
 template <int Rounds, class In, class Out, class Keep>
 __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
-    compact_kernel(index n, In in, Out out, Keep keep, tile_board<index> board, index* total) {
+    compact_kernel(index n, In in, Out out, Keep keep, tile_board<index> board, read_ahead prefetch,
+                   index* total) {
   ballot_share<Rounds, In> share(n, in, keep);
+  prefetch(in);
   plus<index> add;
   const index kept = share.kept();
   const index before = total_before_warp<scan_threads>(kept, {0, true}, add, board).held.value;
@@ -101,12 +104,13 @@ template <class In, class Out, class Keep>
 index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep) {
   if (n <= 0) return 0;
   constexpr int rounds = ballot_rounds<scan_words, In, Keep>;
-  const index tiles = divide_up(n, index{rounds} * scan_threads);
+  constexpr index tile = index{rounds} * scan_threads;
+  const index tiles = divide_up(n, tile);
   const auto board = blank_board<index>(gpu, tiles);
   workspace_lease lease(cuda_context::current());
   auto* total = static_cast<index*>(lease.result());
   launch(compact_kernel<rounds, In, Out, Keep>, {tiles, scan_threads}, gpu.stream, n, in, out, keep,
-         tile_board<index>{board.data()}, total);
+         tile_board<index>{board.data()}, read_ahead(n, tile), total);
   wait(gpu.stream);
   return *total;
 }

@@ -44,31 +44,34 @@ struct fold_action {
   template <class Batch, class... Packs>
   __device__ void add(Batch work, Packs... packs) const {
     constexpr int length = Batch::length;
+    // Narrow elements come too fast to do more than test most of them.
+    if constexpr ((length > 4 || is_search<Folder>) &&
+                  requires { folder.affects(state, packs[0][0]...); }) {
+#pragma unroll
+      for (int i = 0; i < Batch::count; ++i) {
+        bool affected = false;
+#pragma unroll
+        for (int k = 0; k < length; ++k) affected |= folder.affects(state, packs[i][k]...);
+        if (affected) add_packs<1>(work, i, packs...);
+      }
+    } else {
+      add_packs<Batch::count>(work, 0, packs...);
+    }
+  }
+
+  template <int Count, class Batch, class... Packs>
+  __device__ void add_packs(Batch work, int first, Packs&... packs) const {
+    constexpr int length = Batch::length;
     const auto position_of = [&](unsigned slot) {
-      return work.begin + slot / length * work.step + slot % length;
+      return work.begin + (first + slot / length) * work.step + slot % length;
     };
     add_batch(folder, state, position_of, [&](auto add_slot) {
 #pragma unroll
-      for (int i = 0; i < Batch::count; ++i) {
-        if (!may_affect<length>(packs[i]...)) continue;
+      for (int i = 0; i < Count; ++i) {
 #pragma unroll
-        for (int k = 0; k < length; ++k) add_slot(i * length + k, packs[i][k]...);
+        for (int k = 0; k < length; ++k) add_slot(i * length + k, packs[first + i][k]...);
       }
     });
-  }
-
-  /// Narrow elements come too fast to do more than test most of them.
-  template <int Length, class... Packs>
-  __device__ bool may_affect([[maybe_unused]] Packs&... packs) const {
-    if constexpr ((Length > 4 || is_search<Folder>) &&
-                  requires { folder.affects(state, packs[0]...); }) {
-      bool affected = false;
-#pragma unroll
-      for (int k = 0; k < Length; ++k) affected |= folder.affects(state, packs[k]...);
-      return affected;
-    } else {
-      return true;
-    }
   }
 };
 
@@ -111,7 +114,7 @@ __device__ void merge_into_first(Folder& folder, state_of<Folder>& total) {
 }
 
 /// One launch: each block folds its share, and the last merges the shares in a fixed order,
-/// so the same call gives the same bits. `meeting` is null for a single block.
+/// so the same call gives the same bits. With no `meeting`, each block delivers its own share.
 template <class Walk, class Folder, class Deliver, class... In>
 __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
     fold_kernel(Walk walk, Folder folder, meeting_point* meeting, Deliver deliver, In... in) {
@@ -132,7 +135,7 @@ __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
 
   // The last block waits for the others, which wait for nothing.
   const tile_board<state> board{reinterpret_cast<std::uint64_t*>(meeting + 1)};
-  const unsigned last = gridDim.x - 1;
+  const unsigned last = meeting == nullptr ? 0 : gridDim.x - 1;
   if (blockIdx.x == last) {
     for (unsigned block = threadIdx.x; block < last; block += block_threads)
       assign(total, folder.merge(total, board.take(block)));
@@ -144,19 +147,27 @@ __global__ void __launch_bounds__(block_threads, fold_blocks_per_multiprocessor)
   deliver(finished(folder, total));
 }
 
+/// The blocks that fill the device.
+template <class State>
+index fold_grid(const cuda_context& context) {
+  return smaller(index{context.multiprocessors()} * fold_blocks_per_multiprocessor,
+                 workspace_lease::partial_bytes / tile_board<State>::bytes_per_tile);
+}
+
 template <class State, class Walk, class... In>
 index fold_blocks(const cuda_context& context, const Walk& walk, const In&... /*in*/) {
   const index tiles = divide_up(walk.pieces(), index{fold_batch_size<In...>} * block_threads);
-  const index most = smaller(index{context.multiprocessors()} * fold_blocks_per_multiprocessor,
-                             workspace_lease::partial_bytes / tile_board<State>::bytes_per_tile);
-  return larger(1, smaller(tiles, most));
+  return larger(1, smaller(tiles, fold_grid<State>(context)));
 }
 
 template <class T>
 struct store_at {
   T* address;
+  bool for_each_block;
 
-  __device__ void operator()(const T& value) const { assign(*address, value); }
+  __device__ void operator()(const T& value) const {
+    assign(address[for_each_block ? blockIdx.x : 0], value);
+  }
 };
 
 template <class Folder, class... In>
@@ -167,11 +178,21 @@ state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in)
   workspace_lease lease(context);
   auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(context, walk, in...);
-  const store_at<state> result{static_cast<state*>(lease.result())};
+  // A few shares reach the host sooner than their blocks could meet.
+  const bool delivers_shares =
+      blocks == 1 || (merges_on_host<Folder> && blocks < fold_grid<state>(context) &&
+                      blocks * size_of<state> <= workspace_lease::result_bytes);
+  const store_at<state> result{static_cast<state*>(lease.result()), delivers_shares};
   launch(fold_kernel<decltype(walk), Folder, store_at<state>, In...>, blocks, gpu.stream, walk,
-         folder, blocks > 1 ? lease.meeting(gpu.stream) : nullptr, result, in...);
+         folder, delivers_shares ? nullptr : lease.meeting(gpu.stream), result, in...);
   wait(gpu.stream);
-  return *result.address;
+  state total = *result.address;
+  if constexpr (merges_on_host<Folder>) {
+    Folder on_host = folder;
+    for (index block = 1; delivers_shares && block < blocks; ++block)
+      assign(total, on_host.merge(total, result.address[block]));
+  }
+  return total;
 }
 
 /// Takes its meeting point in stream order, since the host does not learn when the kernel ends.

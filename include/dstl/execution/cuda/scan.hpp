@@ -3,6 +3,7 @@
 
 #include <dstl/execution/cuda/elementwise.hpp>
 #include <dstl/execution/cuda/look_back.hpp>
+#include <dstl/execution/cuda/prefetch.hpp>
 #include <dstl/execution/functional.hpp>
 #include <dstl/execution/scan_start.hpp>
 
@@ -97,12 +98,14 @@ struct scan_share {
 /// One pass: each block scans a tile, and looks back for the total of the tiles before it.
 template <class In, class Out, class Op, class T, scan_kind Kind>
 __global__ void __launch_bounds__(scan_threads, scan_blocks_per_multiprocessor)
-    scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_board<T> board) {
+    scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_board<T> board,
+                read_ahead prefetch) {
   using share_type = scan_share<T, In, Out>;
   returning<T, Op> op{given};
   share_type share{
       first_piece<share_type::count>(blockIdx.x, scan_threads) * share_type::length, n, {}};
   share.load(in);
+  prefetch(in);
   const maybe<T> initial{start.initial, Kind != scan_kind::inclusive};
   const maybe<T> before =
       total_before_warp<scan_threads>(share.scan_within_warp(op), initial, op, board);
@@ -119,10 +122,11 @@ template <class In, class Out, class Op, class T, scan_kind Kind>
 void scan(gpu_executor gpu, index n, In in, Out out, const Op& op,
           const scan_start<T, Kind>& start) {
   if (n <= 0) return;
-  const index tiles = divide_up(n, scan_share<T, In, Out>::tile);
+  constexpr index tile = scan_share<T, In, Out>::tile;
+  const index tiles = divide_up(n, tile);
   const auto board = blank_board<T>(gpu, tiles);
   launch(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out, op,
-         start, tile_board<T>{board.data()});
+         start, tile_board<T>{board.data()}, read_ahead(n, tile));
 }
 
 template <team Team, class In, class Out, class Op, class T, scan_kind Kind>
