@@ -67,9 +67,9 @@ const row t2("T2", [] {
 });
 
 const row t3("T3", [] {
-  std::vector<float> host(floats / 4, 1.0F);
+  std::vector<float> host(floats, 1.0F);
   dstl::vector<float> device(host.size());
-  for (const int power : {2, 10, 16, 20, 22, 23, 24, 26, 28}) {
+  for (const int power : {2, 10, 16, 20, 22, 23, 24, 26, 28, 30}) {
     const index n = (index{1} << power) / 4;
     const std::string size = "2^" + std::to_string(power) + " bytes ";
     report_speedup(size + "to the device", 1 / 1.1, seconds([&] { dstl::copy_n(host, n, device); }),
