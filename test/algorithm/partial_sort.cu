@@ -1,6 +1,8 @@
+#include <span>
+
 #include <dstl/algorithm/heap.hpp>
 #include <dstl/algorithm/partial_sort.hpp>
-#include <dstl/algorithm/sort.hpp>
+#include <dstl/execution/hash.hpp>
 
 #include "support/compare_with_std.hpp"
 
@@ -45,16 +47,21 @@ AS_STD(is_heap_until, nearly_a_heap, r.a, r.a_end)
 BOOST_AUTO_TEST_CASE(selection_from_a_large_range) {
   // The GPU samples only ranges this long.
   constexpr index n = dstl::is_host_backend ? 100'003 : 9'000'003;
+  const auto fingerprint = [](const std::vector<int>& values) {
+    return std::transform_reduce(values.begin(), values.end(), std::uint64_t{0}, std::plus<>{},
+                                 [](int x) { return dstl::detail::random_bits(1, x); });
+  };
   for (const int limit : {1, 3, 2'000'000'000}) {
-    const dstl::vector<int> input = random_values(n, limit);
-    dstl::vector<int> all_sorted = input;
-    dstl::sort(all_sorted);
+    const std::vector<int> input = random_values(n, limit);
+    const std::uint64_t expected = fingerprint(input);
     for (const index nth : {index{0}, index{1000}, n / 2, n - 1}) {
+      if (is_small_run() && (nth != n / 2 || limit < 4)) continue;
       dstl::vector<int> v = input;
       dstl::nth_element(v, v.begin() + nth);
-      dstl::sort(v.begin(), v.begin() + nth);
-      dstl::sort(v.begin() + nth + 1, v.end());
-      BOOST_CHECK(v == all_sorted);
+      const std::vector<int> result = dstl::to_host(v);
+      BOOST_TEST(std::ranges::max(std::span(result).first(nth + 1)) == result[nth]);
+      BOOST_TEST(std::ranges::min(std::span(result).subspan(nth)) == result[nth]);
+      BOOST_TEST(fingerprint(result) == expected);
     }
   }
 }

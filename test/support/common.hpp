@@ -26,8 +26,13 @@ using index = std::ptrdiff_t;
 /// Around the edges of a pack, a warp, a block and a tile.
 inline constexpr index sizes[] = {0, 1, 2, 3, 31, 32, 33, 255, 257, 1024, 4097, 70001};
 
-/// Set by `test/support/sanitize`, under which large sizes take too long.
-inline bool is_small_run() { return std::getenv("DSTL_TEST_SMALL") != nullptr; }
+/// The tool that `test/support/sanitize` runs the test under, if any.
+inline std::string_view sanitizer() {
+  const char* tool = std::getenv("DSTL_TEST_SANITIZER");
+  return tool == nullptr ? "" : tool;
+}
+/// The tools slow kernels a hundredfold, so they get fewer and smaller inputs.
+inline bool is_small_run() { return !sanitizer().empty(); }
 
 template <class T>
 using pitched_matrix = dstl::matrix<T, dstl::pitch_allocator<T>>;

@@ -178,7 +178,7 @@ template <class Case, layouts Layouts = layouts::dense>
 void compare_with_std(const options& how = plain) {
   const dstl::stream stream;
   for (const index n : sizes) {
-    if (n > how.largest || (is_small_run() && n > 257 && n < 70001)) continue;
+    if (n > how.largest || (is_small_run() && n > 1 && n != 33 && n != 257 && n != 70001)) continue;
     const trial t(Case{}, how, n);
     if constexpr (!requires { Case::differs_on_host; }) {
       std::vector<int> host = t.input();

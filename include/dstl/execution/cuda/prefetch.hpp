@@ -14,7 +14,7 @@ class read_ahead {
  public:
   /// From much further ahead, lines are evicted before their block starts.
   read_ahead(index n, index tile)
-      : n_(n), tile_(tile), lead_bytes_(cuda_context::current().cache_bytes() / 10) {}
+      : n_(n), tile_(tile), lead_bytes_(cuda_context::current().cache_bytes() / 8) {}
 
   template <class T>
   __device__ void operator()(T* array) const {

@@ -30,9 +30,11 @@ struct arrangement {
   [[nodiscard]] DSTL_FN int groups() const { return block_threads / members; }
 };
 
-/// A group wide enough for `length` adjacent elements: 16 for each thread up to a warp, then 64.
+/// A group wide enough for `length` adjacent elements: 32 for each thread up to a warp, then 64. A
+/// thread alone takes only 16, since each of a warp's loads then touches many lines.
 inline arrangement along(index length) {
-  return {std::max(power_of_two_for(divide_up(length, 16), warp_threads),
+  if (length <= 16) return {1, false};
+  return {std::max(power_of_two_for(larger(2, divide_up(length, 32)), warp_threads),
                    power_of_two_for(length / 64, block_threads)),
           false};
 }
@@ -54,7 +56,7 @@ __device__ T exchange_in_block(const T& value, int distance) {
 }
 
 template <class Plan, class Segments, class Work, class State>
-__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+__global__ void __launch_bounds__(block_threads, 4)
     fold_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work,
                          State* partials) {
   const int spacing = shape.across ? shape.groups() : 1;

@@ -126,7 +126,8 @@ struct scan_chunk {
   bool writes;
 
   __device__ void operator()(index id) {
-    constexpr int batch = sizeof(value_of<segment_iterator_of<Segments>>) <= 16 ? 8 : 1;
+    constexpr index batch =
+        larger(1, smaller(16, 64 / size_of<value_of<segment_iterator_of<Segments>>>));
     const auto [chunk, s] = count.divide(id);
     const auto in = segment_at(segments, s).first;
     const index end = smaller((chunk + 1) * chunk_length, segments.length());
@@ -163,19 +164,22 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
   if (count == 0 || length == 0) return;
   const is_multiple is_start(length);
   if (are_interleaved(count, segments)) {
-    const index threads_wanted = index{cuda_context::current().multiprocessors()} * 2048;
+    const index threads_wanted = index{cuda_context::current().multiprocessors()} * 7500;
     const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
     const index chunks = divide_up(length, chunk_length);
     const auto totals = scratch<T>(gpu, chunks > 1 ? count * chunks : 0);
     scan_chunk<Segments, Out, Op, T, Kind> pass{
         segments, out, op, start, divisor(count), chunks, chunk_length, totals.data(), false};
+    const auto run_pass = [&] {
+      launch_tiles<1>(gpu, flat_walk<1>{count * chunks, 0}, call_action<decltype(pass)>{pass});
+    };
     if (chunks > 1) {
-      for_each_index(gpu, count * chunks, pass);
+      run_pass();
       scan_end_to_end(gpu, count * chunks, totals.data(), totals.data(), is_multiple(chunks), op,
                       scan_start<T>{});
     }
     pass.writes = true;
-    return for_each_index(gpu, count * chunks, pass);
+    return run_pass();
   }
   if constexpr (std::is_same_v<value_of<decltype(out.flat())>, T>) {
     if (segments.is_one_array() && out.is_flat()) {

@@ -93,14 +93,19 @@ void sort_elements(gpu_executor gpu, index n, I data, const numeric_order<Ascend
   if (n < 2) return;
   constexpr int bits = sizeof(value_of<I>) * 8;
   ping_pong<I> keys(gpu, n, data);
-  call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
-    if constexpr (Ascending) {
-      return cub::DeviceRadixSort::SortKeys(memory, bytes, keys.arrays(), n, 0, bits, gpu.stream);
-    } else {
-      return cub::DeviceRadixSort::SortKeysDescending(memory, bytes, keys.arrays(), n, 0, bits,
-                                                      gpu.stream);
-    }
-  });
+  const auto sort_counting_in = [&](auto count) {
+    call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
+      if constexpr (Ascending) {
+        return cub::DeviceRadixSort::SortKeys(memory, bytes, keys.arrays(), count, 0, bits,
+                                              gpu.stream);
+      } else {
+        return cub::DeviceRadixSort::SortKeysDescending(memory, bytes, keys.arrays(), count, 0,
+                                                        bits, gpu.stream);
+      }
+    });
+  };
+  // CUB gives a thread more keys when its counts have 32 bits.
+  n <= INT32_MAX ? sort_counting_in(static_cast<std::uint32_t>(n)) : sort_counting_in(n);
   keys.finish();
 }
 
