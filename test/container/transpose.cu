@@ -12,9 +12,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_shape, T, element_types) {
   for (const auto& [rows, columns] :
        {std::pair{0, 3}, {1, 70}, {64, 64}, {65, 131}, {3000, 3}, {2, 2100}, {17, 300}}) {
     const auto values = random_values<T>(rows * columns);
-    std::vector<T> expected;
-    for (int i = 0; i < rows * columns; ++i)
-      expected.push_back(values[i % rows * columns + i / rows]);
+    std::vector<T> expected = values;
+    for (int i = 0; i < rows * columns; ++i) expected[i] = values[i % rows * columns + i / rows];
     dstl::matrix<T> m(rows, columns, dstl::no_init);
     pitched_matrix<T> out(columns, rows, dstl::no_init);
     dstl::copy(values, m);

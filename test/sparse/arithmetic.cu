@@ -13,6 +13,7 @@ using triples = std::vector<triple>;
 
 template <class M>
 triples entries(const M& m) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it converts, for most types.
   const dstl::host_coo_matrix<float, typename M::index_type> coo(m);
   triples all;
   for (std::size_t i = 0; i < coo.number_entries(); ++i)
