@@ -24,6 +24,11 @@ namespace dstl::detail {
 template <class Folder>
 using state_of = typename Folder::state;
 
+template <class Folder, class... Elements>
+concept can_test = requires(Folder& folder, state_of<Folder>& total, Elements&... elements) {
+  folder.affects(total, elements...);
+};
+
 template <class Folder>
 concept merges_on_host = Folder::has_plain_merge;
 

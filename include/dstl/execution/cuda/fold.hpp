@@ -41,12 +41,12 @@ struct fold_action {
   }
 
  private:
-  template <class Batch, class... Packs>
-  __device__ void add(Batch work, Packs... packs) const {
+  template <class Batch, class... Elements>
+  __device__ void add(Batch work,
+                      pack<pack<Elements, Batch::length>, Batch::count>... packs) const {
     constexpr int length = Batch::length;
     // Narrow elements come too fast to do more than test most of them.
-    if constexpr ((length > 4 || is_search<Folder>) &&
-                  requires { folder.affects(state, packs[0][0]...); }) {
+    if constexpr ((length > 4 || is_search<Folder>) && can_test<Folder, Elements...>) {
 #pragma unroll
       for (int i = 0; i < Batch::count; ++i) {
         bool affected = false;
@@ -68,8 +68,10 @@ struct fold_action {
     add_batch(folder, state, position_of, [&](auto add_slot) {
 #pragma unroll
       for (int i = 0; i < Count; ++i) {
+        // nvcc 12 cannot find `operator[]` here.
 #pragma unroll
-        for (int k = 0; k < length; ++k) add_slot(i * length + k, packs[first + i][k]...);
+        for (int k = 0; k < length; ++k)
+          add_slot(i * length + k, packs.items[first + i].value.items[k].value...);
       }
     });
   }
