@@ -72,14 +72,9 @@ void check_zip_with_doubles() {
 
 BOOST_AUTO_TEST_CASE(a_zip_sorts_and_reverses) { check_zip_with_doubles<std::int64_t>(); }
 
-boost::test_tools::assertion_result may_read_padding(boost::unit_test::test_unit_id /*test*/) {
-  boost::test_tools::assertion_result result(sanitizer() != "initcheck");
-  result.message() << "initcheck reports the padding in a word that is loaded whole";
-  return result;
-}
-
 BOOST_AUTO_TEST_CASE(a_zip_whose_tuples_have_padding_sorts_and_reverses,
-                     *boost::unit_test::precondition(may_read_padding)) {
+                     *skipped_under("initcheck",
+                                    "it reports the padding in a word that is loaded whole")) {
   check_zip_with_doubles<int>();
 }
 

@@ -30,14 +30,8 @@ BOOST_AUTO_TEST_CASE(a_device_is_selected_for_a_scope) {
   BOOST_CHECK_THROW(dstl::device{dstl::device::count()}, std::out_of_range);
 }
 
-boost::test_tools::assertion_result threads_can_launch(boost::unit_test::test_unit_id /*test*/) {
-  boost::test_tools::assertion_result result(sanitizer() != "racecheck");
-  result.message() << "it does not finish under racecheck";
-  return result;
-}
-
 BOOST_AUTO_TEST_CASE(eight_threads_call_at_once,
-                     *boost::unit_test::precondition(threads_can_launch)) {
+                     *skipped_under("racecheck", "it does not finish under racecheck")) {
   std::vector<int> wrong(8);
   {
     std::vector<std::jthread> threads;

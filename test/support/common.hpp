@@ -26,13 +26,25 @@ using index = std::ptrdiff_t;
 /// Around the edges of a pack, a warp, a block and a tile.
 inline constexpr index sizes[] = {0, 1, 2, 3, 31, 32, 33, 255, 257, 1024, 4097, 70001};
 
-/// The tool that `test/support/sanitize` runs the test under, if any.
-inline std::string_view sanitizer() {
-  const char* tool = std::getenv("DSTL_TEST_SANITIZER");
-  return tool == nullptr ? "" : tool;
+/// Empty if the variable is not set.
+inline std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
 }
+
+/// The tool that `test/support/sanitize` runs the test under, if any.
+inline std::string sanitizer() { return environment("DSTL_TEST_SANITIZER"); }
 /// The tools slow kernels a hundredfold, so they get fewer and smaller inputs.
 inline bool is_small_run() { return !sanitizer().empty(); }
+
+/// Decorates a test case that one of the tools cannot check.
+inline boost::unit_test::precondition skipped_under(const char* tool, const char* reason) {
+  return boost::unit_test::precondition([=](boost::unit_test::test_unit_id /*test*/) {
+    boost::test_tools::assertion_result result(sanitizer() != tool);
+    result.message() << reason;
+    return result;
+  });
+}
 
 template <class T>
 using pitched_matrix = dstl::matrix<T, dstl::pitch_allocator<T>>;
@@ -94,10 +106,7 @@ inline auto mentions(std::string_view text) {
 }
 
 /// The folder of third-party test files, from `DSTL_TEST_DATA`. Empty if it is not set.
-inline std::string data_folder() {
-  const char* folder = std::getenv("DSTL_TEST_DATA");
-  return folder == nullptr ? "" : folder;
-}
+inline std::string data_folder() { return environment("DSTL_TEST_DATA"); }
 
 /// For `boost::unit_test::precondition`.
 inline boost::test_tools::assertion_result has_data(boost::unit_test::test_unit_id /*test*/) {
