@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include <dstl/container/shape.hpp>
+#include <dstl/container/slice.hpp>
 
 namespace dstl {
 namespace detail {
