@@ -60,22 +60,13 @@ BOOST_AUTO_TEST_CASE(a_stable_sort_keeps_the_order_of_zeros) {
   for (int i = 0; i < 4; ++i) BOOST_TEST(std::signbit(v[i].get()) == (i % 2 == 1));
 }
 
-template <class Number>
-void check_zip_with_doubles() {
-  dstl::vector<Number> numbers{2, 1, 2, 0};
+BOOST_AUTO_TEST_CASE(a_zip_sorts_and_reverses) {
+  dstl::vector<int> numbers{2, 1, 2, 0};
   dstl::vector<double> weights{0.5, 9, 0.25, 7};
   dstl::sort(dstl::views::zip(numbers, weights));
   dstl::reverse(dstl::views::zip(numbers, weights));
   BOOST_TEST(holds(numbers, {2, 2, 1, 0}));
   BOOST_TEST(holds(weights, {0.5, 0.25, 9, 7}));
-}
-
-BOOST_AUTO_TEST_CASE(a_zip_sorts_and_reverses) { check_zip_with_doubles<std::int64_t>(); }
-
-BOOST_AUTO_TEST_CASE(a_zip_whose_tuples_have_padding_sorts_and_reverses,
-                     *skipped_under("initcheck",
-                                    "it reports the padding in a word that is loaded whole")) {
-  check_zip_with_doubles<int>();
 }
 
 BOOST_AUTO_TEST_CASE(pairs_and_huge_elements) {

@@ -141,6 +141,7 @@ struct packer<I> {
     if (Whole || is_whole_words<N>(it + offset, N)) {
       word<sizeof values> bits;
       memcpy(&bits, static_cast<const void*>(&values), sizeof bits);
+      if constexpr (std::is_class_v<element> && sizeof bits == pack_bytes) keep_padding(bits);
       *reinterpret_cast<word<sizeof values>*>(address) = bits;
     } else if (within_row(it + offset, N)) {
 #pragma unroll
@@ -156,6 +157,10 @@ struct packer<I> {
   template <class Word, int N>
   __device__ static void unpack(Word bits, pack<element, N>& to) {
     memcpy(static_cast<void*>(&to), &bits, sizeof bits);
+  }
+  /// nvcc would store the members one by one, and memory must read a sector to change a part of it.
+  __device__ static void keep_padding(uint4& bits) {
+    asm("" : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w));
   }
 };
 
