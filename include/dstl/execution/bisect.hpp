@@ -31,40 +31,18 @@ DSTL_FN index upper_position(index n, const In& in, const T& value, Less& less) 
   return bisect(0, n, [&](index i) { return !less(value, in[i]); });
 }
 
-/// A position in each of two sorted ranges.
-struct cut {
-  index a;
-  index b;
-};
-
-/// Two sorted ranges, to be merged or compared.
-template <class A, class B, class Less>
-struct sorted_pair {
-  A a;
-  index a_size;
-  B b;
-  index b_size;
-  mutable Less less;
-
-  [[nodiscard]] DSTL_FN index size() const { return a_size + b_size; }
-
-  /// Whether a stable merge that has come to `at` takes from `a` next.
-  [[nodiscard]] DSTL_FN bool takes_from_a(cut at) const {
-    return at.b == b_size || (at.a < a_size && !less(b[at.b], a[at.a]));
+/// `bisect` over `[0, n)`, for an answer that is likely to be small or `n`.
+template <class Position, class IsBefore>
+DSTL_FN Position gallop(Position n, IsBefore is_before) {
+  if (n == 0 || !is_before(0)) return 0;
+  if (is_before(n - 1)) return n;
+  Position low = 1;
+  Position high = 1;
+  while (high < n - 1 && is_before(high)) {
+    low = high + 1;
+    high = static_cast<Position>(smaller(4 * index{high}, n - 1));
   }
-
-  /// Where a stable merge stands after `count` elements.
-  [[nodiscard]] DSTL_FN cut after(index count) const {
-    const index from_a = bisect(larger(count - b_size, 0), smaller(count, a_size),
-                                [&](index i) { return !less(b[count - 1 - i], a[i]); });
-    return {from_a, count - from_a};
-  }
-};
-
-template <class A, class B, class Less>
-DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b, index b_size,
-                                            const Less& less) {
-  return {a, a_size, b, b_size, less};
+  return bisect(low, high, is_before);
 }
 
 }  // namespace dstl::detail

@@ -1,10 +1,10 @@
 // The primitives that merge sorted ranges, stably. Iterators are unwrapped.
 #pragma once
 
-#include <dstl/execution/bisect.hpp>
 #include <dstl/execution/cuda/merge.hpp>
 #include <dstl/execution/fold.hpp>
 #include <dstl/execution/rotate.hpp>
+#include <dstl/execution/sorted_pair.hpp>
 
 namespace dstl::detail {
 
@@ -20,15 +20,7 @@ struct merge_chunk {
   index length;
 
   DSTL_FN void operator()(index chunk) const {
-    const index end = smaller((chunk + 1) * length, from.size());
-    cut at = from.after(chunk * length);
-    for (index i = chunk * length; i < end; ++i) {
-      if (from.takes_from_a(at)) {
-        assign(out[i], from.a[at.a++]);
-      } else {
-        assign(out[i], from.b[at.b++]);
-      }
-    }
+    from.template write<merge_rule>(chunk * length, length, out + chunk * length);
   }
 };
 
@@ -40,14 +32,6 @@ DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
   for_each_index(executor, divide_up(from.size(), length),
                  merge_chunk<Pair, Out>{from, out, length});
 }
-
-template <class Pair>
-struct cut_after {
-  Pair pair;
-  index count;
-
-  DSTL_FN cut operator()() const { return pair.after(count); }
-};
 
 /// Takes a window of at most two sorted runs, and rotates its lesser half to the front. Each half
 /// is then at most two sorted runs.
@@ -67,7 +51,8 @@ struct halve_window {
     const index run = find_adjacent(executor, size, flipped<Less>{less}, first) + 1;
     if (run > size) return;
     const auto runs = both_sorted(first, run, first + run, size - run, less);
-    const cut half = evaluate<cut>(executor, cut_after<decltype(runs)>{runs, width / 2});
+    const auto half =
+        evaluate<cut<>>(executor, chunk_start<merge_rule, decltype(runs)>{runs, width / 2});
     rotate_elements(executor, run - half.a + half.b, first + half.a, run - half.a);
   }
 };

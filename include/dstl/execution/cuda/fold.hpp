@@ -162,13 +162,13 @@ index fold_blocks(const cuda_context& context, const Walk& walk, const In&... /*
   return larger(1, smaller(tiles, fold_grid<State>(context)));
 }
 
+/// Gives each block that delivers a place of its own, counted from the last.
 template <class T>
 struct store_at {
   T* address;
-  bool for_each_block;
 
   __device__ void operator()(const T& value) const {
-    assign(address[for_each_block ? blockIdx.x : 0], value);
+    assign(address[gridDim.x - 1 - blockIdx.x], value);
   }
 };
 
@@ -184,7 +184,7 @@ state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in)
   const bool delivers_shares =
       blocks == 1 || (merges_on_host<Folder> && blocks < fold_grid<state>(context) &&
                       blocks * size_of<state> <= workspace_lease::result_bytes);
-  const store_at<state> result{static_cast<state*>(lease.result()), delivers_shares};
+  const store_at<state> result{static_cast<state*>(lease.result())};
   launch(fold_kernel<decltype(walk), Folder, store_at<state>, In...>, blocks, gpu.stream, walk,
          folder, delivers_shares ? nullptr : lease.meeting(gpu.stream), result, in...);
   wait(gpu.stream);
@@ -218,12 +218,8 @@ __global__ void evaluate_kernel(F f, T* result) {
 
 template <class T, class F>
 T evaluate(gpu_executor gpu, const F& f) {
-  static_assert(size_of<T> <= workspace_lease::result_bytes, "dstl: this result is over 4 KiB");
-  workspace_lease lease(cuda_context::current());
-  auto* result = static_cast<T*>(lease.result());
-  launch(evaluate_kernel<T, F>, 1, gpu.stream, f, result);
-  wait(gpu.stream);
-  return *result;
+  return wait_for_result<T>(
+      gpu.stream, [&](T* result) { launch(evaluate_kernel<T, F>, 1, gpu.stream, f, result); });
 }
 
 inline constexpr int strided_batch = 8;

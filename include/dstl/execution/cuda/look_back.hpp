@@ -31,6 +31,18 @@ __device__ T scan_lanes(const T& value, Op& op, int lanes = warp_threads) {
   return total.value;
 }
 
+/// The `value` of the lane before. Lane 0 gets `carried`, and keeps the last lane's there for the
+/// next row. The whole warp must call.
+template <class T>
+__device__ T shift_lanes(const T& value, slot<T>& carried) {
+  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
+  const slot<T> rotated = shuffle(value, (lane + warp_threads - 1) % warp_threads);
+  if (lane > 0) carried = rotated;
+  const T earlier = carried.value;
+  carried = rotated;
+  return earlier;
+}
+
 /// Where each tile posts its own total, and later the total through it. Each word of a value is
 /// stored with a tag that says which, so a value of any size needs no fence.
 template <class T>
@@ -38,6 +50,12 @@ struct tile_board {
   enum tag : std::uint32_t { blank, own, through };  // NOLINT(performance-enum-size)
   static constexpr index bytes_per_tile = words_of<T>::count * size_of<std::uint64_t>;
   std::uint64_t* cells;
+  /// Whether a tile may overwrite what earlier tiles read before they posted.
+  bool orders_memory = false;
+
+  __device__ void fence() const {
+    if (orders_memory) asm volatile("fence.acq_rel.gpu;" ::: "memory");
+  }
 
   __device__ void post(index tile, tag kind, const T& value) const {
     const words_of<T> bits(value);
@@ -106,6 +124,11 @@ auto blank_board(gpu_executor gpu, index tiles) {
   return board;
 }
 
+/// The thread that learns the total of the whole grid.
+__device__ inline bool is_last_of_grid() {
+  return blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1;
+}
+
 /// Given each warp's own total, gives the total of `initial` and all earlier warps in the grid.
 template <int Threads, class T, class Op>
 __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
@@ -121,9 +144,11 @@ __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initi
     slot<T> through = scan_lanes(before[lane % warps], op, warps);
     slot<T> earlier = initial.held;
     if (blockIdx.x > 0) {
+      board.fence();
       if (lane == warps - 1) board.post(blockIdx.x, board.own, through.value);
       earlier = board.total_before(op);
     }
+    board.fence();
     if (follows) through = op(earlier.value, through.value);
     if (lane == warps - 1 && gridDim.x > 1) board.post(blockIdx.x, board.through, through.value);
     __syncwarp();

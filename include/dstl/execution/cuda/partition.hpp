@@ -56,10 +56,9 @@ index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& mat
   launch(split_kernel<rounds, In, Out, keep_if<Predicate>>,
          divide_up(n, index{rounds} * block_threads), gpu.stream, n, in, out,
          keep_if<Predicate>{matches}, counts.data());
-  workspace_lease lease(cuda_context::current());
-  copy_bytes(lease.result(), &counts.data()->front, size_of<index>, gpu.stream);
-  wait(gpu.stream);
-  return *static_cast<index*>(lease.result());
+  return wait_for_result<index>(gpu.stream, [&](index* front) {
+    copy_bytes(front, &counts.data()->front, size_of<index>, gpu.stream);
+  });
 }
 
 template <class I, class Predicate>

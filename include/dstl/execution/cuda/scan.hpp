@@ -82,15 +82,13 @@ struct scan_share {
 
   /// Gives each position the total of the one before it, and the warp's first position `first`.
   __device__ void shift_in(const T& first) {
-    const int lane = static_cast<int>(threadIdx.x) % warp_threads;
     slot<T> carried = first;
 #pragma unroll
     for (int i = 0; i < count; ++i) {
-      const T earlier = shuffle(totals[i][length - 1], (lane + warp_threads - 1) % warp_threads);
+      const T earlier = shift_lanes(totals[i][length - 1], carried);
 #pragma unroll
       for (int k = length - 1; k > 0; --k) assign(totals[i][k], totals[i][k - 1]);
-      assign(totals[i][0], lane == 0 ? carried.value : earlier);
-      carried = earlier;
+      assign(totals[i][0], earlier);
     }
   }
 };

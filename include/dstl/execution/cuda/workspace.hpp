@@ -52,6 +52,17 @@ class workspace_lease {
   workspace* workspace_;
 };
 
+/// Calls `queue_work(address)`, and gives the `T` that the work leaves there.
+template <class T, class QueueWork>
+T wait_for_result(stream_handle stream, const QueueWork& queue_work) {
+  static_assert(size_of<T> <= workspace_lease::result_bytes, "dstl: this result is over 4 KiB");
+  workspace_lease lease(cuda_context::current());
+  auto* result = static_cast<T*>(lease.result());
+  queue_work(result);
+  wait(stream);
+  return *result;
+}
+
 }  // namespace dstl::detail
 
 #endif
