@@ -47,6 +47,35 @@ BOOST_AUTO_TEST_CASE(an_output_need_only_hold_what_is_kept) {
   BOOST_TEST(holds(two, {2, 4}));
 }
 
+BOOST_AUTO_TEST_CASE(each_part_need_only_hold_its_own) {
+  const dstl::vector<int> v{1, 2, 3, 4, 5};
+  dstl::vector<int> three(3);
+  dstl::vector<int> two(2);
+  BOOST_CHECK_THROW(dstl::partition_copy(v, two, three, is_odd{}), std::length_error);
+  BOOST_TEST(holds(three, {0, 0, 0}));
+  dstl::partition_copy(v, three, two, is_odd{});
+  BOOST_TEST(holds(three, {1, 3, 5}));
+  BOOST_TEST(holds(two, {2, 4}));
+}
+
+struct is_zero {
+  DSTL_FN bool operator()(const twelve_bytes& x) const { return x.words[0] == 0; }
+};
+
+// With few removed, every tile writes over the end of the one before it.
+BOOST_AUTO_TEST_CASE(tiles_do_not_overwrite_what_others_have_yet_to_read) {
+  auto host = random_values<twelve_bytes>(many(), 5000);
+  dstl::vector<twelve_bytes> v(host);
+  v.erase(dstl::unique(v), v.end());
+  host.erase(std::unique(host.begin(), host.end()), host.end());
+  BOOST_TEST(holds(v, host));
+  dstl::stable_partition(v, is_zero{});
+  std::stable_partition(host.begin(), host.end(), is_zero{});
+  BOOST_TEST(holds(v, host));
+  BOOST_TEST(dstl::erase_if(v, is_zero{}) == std::erase_if(host, is_zero{}));
+  BOOST_TEST(holds(v, host));
+}
+
 BOOST_AUTO_TEST_CASE(erasing_shrinks_the_vector) {
   dstl::vector<int> v{1, 2, 3, 2, 4, 5};
   BOOST_TEST(dstl::erase(v, 2) == 2U);

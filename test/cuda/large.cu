@@ -50,6 +50,15 @@ BOOST_AUTO_TEST_CASE(more_than_four_billion_elements, *boost::unit_test::precond
   dstl::sort(a);
   BOOST_TEST(dstl::is_sorted(a));
   BOOST_TEST((dstl::lower_bound(a, 255) - a.begin()) == n - n / 256);
+
+  const auto middle = a.begin() + n / 2;
+  BOOST_CHECK(dstl::merge(middle, a.end(), a.begin(), middle, b.begin()) == b.end());
+  BOOST_CHECK(a == b);
+  BOOST_TEST((dstl::set_intersection(a, a, b) - b.begin()) == n);
+  dstl::vector<index> counts(256);
+  dstl::reduce_by_key(a, dstl::constant_iterator<index>(1), b, counts);
+  BOOST_TEST(dstl::count(counts, n / 256) == 256);
+  BOOST_TEST((dstl::unique(a) - a.begin()) == 256);
 }
 
 }  // namespace test

@@ -30,8 +30,7 @@ BOOST_AUTO_TEST_CASE(a_device_is_selected_for_a_scope) {
   BOOST_CHECK_THROW(dstl::device{dstl::device::count()}, std::out_of_range);
 }
 
-BOOST_AUTO_TEST_CASE(eight_threads_call_at_once,
-                     *skipped_under("racecheck", "it does not finish under racecheck")) {
+BOOST_AUTO_TEST_CASE(eight_threads_call_at_once) {
   std::vector<int> wrong(8);
   {
     std::vector<std::jthread> threads;
@@ -49,6 +48,17 @@ BOOST_AUTO_TEST_CASE(eight_threads_call_at_once,
     }
   }
   BOOST_TEST(holds(wrong, std::vector<int>(8)));
+}
+
+BOOST_AUTO_TEST_CASE(a_thread_with_no_current_device_fills_a_container) {
+  dstl::vector<float> floats(1000);
+  dstl::vector<short> shorts(1001);
+  std::thread([&] {
+    floats.assign(1000, 1.5F);
+    shorts.assign(1001, 3);
+  }).join();
+  BOOST_TEST(holds(floats, std::vector(1000, 1.5F)));
+  BOOST_TEST(holds(shorts, std::vector<short>(1001, 3)));
 }
 
 #ifdef __CUDACC__

@@ -32,18 +32,15 @@ inline std::string environment(const char* variable) {
   return value == nullptr ? "" : value;
 }
 
-/// The tool that `test/support/sanitize` runs the test under, if any.
-inline std::string sanitizer() { return environment("DSTL_TEST_SANITIZER"); }
-/// The tools slow kernels a hundredfold, so they get fewer and smaller inputs.
-inline bool is_small_run() { return !sanitizer().empty(); }
+/// compute-sanitizer slows kernels a hundredfold, so it gets fewer and smaller inputs.
+inline bool is_small_run() { return !environment("DSTL_TEST_SANITIZER").empty(); }
 
-/// Decorates a test case that one of the tools cannot check.
-inline boost::unit_test::precondition skipped_under(const char* tool, const char* reason) {
-  return boost::unit_test::precondition([=](boost::unit_test::test_unit_id /*test*/) {
-    boost::test_tools::assertion_result result(sanitizer() != tool);
-    result.message() << reason;
-    return result;
-  });
+/// On a GPU, enough elements for more tiles than run at once.
+inline index many() {
+#ifdef __CUDACC__
+  if (!is_small_run()) return 5'000'000;
+#endif
+  return 30'000;
 }
 
 template <class T>

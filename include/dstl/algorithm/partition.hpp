@@ -42,11 +42,10 @@ struct stable_partition_definition : signature<takes::in_place, takes::unary> {
     const index n = range.size();
     const auto data = range.begin();
     if constexpr (allocating<Executor>) {
-      const auto copy = scratch_copy(executor, n, data);
+      const auto rest = scratch<element_of<decltype(range)>>(executor, n);
       const index front =
-          compact(executor, n, read_only(copy.data()), data, keep_if<Predicate>{matches});
-      compact(executor, n, read_only(copy.data()), data + front,
-              keep_if<negated<Predicate>>{{matches}});
+          compact(executor, n, read_only(data), data, keep_if<Predicate>{matches}, rest.data());
+      copy_apart(executor, n - front, rest.data(), data + front);
       return range.at(front);
     } else {
       merge_sort_in_place(executor, n, data, matches_first<Predicate>{matches});
@@ -63,10 +62,11 @@ struct partition_copy_definition
   DSTL_FN static auto run(auto executor, auto& in, auto& matching, auto& others,
                           Predicate matches) {
     const index n = in.size();
-    const index front = count_matches(executor, n, matches, in.begin());
-    const auto to_others = others.open(n - front);
-    compact(executor, n, in.begin(), matching.open(front), keep_if<Predicate>{matches});
-    compact(executor, n, in.begin(), to_others, keep_if<negated<Predicate>>{{matches}});
+    const bool has_room = matching.size() >= n && others.size() >= n;
+    const index counted = has_room ? 0 : count_matches(executor, n, matches, in.begin());
+    const auto to_matching = matching.open(has_room ? n : counted);
+    const index front = compact(executor, n, in.begin(), to_matching, keep_if<Predicate>{matches},
+                                others.open(n - counted));
     return pair(matching.close(front), others.close(n - front));
   }
 };

@@ -39,7 +39,8 @@ struct remove_if_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(remove_if)
   DSTL_BODY static auto run(auto executor, auto& range, auto matches) {
     const keep_if<negated<decltype(matches)>> others{{matches}};
-    return range.at(compact_in_place(executor, range.size(), range.begin(), others));
+    return range.at(
+        compact(executor, range.size(), read_only(range.begin()), range.begin(), others));
   }
 };
 
@@ -60,8 +61,8 @@ struct unique_copy_definition : signature<takes::input, takes::shorter_output, t
 struct unique_definition : signature<takes::in_place, takes::equality> {
   DSTL_STANDARD(unique)
   DSTL_BODY static auto run(auto executor, auto& range, auto equal) {
-    return range.at(compact_in_place(executor, range.size(), range.begin(),
-                                     keep_run_starts<decltype(equal)>{equal}));
+    return range.at(compact(executor, range.size(), read_only(range.begin()), range.begin(),
+                            keep_run_starts<decltype(equal)>{equal}));
   }
 };
 

@@ -8,24 +8,19 @@
 
 namespace dstl::detail {
 
-/// Copies the elements that the selector keeps, and gives their number. See selector.hpp.
-template <class In, class Out, class Keep>
-DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep keep) {
+/// Copies the elements that the selector keeps to `out` and the others to `rest`, and gives the
+/// number kept. See selector.hpp.
+///
+/// `out` may be `in`, even for a selector that reads the element before its own: until that has
+/// been read, nothing but itself is written there.
+template <class In, class Out, class Keep, class Rest = discard_iterator>
+DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep keep,
+                      Rest rest = {}) {
   index kept = 0;
   for (index i = 0; i < n; ++i) {
-    if (keep(in, i)) assign(out[kept++], in[i]);
+    keep(in, i) ? assign(out[kept++], in[i]) : assign(rest[i - kept], in[i]);
   }
   return kept;
-}
-
-/// Moves the kept elements to the front. A selector may read the element before its own: a thread
-/// or a team overwrites that one with nothing but itself until it has moved on.
-DSTL_BODY index compact_in_place(auto executor, index n, auto data, auto keep) {
-  if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
-    return compact(executor, n, read_only(scratch_copy(executor, n, data).data()), data, keep);
-  } else {
-    return compact(executor, n, data, data, keep);
-  }
 }
 
 DSTL_BODY index count_kept(auto executor, index n, auto in, auto keep) {

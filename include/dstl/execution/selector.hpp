@@ -16,22 +16,6 @@ struct keep_if {
   }
 };
 
-template <class Keep>
-inline constexpr bool is_predicate = false;
-template <class Predicate>
-inline constexpr bool is_predicate<keep_if<Predicate>> = true;
-
-/// `keep(in, i)`, for a caller who has read that element already.
-template <class Keep, class In, class Element>
-DSTL_FN bool keeps(Keep& keep, [[maybe_unused]] const In& in, [[maybe_unused]] index i,
-                   [[maybe_unused]] Element& element) {
-  if constexpr (is_predicate<Keep>) {
-    return static_cast<bool>(keep.matches(element));
-  } else {
-    return keep(in, i);
-  }
-}
-
 /// Keeps the first element of each run of equal ones.
 template <class Equal>
 struct keep_run_starts {
@@ -42,6 +26,17 @@ struct keep_run_starts {
     return i == 0 || !equal(in[i - 1], in[i]);
   }
 };
+
+// A kernel answers these two from the elements that it holds in registers.
+template <class Keep>
+inline constexpr bool is_predicate = false;
+template <class Predicate>
+inline constexpr bool is_predicate<keep_if<Predicate>> = true;
+
+template <class Keep>
+inline constexpr bool finds_run_starts = false;
+template <class Equal>
+inline constexpr bool finds_run_starts<keep_run_starts<Equal>> = true;
 
 /// A selector as a predicate of the position.
 template <class In, class Keep>
