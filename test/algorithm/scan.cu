@@ -16,7 +16,7 @@ AS_STD(transform_inclusive_scan, plain, r.a, r.a_end, r.out, std::plus<>{}, squa
 AS_STD(transform_exclusive_scan, plain, r.a, r.a_end, r.out, 5, std::plus<>{}, squared{})
 AS_STD(partial_sum, plain, r.a, r.a_end, r.out)
 ALSO_AS_STD(strict_partial_sum, partial_sum, plain, r.a, r.a_end, r.a, mix{})
-AS_STD(adjacent_difference, plain, r.a, r.a_end, r.out)
+AS_STD_ON_ALL_LAYOUTS(adjacent_difference, plain, r.a, r.a_end, r.out)
 ALSO_AS_STD(adjacent_difference_in_place, adjacent_difference, plain, r.a, r.a_end, r.a, mix{})
 
 struct reduce_by_key_call {
@@ -40,6 +40,40 @@ struct reduce_by_key_call {
 inline void sort_front(const host_ranges& r) { std::sort(r.a, r.middle); }
 BOOST_AUTO_TEST_CASE(reduce_by_key_totals_each_run) {
   compare_with_std<reduce_by_key_call>({.prepare = sort_front});
+}
+
+template <class Key, class Value, class Op>
+void check_runs(index n, int longest, Op op) {
+  const auto values = random_values<Value>(n);
+  std::vector<Key> keys;
+  std::vector<Key> firsts;
+  std::vector<Value> totals;
+  std::minstd_rand engine(longest);
+  while (std::ssize(keys) < n) {
+    // A negative `longest` makes every run that long.
+    const index length = longest < 0 ? -longest : 1 + static_cast<index>(engine() % longest);
+    const auto first = values.begin() + std::ssize(keys);
+    firsts.emplace_back(static_cast<int>(firsts.size() % 3));
+    keys.resize(std::min(n, std::ssize(keys) + length), firsts.back());
+    totals.push_back(std::accumulate(first + 1, values.begin() + std::ssize(keys), *first, op));
+  }
+  dstl::vector<Key> keys_out(firsts.size(), dstl::no_init);
+  dstl::vector<Value> totals_out(totals.size(), dstl::no_init);
+  const auto ends = dstl::reduce_by_key(keys, values, keys_out, totals_out, std::equal_to<>{}, op);
+  BOOST_CHECK(ends.first == keys_out.end() && ends.second == totals_out.end());
+  BOOST_TEST(holds(keys_out, firsts), n << " in runs of " << longest);
+  BOOST_TEST(holds(totals_out, totals), n << " in runs of " << longest);
+}
+
+BOOST_AUTO_TEST_CASE(runs_of_any_length_are_totalled_in_order) {
+  // A warp holds 640 of these, and a tile 7,680.
+  for (const int longest : {1, 5, 900, 20'000, -32, -640, -7680}) {
+    for (const index n : {index{640}, index{7680}, index{7681}, many()}) {
+      if (is_small_run() && n != 7681) continue;
+      check_runs<int, int>(n, longest, last_multiple_of_97{});
+    }
+    check_runs<twelve_bytes, double>(10'000, longest, std::plus<>{});
+  }
 }
 
 struct histogram_call {

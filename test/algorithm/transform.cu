@@ -13,7 +13,7 @@ struct doubler {
 AS_STD_ON_ALL_LAYOUTS(transform, plain, r.a, r.a_end, r.out, squared{})
 ALSO_AS_STD(binary_transform_in_place, transform, plain, r.a, r.a_end, r.b, r.a, std::minus<>{})
 AS_STD(replace, plain, r.a, r.a_end, 7, -1)
-AS_STD(replace_if, plain, r.a, r.a_end, is_odd{}, -1)
+AS_STD_ON_ALL_LAYOUTS(replace_if, plain, r.a, r.a_end, is_odd{}, -1)
 AS_STD(replace_copy, plain, r.a, r.a_end, r.out, 7, -1)
 AS_STD(replace_copy_if, plain, r.a, r.a_end, r.out, is_odd{}, -1)
 AS_STD_ON_ALL_LAYOUTS(for_each, plain, r.a, r.a_end, doubler{})
@@ -48,6 +48,19 @@ BOOST_AUTO_TEST_CASE(for_each_index_visits_each_position_once) {
   dstl::for_each_index(dstl::host, {2, 3, 4}, [&](index, index, index) { ++calls; });
   dstl::for_each_index(dstl::host, {-2, -3}, [&](index, index) { ++calls; });
   BOOST_TEST(calls == 24);
+}
+
+BOOST_AUTO_TEST_CASE(rows_of_any_width_are_written_and_their_neighbours_are_not) {
+  for (const index width : {1, 3, 4, 7, 24, 63, 64, 65, 130}) {
+    for (const index left : {0, 1}) {
+      const auto input = random_values(300 * width);
+      pitched_matrix<int> device(300, width + 2, -1);
+      dstl::host_matrix<int> host(300, width + 2, -1);
+      dstl::transform(dstl::vector(input), device.sub_block({0, left}, {300, width}), squared{});
+      dstl::transform(input, host.sub_block({0, left}, {300, width}), squared{});
+      BOOST_TEST(holds(device, dstl::to_host(host)), width << " columns from " << left);
+    }
+  }
 }
 
 }  // namespace test

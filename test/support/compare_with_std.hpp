@@ -108,7 +108,7 @@ class trial {
     if (how.settle != nullptr) how.settle(r, outcome_);
   }
 
-  static constexpr index columns = 37;
+  static constexpr index columns = 67;
   [[nodiscard]] index rows() const { return (4 * n_ + 8) / columns + 1; }
   [[nodiscard]] index size() const { return n_; }
   [[nodiscard]] const std::vector<int>& input() const { return input_; }

@@ -16,6 +16,11 @@ struct visit_element {
   DSTL_FN void operator()(index i) { function(elements[i]); }
 };
 
+#ifdef DSTL_HAS_KERNELS
+template <class I, class F>
+inline constexpr int indices_per_thread<visit_element<I, F>> = size_of<value_of<I>> > 8 ? 1 : 4;
+#endif
+
 DSTL_BODY void visit_elements(auto executor, index n, auto elements, auto f) {
   for_each_index(executor, n, visit_element<decltype(elements), decltype(f)>{elements, f});
 }

@@ -17,18 +17,10 @@ struct replacing {
   }
 };
 
-DSTL_EITHER_SIDE
-template <class Out, class Predicate, class T>
-DSTL_FN void replace_elements(auto executor, index n, auto in, Out out, Predicate matches,
-                              const T& replacement) {
-  map(executor, n, out, replacing<value_of<Out>, Predicate, T>{matches, replacement}, in);
-}
-
 struct replace_if_definition : signature<takes::in_place, takes::unary, takes::value> {
   DSTL_STANDARD(replace_if)
   DSTL_BODY static void run(auto executor, auto& range, auto matches, const auto& replacement) {
-    replace_elements(executor, range.size(), read_only(range.begin()), range.begin(), matches,
-                     replacement);
+    overwrite_if(executor, range.size(), range.begin(), matches, replacement);
   }
 };
 
@@ -44,7 +36,9 @@ struct replace_copy_if_definition
   DSTL_STANDARD(replace_copy_if)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches,
                             const auto& replacement) {
-    replace_elements(executor, in.size(), in.begin(), out.open(in.size()), matches, replacement);
+    using function = replacing<element_of<decltype(out)>, decltype(matches),
+                               std::decay_t<decltype(replacement)>>;
+    map(executor, in.size(), out.open(in.size()), function{matches, replacement}, in.begin());
     return out.close(in.size());
   }
 };

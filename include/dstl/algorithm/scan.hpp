@@ -5,9 +5,8 @@
 
 #include <dstl/execution/dispatch.hpp>
 #include <dstl/execution/elementwise.hpp>
+#include <dstl/execution/map_adjacent.hpp>
 #include <dstl/execution/scan.hpp>
-#include <dstl/iterator/reverse_iterator.hpp>
-#include <dstl/iterator/zip_iterator.hpp>
 
 namespace dstl {
 namespace detail {
@@ -103,13 +102,7 @@ struct adjacent_difference_definition : signature<takes::input, takes::output, t
   DSTL_STANDARD(adjacent_difference)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op) {
     const index n = in.size();
-    const auto to = out.open(n);
-    if (n > 0) {
-      // From last to first, so that in place no element is read after it is overwritten.
-      const auto differences = combined<element_of<decltype(out)>>(in.begin() + 1, in.begin(), op);
-      copy_forward(executor, n - 1, backwards(differences, n - 1), backwards(to, n));
-      copy_apart(executor, 1, in.begin(), to);
-    }
+    map_adjacent(executor, n, in.begin(), out.open(n), op);
     return out.close(n);
   }
 };

@@ -59,6 +59,25 @@ DSTL_FN void copy_apart(Executor executor, index n, In in, Out out) {
   map(executor, n, out, identity{}, read_only(in));
 }
 
+template <class I, class Predicate, class T>
+struct overwrite_match {
+  I data;
+  Predicate matches;
+  T value;
+
+  DSTL_FN void operator()(index i) {
+    if (matches(data[i])) assign(data[i], value);
+  }
+};
+
+/// Sets the elements that match to `value`. Memory with no match is only read.
+DSTL_EITHER_SIDE
+template <class Executor, class I, class Predicate, class T>
+DSTL_FN void overwrite_if(Executor executor, index n, I data, const Predicate& matches,
+                          const T& value) {
+  for_each_index(executor, n, overwrite_match<I, Predicate, T>{data, matches, value});
+}
+
 /// A copy of `n` elements in scratch memory.
 template <allocating Executor, class In>
 auto scratch_copy(Executor executor, index n, In in) {

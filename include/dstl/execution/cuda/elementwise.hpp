@@ -29,11 +29,22 @@ void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action,
   }
 }
 
+/// Takes no packs. A thread stores an unaligned or short pack an element at a time, and memory
+/// serves those stores far more slowly than the same ones from neighbouring threads.
+template <class Action, class... Iterators>
+void launch_unpacked(gpu_executor gpu, index n, const Action& action,
+                     const Iterators&... iterators) {
+  launch_tiles<pack_length<Iterators...>>(gpu, flat_walk<1>{n, 0}, action, iterators...);
+}
+
 /// Finding a row costs a division, which a longer batch pays for.
 template <class Action, class... Iterators>
 void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                         const Iterators&... iterators) {
   auto walk = walk_over(n, iterators...);
+  if constexpr (decltype(walk)::divides) {
+    if (walk.has_many_short_pieces()) return launch_unpacked(gpu, n, action, iterators...);
+  }
   constexpr int bytes =
       pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (decltype(walk)::divides ? 2 : 1));
   launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
@@ -71,6 +82,28 @@ struct map_action {
   }
 };
 
+template <class Predicate, class T>
+struct overwrite_action {
+  Predicate matches;
+  T value;
+
+  template <class Batch, class I>
+  __device__ void operator()(Batch work, const I& data) {
+    auto packs = work.load(data);
+#pragma unroll
+    for (int i = 0; i < Batch::count; ++i) {
+      bool has_changed = false;
+#pragma unroll
+      for (int k = 0; k < Batch::length; ++k) {
+        if (!matches(packs[i][k])) continue;
+        assign(packs[i][k], value);
+        has_changed = true;
+      }
+      if (has_changed) work.store(data, i, packs[i]);
+    }
+  }
+};
+
 struct exchange_action {
   template <class Batch, class A, class B>
   __device__ void operator()(Batch work, const A& a, const B& b) const {
@@ -81,11 +114,15 @@ struct exchange_action {
   }
 };
 
+/// The indices that a thread takes in a long loop. A function of wide elements may ask for fewer.
+template <class F>
+inline constexpr int indices_per_thread = 4;
+
 template <class F>
 void for_each_index(gpu_executor gpu, index n, const F& f) {
   // A short loop may have a long body, so it gets a thread for each index.
   if (n <= index{1} << 20U) return launch_tiles<1>(gpu, flat_walk<1>{n, 0}, call_action<F>{f});
-  launch_tiles<4>(gpu, flat_walk<1>{n, 0}, call_action<F>{f});
+  launch_tiles<indices_per_thread<F>>(gpu, flat_walk<1>{n, 0}, call_action<F>{f});
 }
 
 template <class Out, class F, class... In>
@@ -93,8 +130,20 @@ void map(gpu_executor gpu, index n, Out out, const F& f, In... in) {
   launch_elementwise(gpu, n, map_action<F>{f}, out, in...);
 }
 
+template <class I, class Predicate, class T>
+void overwrite_if(gpu_executor gpu, index n, I data, const Predicate& matches, const T& value) {
+  launch_tiles<batch_size<2 * pack_bytes, 4, I>>(
+      gpu, walk_over(n, data), overwrite_action<Predicate, T>{matches, value}, data);
+}
+
 template <class A, class B>
 void exchange(gpu_executor gpu, index n, A a, B b) {
+  constexpr int length = pack_length<A, B>;
+  const auto walk_a = aligned_walk<length>(n, a);
+  const auto walk_b = aligned_walk<length>(n, b);
+  if constexpr (length > 1 && !decltype(walk_a)::divides && !decltype(walk_b)::divides) {
+    if (walk_a.shift != walk_b.shift) return launch_unpacked(gpu, n, exchange_action{}, a, b);
+  }
   launch_elementwise(gpu, n, exchange_action{}, a, b);
 }
 

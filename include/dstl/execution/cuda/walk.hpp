@@ -59,6 +59,11 @@ struct row_walk {
   }
 
   [[nodiscard]] DSTL_FN index pieces() const { return rows * pieces_per_row.value(); }
+  /// Whether the rows are short, and start or end within a pack.
+  [[nodiscard]] bool has_many_short_pieces() const {
+    const index columns = first.map().extents[I::rank - 1].value();
+    return pieces_per_row.value() <= 16 && pieces_per_row.value() * N != columns;
+  }
   [[nodiscard]] __device__ piece from(index i, index span) const {
     const division place = pieces_per_row.divide(i);
     const index row = first_row + place.quotient;
