@@ -42,6 +42,19 @@ BOOST_AUTO_TEST_CASE(sort_by_key_takes_a_comparison_and_host_values) {
   BOOST_TEST(holds(values, {2, 3, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(sort_by_key_takes_any_keys_and_layouts) {
+  const auto host = random_values<twelve_bytes>(5000);
+  std::vector<int> order(host.size());
+  std::iota(order.begin(), order.end(), 0);
+  dstl::vector<twelve_bytes> keys(host);
+  dstl::matrix<int> values(host.size(), 2);
+  dstl::copy(order, values.get_column(1));
+  dstl::stable_sort_by_key(keys, values.get_column(1));
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return host[a] < host[b]; });
+  BOOST_TEST(holds(values.get_column(1), order));
+  BOOST_TEST(dstl::is_sorted(keys));
+}
+
 BOOST_AUTO_TEST_CASE(nans_are_kept_and_the_rest_are_sorted) {
   auto host = random_values<float>(5000);
   for (std::size_t i = 0; i < host.size(); i += 7) host[i] = i % 2 == 0 ? NAN : -NAN;

@@ -68,13 +68,6 @@ struct slot {
     return *this;
   }
   ~slot() = default;
-
-  /// Keeps CUB from finding `std::swap`, which is host-only, through a `T` of the standard's.
-  DSTL_FN friend void swap(slot& a, slot& b) noexcept {
-    const slot first = a;
-    a = b;
-    b = first;
-  }
 };
 
 /// A `T` or nothing: the state of a reduction whose operator has no known identity.

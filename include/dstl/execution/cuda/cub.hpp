@@ -1,6 +1,7 @@
 // What every call into CUB needs. It includes none of CUB, whose headers are slow to compile.
 #pragma once
 
+#include <dstl/execution/cuda/pack.hpp>
 #include <dstl/execution/executor.hpp>
 
 #ifdef DSTL_HAS_KERNELS
@@ -17,27 +18,29 @@ void call_cub(gpu_executor gpu, const char* operation, Call call) {
   check(call(memory.data(), bytes), operation);
 }
 
-/// CUB default-constructs and assigns its elements, which a `T` may not allow in device code.
-template <class T>
-using boxed = std::conditional_t<std::is_arithmetic_v<T> || half_precision<T>, T, slot<T>>;
+/// An element's bytes. CUB default-constructs, assigns and swaps its elements, which a `T` may not
+/// allow in device code.
+template <std::size_t Size, std::size_t Alignment>
+struct alignas(Alignment) plain_bytes {
+  using unit = word<static_cast<int>(smaller(Alignment, 4))>;
+  unit units[Size / sizeof(unit)];
+};
 
 template <class T>
-DSTL_FN const T& unboxed(const T& value) {
-  return value;
-}
-template <class T>
-DSTL_FN const T& unboxed(const slot<T>& box) {
-  return box.value;
-}
+using boxed = std::conditional_t<std::is_arithmetic_v<T> || half_precision<T>, T,
+                                 plain_bytes<sizeof(T), alignof(T)>>;
 
-/// A comparison of elements as one of their boxes.
-template <class Less>
+/// A comparison of `T`s as one of their boxes.
+template <class T, class Less>
 struct compare_boxes {
   mutable Less less;
 
-  template <class Box>
-  DSTL_FN bool operator()(const Box& a, const Box& b) const {
-    return less(unboxed(a), unboxed(b));
+  DSTL_FN bool operator()(const boxed<T>& a, const boxed<T>& b) const {
+    slot<T> first;
+    slot<T> second;
+    memcpy(static_cast<void*>(&first), &a, sizeof a);
+    memcpy(static_cast<void*>(&second), &b, sizeof b);
+    return less(first.value, second.value);
   }
 };
 

@@ -17,6 +17,41 @@ namespace dstl::detail {
 /// Larger elements are sorted by position, and then moved once.
 inline constexpr index largest_sorted_element = 64;
 
+/// A range as an array that CUB can sort: itself, or a copy.
+template <class I>
+class as_array {
+ public:
+  using element = boxed<value_of<I>>;
+
+  as_array(gpu_executor gpu, index n, I data)
+      : gpu_(gpu),
+        n_(n),
+        data_(data),
+        copy_(scratch<value_of<I>>(gpu, std::is_pointer_v<I> ? 0 : n)) {
+    if constexpr (!std::is_pointer_v<I>) copy_apart(gpu, n, data, copy_.data());
+  }
+
+  [[nodiscard]] element* get() const {
+    if constexpr (std::is_pointer_v<I>) {
+      return reinterpret_cast<element*>(data_);
+    } else {
+      return reinterpret_cast<element*>(copy_.data());
+    }
+  }
+
+  /// Brings the result home, unless it ended there.
+  void finish(element* result) const {
+    if (std::is_pointer_v<I> && result == get()) return;
+    copy_apart(gpu_, n_, reinterpret_cast<value_of<I>*>(result), data_);
+  }
+
+ private:
+  gpu_executor gpu_;
+  index n_;
+  I data_;
+  device_scratch<value_of<I>> copy_;
+};
+
 /// A range as the two arrays that a radix sort passes elements between.
 template <class I>
 class ping_pong {
@@ -24,33 +59,16 @@ class ping_pong {
 
  public:
   ping_pong(gpu_executor gpu, index n, I data)
-      : gpu_(gpu),
-        n_(n),
-        data_(data),
-        spare_(scratch<value_of<I>>(gpu, std::is_pointer_v<I> ? n : 2 * n)) {
-    value_of<I>* first = nullptr;
-    if constexpr (std::is_pointer_v<I>) {
-      first = data;
-    } else {
-      first = spare_.data() + n;
-      copy_apart(gpu, n, data, first);
-    }
-    arrays_ = {reinterpret_cast<element*>(first), reinterpret_cast<element*>(spare_.data())};
-  }
+      : first_(gpu, n, data),
+        spare_(scratch<element>(gpu, n)),
+        arrays_(first_.get(), spare_.data()) {}
 
   cub::DoubleBuffer<element>& arrays() { return arrays_; }
-
-  /// Brings the result home, unless it ended there.
-  void finish() {
-    if (std::is_pointer_v<I> && arrays_.selector == 0) return;
-    copy_apart(gpu_, n_, reinterpret_cast<value_of<I>*>(arrays_.Current()), data_);
-  }
+  void finish() { first_.finish(arrays_.Current()); }
 
  private:
-  gpu_executor gpu_;
-  index n_;
-  I data_;
-  device_scratch<value_of<I>> spare_;
+  as_array<I> first_;
+  device_scratch<element> spare_;
   cub::DoubleBuffer<element> arrays_;
 };
 
@@ -75,17 +93,30 @@ void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
   if (n < 2) return;
   if constexpr (size_of<element> > largest_sorted_element) {
     sort_by_position(gpu, n, data, less);
-  } else if constexpr (!std::is_pointer_v<I>) {
-    const auto copy = scratch_copy(gpu, n, data);
-    sort_elements(gpu, n, copy.data(), less);
-    copy_apart(gpu, n, copy.data(), data);
   } else {
+    const as_array<I> keys(gpu, n, data);
     call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
-      return cub::DeviceMergeSort::StableSortKeys(memory, bytes,
-                                                  reinterpret_cast<boxed<element>*>(data), n,
-                                                  compare_boxes<Less>{less}, gpu.stream);
+      return cub::DeviceMergeSort::StableSortKeys(memory, bytes, keys.get(), n,
+                                                  compare_boxes<element, Less>{less}, gpu.stream);
     });
+    keys.finish(keys.get());
   }
+}
+
+template <class Keys, class Values, class Less>
+  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= largest_sorted_element)
+void sort_elements(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
+                   const by_key<Less>& order) {
+  if (n < 2) return;
+  const as_array<Keys> keys(gpu, n, dstl::get<0>(data.bases()));
+  const as_array<Values> values(gpu, n, dstl::get<1>(data.bases()));
+  call_cub(gpu, "a sort", [&](void* memory, std::size_t& bytes) {
+    return cub::DeviceMergeSort::StableSortPairs(memory, bytes, keys.get(), values.get(), n,
+                                                 compare_boxes<value_of<Keys>, Less>{order.less},
+                                                 gpu.stream);
+  });
+  keys.finish(keys.get());
+  values.finish(values.get());
 }
 
 template <class I, bool Ascending>
