@@ -58,21 +58,22 @@ BOOST_AUTO_TEST_CASE(a_seed_gives_one_order_on_every_executor) {
   BOOST_CHECK(dstl::to_host(by_device) != input);
 }
 
+// Five elements leave the last row of the shuffle's grid short.
 BOOST_AUTO_TEST_CASE(all_orders_are_about_as_likely) {
   constexpr int trials = 4800;
-  dstl::matrix<int> shuffled(trials, 4);
+  dstl::matrix<int> shuffled(trials, 5);
   const auto m = shuffled.view();
   dstl::for_each_index(trials, [=] DSTL_FN(index r) {
-    for (int c = 0; c < 4; ++c) m(r, c) = c;
+    for (int c = 0; c < 5; ++c) m(r, c) = c;
     dstl::shuffle(m[r], dstl::random_engine(r));
   });
   std::map<std::vector<int>, int> seen;
   const dstl::host_matrix<int> orders(shuffled);
   for (const auto row : orders.rows()) ++seen[dstl::to_host(row)];
-  BOOST_TEST(seen.size() == 24U);
+  BOOST_TEST(seen.size() == 120U);
   double chi_squared = 0;
-  for (const auto& [order, count] : seen) chi_squared += (count - 200.0) * (count - 200.0) / 200;
-  BOOST_TEST(chi_squared < 49.7);  // The 0.1% point for 23 degrees of freedom.
+  for (const auto& [order, count] : seen) chi_squared += (count - 40.0) * (count - 40.0) / 40;
+  BOOST_TEST(chi_squared < 172.4);  // The 0.1% point for 119 degrees of freedom.
 }
 
 }  // namespace test
