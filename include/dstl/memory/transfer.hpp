@@ -157,18 +157,25 @@ To transfer(From from, index n, To to, queue in) {
   }
 }
 
-/// Writes `n` copies of `value` to `to`: a seed from the host, then copies that double it. `to` is
-/// contiguous, or the start of a pitched range.
+/// Writes `n` copies of `value` to `to` with no kernel: a memset if there is one for it, and else a
+/// seed from the host and copies that double it. `to` is contiguous, or the start of a pitched
+/// range.
 template <class To>
 void replicate(To to, index n, const value_of<To>& value, stream_handle stream) {
   using element = value_of<To>;
   if constexpr (!is_device_iterator_v<To>) {
     for (index i = 0; i < n; ++i) assign(to[i], value);
   } else if (n > 0) {
-    if constexpr (is_contiguous_v<To> && std::is_scalar_v<element>) {
-      const auto* bytes = reinterpret_cast<const unsigned char*>(&value);
+    if constexpr (is_contiguous_v<To> && (std::is_scalar_v<element> ||
+                                          std::has_unique_object_representations_v<element>)) {
+      const auto* bytes = reinterpret_cast<const unsigned char*>(__builtin_addressof(value));
       if (std::equal(bytes + 1, bytes + sizeof value, bytes)) {
         return set_bytes(unwrap(to), bytes[0], n * size_of<element>, stream);
+      }
+      if constexpr (sizeof value == alignof(element) && (sizeof value == 2 || sizeof value == 4)) {
+        std::conditional_t<sizeof value == 2, std::uint16_t, std::uint32_t> word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        return set_words(unwrap(to), word, n, stream);
       }
     }
     const index row = leading_rectangle(unwrap(to), n).width;

@@ -115,6 +115,16 @@ inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle 
   check(cudaMemsetAsync(to, value, static_cast<std::size_t>(bytes), stream), "filling memory");
 }
 
+/// Writes `n` copies of a word of 2 or 4 bytes, which only the driver's API offers.
+template <class Word>
+void set_words(void* to, Word value, index n, stream_handle stream) {
+  static const auto set = driver_function<void*, Word, std::size_t, stream_handle>(
+      sizeof(Word) == 2 ? "cuMemsetD16Async" : "cuMemsetD32Async");
+  context_id();  // The driver needs this thread to have a context.
+  check(static_cast<cudaError_t>(set(to, value, static_cast<std::size_t>(n), stream)),
+        "filling memory");
+}
+
 /// Queues a copy in any direction. The two sides must not overlap.
 inline void copy_bytes(void* to, const void* from, index bytes, stream_handle stream) {
   check(cudaMemcpyAsync(to, from, static_cast<std::size_t>(bytes), cudaMemcpyDefault, stream),

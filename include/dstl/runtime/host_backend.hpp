@@ -59,6 +59,11 @@ inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle 
   std::memset(to, value, static_cast<std::size_t>(bytes));
 }
 
+template <class Word>
+void set_words(void* to, Word value, index n, stream_handle /*stream*/) {
+  for (index i = 0; i < n; ++i) std::memcpy(static_cast<Word*>(to) + i, &value, sizeof value);
+}
+
 inline void copy_bytes(void* to, const void* from, index bytes, stream_handle /*stream*/) {
   std::memcpy(to, from, static_cast<std::size_t>(bytes));
 }

@@ -21,16 +21,17 @@ inline int current_device() {
 }
 inline void select_device(int id) { check(cudaSetDevice(id), "selecting a device"); }
 
-/// Never reused, even after `cudaDeviceReset`. It asks the driver through the runtime, so that
-/// programs need not link libcuda.
+/// Finds a function of the driver through the runtime, so that programs need not link libcuda.
+template <class... Parameters>
+auto driver_function(const char* name) {
+  void* function = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault), name);
+  return reinterpret_cast<int (*)(Parameters...)>(function);
+}
+
+/// Never reused, even after `cudaDeviceReset`.
 inline unsigned long long context_id() {
-  using get_id_function = int (*)(void*, unsigned long long*);
-  static const auto get_id = [] {
-    void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault),
-          "finding cuCtxGetId");
-    return reinterpret_cast<get_id_function>(function);
-  }();
+  static const auto get_id = driver_function<void*, unsigned long long*>("cuCtxGetId");
   unsigned long long id = 0;
   if (get_id(nullptr, &id) == 0) return id;
   select_device(current_device());  // Gives this thread a context.
