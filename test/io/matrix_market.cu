@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <sstream>
 
 #include <dstl/complex.hpp>
@@ -76,6 +77,17 @@ BOOST_AUTO_TEST_CASE(numbers_round_trip_exactly) {
   dstl::write_matrix_market(as_coordinates, dstl::host_csr_matrix<double>(original));
   BOOST_CHECK(read(as_array.str()) == original);
   BOOST_CHECK(read(as_coordinates.str()) == original);
+}
+
+BOOST_AUTO_TEST_CASE(a_path_is_text_or_a_filesystem_path) {
+  const auto path = std::filesystem::temp_directory_path() /
+                    ("dstl-" + std::to_string(std::random_device{}()) + ".mtx");
+  const std::string text = path;
+  const dense original{{1, 2}, {3, 4}};
+  dstl::write_matrix_market(path, original);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == original);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(std::string_view(text)) == original);
+  std::filesystem::remove(path);
 }
 
 BOOST_AUTO_TEST_CASE(a_mutated_file_is_read_or_refused) {

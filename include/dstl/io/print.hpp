@@ -4,7 +4,6 @@
 #include <iosfwd>
 
 #include <dstl/container/shape.hpp>
-#include <dstl/container/slice.hpp>
 
 namespace dstl {
 namespace detail {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cerrno>
-#include <filesystem>
 #include <fstream>
+#include <string>
+#include <system_error>
 #include <vector>
 
 #include <dstl/io/matrix_market_lines.hpp>
@@ -13,6 +14,10 @@ namespace detail {
 
 template <class T>
 concept complex_number = std::is_class_v<T> && requires(const T& z) { z.imag(); };
+
+/// Text or a `std::filesystem::path`, whose header is slow to compile.
+template <class P>
+concept file_path = std::is_constructible_v<std::string, const P&>;
 
 template <class M>
 concept market_matrix = sparse<M> || (two_axes<M> && requires { typename M::allocator_type; });
@@ -197,11 +202,11 @@ Matrix read_matrix_market(Stream&& in) {
 
 /// The same from a path. One that cannot be opened throws `std::system_error`.
 template <detail::market_matrix Matrix>
-Matrix read_matrix_market(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file)
-    throw std::system_error(errno, std::generic_category(), "dstl: cannot open " + path.string());
-  return detail::market_reader<Matrix>(file, path.string() + ", ").build();
+Matrix read_matrix_market(const detail::file_path auto& path) {
+  const auto name = static_cast<std::string>(path);
+  std::ifstream file(name, std::ios::binary);
+  if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot open " + name);
+  return detail::market_reader<Matrix>(file, name + ", ").build();
 }
 
 }  // namespace dstl

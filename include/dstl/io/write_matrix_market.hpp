@@ -73,13 +73,13 @@ void write_matrix_market(std::ostream& out, const Matrix& m) {
 
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
-void write_matrix_market(const std::filesystem::path& path, const Matrix& m) {
+void write_matrix_market(const detail::file_path auto& path, const Matrix& m) {
+  const auto name = static_cast<std::string>(path);
   const auto copy =
       detail::host_copy_of(m);  // First, so that its failure leaves an old file whole.
-  std::ofstream file(path, std::ios::binary);
+  std::ofstream file(name, std::ios::binary);
   if (file) detail::write_market(file, copy);
-  if (!file)
-    throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + path.string());
+  if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + name);
 }
 
 }  // namespace dstl
