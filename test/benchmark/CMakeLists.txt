@@ -6,6 +6,7 @@ target_compile_options(benchmark_main PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 dstl_add_program(benchmark ${sources})
 target_link_libraries(benchmark PRIVATE benchmark_main CUDA::cublas CUDA::cusparse)
+target_compile_definitions(benchmark PRIVATE $<$<CONFIG:Debug>:DSTL_SWEEP_TYPES=double>)
 
 if(TARGET dstl::mpi)
   dstl_add_program(benchmark_mpi mpi.cu)

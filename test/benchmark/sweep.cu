@@ -1,82 +1,58 @@
-// Row X1: other elements, sizes, alignments and ranges. Each line is a call's worst size against
-// Thrust.
+// Row X1: calls that pass over their input.
+#include <thrust/adjacent_difference.h>
 #include <thrust/copy.h>
-#include <thrust/execution_policy.h>
+#include <thrust/device_vector.h>
+#include <thrust/extrema.h>
+#include <thrust/for_each.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
+#include <thrust/replace.h>
+#include <thrust/reverse.h>
 #include <thrust/scan.h>
 #include <thrust/transform.h>
 
-#include <dstl/algorithm/copy.hpp>
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/reduce.hpp>
-#include <dstl/algorithm/remove.hpp>
+#include <dstl/algorithm/replace.hpp>
+#include <dstl/algorithm/rotate.hpp>
 #include <dstl/algorithm/scan.hpp>
 
-#include "harness.hpp"
+#include "sweep.hpp"
 
 namespace bench {
 namespace {
 
-template <int Words>
-struct words {
-  int word[Words];
-
-  words() = default;
-  DSTL_FN words(int value) {
-    for (int& each : word) each = value;
-  }
-  DSTL_FN words operator+(words other) const {
-    for (int i = 0; i < Words; ++i) other.word[i] += word[i];
-    return other;
-  }
-  DSTL_FN bool operator<(const words& other) const { return word[0] < other.word[0]; }
-};
-
-/// Tries odd sizes from 2^10 elements up to 1 GiB.
-void worst_size(const std::string& work, index most, const std::function<void(index)>& ours,
-                const std::function<void(index)>& theirs) {
-  double worst = 1e9;
-  index worst_n = 0;
-  double worst_time = 0;
-  for (index power = 1 << 10; power / 64 < most; power *= 64) {
-    const index n = std::min(power + 1, most);
-    const double time = seconds([&] { ours(n); });
-    const double ratio = seconds([&] {
-                           theirs(n);
-                           dstl::synchronize();
-                         }) /
-                         time;
-    if (ratio < worst) std::tie(worst, worst_n, worst_time) = std::tuple(ratio, n, time);
-  }
-  report_speedup(work + ", n = " + std::to_string(worst_n), 1 / 1.05, worst_time,
-                 {"Thrust", worst * worst_time});
-}
-
 template <class T>
-void sweep(const std::string& type) {
-  const index most = gibibyte / dstl::detail::size_of<T> - 1;
-  dstl::vector<T> from = random_vector<short>(most + 1);
-  dstl::vector<T> to = from;
-  const auto in = from.begin() + 1;
-  const auto out = to.begin();
-  const T* x = in.get();
-  T* y = out.get();
+void sweep_passes() {
   const auto twice = [] DSTL_FN(T value) -> T { return value + value; };
+  const auto double_it = [] DSTL_FN(T & value) { value = value + value; };
+  const auto add = [] DSTL_FN(T x, T y) -> T { return x + y; };
   const auto is_small = [] DSTL_FN(T value) { return value < T(100); };
-  const auto on_gpu = thrust::device;
-  worst_size(
-      "transform, " + type, most, [&](index n) { dstl::transform(in, in + n, out, twice); },
-      [&](index n) { thrust::transform(on_gpu, x, x + n, y, twice); });
-  worst_size(
-      "reduce, " + type, most, [&](index n) { dstl::reduce(in, in + n, T(0)); },
-      [&](index n) { thrust::reduce(on_gpu, x, x + n, T(0)); });
-  worst_size(
-      "scan, " + type, most, [&](index n) { dstl::inclusive_scan(in, in + n, out); },
-      [&](index n) { thrust::inclusive_scan(on_gpu, x, x + n, y); });
-  worst_size(
-      "copy_if, " + type, most, [&](index n) { dstl::copy_if(in, in + n, out, is_small); },
-      [&](index n) { thrust::copy_if(on_gpu, x, x + n, y, is_small); });
+  const auto is_rare = [] DSTL_FN(T value) { return value < T(0); };
+  sweep<T> s;
+  s.compare(BOTH(transform, a, a + n, out, twice));
+  s.compare(BOTH(reduce, a, a + n, T(0)));
+  s.compare(BOTH(minmax_element, a, a + n));
+  s.compare(BOTH(inclusive_scan, a, a + n, out));
+  s.compare(BOTH(adjacent_difference, a, a + n, out, add));
+  s.compare(
+      "differences in place",
+      [&](auto /*a*/, auto /*b*/, auto out, index n) {
+        dstl::adjacent_difference(out, out + n, out, add);
+      },
+      [&](auto /*a*/, auto /*b*/, auto out, index n) {
+        thrust::adjacent_difference(thrust::device, out, out + n, out, add);
+      });
+  s.compare(BOTH(reverse_copy, a, a + n, out));
+  s.compare(BOTH(replace_copy_if, a, a + n, out, is_small, T(1)));
+  s.compare(BOTH(replace_if, out, out + n, is_rare, T(1)));
+  s.compare(BOTH(for_each, out, out + n, double_it));
+  s.compare(BOTH(reverse, out, out + n));
+  worst_size("vector(n, value), " + std::to_string(sizeof(T)) + " B", s.most,
+             {[](index n) { const dstl::vector<T> v(n, T(3)); },
+              [](index n) { const thrust::device_vector<T> v(n, T(3)); }});
 }
 
 struct product_of_pair {
@@ -94,28 +70,38 @@ void sweep_adaptors() {
   const auto ours = dstl::views::zip(a, b) | dstl::views::transform(product_of_pair{});
   const auto theirs = thrust::make_transform_iterator(thrust::make_zip_iterator(a.data(), b.data()),
                                                       product_of_pair{});
-  worst_size(
-      "reduce, zip and pipe", most, [&](index n) { dstl::reduce(ours | dstl::views::take(n)); },
-      [&](index n) { thrust::reduce(thrust::device, theirs, theirs + n); });
+  worst_size("reduce, zip and pipe", most,
+             {[&](index n) { dstl::reduce(ours | dstl::views::take(n)); },
+              [&](index n) { thrust::reduce(thrust::device, theirs, theirs + n); }});
+}
 
-  dstl::matrix<float, dstl::pitch_allocator<float>> narrow(most / 128, 24);
+void sweep_pitched(index columns) {
+  dstl::matrix<int, dstl::pitch_allocator<int>> narrow(gibibyte / 1024, columns);
+  randomise(narrow);
+  dstl::vector<int> out(narrow.size());
   const auto first = narrow.begin();
   const auto padded = dstl::detail::unwrap(first);
-  worst_size(
-      "reduce, pitched rows of 24", std::ssize(narrow),
-      [&](index n) { dstl::reduce(first, first + n); },
+  const auto compare = [&](const char* work, const sized_call& ours, const sized_call& theirs) {
+    worst_size(work + (", rows of " + std::to_string(columns)), std::ssize(narrow), {ours, theirs});
+  };
+  compare(
+      "reduce", [&](index n) { dstl::reduce(first, first + n); },
       [&](index n) { thrust::reduce(thrust::device, padded, padded + n); });
-  worst_size(
-      "copy, pitched rows of 24", std::ssize(narrow), [&](index n) { dstl::copy_n(first, n, b); },
-      [&](index n) { thrust::copy_n(thrust::device, padded, n, b.data()); });
+  compare(
+      "inclusive_scan", [&](index n) { dstl::inclusive_scan(first, first + n, out.begin()); },
+      [&](index n) { thrust::inclusive_scan(thrust::device, padded, padded + n, out.data()); });
+  compare(
+      "copy from", [&](index n) { dstl::copy_n(first, n, out); },
+      [&](index n) { thrust::copy_n(thrust::device, padded, n, out.data()); });
+  compare(
+      "copy to", [&](index n) { dstl::copy_n(out, n, first); },
+      [&](index n) { thrust::copy_n(thrust::device, out.data(), n, padded); });
 }
 
 const row x1("X1", [] {
-  sweep<short>("2 bytes");
-  sweep<double>("8 bytes");
-  sweep<words<3>>("12 bytes");
-  sweep<words<4>>("16 bytes");
+  for_each_type<DSTL_SWEEP_TYPES>([]<class T>(std::type_identity<T>) { sweep_passes<T>(); });
   sweep_adaptors();
+  for (const index columns : {3, 24, 35, 67}) sweep_pitched(columns);
 });
 
 }  // namespace
