@@ -49,7 +49,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(shapes_count_in_comparisons, T, matrices) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(empty_and_tall_matrices, T, matrices) {
-  for (const auto& [rows, columns] : {std::pair{0, 5}, {5, 0}, {100'000, 3}}) {
+  for (const auto& [rows, columns] :
+       {std::pair{0, 5}, {5, 0}, {is_small_run() ? 1000 : 100'000, 3}}) {
     T m(rows, columns, 1);
     const T copy = m;
     dstl::transform(copy, m, squared{});
