@@ -1,4 +1,5 @@
 #include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/reduce.hpp>
 #include <dstl/algorithm/replace.hpp>
 #include <dstl/algorithm/transform.hpp>
 
@@ -51,13 +52,14 @@ BOOST_AUTO_TEST_CASE(for_each_index_visits_each_position_once) {
 }
 
 BOOST_AUTO_TEST_CASE(rows_of_any_width_are_written_and_their_neighbours_are_not) {
-  for (const index width : {1, 3, 4, 7, 24, 63, 64, 65, 130}) {
+  for (const index width : {1, 3, 4, 7, 24, 383, 384, 385, 1030}) {
     for (const index left : {0, 1}) {
-      const auto input = random_values(300 * width);
-      pitched_matrix<int> device(300, width + 2, -1);
-      dstl::host_matrix<int> host(300, width + 2, -1);
-      dstl::transform(dstl::vector(input), device.sub_block({0, left}, {300, width}), squared{});
-      dstl::transform(input, host.sub_block({0, left}, {300, width}), squared{});
+      const auto input = random_values(90 * width);
+      pitched_matrix<int> device(90, width + 2, -1);
+      dstl::host_matrix<int> host(90, width + 2, -1);
+      dstl::transform(dstl::vector(input), device.sub_block({0, left}, {90, width}), squared{});
+      dstl::transform(input, host.sub_block({0, left}, {90, width}), squared{});
+      BOOST_TEST(dstl::reduce(device) == dstl::reduce(host));
       BOOST_TEST(holds(device, dstl::to_host(host)), width << " columns from " << left);
     }
   }

@@ -101,7 +101,7 @@ void sweep_pitched(index columns) {
 const row x1("X1", [] {
   for_each_type<DSTL_SWEEP_TYPES>([]<class T>(std::type_identity<T>) { sweep_passes<T>(); });
   sweep_adaptors();
-  for (const index columns : {3, 24, 35, 67}) sweep_pitched(columns);
+  for (const index columns : {3, 24, 67}) sweep_pitched(columns);
 });
 
 }  // namespace

@@ -96,7 +96,7 @@ class trial {
  public:
   template <class Case>
   trial(Case /*which*/, const options& how, index n)
-      : how_(how), n_(n), input_(random_values(rows() * columns)) {
+      : how_(how), n_(n), input_(random_values(rows() * columns())) {
     if (how.prepare != nullptr) how.prepare({input_.data(), n});
     expected_ = input_;
     const host_ranges r(expected_.data(), n);
@@ -108,8 +108,9 @@ class trial {
     if (how.settle != nullptr) how.settle(r, outcome_);
   }
 
-  static constexpr index columns = 67;
-  [[nodiscard]] index rows() const { return (4 * n_ + 8) / columns + 1; }
+  /// Kernels take short rows an element at a time, and long ones in packs.
+  [[nodiscard]] index columns() const { return n_ == 4097 ? 389 : 37; }
+  [[nodiscard]] index rows() const { return (4 * n_ + 8) / columns() + 1; }
   [[nodiscard]] index size() const { return n_; }
   [[nodiscard]] const std::vector<int>& input() const { return input_; }
 
@@ -197,7 +198,7 @@ void compare_with_std(const options& how = plain) {
 #endif
 
     if constexpr (Layouts == layouts::all) {
-      pitched_matrix<int> pitched(t.rows(), trial::columns, dstl::no_init);
+      pitched_matrix<int> pitched(t.rows(), t.columns(), dstl::no_init);
       check_each_kind<Case>(t, pitched.as_slice());
       dstl::matrix<int> two_columns(t.input().size(), 2, dstl::no_init);
       check_each_kind<Case>(t, two_columns.get_column(1));

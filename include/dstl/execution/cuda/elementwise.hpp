@@ -29,25 +29,18 @@ void launch_tiles(gpu_executor gpu, const Walk& walk, const Action& action,
   }
 }
 
-/// Takes no packs. A thread stores an unaligned or short pack an element at a time, and memory
-/// serves those stores far more slowly than the same ones from neighbouring threads.
-template <class Action, class... Iterators>
-void launch_unpacked(gpu_executor gpu, index n, const Action& action,
-                     const Iterators&... iterators) {
-  launch_tiles<pack_length<Iterators...>>(gpu, flat_walk<1>{n, 0}, action, iterators...);
-}
-
 /// Finding a row costs a division, which a longer batch pays for.
 template <class Action, class... Iterators>
 void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                         const Iterators&... iterators) {
-  auto walk = walk_over(n, iterators...);
-  if constexpr (decltype(walk)::divides) {
-    if (walk.has_many_short_pieces()) return launch_unpacked(gpu, n, action, iterators...);
-  }
-  constexpr int bytes =
-      pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (decltype(walk)::divides ? 2 : 1));
-  launch_tiles<batch_size<bytes, 4, Iterators...>>(gpu, walk, action, iterators...);
+  const auto launch_over = [&]<class Walk>(const Walk& walk) {
+    constexpr int bytes =
+        pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (Walk::divides ? 2 : 1));
+    constexpr int pieces_in_pack = pack_length<Iterators...> / Walk::length;
+    launch_tiles<batch_size<bytes, 4, Iterators...> * pieces_in_pack>(gpu, walk, action,
+                                                                      iterators...);
+  };
+  with_best_walk(n, launch_over, iterators...);
 }
 
 template <class F>
@@ -142,7 +135,9 @@ void exchange(gpu_executor gpu, index n, A a, B b) {
   const auto walk_a = aligned_walk<length>(n, a);
   const auto walk_b = aligned_walk<length>(n, b);
   if constexpr (length > 1 && !decltype(walk_a)::divides && !decltype(walk_b)::divides) {
-    if (walk_a.shift != walk_b.shift) return launch_unpacked(gpu, n, exchange_action{}, a, b);
+    // A pack that is out of line is stored piecemeal, and neighbouring threads do that better.
+    if (walk_a.shift != walk_b.shift)
+      return launch_tiles<length>(gpu, flat_walk<1>{n, 0}, exchange_action{}, a, b);
   }
   launch_elementwise(gpu, n, exchange_action{}, a, b);
 }

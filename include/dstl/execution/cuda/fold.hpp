@@ -172,21 +172,20 @@ struct store_at {
   }
 };
 
-template <class Folder, class... In>
-state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in) {
+template <class Walk, class Folder, class... In>
+state_of<Folder> fold_over(gpu_executor gpu, const Walk& walk, const Folder& folder, In... in) {
   using state = state_of<Folder>;
   static_assert(size_of<state> <= 1024, "dstl: a reduction's value can be 1,000 bytes at most");
   cuda_context& context = cuda_context::current();
   workspace_lease lease(context);
-  auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(context, walk, in...);
   // A few shares reach the host sooner than their blocks could meet.
   const bool delivers_shares =
       blocks == 1 || (merges_on_host<Folder> && blocks < fold_grid<state>(context) &&
                       blocks * size_of<state> <= workspace_lease::result_bytes);
   const store_at<state> result{static_cast<state*>(lease.result())};
-  launch(fold_kernel<decltype(walk), Folder, store_at<state>, In...>, blocks, gpu.stream, walk,
-         folder, delivers_shares ? nullptr : lease.meeting(gpu.stream), result, in...);
+  launch(fold_kernel<Walk, Folder, store_at<state>, In...>, blocks, gpu.stream, walk, folder,
+         delivers_shares ? nullptr : lease.meeting(gpu.stream), result, in...);
   wait(gpu.stream);
   state total = *result.address;
   if constexpr (merges_on_host<Folder>) {
@@ -197,18 +196,30 @@ state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in)
   return total;
 }
 
+template <class Folder, class... In>
+state_of<Folder> fold(gpu_executor gpu, index n, const Folder& folder, In... in) {
+  return with_best_walk(
+      n, [&](const auto& walk) { return fold_over(gpu, walk, folder, in...); }, in...);
+}
+
 /// Takes its meeting point in stream order, since the host does not learn when the kernel ends.
-template <class Folder, class Deliver, class... In>
-void fold_into(gpu_executor gpu, index n, const Folder& folder, const Deliver& deliver, In... in) {
+template <class Walk, class Folder, class Deliver, class... In>
+void launch_fold(gpu_executor gpu, const Walk& walk, const Folder& folder, const Deliver& deliver,
+                 In... in) {
   using state = state_of<Folder>;
-  auto walk = walk_over(n, in...);
   const index blocks = fold_blocks<state>(cuda_context::current(), walk, in...);
   const index points =
       1 + divide_up(blocks * tile_board<state>::bytes_per_tile, size_of<meeting_point>);
   const auto meeting = scratch<meeting_point>(gpu, blocks > 1 ? points : 0);
   if (blocks > 1) set_bytes(meeting.data(), 0, points * size_of<meeting_point>, gpu.stream);
-  launch(fold_kernel<decltype(walk), Folder, Deliver, In...>, blocks, gpu.stream, walk, folder,
+  launch(fold_kernel<Walk, Folder, Deliver, In...>, blocks, gpu.stream, walk, folder,
          meeting.data(), deliver, in...);
+}
+
+template <class Folder, class Deliver, class... In>
+void fold_into(gpu_executor gpu, index n, const Folder& folder, const Deliver& deliver, In... in) {
+  with_best_walk(
+      n, [&](const auto& walk) { launch_fold(gpu, walk, folder, deliver, in...); }, in...);
 }
 
 template <class T, class F>

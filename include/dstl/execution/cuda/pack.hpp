@@ -124,7 +124,7 @@ struct packer<I> {
   __device__ static pack<element, N> load(const I& it, index offset) {
     pack<element, N> loaded;
     const element* address = Whole ? address_of(it) + offset : address_of(it + offset);
-    if (Whole || is_whole_words<N>(it + offset, N)) {
+    if (Whole || is_one_word<N>(it + offset)) {
       unpack(*reinterpret_cast<const word<sizeof loaded>*>(address), loaded);
     } else if (within_row(it + offset, N)) {
 #pragma unroll
@@ -138,7 +138,7 @@ struct packer<I> {
   template <int N, bool Whole>
   __device__ static void store(const I& it, index offset, pack<element, N> values) {
     element* address = Whole ? address_of(it) + offset : address_of(it + offset);
-    if (Whole || is_whole_words<N>(it + offset, N)) {
+    if (Whole || is_one_word<N>(it + offset)) {
       word<sizeof values> bits;
       memcpy(&bits, static_cast<const void*>(&values), sizeof bits);
       if constexpr (std::is_class_v<element> && sizeof bits == pack_bytes) keep_padding(bits);
@@ -153,6 +153,10 @@ struct packer<I> {
   }
 
  private:
+  template <int N>
+  __device__ static bool is_one_word(const I& it) {
+    return N * sizeof(element) == alignof(element) || is_whole_words<N>(it, N);
+  }
   /// Takes the word by value, so that it is read with one instruction.
   template <class Word, int N>
   __device__ static void unpack(Word bits, pack<element, N>& to) {

@@ -62,7 +62,7 @@ struct row_walk {
   /// Whether the rows are short, and start or end within a pack.
   [[nodiscard]] bool has_many_short_pieces() const {
     const index columns = first.map().extents[I::rank - 1].value();
-    return pieces_per_row.value() <= 16 && pieces_per_row.value() * N != columns;
+    return columns * N <= 1536 && pieces_per_row.value() * N != columns;
   }
   [[nodiscard]] __device__ piece from(index i, index span) const {
     const division place = pieces_per_row.divide(i);
@@ -106,8 +106,19 @@ DSTL_FN auto walk_over(index n, const Iterators&... iterators) {
   return aligned_walk<pack_length<Iterators...>>(n, iterators...);
 }
 
+/// Calls `use(walk)`. A thread takes a short piece an element at a time, so where there would be
+/// many the walk has no packs, and neighbouring threads take neighbouring elements.
+template <class Use, class... Iterators>
+auto with_best_walk(index n, const Use& use, const Iterators&... iterators) {
+  const auto walk = walk_over(n, iterators...);
+  if constexpr (decltype(walk)::divides) {
+    if (walk.has_many_short_pieces()) return use(flat_walk<1>{n, 0});
+  }
+  return use(walk);
+}
+
 /// Gives `action` the `Count` pieces from `first`, `step` apart: as one batch where they are all
-/// aligned words, and else a pack or an element at a time.
+/// aligned words or single elements, and else a pack or an element at a time.
 template <int Count, class Walk, class Action, class... Iterators>
 __device__ void visit_pieces(const Walk& walk, index first, int step, Action& action,
                              const Iterators&... iterators) {
@@ -117,6 +128,10 @@ __device__ void visit_pieces(const Walk& walk, index first, int step, Action& ac
   if (all.end - all.begin == span && are_whole_words<length>(all.begin, span, iterators...)) {
     action(batch<length, Count, true>{all.begin, index{step} * length}, iterators...);
     return;
+  }
+  if constexpr (length == 1 && Count > 1) {
+    if (all.end - all.begin == span)
+      return action(batch<1, Count, false>{all.begin, step}, iterators...);
   }
 #pragma unroll 1
   for (int i = 0; i < Count; ++i) {
