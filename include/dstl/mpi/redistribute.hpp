@@ -4,17 +4,13 @@
 #include <dstl/memory/transfer.hpp>
 #include <dstl/mpi/collective.hpp>
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
 namespace dstl::detail {
 
+/// The user must say so: Open MPI 4.1's `MPIX_Query_cuda_support` says yes even when the transport
+/// in use would crash on a device pointer.
 inline bool mpi_takes_device_memory() {
-#if defined(DSTL_BACKEND_HOST)
+#if defined(DSTL_BACKEND_HOST) || defined(DSTL_CUDA_AWARE_MPI)
   return true;
-#elif defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
 #else
   return false;
 #endif
