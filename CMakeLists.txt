@@ -5,6 +5,9 @@ list(JOIN dstl_version . dstl_version)
 project(dstl VERSION ${dstl_version} LANGUAGES CXX
   DESCRIPTION "The standard library's containers and algorithms for CUDA device memory")
 
+if(PROJECT_IS_TOP_LEVEL)
+  option(MPI_CXX_SKIP_MPICXX "Leave out MPI's C++ bindings, which dstl does not use" ON)
+endif()
 set(dstl_include_dir ${PROJECT_SOURCE_DIR}/include)
 include(include/cmake/dstl-targets.cmake)
 
@@ -18,6 +21,7 @@ write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY AnyNewe
 install(DIRECTORY include/dstl include/ecuda DESTINATION include)
 install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-targets.cmake
   ${PROJECT_BINARY_DIR}/dstl-config-version.cmake DESTINATION share/cmake/dstl)
+install(FILES tools/dstl_gdb.py DESTINATION share/dstl)
 install(FILES LICENSE README.md DESTINATION share/doc/dstl)
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME dstl-${PROJECT_VERSION})
@@ -26,13 +30,13 @@ include(CPack)
 find_package(Doxygen QUIET)
 if(DOXYGEN_FOUND)
   add_custom_target(reference
-    COMMAND ${CMAKE_COMMAND} -E env DSTL_REFERENCE=${PROJECT_BINARY_DIR}/reference
-      ${DOXYGEN_EXECUTABLE} doc/Doxyfile
+    COMMAND ${CMAKE_COMMAND} -E env DOXYGEN=${DOXYGEN_EXECUTABLE}
+      python3 -B doc/reference/build.py ${PROJECT_BINARY_DIR}/reference
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 
 if(dstl_backend STREQUAL cuda)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
     set(CMAKE_CUDA_ARCHITECTURES 90)
   endif()
   enable_language(CUDA)
@@ -45,19 +49,29 @@ set(DSTL_SANITIZE "" CACHE STRING "Sanitizers for the project's own C++ code, as
 if(DSTL_SANITIZE)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${DSTL_SANITIZE}> $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize-recover=all>)
   add_link_options(-fsanitize=${DSTL_SANITIZE})
+  # These save a third of the compile time. A null pointer still faults, and dstl has no virtual functions.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=null,vptr>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
 
-# One of the project's own programs. On the host back end its .cu files are plain C++.
+option(DSTL_COVERAGE "Count the lines of primitive/ and simt/ that the project's own programs run, for gcov" OFF)
+if(DSTL_COVERAGE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--coverage>
+    "$<$<COMPILE_LANGUAGE:CXX>:-fprofile-filter-files=dstl/(primitive|simt)/>")
+  add_link_options(--coverage)
+endif()
+
+# One of the project's own programs. Without CUDA its .cu files are plain C++.
 function(dstl_add_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE dstl::dstl)
+  target_link_libraries(${name} PRIVATE dstl::strict)
   target_compile_options(${name} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>)
   if(DSTL_WARNINGS_AS_ERRORS)
     target_compile_options(${name} PRIVATE
       $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
   endif()
-  if(dstl_backend STREQUAL host)
+  if(NOT dstl_backend STREQUAL cuda)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   endif()
 endfunction()

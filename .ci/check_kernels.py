@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-KERNEL = re.compile(r"^(_ZL?\d+__device_stub_)?_ZN4dstl6detailL?\d+([a-z][a-z_]*_kernel)I")
+KERNEL = re.compile(r"^(_ZL?\d+__device_stub_)?_ZN4dstl6detailL?\d+(?!launch_)([a-z][a-z_]*_kernel)I")
 
 
 def kernels_without_code(path):

@@ -3,23 +3,41 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["runtime", "iterator", "memory", "execution", "algorithm", "container", "segmented",
-          "sparse", "io", "mpi"]
+LAYERS = ["utility", "runtime", "iterator", "memory", "simt", "execution", "primitive", "dispatch",
+          "algorithm", "container", "segmented", "ranges", "sparse", "random", "io", "mpi"]
+
+# What code may hold, and the only places that may hold it.
+CONFINED = [
+    (r"\b__global__\b", "a kernel", ("primitive/", "runtime/simulator/")),
+    (r"\basm\b", "asm", ("simt/",)),
+    (r"\b__shfl\w*", "a raw shuffle", ("simt/intrinsics.hpp", "runtime/simulator/")),
+    (r"\b__shared__\b", "raw shared memory", ("simt/intrinsics.hpp", "runtime/simulator/")),
+    # If the user has a template of that name, nvcc reads the `<` as the start of its arguments.
+    (r"(\.|->)\w+ < ", "a member before `<`", ()),
+    (r"SIMULATOR|simulator", "a test for the simulator", ("runtime/", "simt/")),
+]
 
 
 def layer_problems():
-    for rank, layer in enumerate(LAYERS):
-        for header in Path("include/dstl", layer).rglob("*.hpp"):
-            text = header.read_text()
-            for included in re.findall(r"#include <dstl/([\w.]+)", text):
-                if included not in LAYERS[:rank + 1]:
-                    yield f"{header} includes from {included}, which comes after it"
-            if "__global__" in re.sub(r"//.*", "", text) and "execution/cuda" not in str(header):
-                yield f"{header} has a kernel outside execution/cuda"
+    for header in Path("include/dstl").glob("*/**/*.hpp"):
+        name = header.relative_to("include/dstl").as_posix()
+        layer = name.split("/")[0]
+        if layer not in LAYERS:
+            yield f"{header} is in a folder that has no place in the order of layers"
+            continue
+        code = re.sub(r'//.*|"[^"\n]*"', "", header.read_text())
+        for included in re.findall(r"#include <dstl/([\w.]+)", code):
+            if included not in LAYERS[:LAYERS.index(layer) + 1]:
+                yield f"{header} includes from {included}, which comes after it"
+        for pattern, what, places in CONFINED:
+            if re.search(pattern, code) and not name.startswith(places):
+                yield f"{header} has {what}, which belongs in {' or '.join(places) or 'no header'}"
 
 
 def macro_problems():
     for header in Path("include/dstl").rglob("*.hpp"):
+        if header.match("runtime/simulator/language.hpp"):  # It defines CUDA's keywords.
+            continue
         for name in re.findall(r"#\s*define\s+(?!DSTL_)(\w+)", header.read_text()):
             yield f"{header} defines {name}, without the DSTL_ prefix"
 

@@ -1,9 +1,9 @@
-# Defines dstl::dstl, and dstl::mpi where MPI is found, for the headers in ${dstl_include_dir}.
+# Defines dstl::dstl, dstl::strict, and dstl::mpi where MPI is found, for the headers in ${dstl_include_dir}.
 
-set(DSTL_BACKEND auto CACHE STRING "Where device memory lives: cuda, host, or auto")
-set_property(CACHE DSTL_BACKEND PROPERTY STRINGS auto cuda host)
-if(NOT DSTL_BACKEND MATCHES "^(auto|cuda|host)$")
-  message(FATAL_ERROR "DSTL_BACKEND is '${DSTL_BACKEND}'; it must be cuda, host or auto")
+set(DSTL_BACKEND auto CACHE STRING "Where device memory lives: cuda, simulator, host, or auto")
+set_property(CACHE DSTL_BACKEND PROPERTY STRINGS auto cuda simulator host)
+if(NOT DSTL_BACKEND MATCHES "^(auto|cuda|simulator|host)$")
+  message(FATAL_ERROR "DSTL_BACKEND is '${DSTL_BACKEND}'; it must be cuda, simulator, host or auto")
 endif()
 
 set(dstl_backend ${DSTL_BACKEND})
@@ -18,10 +18,19 @@ if(dstl_backend STREQUAL auto)
 endif()
 message(STATUS "dstl back end: ${dstl_backend}")
 
-# Not an imported target: as system headers, dstl's would lose nvcc's check for host code in kernels.
+# Imported, so that a library that links it can export itself.
+function(dstl_add_public_target name)
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  set_target_properties(${name} PROPERTIES
+    INTERFACE_LINK_LIBRARIES "${ARGN}" IMPORTED_NO_SYSTEM TRUE SYSTEM FALSE)
+endfunction()
+
 add_library(dstl INTERFACE)
-add_library(dstl::dstl ALIAS dstl)
-target_include_directories(dstl INTERFACE ${dstl_include_dir})
+dstl_add_public_target(dstl::dstl dstl)
+# As system headers, dstl's would lose nvcc's check for host code in kernels. CMake makes system
+# headers of whatever comes through another package's target, so CUDA gets the path as an option.
+target_include_directories(dstl INTERFACE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${dstl_include_dir}>")
+target_compile_options(dstl INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-I${dstl_include_dir}>")
 target_compile_features(dstl INTERFACE cxx_std_20)
 find_package(Threads REQUIRED)
 target_link_libraries(dstl INTERFACE Threads::Threads)
@@ -36,16 +45,31 @@ endif()
 
 if(dstl_backend STREQUAL cuda)
   find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(dstl INTERFACE CUDA::cudart_static)
+  # The runtime that the linking target asks for, since a program must have only one.
+  set(dstl_runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>")
+  target_link_libraries(dstl INTERFACE CUDA::toolkit
+    "$<$<STREQUAL:${dstl_runtime},SHARED>:CUDA::cudart>"
+    "$<$<OR:$<STREQUAL:${dstl_runtime},STATIC>,$<STREQUAL:${dstl_runtime},>>:CUDA::cudart_static>")
+elseif(dstl_backend STREQUAL simulator)
+  find_package(Boost 1.69 CONFIG QUIET COMPONENTS context)
+  if(NOT TARGET Boost::context)
+    message(FATAL_ERROR "dstl's simulator needs Boost.Context (on Debian, libboost-context-dev)")
+  endif()
+  target_link_libraries(dstl INTERFACE Boost::context)
+  target_compile_definitions(dstl INTERFACE DSTL_BACKEND_SIMULATOR)
 else()
   target_compile_definitions(dstl INTERFACE DSTL_BACKEND_HOST)
 endif()
 
+# nvcc only warns of a host function called from device code, and the kernel then computes rubbish.
+dstl_add_public_target(dstl::strict dstl::dstl)
+target_compile_options(dstl::strict INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--diag-error=20011,20013,20014,20015>")
+
 # dstl::mpi exists where MPI does. Nothing else needs it.
-set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
   add_library(dstl_mpi INTERFACE)
-  add_library(dstl::mpi ALIAS dstl_mpi)
+  dstl_add_public_target(dstl::mpi dstl_mpi)
   target_link_libraries(dstl_mpi INTERFACE dstl::dstl MPI::MPI_CXX)
 endif()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/algorithm/binary_search.hpp>
+#include <dstl/algorithm/by_key.hpp>
 #include <dstl/algorithm/compare.hpp>
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/count.hpp>
@@ -10,6 +11,7 @@
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/gather.hpp>
 #include <dstl/algorithm/heap.hpp>
+#include <dstl/algorithm/masked.hpp>
 #include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/partial_sort.hpp>

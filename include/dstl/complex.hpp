@@ -3,13 +3,15 @@
 
 #include <complex>
 
-#ifndef DSTL_BACKEND_HOST
+#include <dstl/runtime/config.hpp>
+
+#ifdef DSTL_BACKEND_CUDA
 #include <cuda/std/complex>
 #endif
 
 namespace dstl {
 
-#ifdef DSTL_BACKEND_HOST
+#ifndef DSTL_BACKEND_CUDA
 using std::complex;
 #else
 using ::cuda::std::complex;

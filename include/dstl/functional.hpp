@@ -1,4 +1,4 @@
 // Function objects that kernels can call.
 #pragma once
 
-#include <dstl/execution/functional.hpp>
+#include <dstl/utility/functional.hpp>

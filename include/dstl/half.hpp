@@ -1,13 +1,16 @@
-// dstl::half: a 16-bit floating-point element under one name on both back ends.
+// dstl::half: a 16-bit floating-point element under one name on every back end.
 #pragma once
 
-#ifndef DSTL_BACKEND_HOST
+#include <dstl/runtime/config.hpp>
+
+#ifdef DSTL_BACKEND_CUDA
 #include <cuda_fp16.h>
 #endif
 
 namespace dstl {
 
-#ifndef DSTL_BACKEND_HOST
+#ifdef DSTL_BACKEND_CUDA
+/// A 16-bit floating-point element: CUDA's `__half`, or else the compiler's `_Float16`.
 using half = __half;
 #elif defined(__FLT16_MAX__)
 using half = _Float16;

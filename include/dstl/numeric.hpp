@@ -7,3 +7,4 @@
 #include <dstl/algorithm/reduce_by_key.hpp>
 #include <dstl/algorithm/scalar.hpp>
 #include <dstl/algorithm/scan.hpp>
+#include <dstl/algorithm/scan_by_key.hpp>

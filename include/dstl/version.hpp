@@ -2,8 +2,11 @@
 #pragma once
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for #if.
+/// The first part of the version.
 #define DSTL_VERSION_MAJOR 0
-#define DSTL_VERSION_MINOR 1
+/// The second part.
+#define DSTL_VERSION_MINOR 2
+/// The third part.
 #define DSTL_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 

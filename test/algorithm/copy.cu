@@ -4,16 +4,9 @@
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/iterator.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-AS_STD_ON_ALL_LAYOUTS(copy, plain, r.a, r.a_end, r.out)
-ALSO_AS_STD(copy_to_the_left, copy, plain, r.a, r.a_end, r.a - 1)
-AS_STD(copy_n, plain, r.a, r.n, r.out)
-AS_STD_ON_ALL_LAYOUTS(copy_backward, plain, r.a, r.a_end, r.a_end + 2)
-AS_STD(move, plain, r.a, r.a_end, r.out)
-AS_STD(move_backward, plain, r.a, r.a_end, r.out_end)
 
 BOOST_AUTO_TEST_CASE(copy_converts_in_every_direction) {
   const std::vector<double> host{1.9, -1.9};

@@ -1,28 +1,15 @@
 #include <cmath>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/fill.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
 
-struct seven {
-  DSTL_FN int operator()() const { return 7; }
-};
-struct counter {
-  int next = 0;
-  DSTL_FN int operator()() { return next += 2; }
-};
+using filled_types = boost::mpl::list<std::uint8_t, short, double, twelve_bytes>;
 
-AS_STD_ON_ALL_LAYOUTS(fill, plain, r.a, r.a_end, 7)
-AS_STD(fill_n, plain, r.out, r.n, 7)
-AS_STD(generate, plain, r.a, r.a_end, counter{})
-AS_STD(generate_n, plain, r.out, r.n, seven{})
-AS_STD(iota, plain, r.a, r.a_end, -5)
-
-using element_types = boost::mpl::list<std::uint8_t, short, double, twelve_bytes>;
-
-BOOST_AUTO_TEST_CASE_TEMPLATE(fill_stays_within_part_of_a_pitched_matrix, T, element_types) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(fill_stays_within_part_of_a_pitched_matrix, T, filled_types) {
   pitched_matrix<T> m(9, 45, T(1));
   dstl::fill(m.begin() + 7, m.end() - 50, T(2));
   std::vector<T> expected(m.size(), T(1));

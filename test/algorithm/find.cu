@@ -1,26 +1,12 @@
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/find.hpp>
 #include <dstl/algorithm/search.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-AS_STD_ON_ALL_LAYOUTS(find, plain, r.a, r.a_end, 7)
-ALSO_AS_STD(find_of_nothing, find, plain, r.a, r.a_end, -1)
-AS_STD(find_if, sorted, r.a, r.a_end, is_large{})
-AS_STD(find_if_not, plain, r.a, r.a_end, is_odd{})
-AS_STD(all_of, plain, r.a, r.a_end, is_odd{})
-AS_STD(any_of, plain, r.a, r.a_end, is_large{})
-AS_STD(none_of, plain, r.a, r.a_end, is_large{})
-AS_STD(adjacent_find, plain, r.a, r.a_end)
-AS_STD(count, plain, r.a, r.a_end, 7)
-AS_STD_ON_ALL_LAYOUTS(count_if, plain, r.a, r.a_end, is_odd{})
-AS_STD(search, plain, r.a, r.a_end, r.b, r.b + r.n % 4, same_tens{})
-AS_STD(find_end, plain, r.a, r.a_end, r.b, r.b + r.n % 4, same_tens{})
-AS_STD(search_n, plain, r.a, r.a_end, r.n % 4, 15, same_tens{})
-AS_STD(find_first_of, plain, r.a, r.a_end, r.b, r.b + r.n % 4)
 
 BOOST_AUTO_TEST_CASE(contains_and_contains_only) {
   const dstl::vector<int> none;
@@ -52,6 +38,22 @@ BOOST_AUTO_TEST_CASE(padding_is_never_data) {
   inner(2, 40) = 7;
   BOOST_TEST((dstl::find(inner.begin() + 3, inner.end() - 2, twelve_bytes(7)) - inner.begin()) ==
              2 * 41 + 40);
+}
+
+BOOST_AUTO_TEST_CASE(search_n_finds_long_runs_at_any_place) {
+  for (const index length : {511, 512, 513, 1500}) {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+      std::vector<int> host;
+      for (const int shortfall : random_values(8, 12, seed)) {
+        host.insert(host.end(), length + 1 - shortfall * shortfall, 7);
+        host.push_back(0);
+      }
+      if (seed % 2 == 0) host.insert(host.end(), length - seed / 4, 7);
+      const dstl::vector<int> v(host);
+      BOOST_TEST((dstl::search_n(v, length, 7) - v.begin()) ==
+                 (std::search_n(host.begin(), host.end(), length, 7) - host.begin()));
+    }
+  }
 }
 
 }  // namespace test

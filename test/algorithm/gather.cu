@@ -1,38 +1,10 @@
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/gather.hpp>
+#include <dstl/algorithm/masked.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-inline void make_permutation(const host_ranges& r) {
-  std::iota(r.b, r.b_end, 0);
-  std::shuffle(r.b, r.b_end, std::minstd_rand(7));
-}
-
-struct every_call {
-  static void expected(const host_ranges& r) {
-    std::vector<int> x(r.a, r.a_end);
-    for (index i = 0; i < r.n; ++i) {
-      r.out[i] = x[r.b[i]];
-      r.out[r.n + r.b[i]] = static_cast<int>(i);
-      r.a[r.b[i]] = x[i];
-    }
-  }
-  DSTL_EITHER_SIDE
-  template <class I, class... Executor>
-  DSTL_FN static void actual(const ranges<I>& r, Executor... executor) {
-    dstl::gather(executor..., r.b, r.b_end, r.a, r.out);
-    dstl::invert_permutation(executor..., r.b, r.b_end, r.out + r.n);
-    dstl::scatter(executor..., r.out, r.out + r.n, r.b, r.a);
-    dstl::unpermute(executor..., r.a, r.a_end, r.b, dstl::no_check);
-    dstl::permute(executor..., r.a, r.a_end, r.b, dstl::no_check);
-    dstl::permute(executor..., r.a, r.a_end, r.b);
-  }
-};
-BOOST_AUTO_TEST_CASE(all_agree_with_plain_loops) {
-  compare_with_std<every_call>({.prepare = make_permutation, .largest = 4097});
-}
 
 BOOST_AUTO_TEST_CASE(a_small_permutation) {
   dstl::vector<int> p{2, 0, 3, 1};
@@ -56,6 +28,30 @@ BOOST_AUTO_TEST_CASE(bad_indices_change_nothing) {
                         mentions("index 3"));
   BOOST_CHECK_THROW(dstl::gather(dstl::vector{0, -1}, dstl::vector{1, 2}, x), std::out_of_range);
   BOOST_TEST(holds(x, {10, 20, 30}));
+}
+
+BOOST_AUTO_TEST_CASE(only_chosen_indices_are_checked) {
+  dstl::vector<int> x{10, 20, 30};
+  const std::vector<int> indices{2, 7, -1};
+  BOOST_CHECK_EXCEPTION(dstl::gather_where(indices, std::vector{1, 0, 1}, x, x), std::out_of_range,
+                        mentions("index -1"));
+  BOOST_CHECK_EXCEPTION(dstl::scatter_where(x, indices, std::vector{1, 1, 0}, x), std::out_of_range,
+                        mentions("index 7"));
+  dstl::gather_where(indices, std::vector{true, false, false}, x, x);
+  BOOST_TEST(holds(x, {30, 20, 30}));
+}
+
+BOOST_AUTO_TEST_CASE(whole_rows_and_columns_move) {
+  dstl::matrix<int> m{{1, 2}, {3, 4}, {5, 6}};
+  pitched_matrix<double> chosen(4, 2);
+  dstl::gather(dstl::vector{2, 0, 2, 1}, m.rows(), chosen.rows());
+  BOOST_TEST(holds(chosen, {5, 6, 1, 2, 5, 6, 3, 4}));
+  dstl::scatter(m.rows(), std::vector{1, 2, 0}, m.rows());
+  BOOST_TEST(holds(m, {5, 6, 1, 2, 3, 4}));
+  dstl::gather(std::vector{1, 0}, m.columns(), m.columns());
+  BOOST_CHECK_THROW(dstl::gather(std::vector{3}, m.rows(), m.rows()), std::out_of_range);
+  BOOST_CHECK_THROW(dstl::gather(std::vector{0}, m.rows(), m.columns()), std::invalid_argument);
+  BOOST_TEST(holds(m, {6, 5, 2, 1, 4, 3}));
 }
 
 }  // namespace test

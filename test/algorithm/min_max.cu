@@ -1,15 +1,12 @@
 #include <cmath>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/iterator.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-AS_STD(min_element, plain, r.a, r.a_end)
-AS_STD_ON_ALL_LAYOUTS(max_element, plain, r.a, r.a_end, by_tens{})
-AS_STD(minmax_element, plain, r.a, r.a_end)
 
 template <class T>
 std::vector<index> extremes(const dstl::vector<T>& v) {
@@ -30,9 +27,9 @@ BOOST_AUTO_TEST_CASE(ties_infinities_and_nans) {
   BOOST_TEST(same(extremes(v), {500, 90'000, 500, 90'000}));
 }
 
-using element_types = boost::mpl::list<std::uint8_t, huge_record>;
+using compared_types = boost::mpl::list<std::uint8_t, huge_record>;
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_other_types, T, element_types) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_other_types, T, compared_types) {
   const auto host = random_values<T>(20'001, 250);
   const auto [least, greatest] = std::minmax_element(host.begin(), host.end());
   const index first_greatest = std::max_element(host.begin(), host.end()) - host.begin();

@@ -1,37 +1,10 @@
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/partition.hpp>
 #include <dstl/algorithm/remove.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-inline void clear_the_rest(const host_ranges& r, outcome end) {
-  std::fill(r.arena + end.first, r.a_end, 0);
-}
-constexpr options up_to_the_end{.settle = clear_the_rest};
-
-inline void sort_each_part(const host_ranges& r, outcome split) {
-  std::sort(r.a, r.arena + split.first);
-  std::sort(r.arena + split.first, r.a_end);
-}
-constexpr options in_any_order{.settle = sort_each_part};
-
-inline void partition_even_sizes(const host_ranges& r) {
-  std::partition(r.a + r.n % 2 * (r.n / 2), r.a_end, is_odd{});
-}
-constexpr options some_partitioned{.prepare = partition_even_sizes};
-
-AS_STD_ON_ALL_LAYOUTS(copy_if, plain, r.a, r.a_end, r.out, is_odd{})
-AS_STD(remove, up_to_the_end, r.a, r.a_end, 7)
-AS_STD(remove_if, up_to_the_end, r.a, r.a_end, is_odd{})
-AS_STD(remove_copy, plain, r.a, r.a_end, r.out, 7)
-AS_STD(remove_copy_if, plain, r.a, r.a_end, r.out, is_odd{})
-AS_STD_ON_ALL_LAYOUTS(unique, up_to_the_end, r.a, r.a_end, same_tens{})
-AS_STD(unique_copy, sorted, r.a, r.a_end, r.out)
-AS_STD_ON_ALL_LAYOUTS(partition, in_any_order, r.a, r.a_end, is_odd{})
-AS_STD(stable_partition, plain, r.a, r.a_end, is_odd{})
-AS_STD(partition_copy, plain, r.a, r.a_end, r.out, r.out + r.n, is_odd{})
-AS_STD(is_partitioned, some_partitioned, r.a, r.a_end, is_odd{})
 
 BOOST_AUTO_TEST_CASE(an_output_need_only_hold_what_is_kept) {
   const std::vector<int> host{1, 2, 3, 4, 5};

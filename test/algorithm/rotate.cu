@@ -1,41 +1,13 @@
 #include <map>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/rotate.hpp>
 #include <dstl/algorithm/shuffle.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-inline void clear_after(const host_ranges& r, outcome end) {
-  std::fill(r.arena + end.first, r.a_end, 0);
-}
-inline void clear_before(const host_ranges& r, outcome begin) {
-  std::fill(r.a, r.arena + begin.first, 0);
-}
-constexpr options up_to_the_end{.settle = clear_after};
-constexpr options from_the_beginning{.settle = clear_before};
-
-inline void sort_input(const host_ranges& r, outcome /*none*/) { std::sort(r.a, r.a_end); }
-constexpr options in_any_order{.settle = sort_input};
-
-inline void number_input(const host_ranges& r) { std::iota(r.a, r.a_end, 0); }
-inline void check_sample(const host_ranges& r, outcome end) {
-  BOOST_TEST(std::includes(r.a, r.a_end, r.out, r.arena + end.first));
-  std::fill(r.out, r.arena + end.first, 0);
-}
-constexpr options any_subset{.prepare = number_input, .settle = check_sample};
-
-AS_STD_ON_ALL_LAYOUTS(reverse, plain, r.a, r.a_end)
-AS_STD(reverse_copy, plain, r.a, r.a_end, r.out)
-AS_STD_ON_ALL_LAYOUTS(rotate, plain, r.a, r.middle, r.a_end)
-AS_STD(rotate_copy, plain, r.a, r.middle, r.a_end, r.out)
-AS_STD_ON_ALL_LAYOUTS(shift_left, up_to_the_end, r.a, r.a_end, r.n % 5)
-AS_STD(shift_right, from_the_beginning, r.a, r.a_end, r.n % 5)
-AS_STD(swap_ranges, plain, r.a, r.a_end, r.b)
-AS_STD(shuffle, in_any_order, r.a, r.a_end, dstl::random_engine(3))
-AS_STD(sample, any_subset, r.a, r.a_end, r.out, r.n / 3 + 2, dstl::random_engine(3))
 
 BOOST_AUTO_TEST_CASE(a_middle_outside_the_range_throws) {
   dstl::vector<int> v{1, 2, 3, 4};

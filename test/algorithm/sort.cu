@@ -1,38 +1,13 @@
 #include <cmath>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/rotate.hpp>
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/iterator.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-inline void sort_most(const host_ranges& r) { std::sort(r.a, r.a_end - r.n % 2 * (r.n / 4)); }
-constexpr options mostly_sorted{.prepare = sort_most};
-
-AS_STD_ON_ALL_LAYOUTS(sort, plain, r.a, r.a_end)
-ALSO_AS_STD(sort_descending, sort, plain, r.a, r.a_end, std::greater<>{})
-AS_STD_ON_ALL_LAYOUTS(stable_sort, plain, r.a, r.a_end, by_tens{})
-AS_STD(is_sorted, mostly_sorted, r.a, r.a_end)
-AS_STD(is_sorted_until, mostly_sorted, r.a, r.a_end, by_tens{})
-
-struct stable_sort_by_key_call {
-  static void expected(const host_ranges& r) {
-    std::vector<std::pair<int, int>> pairs(r.n);
-    for (index i = 0; i < r.n; ++i) pairs[i] = {r.a[i], r.b[i]};
-    std::stable_sort(pairs.begin(), pairs.end(), [](auto x, auto y) { return x.first < y.first; });
-    for (index i = 0; i < r.n; ++i) std::tie(r.a[i], r.b[i]) = pairs[i];
-  }
-  DSTL_EITHER_SIDE
-  template <class I, class... Executor>
-  DSTL_FN static void actual(const ranges<I>& r, Executor... executor) {
-    dstl::stable_sort_by_key(executor..., r.a, r.a_end, r.b);
-  }
-};
-BOOST_AUTO_TEST_CASE(stable_sort_by_key_moves_values_with_keys) {
-  compare_with_std<stable_sort_by_key_call>();
-}
 
 BOOST_AUTO_TEST_CASE(sort_by_key_takes_a_comparison_and_host_values) {
   dstl::vector<int> keys{25, 3, 17};

@@ -1,24 +1,11 @@
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/reduce.hpp>
-#include <dstl/algorithm/replace.hpp>
 #include <dstl/algorithm/transform.hpp>
 
-#include "support/compare_with_std.hpp"
+#include "support/common.hpp"
 
 namespace test {
-
-struct doubler {
-  DSTL_FN void operator()(int& x) const { x *= 2; }
-};
-
-AS_STD_ON_ALL_LAYOUTS(transform, plain, r.a, r.a_end, r.out, squared{})
-ALSO_AS_STD(binary_transform_in_place, transform, plain, r.a, r.a_end, r.b, r.a, std::minus<>{})
-AS_STD(replace, plain, r.a, r.a_end, 7, -1)
-AS_STD_ON_ALL_LAYOUTS(replace_if, plain, r.a, r.a_end, is_odd{}, -1)
-AS_STD(replace_copy, plain, r.a, r.a_end, r.out, 7, -1)
-AS_STD(replace_copy_if, plain, r.a, r.a_end, r.out, is_odd{}, -1)
-AS_STD_ON_ALL_LAYOUTS(for_each, plain, r.a, r.a_end, doubler{})
-AS_STD(for_each_n, plain, r.a, r.n, doubler{})
 
 BOOST_AUTO_TEST_CASE(transform_changes_type_at_any_alignment) {
   const auto bytes = random_values<std::uint8_t>(5000, 256);

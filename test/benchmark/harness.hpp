@@ -6,10 +6,10 @@
 #include <string>
 
 #include <dstl/algorithm/transform.hpp>
-#include <dstl/execution/hash.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/matrix.hpp>
 #include <dstl/runtime.hpp>
+#include <dstl/utility/hash.hpp>
 #include <dstl/vector.hpp>
 
 namespace bench {

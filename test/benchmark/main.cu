@@ -1,9 +1,11 @@
-// Runs the rows whose names start with any argument, or all of them.
+// Runs the rows that the arguments name, whole or by their letter, or else all of them.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <utility>
 #include <vector>
+
+#include <cub/version.cuh>
 
 #include "harness.hpp"
 
@@ -101,12 +103,17 @@ void require(bool is_right, const std::string& work) {
 
 int main(int argc, char** argv) try {
   using namespace bench;
-  std::printf("%s: C = %.0f GB/s, L = %.2f us\n", dstl::device().name().c_str(),
-              ceiling().copy / 1e9, ceiling().launch * 1e6);
+  std::printf("%s: C = %.0f GB/s, L = %.2f us, CUB and Thrust %d.%d.%d\n",
+              dstl::device().name().c_str(), ceiling().copy / 1e9, ceiling().launch * 1e6,
+              CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
   std::printf("%-3s %-44s %14s %9s  %-22s %s\n", "row", "work", "time", "dstl", "peer", "target");
-  std::sort(rows().begin(), rows().end());
+  std::ranges::sort(rows(), {}, [](const auto& each) {
+    return std::pair(each.first[0], std::stoi(each.first.substr(1)));
+  });
   for (const auto& [name, run] : rows()) {
-    const auto is_asked = [&name](const char* prefix) { return name.starts_with(prefix); };
+    const auto is_asked = [&name](const char* asked) {
+      return name == asked || name.substr(0, 1) == asked;
+    };
     current_row = name.c_str();
     if (argc == 1 || std::any_of(argv + 1, argv + argc, is_asked)) run();
   }

@@ -2,6 +2,7 @@
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/reduce.hpp>
+#include <dstl/launch.hpp>
 #include <dstl/view.hpp>
 
 #include "support/common.hpp"
@@ -68,7 +69,7 @@ BOOST_AUTO_TEST_CASE(rows_are_a_range_for_algorithms_too) {
   BOOST_TEST(holds(m, {1, 0, 0, 2}));
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_HAS_KERNELS
 __global__ void add_column(dstl::matrix<int>::const_column_type column, dstl::view<int> total) {
   atomicAdd(&total[0], column[threadIdx.x]);
 }
@@ -76,7 +77,7 @@ __global__ void add_column(dstl::matrix<int>::const_column_type column, dstl::vi
 BOOST_AUTO_TEST_CASE(containers_and_slices_pass_to_kernels) {
   const dstl::matrix<int> m{{1, 2}, {3, 4}};
   dstl::vector<int> total(1);
-  add_column<<<1, 2>>>(m.get_column(1), total);
+  dstl::launch(add_column, 1, 2, m.get_column(1), total);
   BOOST_TEST(total[0] == 6);
 }
 

@@ -6,9 +6,9 @@
 
 namespace test {
 
-using element_types = boost::mpl::list<std::uint8_t, float, twelve_bytes, huge_record>;
+using transposed_types = boost::mpl::list<std::uint8_t, float, twelve_bytes, huge_record>;
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(every_shape, T, element_types) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_shape, T, transposed_types) {
   for (const auto& [rows, columns] :
        {std::pair{0, 3}, {1, 70}, {64, 64}, {65, 131}, {3000, 3}, {2, 2100}, {17, 300}}) {
     const auto values = random_values<T>(rows * columns);

@@ -10,6 +10,14 @@ set_target_properties(cuda_nvcc_first PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 dstl_add_test(cuda_gcc_first mixed_gcc.cpp mixed.cu)
 target_compile_options(cuda_gcc_first PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
 
+# Relocatable and debug code have other limits on registers, and the last flag changes what compiles.
+dstl_add_test(cuda_relocatable ../segmented/sort.cu)
+dstl_add_test(cuda_relocatable_debug ../algorithm/find.cu)
+set_target_properties(cuda_relocatable cuda_relocatable_debug PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+target_compile_options(cuda_relocatable_debug PRIVATE -G)
+dstl_add_test(cuda_relaxed_constexpr host_code.cu)
+target_compile_options(cuda_relaxed_constexpr PRIVATE --expt-relaxed-constexpr)
+
 # The first library exports its copy of dstl, and the second hides it.
 foreach(library IN ITEMS first second)
   add_library(${library}_library SHARED library.cu)
@@ -21,11 +29,12 @@ set_target_properties(second_library PROPERTIES CUDA_VISIBILITY_PRESET hidden)
 dstl_add_program(lifetime lifetime.cu)
 target_link_libraries(lifetime PRIVATE test_main first_library second_library)
 target_compile_definitions(lifetime PRIVATE DSTL_CHECKED)
-foreach(case IN ITEMS containers_outlive_main a_reset_between_two_uses a_function_faults
+foreach(case IN ITEMS containers_outlive_main a_reset_between_two_uses a_reset_loses_no_memory
+    a_function_faults
     a_bad_index_in_a_kernel a_device_pointer_as_host_memory no_room_for_scratch two_shared_libraries)
   add_test(NAME cuda_${case} COMMAND lifetime --run_test=${case})
   set_tests_properties(cuda_${case} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
-set_tests_properties(cuda_no_room_for_scratch cuda_large PROPERTIES RUN_SERIAL ON)
+set_tests_properties(cuda_a_reset_loses_no_memory cuda_no_room_for_scratch cuda_large PROPERTIES RUN_SERIAL ON)
 set_tests_properties(cuda_a_bad_index_in_a_kernel PROPERTIES
   PASS_REGULAR_EXPRESSION "index 7 is out of range for extent 3")

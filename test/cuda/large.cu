@@ -1,6 +1,7 @@
 #include <dstl/algorithm.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/numeric.hpp>
+#include <dstl/runtime.hpp>
 #include <dstl/segmented.hpp>
 #include <dstl/select.hpp>
 
@@ -16,7 +17,7 @@ boost::test_tools::assertion_result has_room(boost::unit_test::test_unit_id /*te
   std::size_t free = 0;
   std::size_t total = 0;
   dstl::check(cudaMemGetInfo(&free, &total));
-  return free > 4 * n && !is_small_run();
+  return free > 9 * n && !is_small_run();
 }
 
 BOOST_AUTO_TEST_CASE(more_than_four_billion_elements, *boost::unit_test::precondition(has_room)) {
@@ -59,6 +60,67 @@ BOOST_AUTO_TEST_CASE(more_than_four_billion_elements, *boost::unit_test::precond
   dstl::reduce_by_key(a, dstl::constant_iterator<index>(1), b, counts);
   BOOST_TEST(dstl::count(counts, n / 256) == 256);
   BOOST_TEST((dstl::unique(a) - a.begin()) == 256);
+}
+
+template <class T>
+struct scrambled {
+  DSTL_FN T operator()(index i) const { return static_cast<T>(dstl::detail::random_bits(1, i)); }
+};
+struct leading_bits {
+  DSTL_FN std::uint8_t operator()(index i) const { return static_cast<std::uint8_t>(i >> 25U); }
+};
+
+/// The most scratch that `work` holds at once.
+std::uint64_t scratch_of(const auto& work) {
+  cudaMemPool_t pool = dstl::detail::current_card().pool;
+  std::uint64_t most = 0;
+  dstl::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &most));
+  work();
+  dstl::check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &most));
+  dstl::trim_pool();
+  return most;
+}
+
+BOOST_AUTO_TEST_CASE(sorts_around_four_billion_keys, *boost::unit_test::precondition(has_room)) {
+  for (const index size : {(index{1} << 32) - 1, (index{1} << 32) + 1}) {
+    dstl::vector<unsigned> v(dstl::views::iota(index{0}, size) |
+                             dstl::views::transform(scrambled<unsigned>{}));
+    const std::uint64_t sum = dstl::reduce(v, std::uint64_t{0});
+    BOOST_TEST(scratch_of([&] { dstl::sort(v); }) < v.size() * 4 / 100 * 103);
+    BOOST_TEST(dstl::is_sorted(v));
+    BOOST_TEST(dstl::reduce(v, std::uint64_t{0}) == sum);
+  }
+  const auto positions = dstl::views::iota(index{0}, n);
+  dstl::vector<std::uint16_t> keys(positions | dstl::views::transform(scrambled<std::uint16_t>{}));
+  bytes values(positions | dstl::views::transform(leading_bits{}));
+  const index sum = dstl::inner_product(keys, values, index{0});
+  BOOST_TEST(scratch_of([&] { dstl::stable_sort_by_key(keys, values); }) <
+             keys.size() * 3 / 100 * 110);
+  BOOST_TEST(dstl::is_sorted(dstl::views::zip(keys, values)));
+  BOOST_TEST(dstl::inner_product(keys, values, index{0}) == sum);
+}
+
+BOOST_AUTO_TEST_CASE(a_captured_sort_plans_anew_at_each_launch) {
+  const auto positions = dstl::views::iota(0, 6'000'000);
+  dstl::vector<unsigned> v(positions.size());
+  const dstl::stream stream;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t ready = nullptr;
+  dstl::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  dstl::sort(dstl::on(stream), v);
+  dstl::check(cudaStreamEndCapture(stream, &graph));
+  dstl::check(cudaGraphInstantiate(&ready, graph));
+  for (const bool is_narrow : {false, true}) {
+    is_narrow ? dstl::transform(positions, v, scrambled<std::uint8_t>{})
+              : dstl::transform(positions, v, scrambled<unsigned>{});
+    auto expected = dstl::to_host(v);
+    std::sort(expected.begin(), expected.end());
+    dstl::check(cudaGraphLaunch(ready, stream));
+    stream.synchronize();
+    BOOST_TEST(holds(v, expected));
+  }
+  dstl::check(cudaGraphExecDestroy(ready));
+  dstl::check(cudaGraphDestroy(graph));
 }
 
 }  // namespace test

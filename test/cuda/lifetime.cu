@@ -36,6 +36,21 @@ BOOST_AUTO_TEST_CASE(a_reset_between_two_uses) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_reset_loses_no_memory) {
+  std::size_t free[4] = {};
+  for (std::size_t& left : free) {
+    {
+      dstl::vector<int> v(std::size_t{1} << 28U);
+      dstl::shift_left(v, 1);
+      BOOST_TEST(dstl::reduce(v) == 0);
+      std::size_t total = 0;
+      dstl::check(cudaMemGetInfo(&left, &total));
+    }
+    dstl::check(cudaDeviceReset());
+  }
+  BOOST_TEST(free[3] + (std::size_t{1} << 28U) > free[0]);
+}
+
 BOOST_AUTO_TEST_CASE(a_function_faults) {
   dstl::vector<int*> nowhere(100'000, nullptr);
   const auto follow = [] DSTL_FN(const int* address) { return *address; };

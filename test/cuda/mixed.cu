@@ -16,4 +16,11 @@ BOOST_AUTO_TEST_CASE(containers_pass_between_compilers) {
   BOOST_TEST(dstl::reduce(dstl::vector<int>(100'000, 2)) == 200'000);
 }
 
+BOOST_AUTO_TEST_CASE(so_do_maps_and_ragged_vectors) {
+  const held given{{{1, 10}, {2, 20}}, {{7, 8}}};
+  held copy = extended_by_gcc(given);
+  BOOST_CHECK(copy.map == given.map);
+  BOOST_TEST(holds(copy.rows.values(), {8, 9, 3}));
+}
+
 }  // namespace test

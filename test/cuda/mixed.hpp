@@ -3,6 +3,8 @@
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/matrix.hpp>
+#include <dstl/ragged_vector.hpp>
+#include <dstl/unordered_map.hpp>
 #include <dstl/vector.hpp>
 
 using padded = dstl::matrix<int, dstl::pitch_allocator<int>>;
@@ -19,3 +21,10 @@ static inline padded grown(const std::vector<double>& values) {
 
 padded grown_by_gcc(const std::vector<double>& values);
 int reduce_by_gcc(const padded& m);
+
+/// What a `.cpp` file can do with the containers that need no kernel for it.
+struct held {
+  dstl::unordered_map<int, int> map;
+  dstl::ragged_vector<int> rows;
+};
+held extended_by_gcc(const held& given);

@@ -8,19 +8,6 @@
 
 namespace test {
 
-/// Lets this many "device" allocations succeed, and fails the next. Negative: fails none.
-index allocations_left = -1;
-
-}  // namespace test
-
-// The host back end takes all its device memory from this form of `new`.
-void* operator new(std::size_t bytes, std::align_val_t alignment,
-                   const std::nothrow_t& /*tag*/) noexcept {
-  return test::allocations_left-- == 0 ? nullptr : operator new(bytes, alignment);
-}
-
-namespace test {
-
 struct state {
   dstl::vector<int> v = random_values(50, 50);
   dstl::vector<int> p = dstl::views::iota(0, 50) | dstl::views::reverse;
@@ -72,6 +59,7 @@ BOOST_AUTO_TEST_CASE(container_operations) {
   FAIL_EACH(dstl::assign(dstl::select(s.v, s.p), s.v));
   FAIL_EACH(dstl::add(s.a, dstl::csr_matrix<int>(s.m), s.a));
   FAIL_EACH(dstl::add(s.a, s.m, s.a));
+  FAIL_EACH(const dstl::csr_matrix<int> other(s.m); dstl::add(other, other, s.a));
   FAIL_EACH(dstl::transpose(s.a));
 }
 

@@ -40,6 +40,87 @@ BOOST_AUTO_TEST_CASE(a_file_as_people_save_it) {
   BOOST_TEST(holds(read(banner + "array real general\r% note\r\r1 2\r1.5\r-2\r"), {1.5, -2}));
 }
 
+template <class T>
+T read_one(const std::string& field, const std::string& value) {
+  return read<dstl::host_matrix<T>>(banner + "array " + field + " general\n1 1\n" + value)(0, 0);
+}
+
+BOOST_AUTO_TEST_CASE(unsigned_integers_are_a_field) {
+  BOOST_TEST(read_one<std::uint64_t>("unsigned-integer", "18446744073709551615") == UINT64_MAX);
+  BOOST_TEST(read_one<double>("Unsigned-Integer", "7") == 7);
+  BOOST_TEST(holds(read<dstl::host_matrix<std::uint8_t>>(
+                       banner + "coordinate unsigned-integer symmetric\n2 2 1\n2 1 255"),
+                   {0, 255, 255, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_number_is_an_integer_in_any_notation) {
+  const std::pair<const char*, std::int64_t> whole[] = {
+      {"3.0", 3},
+      {"+3.", 3},
+      {"-0.0", 0},
+      {"0e99999999999", 0},
+      {".5e1", 5},
+      {"001200E-02", 12},
+      {"1e+16", 10'000'000'000'000'000},
+      {"-4.2000000000000000e+001", -42},
+      {"9007199254740993.0", 9'007'199'254'740'993},
+      {"9.223372036854775807e18", INT64_MAX},
+      {"-9223372036854775808.000", INT64_MIN}};
+  const std::pair<const char*, const char*> refused[] = {
+      {"3.5", "has a fraction"},
+      {"9007199254740993.5", "has a fraction"},
+      {"1e-99999999999", "has a fraction"},
+      {"9.223372036854775808e18", "out of range"},
+      {"1e400", "out of range"},
+      {"1e99999999999", "out of range"},
+      {"inf", "not an integer"},
+      {"nan", "not an integer"},
+      {"1e", "not an integer"},
+      {"1.0.0", "not an integer"},
+      {"+", "not an integer"}};
+  for (const char* field : {"integer", "real"}) {
+    for (const auto& [text, value] : whole)
+      BOOST_TEST(read_one<std::int64_t>(field, text) == value, text);
+    for (const auto& [text, message] : refused) {
+      BOOST_TEST_CONTEXT(text) {
+        BOOST_CHECK_EXCEPTION(read_one<std::int64_t>(field, text), dstl::matrix_market_error,
+                              mentions(message));
+      }
+    }
+    BOOST_TEST(read_one<std::uint64_t>(field, "1.8446744073709551615e19") == UINT64_MAX);
+    BOOST_TEST(read_one<unsigned>(field, "-0") == 0U);
+    BOOST_CHECK_THROW(read_one<unsigned>(field, "-1.0"), dstl::matrix_market_error);
+    BOOST_CHECK_THROW(read_one<std::int8_t>(field, "1.28e2"), dstl::matrix_market_error);
+  }
+  BOOST_TEST(holds(read(banner + "coordinate real general\n1.0 2e0 1.0\n1.0 2.0e+00 7"), {0, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(a_number_too_near_zero_is_zero) {
+  BOOST_TEST(read_one<float>("real", "1e-45") == std::numeric_limits<float>::denorm_min());
+  BOOST_TEST(read_one<double>("real", "1e-400") == 0);
+  BOOST_TEST(std::signbit(read_one<float>("real", "-1000e-60")));
+  BOOST_CHECK_THROW(read_one<float>("real", "0.001e60"), dstl::matrix_market_error);
+}
+
+BOOST_AUTO_TEST_CASE(an_entry_and_its_mirror_image_are_refused) {
+  for (const char* symmetry : {"symmetric", "skew-symmetric", "hermitian"}) {
+    const std::string text = banner + "coordinate real " + symmetry +
+                             "\n3 3 6\n2 1 5\n1 1 0\n2 3 4\n% note\n3 1 1\n3 2 4\n1 2 5\n";
+    const auto names_both = mentions("line 8: this entry mirrors the one on line 5");
+    BOOST_CHECK_EXCEPTION(read(text), dstl::matrix_market_error, names_both);
+    BOOST_CHECK_EXCEPTION(read<dstl::csr_matrix<int>>(text), dstl::matrix_market_error, names_both);
+  }
+  BOOST_CHECK_THROW(read(banner + "coordinate pattern symmetric\n2 2 2\n1 2\n2 1"),
+                    dstl::matrix_market_error);
+}
+
+BOOST_AUTO_TEST_CASE(entries_may_be_in_either_triangle_and_repeat) {
+  const std::string head = banner + "coordinate real symmetric\n";
+  BOOST_TEST(holds(read(head + "2 2 1\n1 2 5"), {0, 5, 5, 0}));
+  BOOST_TEST(
+      holds(read(head + "3 3 5\n2 1 1\n1 3 2\n2 2 7\n2 1 4\n1 3 1"), {0, 5, 3, 5, 7, 0, 3, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_cause) {
   const std::string head = banner + "coordinate real general\n";
   const std::pair<std::string, const char*> cases[] = {
@@ -69,6 +150,39 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_cause) {
   BOOST_CHECK_THROW(dstl::write_matrix_market("no/such.mtx", dense(1, 1)), std::system_error);
 }
 
+BOOST_AUTO_TEST_CASE(a_file_of_many_pieces_gives_the_same_entries_and_lines) {
+  constexpr int n = 40'000;
+  const auto rows = random_values(n, 5000, 1);
+  const auto columns = random_values(n, 5000, 2);
+  const dstl::host_coo_matrix<int> expected(5000, 5000, rows, columns, rows);
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    std::string entries;
+    for (int i = 0; i < n; ++i) {
+      entries += std::to_string(rows[i] + 1) + ' ' + std::to_string(columns[i] + 1) + ' ' +
+                 std::to_string(rows[i]);
+      entries.append(end).append(i == 9 ? 600'000 : 120, '%').append(end);
+    }
+    const auto read_as = [&](int count, const std::string& more) {
+      std::ostringstream text;
+      text << banner << "coordinate integer general" << end << "5000 5000 " << count << end
+           << entries << more;
+      return read<dstl::host_coo_matrix<int>>(text.str());
+    };
+    const auto m = read_as(n, "");
+    BOOST_CHECK(m.row_indices() == expected.row_indices() &&
+                m.column_indices() == expected.column_indices() && m.values() == expected.values());
+    BOOST_TEST(std::ranges::is_sorted(
+        dstl::to_host(dstl::views::zip(m.row_indices(), m.column_indices())), std::less<>{}));
+    BOOST_CHECK_EXCEPTION(
+        read_as(2 * n, std::string("1 x").append(end).append(entries).append("y")),
+        dstl::matrix_market_error, mentions("line 80003: 'x'"));
+    BOOST_CHECK_EXCEPTION(read_as(n / 2, "x"), dstl::matrix_market_error,
+                          mentions("line 40003: there are more"));
+    BOOST_CHECK_EXCEPTION(read_as(n + 1, ""), dstl::matrix_market_error,
+                          mentions("line 80002: it ends after 40000"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(numbers_round_trip_exactly) {
   const dense original{{0.1, 1.0 / 3, 5e-324}, {-1.7976931348623157e308, 0, 1e22}};
   std::ostringstream as_array;
@@ -82,7 +196,7 @@ BOOST_AUTO_TEST_CASE(numbers_round_trip_exactly) {
 BOOST_AUTO_TEST_CASE(a_path_is_text_or_a_filesystem_path) {
   const auto path = std::filesystem::temp_directory_path() /
                     ("dstl-" + std::to_string(std::random_device{}()) + ".mtx");
-  const std::string text = path;
+  const std::string text = path.string();
   const dense original{{1, 2}, {3, 4}};
   dstl::write_matrix_market(path, original);
   BOOST_CHECK(dstl::read_matrix_market<dense>(path) == original);

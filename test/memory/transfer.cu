@@ -144,6 +144,44 @@ BOOST_AUTO_TEST_CASE(transfers_keep_their_place_in_a_stream) {
   BOOST_TEST(holds(pinned, numbered(large)));
 }
 
+template <class T>
+using pinned_vector = std::vector<T, dstl::pinned_allocator<T>>;
+
+/// Checks that a converting copy between the host and `floats` follows a queued copy that writes,
+/// or reads, the same pinned memory.
+void check_pinned_memory_is_used_in_order(auto&& floats) {
+  const auto values = numbered(std::ssize(floats));
+  const std::vector<double> expected(values.begin(), values.end());
+  dstl::vector<double> doubles(expected);
+  pinned_vector<double> pinned(values.size(), -1);
+  const dstl::stream stream(dstl::detail::non_blocking_stream);
+  const auto on = dstl::on(stream);
+
+  dstl::copy(on, doubles, pinned);
+  dstl::copy(on, pinned, floats);
+  stream.synchronize();
+  BOOST_TEST(holds(floats, std::vector<float>(values.begin(), values.end())));
+
+  dstl::fill(doubles, 0);
+  dstl::fill(floats, 7);
+  dstl::copy(on, pinned, doubles);
+  dstl::copy(on, floats, pinned);
+  stream.synchronize();
+  BOOST_TEST(holds(doubles, expected));
+  BOOST_TEST(holds(pinned, std::vector<double>(values.size(), 7)));
+}
+
+BOOST_AUTO_TEST_CASE(the_host_waits_for_queued_copies_of_pinned_memory) {
+  for (const index n : {index{2}, index{1000}, buffer_ints / 2 - 2, buffer_ints / 2}) {
+    BOOST_TEST_CONTEXT(n) {
+      check_pinned_memory_is_used_in_order(dstl::vector<float>(n));
+      check_pinned_memory_is_used_in_order(pitched_matrix<float>(2, n / 2));
+      dstl::matrix<float> m(n, 2);
+      check_pinned_memory_is_used_in_order(m.get_column(1));
+    }
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 /// A user's own allocator, which counts what it holds.

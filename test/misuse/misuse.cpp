@@ -1,4 +1,5 @@
 // Calls that must not compile. CMakeLists.txt picks one at a time, and checks the message.
+#include <iostream>
 #include <list>
 #include <string>
 
@@ -6,8 +7,16 @@
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/algorithm/transform.hpp>
+#include <dstl/io/print.hpp>
 #include <dstl/iterator.hpp>
+#include <dstl/launch.hpp>
+#include <dstl/team.hpp>
 #include <dstl/vector.hpp>
+#if defined(SPARSE_IN_TEAM) || defined(SORT_OF_FILTER) || defined(STANDARD_ENGINE)
+#include <random>
+
+#include <dstl/dstl.hpp>
+#endif
 
 float halve(float x) { return x / 2; }
 
@@ -24,9 +33,25 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
   dstl::fill(3, 1.0F);
 #elif defined(RAW_POINTERS_ON_STREAM)
   dstl::fill(dstl::on(dstl::stream_handle{}), v.data(), v.data() + 3, 1.0F);
+#elif defined(UNPRINTABLE)
+  class opaque {
+    [[maybe_unused]] int x_ = 0;
+  };
+  std::cout << dstl::vector<opaque>(1);
 #elif defined(MIXED_ZIP)
   std::vector<float> host(3);
   dstl::views::zip(v, host);
+#elif defined(SORT_OF_FILTER)
+  dstl::sort(v | dstl::views::filter(halve));
+#elif defined(STANDARD_ENGINE)
+  dstl::generate_random(v, std::mt19937(), dstl::normal_distribution<float>());
+#elif defined(LAUNCH)
+  dstl::launch(halve, 1, 1, 1.0F);
+#elif defined(HOST_AS_TEAM)
+  dstl::team::sync(dstl::host);
+#elif defined(SPARSE_IN_TEAM)
+  dstl::csr_matrix<float> m;
+  dstl::add(dstl::block, m, m, m);
 #elif defined(KERNEL_FROM_CPP)
   dstl::fill(v, 1.0F);
 #elif defined(CONVERSION_FROM_CPP)

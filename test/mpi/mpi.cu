@@ -1,14 +1,46 @@
+#include <atomic>
 #include <cmath>
+#include <ranges>
+#include <thread>
 
 #include <dstl/mpi.hpp>
 
 #include "support/common.hpp"
 
 namespace test {
+/// The MPI function that is to fail, by being given a null type.
+std::string_view broken;
+MPI_Datatype type_for(std::string_view function, MPI_Datatype type) {
+  return function == broken ? MPI_DATATYPE_NULL : type;
+}
+}  // namespace test
+
+// MPI's profiling interface lets a program stand between a caller and the library.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int MPI_Allgather(const void* from, int sent, MPI_Datatype from_type, void* to, int received,
+                  MPI_Datatype to_type, MPI_Comm ranks) {
+  return PMPI_Allgather(from, sent, test::type_for("Allgather", from_type), to, received, to_type,
+                        ranks);
+}
+int MPI_Alltoallv(const void* from, const int* sent, const int* from_places, MPI_Datatype from_type,
+                  void* to, const int* received, const int* to_places, MPI_Datatype to_type,
+                  MPI_Comm ranks) {
+  return PMPI_Alltoallv(from, sent, from_places, test::type_for("Alltoallv", from_type), to,
+                        received, to_places, to_type, ranks);
+}
+int MPI_Alltoall(const void* from, int sent, MPI_Datatype from_type, void* to, int received,
+                 MPI_Datatype to_type, MPI_Comm ranks) {
+  return PMPI_Alltoall(from, sent, test::type_for("Alltoall", from_type), to, received, to_type,
+                       ranks);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+namespace test {
 
 struct mpi_session {
   mpi_session() {
-    MPI_Init(nullptr, nullptr);
+    int level = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SINGLE, &level);
     dstl::mpi::select_device();
   }
   mpi_session(const mpi_session&) = delete;
@@ -114,6 +146,45 @@ BOOST_AUTO_TEST_CASE(an_error_on_one_rank_reaches_all) {
   BOOST_TEST(dstl::mpi::reduce(v) == 8);
 }
 
+BOOST_AUTO_TEST_CASE(a_failed_mpi_call_throws_and_the_handler_stays) {
+  spread v = scattered(random_values(1001));
+  broken = "Allgather";
+  BOOST_CHECK_EXCEPTION(dstl::mpi::reduce(v), dstl::mpi::error, mentions("an MPI call failed"));
+  if (world().count() > 1) {
+    broken = "Alltoallv";
+    BOOST_CHECK_THROW(static_cast<void>(v.gather()), dstl::mpi::error);
+    broken = "Alltoall";
+    BOOST_CHECK_THROW(dstl::mpi::sort(v), dstl::mpi::error);
+  }
+  broken = {};
+  BOOST_CHECK_EXCEPTION(spread(MPI_COMM_NULL, 1), dstl::mpi::error, mentions("MPI_COMM_NULL"));
+  BOOST_CHECK_THROW(dstl::mpi::select_device(MPI_COMM_NULL), dstl::mpi::error);
+
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
+  BOOST_CHECK(handler == MPI_ERRORS_ARE_FATAL);
+  MPI_Errhandler_free(&handler);
+  BOOST_TEST(dstl::mpi::reduce(spread(MPI_COMM_WORLD, 8, 1)) == 8);
+}
+
+BOOST_AUTO_TEST_CASE(no_thread_starts_under_mpi_thread_single) {
+  const int before = dstl::transfer_threads();
+  dstl::set_transfer_threads(4);
+  constexpr int n = 8'000'000;
+  std::atomic<bool> has_helper = false;
+  const auto ones =
+      std::views::iota(0, n) | std::views::transform([&, caller = std::this_thread::get_id()](int) {
+        if (std::this_thread::get_id() != caller) has_helper = true;
+        return 1;
+      });
+  spread v(MPI_COMM_WORLD, n);
+  v.scatter(ones);
+  BOOST_TEST(!has_helper.load());
+  BOOST_TEST(dstl::mpi::reduce(v) == n);
+  BOOST_TEST(dstl::detail::usable_transfer_threads() == 4);
+  dstl::set_transfer_threads(before);
+}
+
 // It takes gigabytes, so it runs only when named: --run_test=counts_past_two_billion.
 BOOST_AUTO_TEST_CASE(counts_past_two_billion, *boost::unit_test::disabled()) {
   constexpr index n = (index{1} << 32) + 512;
@@ -124,6 +195,15 @@ BOOST_AUTO_TEST_CASE(counts_past_two_billion, *boost::unit_test::disabled()) {
   BOOST_TEST(std::cmp_equal(dstl::mpi::max_element(v).position, n - n / 256));
   const auto all = v.gather();
   BOOST_TEST((world().own() != 0 || (std::is_sorted(all.begin(), all.end()) && all.back() == 255)));
+}
+
+BOOST_AUTO_TEST_CASE(an_operator_gets_elements_unconverted) {
+  dstl::mpi::vector<float> v(MPI_COMM_WORLD, 5);
+  dstl::mpi::vector<int> out(MPI_COMM_WORLD, 5);
+  dstl::mpi::fill(v, 1.5F);
+  BOOST_TEST(dstl::mpi::reduce(v, 0, floats_count_tenfold{}) == 75);
+  dstl::mpi::exclusive_scan(v, out, 0, floats_count_tenfold{});
+  BOOST_TEST(dstl::mpi::reduce(out) == 15 + 30 + 45 + 60);
 }
 
 }  // namespace test

@@ -8,6 +8,57 @@
 
 namespace test {
 
+#ifdef __CUDACC__
+boost::test_tools::assertion_result has_two_gpus(boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(dstl::device::count() > 1);
+  result.message() << "it needs two GPUs";
+  return result;
+}
+
+bool has_context(int id) {
+  int card = 0;
+  unsigned flags = 0;
+  int is_active = 0;
+  using dstl::detail::driver_function;
+  BOOST_REQUIRE((driver_function<int*, int>("cuDeviceGet")(&card, id) == 0));
+  const auto get_state = driver_function<int, unsigned*, int*>("cuDevicePrimaryCtxGetState");
+  BOOST_REQUIRE(get_state(card, &flags, &is_active) == 0);
+  return is_active != 0;
+}
+
+// These two come first, while GPU 0 has no context.
+BOOST_AUTO_TEST_CASE(selecting_one_gpu_leaves_the_other_alone,
+                     *boost::unit_test::precondition(has_two_gpus)) {
+  {
+    const dstl::device second(1);
+    BOOST_TEST(dstl::device::current() == 1);
+    BOOST_TEST(dstl::reduce(dstl::vector<int>(100'000, 2)) == 200'000);
+  }
+  BOOST_TEST(dstl::device::current() == 0);
+  BOOST_TEST(has_context(1));
+  BOOST_TEST(!has_context(0));
+}
+
+BOOST_AUTO_TEST_CASE(a_borrowed_context_is_the_runtimes_own) {
+  BOOST_TEST(dstl::device::current() == 0);
+  BOOST_TEST(dstl::detail::current_context() == nullptr);
+  BOOST_TEST(!has_context(0));
+  dstl::vector<int> v;
+  const void* borrowed = nullptr;
+  {
+    dstl::detail::borrowed_context context;
+    context.borrow(0);
+    borrowed = dstl::detail::current_context();
+    BOOST_TEST(has_context(0));
+    v.assign(100'000, 2);
+    BOOST_TEST(dstl::reduce(v) == 200'000);
+  }
+  BOOST_TEST(dstl::detail::current_context() == nullptr);
+  BOOST_TEST(dstl::reduce(v) == 200'000);
+  BOOST_TEST(dstl::detail::current_context() == borrowed);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(streams_and_events_order_work) {
   const dstl::stream first;
   const dstl::stream second;
@@ -72,12 +123,6 @@ BOOST_AUTO_TEST_CASE(a_thread_with_no_current_device_frees_a_container) {
   BOOST_TEST(is_allocated(memory));
   std::thread([&] { v = dstl::vector<int>(); }).join();
   BOOST_TEST(!is_allocated(memory));
-}
-
-boost::test_tools::assertion_result has_two_gpus(boost::unit_test::test_unit_id /*test*/) {
-  boost::test_tools::assertion_result result(dstl::device::count() > 1);
-  result.message() << "it needs two GPUs";
-  return result;
 }
 
 BOOST_AUTO_TEST_CASE(a_container_is_freed_while_another_device_is_current,

@@ -1,3 +1,4 @@
+#include <dstl/segmented/scan.hpp>
 #include <dstl/segmented/sort.hpp>
 
 #include "support/segment_shapes.hpp"
@@ -14,12 +15,38 @@ BOOST_AUTO_TEST_CASE(stable_sort_is_a_loop_of_std) {
                  [](auto& v) { std::stable_sort(v.begin(), v.end(), by_tens{}); });
 }
 
-using element_types = boost::mpl::list<float, huge_record>;
+struct latest {
+  DSTL_FN int operator()(int /*earlier*/, int later) const { return later; }
+};
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(other_elements_descending, T, element_types) {
-  for (const index columns :
-       {index{37},
-        index{dstl::is_host_backend || sizeof(T) > 4 || is_small_run() ? 300 : 1 << 19}}) {
+BOOST_AUTO_TEST_CASE(values_move_with_their_keys) {
+  for_each_shape([](const auto& keys, const auto& read) {
+    // A plain range has each value at its key's position, and so does this copy.
+    nested expected = read();
+    dstl::vector<int> values(200'000, -1);
+    dstl::segmented::inclusive_scan(keys, values, latest{});
+    dstl::segmented::stable_sort_by_key(keys, values, by_tens{});
+    for (auto& segment : expected) std::stable_sort(segment.begin(), segment.end(), by_tens{});
+    BOOST_TEST(same(read(), expected));
+    dstl::vector<int> moved(values.size(), -1);
+    dstl::segmented::inclusive_scan(keys, moved, latest{});
+    BOOST_CHECK(values == moved);
+  });
+  dstl::matrix<int> keys{{2, 1}, {3, 4}};
+  dstl::vector<char> letters{'-', 'a', 'b', 'c', 'd'};
+  dstl::segmented::sort_by_key(dstl::segments(keys, std::vector{0, 2, 4}),
+                               dstl::segments(letters, std::vector{1, 3, 5}));
+  BOOST_TEST(holds(letters, {'-', 'b', 'a', 'c', 'd'}));
+  BOOST_CHECK_THROW(dstl::segmented::sort_by_key(keys.rows(), letters.first(3)), std::length_error);
+}
+
+using sorted_types = boost::mpl::list<float, huge_record>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(other_elements_descending, T, sorted_types) {
+  for (const index columns : {index{37}, index{dstl::is_host_backend || dstl::is_simulator ||
+                                                       sizeof(T) > 4 || is_small_run()
+                                                   ? 300
+                                                   : 1 << 19}}) {
     std::vector<T> host;
     for (const int x : random_values(2 * columns, 1000)) host.push_back(static_cast<T>(x - 500));
     dstl::matrix<T> m(2, columns, dstl::no_init);

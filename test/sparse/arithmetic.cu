@@ -8,8 +8,8 @@
 
 namespace test {
 
-using triple = std::tuple<index, index, float>;
-using triples = std::vector<triple>;
+using entry_triple = std::tuple<index, index, float>;
+using triples = std::vector<entry_triple>;
 
 template <class M>
 triples entries(const M& m) {

@@ -32,15 +32,19 @@ inline std::string environment(const char* variable) {
   return value == nullptr ? "" : value;
 }
 
+inline int number_in(const char* variable, int otherwise) {
+  return environment(variable).empty() ? otherwise : std::stoi(environment(variable));
+}
+
 /// compute-sanitizer slows kernels a hundredfold, so it gets fewer and smaller inputs.
 inline bool is_small_run() { return !environment("DSTL_TEST_SANITIZER").empty(); }
 
-/// On a GPU, enough elements for more tiles than run at once.
+/// Where there are kernels, enough elements for more tiles than run at once.
 inline index many() {
 #ifdef __CUDACC__
   if (!is_small_run()) return 5'000'000;
 #endif
-  return 30'000;
+  return dstl::is_simulator ? 300'000 : 30'000;
 }
 
 template <class T>
@@ -112,6 +116,27 @@ inline boost::test_tools::assertion_result has_data(boost::unit_test::test_unit_
   return result;
 }
 
+/// For kernels that spin or leave a barrier early on purpose, which compute-sanitizer reports.
+inline boost::test_tools::assertion_result is_unsanitized(boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(!is_small_run());
+  result.message() << "it cannot run under compute-sanitizer";
+  return result;
+}
+
+/// Lets this many allocations of device memory succeed, and fails the next; none if it is negative.
+/// It has no effect on CUDA.
+extern index allocations_left;
+
+/// With `for_each_index`, holds a stream up for a while. The simulator runs nothing until it must.
+struct delay {
+  long long cycles = 200'000;
+  DSTL_FN void operator()(index /*one*/) const {
+#ifdef __CUDA_ARCH__
+    for (const long long start = clock64(); clock64() - start < cycles;) __nanosleep(1000);
+#endif
+  }
+};
+
 struct is_odd {
   DSTL_FN bool operator()(int x) const { return x % 2 != 0; }
 };
@@ -125,16 +150,18 @@ struct squared {
 struct by_tens {
   DSTL_FN bool operator()(int a, int b) const { return a / 10 < b / 10; }
 };
-struct same_tens {
-  DSTL_FN bool operator()(int a, int b) const { return a / 10 == b / 10; }
+/// Tells a term from a total.
+struct floats_count_tenfold {
+  DSTL_FN static int worth(int x) { return x; }
+  DSTL_FN static int worth(float x) { return static_cast<int>(10 * x); }
+  template <class A, class B>
+  DSTL_FN int operator()(A a, B b) const {
+    return worth(a) + worth(b);
+  }
 };
 /// Associative but not commutative: the right operand unless it is blank.
 struct last_multiple_of_97 {
   DSTL_FN int operator()(int a, int b) const { return b % 97 == 0 ? b : a; }
-};
-/// Neither associative nor commutative.
-struct mix {
-  DSTL_FN int operator()(int a, int b) const { return (a * 3 + b) % 1009; }
 };
 
 }  // namespace test

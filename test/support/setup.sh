@@ -21,6 +21,13 @@ need() {
 
 need_build_tools() { need g++:g++ cmake:cmake ninja-build:ninja; }
 
+# Installs Boost.Context if it can, and says whether CMake finds it.
+have_simulator() {
+  local probe=(configure "$root/build/probe-simulator" -DDSTL_BACKEND=simulator -DBUILD_TESTING=OFF)
+  "${probe[@]}" 2>/dev/null || { need libboost-context-dev:/nonexistent && "${probe[@]}" 2>/dev/null; }
+}
+no_simulator="the simulator needs Boost.Context (libboost-context-dev), which could not be installed"
+
 # Prints the first GPU's architecture, such as 90, if there is a GPU and nvcc to build for it.
 gpu_architecture() {
   local capability

@@ -1,9 +1,10 @@
 // Searches of a sorted or partitioned range. One thread does each, in O(log n) steps.
 #pragma once
 
-#include <dstl/execution/bisect.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/reduce.hpp>
+#include <dstl/utility/bisect.hpp>
 
 namespace dstl {
 namespace detail {
@@ -15,7 +16,7 @@ struct find_partition_point {
   Predicate matches;
 
   DSTL_FN index operator()() {
-    return bisect(0, n, [&](index i) { return matches(in[i]); });
+    return detail::bisect(0, n, [&](index i) { return static_cast<bool>(matches(in[i])); });
   }
 };
 
@@ -76,21 +77,110 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
   DSTL_STANDARD(binary_search)
   DSTL_BODY static bool run(auto executor, auto& in, const auto& value, auto less) {
     const auto found = equal_positions(executor, in, value, less);
-    return found.first < found.second;
+    return found.second > found.first;
+  }
+};
+
+enum class answer : unsigned char { lower, upper, presence };
+
+template <answer Wanted, class In, class Less>
+struct search_in {
+  using wrapped_function = Less;
+  index n;
+  In sorted;
+  Less less;
+
+  template <class T>
+  DSTL_FN auto operator()(T&& value) {
+    if constexpr (Wanted == answer::upper) {
+      return upper_position(n, sorted, value, less);
+    } else if constexpr (Wanted == answer::lower) {
+      return lower_position(n, sorted, value, less);
+    } else {
+      const index at = lower_position(n, sorted, value, less);
+      return at < n && !less(value, sorted[at]);
+    }
+  }
+};
+
+/// The output is shorter than the two inputs together.
+template <answer Wanted>
+struct search_each_definition
+    : extension<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {
+  DSTL_BODY static auto run(auto executor, auto& sorted, auto& values, auto& out, auto less) {
+    const index n = values.size();
+    if (Wanted != answer::presence) require_holds<element_of<decltype(out)>>(sorted.size());
+    using search = search_in<Wanted, decltype(sorted.begin()), decltype(less)>;
+    detail::map(executor, n, out.open(n), search{sorted.size(), sorted.begin(), less},
+                values.begin());
+    return out.close(n);
   }
 };
 
 }  // namespace detail
 
-/// `lower_bound(range, value[, less])`. For many values, call it on a view inside `transform`.
+/// `lower_bound([executor,] range, value[, less]) -> iterator`
+///
+/// The first element of a sorted range that is not less than `value`, or the end. One thread takes
+/// O(log n) steps. For many values, see `lower_bound_each`.
+///
+/// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::lower_bound_definition> lower_bound{};
-/// `upper_bound(range, value[, less])`
+
+/// `upper_bound([executor,] range, value[, less]) -> iterator`
+///
+/// The first element of a sorted range that is greater than `value`, or the end. One thread takes
+/// O(log n) steps.
+///
+/// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::upper_bound_definition> upper_bound{};
-/// `equal_range(range, value[, less])`
+
+/// `equal_range([executor,] range, value[, less]) -> pair of iterators`
+///
+/// The lower and upper bounds of `value` in a sorted range. One thread takes O(log n) steps.
+///
+/// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::equal_range_definition> equal_range{};
-/// `binary_search(range, value[, less])`
+
+/// `binary_search([executor,] range, value[, less]) -> bool`
+///
+/// Whether a sorted range has an element that is neither less nor greater than `value`. One thread
+/// takes O(log n) steps.
+///
+/// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::binary_search_definition> binary_search{};
-/// `partition_point(range, predicate)`
+
+/// `partition_point([executor,] range, predicate) -> iterator`
+///
+/// The first element that does not match, in a range whose matches all come first. One thread takes
+/// O(log n) steps.
+///
+/// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::partition_point_definition> partition_point{};
+
+/// `lower_bound_each([executor,] sorted, values, out[, less]) -> output iterator`
+///
+/// Writes, for each value, the position of its lower bound. A thread searches for each in O(log n)
+/// steps. It throws `std::length_error` if `out`'s integers could not hold a position.
+///
+/// @snippet doc/algorithms.cu search_each
+DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::lower>>
+    lower_bound_each{};
+
+/// `upper_bound_each([executor,] sorted, values, out[, less]) -> output iterator`
+///
+/// Writes, for each value, the position of its upper bound, as `lower_bound_each` does.
+///
+/// @snippet doc/algorithms.cu search_each
+DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::upper>>
+    upper_bound_each{};
+
+/// `binary_search_each([executor,] sorted, values, out[, less]) -> output iterator`
+///
+/// Writes whether each value is there. A thread searches for each in O(log n) steps.
+///
+/// @snippet doc/algorithms.cu search_each
+DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::presence>>
+    binary_search_each{};
 
 }  // namespace dstl

@@ -3,8 +3,8 @@
 
 #include <compare>
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce.hpp>
 
 namespace dstl {
 namespace detail {
@@ -33,7 +33,7 @@ DSTL_BODY bool differ_in_length(auto& a, auto& b) {
 struct mismatch_definition : two_ranges {
   DSTL_STANDARD(mismatch)
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto equal) {
-    const index at = first_difference(executor, a, b, negation(equal));
+    const index at = first_difference(executor, a, b, detail::negation(equal));
     return pair(a.at(at), b.at(at));
   }
 };
@@ -41,16 +41,18 @@ struct mismatch_definition : two_ranges {
 struct equal_definition : two_ranges {
   DSTL_STANDARD(equal)
   DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto equal) {
-    return !differ_in_length(a, b) && first_difference(executor, a, b, negation(equal)) == a.size();
+    return !differ_in_length(a, b) &&
+           first_difference(executor, a, b, detail::negation(equal)) == a.size();
   }
 };
 
 template <class Less>
 struct either_is_less {
+  using wrapped_function = Less;
   Less less;
 
   template <class A, class B>
-  DSTL_FN bool operator()(const A& a, const B& b) {
+  DSTL_FN bool operator()(A&& a, B&& b) {
     return less(a, b) || less(b, a);
   }
 };
@@ -62,7 +64,7 @@ struct on_fronts {
   B b;
   F function;
 
-  DSTL_FN bool operator()() { return function(*a, *b); }
+  DSTL_FN bool operator()() { return static_cast<bool>(function(*a, *b)); }
 };
 
 struct lexicographical_compare_definition : signature<takes::input, takes::input, takes::ordering> {
@@ -90,14 +92,35 @@ struct lexicographical_compare_three_way_definition : signature<takes::input, ta
 
 }  // namespace detail
 
-/// `equal(a, b[, equal])`. It compares with `==`, never by bytes.
+/// `equal([executor,] a, b[, equal]) -> bool`
+///
+/// Whether the ranges have equal lengths and equal elements. It compares with `==`, never by bytes,
+/// and stops soon after the first difference.
+///
+/// @snippet doc/algorithms.cu equal
 DSTL_CONSTANT detail::algorithm<detail::equal_definition> equal{};
-/// `mismatch(a, b[, equal])` gives a pair of iterators to the first elements that differ.
+
+/// `mismatch([executor,] a, b[, equal]) -> pair of iterators`
+///
+/// The first elements that differ, or where the shorter range ends. It stops soon after them.
+///
+/// @snippet doc/algorithms.cu equal
 DSTL_CONSTANT detail::algorithm<detail::mismatch_definition> mismatch{};
-/// `lexicographical_compare(a, b[, less])`
+
+/// `lexicographical_compare([executor,] a, b[, less]) -> bool`
+///
+/// Whether `a` comes before `b` in a dictionary's order. It stops soon after the first difference.
+///
+/// @snippet doc/algorithms.cu lexicographical
 DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition>
     lexicographical_compare{};
-/// `lexicographical_compare_three_way(a, b)`, from the host only: kernels have no `<=>` results.
+
+/// `lexicographical_compare_three_way([executor,] a, b) -> ordering`
+///
+/// `<=>` of the first elements that differ, or else of the lengths. Unlike the standard's it takes
+/// no comparator, and only host code can call it: kernels have no `<=>` results.
+///
+/// @snippet doc/algorithms.cu lexicographical
 DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_three_way_definition>
     lexicographical_compare_three_way{};
 

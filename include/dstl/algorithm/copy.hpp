@@ -1,9 +1,9 @@
 // Copies within and between memories.
 #pragma once
 
-#include <dstl/execution/copy_between.hpp>
-#include <dstl/execution/dispatch.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
+#include <dstl/primitive/copy_between.hpp>
 
 namespace dstl {
 namespace detail {
@@ -11,6 +11,7 @@ namespace detail {
 template <class Overloads>
 struct copying : Overloads {
   static constexpr bool only_copies = true;
+  static constexpr bool handles_overlap = true;
 };
 
 /// The one body that takes its operands as given: staging them would copy twice.
@@ -20,7 +21,7 @@ DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
     return copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n,
                         out.as_given());
   } else {
-    copy_forward(executor, n, in.begin(), out.begin());
+    detail::copy_forward(executor, n, in.begin(), out.begin());
     return out.at(n);
   }
 }
@@ -48,7 +49,8 @@ struct copy_backward_definition : copying<signature<takes::input, takes::output_
       copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n,
                    out.at(-n));
     } else {
-      copy_forward(executor, n, backwards(in.begin(), n), backwards(out.begin(), 0));
+      detail::copy_forward(executor, n, detail::backwards(in.begin(), n),
+                           detail::backwards(out.begin(), 0));
     }
     return out.at(-n);
   }
@@ -64,19 +66,41 @@ struct move_backward_definition : copy_backward_definition {
 
 }  // namespace detail
 
-/// `copy(in, out)` copies in any direction and between any layouts, converting element types, and
-/// gives the end of what it wrote. A `.cpp` file can call it, unless it converts or computes on the
-/// device.
+/// `copy([executor,] in, out) -> output iterator`
 ///
-///     dstl::copy(host_doubles, device_floats);
+/// Copies in any direction and between any layouts, converting element types, in one pass. A `.cpp`
+/// file can call it, unless it converts or computes on the device.
+///
+/// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_definition> copy{};
-/// `copy_n(in, n, out)`
+
+/// `copy_n([executor,] in, n, out) -> output iterator`
+///
+/// As `copy`, for the first `n` elements.
+///
+/// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_n_definition> copy_n{};
-/// `copy_backward(in, out_end)` copies so as to end at `out_end`, or at the end of a range.
+
+/// `copy_backward([executor,] in, out_end) -> iterator`
+///
+/// As `copy`, but so as to end at `out_end`, or at the end of a range. It gives the start of what
+/// it wrote.
+///
+/// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_backward_definition> copy_backward{};
-/// `move(in, out)`. For device elements it is `copy`.
+
+/// `move([executor,] in, out) -> output iterator`
+///
+/// For device elements it is `copy`. Between host ranges it moves them, as the standard's does.
+///
+/// @snippet doc/algorithms.cu move
 DSTL_CONSTANT detail::algorithm<detail::move_definition> move{};
-/// `move_backward(in, out_end)`
+
+/// `move_backward([executor,] in, out_end) -> iterator`
+///
+/// For device elements it is `copy_backward`. Between host ranges it moves them.
+///
+/// @snippet doc/algorithms.cu move
 DSTL_CONSTANT detail::algorithm<detail::move_backward_definition> move_backward{};
 
 }  // namespace dstl

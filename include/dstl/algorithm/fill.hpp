@@ -3,17 +3,22 @@
 
 #include <numeric>
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl {
 namespace detail {
 
 DSTL_BODY void fill_elements(auto executor, index n, auto out, const auto& value) {
-  slot<value_of<decltype(out)>> element{};
-  assign(element.value, value);
-  copy_apart(executor, n, constant_iterator(element.value), out);
+  using element = value_of<decltype(out)>;
+  if constexpr (replaced_by<element, decltype(value)> || !storable<std::decay_t<decltype(value)>>) {
+    slot<element> converted{};
+    assign(converted.value, value);
+    copy_apart(executor, n, constant_iterator(converted.value), out);
+  } else {
+    copy_apart(executor, n, constant_iterator<std::decay_t<decltype(value)>>(value), out);
+  }
 }
 
 struct fill_definition : signature<takes::in_place, takes::value> {
@@ -48,7 +53,8 @@ struct generate_at {
 };
 
 DSTL_BODY void generate_elements(auto executor, index n, auto out, auto generator) {
-  for_each_index(executor, n, generate_at<decltype(out), decltype(generator)>{out, n, generator});
+  detail::for_each_index(executor, n,
+                         generate_at<decltype(out), decltype(generator)>{out, n, generator});
 }
 
 struct generate_definition : signature<takes::in_place, takes::function> {
@@ -98,7 +104,7 @@ struct iota_definition : signature<takes::in_place, takes::value> {
   template <class T>
   DSTL_FN static void run(auto executor, auto& range, const T& start) {
     if constexpr (std::is_arithmetic_v<T> || std::random_access_iterator<T>) {
-      map(executor, range.size(), range.begin(), offset_from<T>{start}, positions());
+      detail::map(executor, range.size(), range.begin(), offset_from<T>{start}, positions());
     } else {
       generate_elements(executor, range.size(), range.begin(), incrementing<T>{start});
     }
@@ -107,16 +113,41 @@ struct iota_definition : signature<takes::in_place, takes::value> {
 
 }  // namespace detail
 
-/// `fill(range, value)`
+/// `fill([executor,] range, value)`
+///
+/// Stores `value` in each element. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::fill_definition> fill{};
-/// `fill_n(out, n, value)` gives the end of what it wrote.
+
+/// `fill_n([executor,] out, n, value) -> output iterator`
+///
+/// Stores `value` in the first `n` elements. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::fill_n_definition> fill_n{};
-/// `generate(range, g)` stores `g()` in each element. A generator with state, such as a `mutable`
-/// lambda, is called in order by one thread; any other is called in parallel.
+
+/// `generate([executor,] range, g)`
+///
+/// Stores `g()` in each element. A generator with state, such as a `mutable` lambda, is called in
+/// order by one thread; any other is called in parallel. For random numbers, see `generate_random`.
+///
+/// @snippet doc/algorithms.cu generate
 DSTL_CONSTANT detail::algorithm<detail::generate_definition> generate{};
-/// `generate_n(out, n, g)`
+
+/// `generate_n([executor,] out, n, g) -> output iterator`
+///
+/// As `generate`, for the first `n` elements.
+///
+/// @snippet doc/algorithms.cu generate
 DSTL_CONSTANT detail::algorithm<detail::generate_n_definition> generate_n{};
-/// `iota(range, start)` stores `start`, `start + 1`, and so on.
+
+/// `iota([executor,] range, start)`
+///
+/// Stores `start`, `start + 1`, and so on. One pass, which one thread makes unless `start` is a
+/// number or an iterator.
+///
+/// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::iota_definition> iota{};
 
 }  // namespace dstl

@@ -1,8 +1,8 @@
 // Searches for one element. On the device they stop soon after the first match.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce.hpp>
 
 namespace dstl {
 namespace detail {
@@ -21,14 +21,14 @@ struct find_if_definition : signature<takes::input, takes::unary> {
 struct find_if_not_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(find_if_not)
   DSTL_BODY static auto run(auto executor, auto& in, auto matches) {
-    return in.at(first_matching(executor, in, negation(matches)));
+    return in.at(first_matching(executor, in, detail::negation(matches)));
   }
 };
 
-struct find_definition : signature<takes::input, takes::value> {
+struct find_definition : signature<takes::input, takes::sought> {
   DSTL_STANDARD(find)
-  DSTL_BODY static auto run(auto executor, auto& in, const auto& value) {
-    return in.at(first_matching(executor, in, equals(value)));
+  DSTL_BODY static auto run(auto executor, auto& in, auto is_sought) {
+    return in.at(first_matching(executor, in, is_sought));
   }
 };
 
@@ -49,26 +49,26 @@ struct none_of_definition : signature<takes::input, takes::unary> {
 struct all_of_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(all_of)
   DSTL_BODY static bool run(auto executor, auto& in, auto matches) {
-    return !any_of_definition::run(executor, in, negation(matches));
+    return !any_of_definition::run(executor, in, detail::negation(matches));
   }
 };
 
-struct contains_definition : signature<takes::input, takes::value> {
+struct contains_definition : signature<takes::input, takes::sought> {
   static bool standard(auto first, auto last, const auto& value) {
     return std::find(first, last, value) != last;
   }
-  DSTL_BODY static bool run(auto executor, auto& in, const auto& value) {
-    return any_of_definition::run(executor, in, equals(value));
+  DSTL_BODY static bool run(auto executor, auto& in, auto is_sought) {
+    return any_of_definition::run(executor, in, is_sought);
   }
 };
 
-struct contains_only_definition : signature<takes::input, takes::value> {
+struct contains_only_definition : signature<takes::input, takes::sought> {
   static bool standard(auto first, auto last, const auto& value) {
     return std::all_of(first, last,
                        [&](const auto& element) { return std::equal_to<>{}(element, value); });
   }
-  DSTL_BODY static bool run(auto executor, auto& in, const auto& value) {
-    return all_of_definition::run(executor, in, equals(value));
+  DSTL_BODY static bool run(auto executor, auto& in, auto is_sought) {
+    return all_of_definition::run(executor, in, is_sought);
   }
 };
 
@@ -81,23 +81,71 @@ struct adjacent_find_definition : signature<takes::input, takes::equality> {
 
 }  // namespace detail
 
-/// `find(range, value)` gives an iterator to the first equal element, or the end.
+/// `find([executor,] range, value) -> iterator`
+///
+/// The first element that equals `value`, or the end. It stops soon after the first match, and
+/// takes no scratch.
+///
+/// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_definition> find{};
-/// `find_if(range, predicate)`
+
+/// `find_if([executor,] range, predicate) -> iterator`
+///
+/// The first element that matches, or the end. It stops soon after, but `predicate` may also be
+/// called on later elements.
+///
+/// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_if_definition> find_if{};
-/// `find_if_not(range, predicate)`
+
+/// `find_if_not([executor,] range, predicate) -> iterator`
+///
+/// The first element that does not match, or the end. It works as `find_if` does.
+///
+/// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_if_not_definition> find_if_not{};
-/// `adjacent_find(range[, equal])`
+
+/// `adjacent_find([executor,] range[, equal]) -> iterator`
+///
+/// The first element that equals the next, or the end. It stops soon after the first match, and
+/// takes no scratch.
+///
+/// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::adjacent_find_definition> adjacent_find{};
-/// `all_of(range, predicate)`
+
+/// `all_of([executor,] range, predicate) -> bool`
+///
+/// Whether every element matches: true for an empty range. It stops soon after one that does not.
+///
+/// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::all_of_definition> all_of{};
-/// `any_of(range, predicate)`
+
+/// `any_of([executor,] range, predicate) -> bool`
+///
+/// Whether some element matches. It stops soon after the first match, and takes no scratch.
+///
+/// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::any_of_definition> any_of{};
-/// `none_of(range, predicate)`
+
+/// `none_of([executor,] range, predicate) -> bool`
+///
+/// Whether no element matches. It stops soon after the first match, and takes no scratch.
+///
+/// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::none_of_definition> none_of{};
-/// `contains(range, value)`: whether some element equals `value`.
+
+/// `contains([executor,] range, value) -> bool`
+///
+/// Whether some element equals `value`. It stops soon after the first match, and takes no scratch.
+///
+/// @snippet doc/algorithms.cu contains
 DSTL_CONSTANT detail::algorithm<detail::contains_definition> contains{};
-/// `contains_only(range, value)`: whether every element does. True for an empty range.
+
+/// `contains_only([executor,] range, value) -> bool`
+///
+/// Whether every element equals `value`: true for an empty range. It stops soon after one that does
+/// not.
+///
+/// @snippet doc/algorithms.cu contains
 DSTL_CONSTANT detail::algorithm<detail::contains_only_definition> contains_only{};
 
 }  // namespace dstl

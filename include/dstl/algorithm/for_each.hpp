@@ -1,9 +1,9 @@
 // Loops with no kernel to write.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/layout.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl {
 namespace detail {
@@ -22,7 +22,7 @@ inline constexpr int indices_per_thread<visit_element<I, F>> = size_of<value_of<
 #endif
 
 DSTL_BODY void visit_elements(auto executor, index n, auto elements, auto f) {
-  for_each_index(executor, n, visit_element<decltype(elements), decltype(f)>{elements, f});
+  detail::for_each_index(executor, n, visit_element<decltype(elements), decltype(f)>{elements, f});
 }
 
 struct for_each_definition : signature<takes::visited, takes::unary> {
@@ -34,7 +34,7 @@ struct for_each_definition : signature<takes::visited, takes::unary> {
     } else {
       visit_elements(executor, range.size(), range.begin(), f);
     }
-    return as_given(f);
+    return as_given::of(f);
   }
 };
 
@@ -76,7 +76,7 @@ struct for_each_index_definition
     for (std::size_t axis = 0; axis < Rank; ++axis) {
       if (extents[axis] <= 0) return;
     }
-    for_each_index(executor, product(extents), visit_position<Rank, F>{{extents, {}}, f});
+    detail::for_each_index(executor, product(extents), visit_position<Rank, F>{{extents, {}}, f});
   }
 };
 
@@ -106,15 +106,28 @@ struct index_loop : loop_of_rank<Ranks>... {
 
 }  // namespace detail
 
-/// `for_each(range, f)` calls `f` with a reference to each element, in any order on the device.
-DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
-/// `for_each_n(start, n, f)`
-DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
-/// `for_each_index(n, f)` calls `f(i)`, and `for_each_index({rows, columns}, f)` calls `f(r, c)`,
-/// on the device. It takes up to four axes.
+/// `for_each([executor,] range, f) -> F`
 ///
-///     auto x = v.view();
-///     dstl::for_each_index(x.size(), [=] DSTL_FN(std::size_t i) { x[i] *= i; });
+/// Calls `f` with a reference to each element, in any order on the device. Changes to `f`'s own
+/// state do not come back from there. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu for_each
+DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
+
+/// `for_each_n([executor,] start, n, f) -> iterator`
+///
+/// As `for_each`, for the first `n` elements. It gives their end.
+///
+/// @snippet doc/algorithms.cu for_each
+DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
+
+/// `for_each_index([executor,] n, f)` and
+/// `for_each_index([executor,] {rows, columns}, f)`
+///
+/// Calls `f(i)` or `f(r, c)` for each position, on the device and in any order. It takes up to four
+/// axes.
+///
+/// @snippet doc/algorithms.cu for_each_index
 DSTL_CONSTANT detail::index_loop<1, 2, 3, 4> for_each_index{};
 
 }  // namespace dstl

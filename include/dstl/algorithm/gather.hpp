@@ -3,9 +3,9 @@
 
 #include <dstl/algorithm/no_check.hpp>
 #include <dstl/algorithm/reduce.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl {
 namespace detail {
@@ -24,23 +24,111 @@ DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& element
   return elements.open(elements.size());
 }
 
+/// How far the indices may reach into an operand.
+DSTL_BODY index indexed_size(auto& elements) {
+  return elements.size() == largest_index ? unknown_length : elements.size();
+}
+
+template <bool IsIndexed, class I, class Indices>
+DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indices) {
+  if constexpr (IsIndexed) {
+    return permutation_iterator(elements, indices);
+  } else {
+    return elements;
+  }
+}
+
+/// Gathers rows, or with `Scatters` scatters them. `indices` do not overlap `out`.
+DSTL_EITHER_SIDE
+template <bool Scatters, class In, class Out>
+DSTL_FN void move_rows(auto executor, index n, auto indices, In in, Out out,
+                       [[maybe_unused]] bool overlaps) {
+  const index length = in.length();
+  const auto from = detail::end_to_end(detail::chosen_by<!Scatters>(in, indices), length);
+  const auto to = detail::end_to_end(detail::chosen_by<Scatters>(out, indices), length);
+  if constexpr (allocating<decltype(executor)>) {
+    if (overlaps)
+      return copy_apart(executor, n * length,
+                        detail::scratch_copy(executor, n * length, from).data(), to);
+  }
+  copy_apart(executor, n * length, from, to);
+}
+
+DSTL_EITHER_SIDE
+template <bool Scatters, class In, class Out>
+DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unused]] index in_size,
+                       Out out, [[maybe_unused]] index out_size) {
+  static_assert(regular_segments<In>, "dstl: rows can come only from rows, columns or lanes");
+  require_same_length(in, out);
+  bool overlaps = false;
+  if constexpr (allocating<decltype(executor)>) {
+    const bool is_unbounded = in_size == unknown_length || out_size == unknown_length;
+    overlaps = is_unbounded || overlap_in(executor, in, in_size, out, out_size) != overlap::none;
+    if (is_unbounded || overlap_in(executor, indices, n, out, out_size) != overlap::none)
+      return move_rows<Scatters>(executor, n, detail::scratch_copy(executor, n, indices).data(), in,
+                                 out, overlaps);
+  }
+  move_rows<Scatters>(executor, n, indices, in, out, overlaps);
+}
+
+/// `out[i] = in[indices[i]]`, where `in` has `size` elements, and `out` may overlap the others.
+DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
+                               [[maybe_unused]] index size, auto out) {
+  const permutation_iterator chosen(in, indices);
+  if constexpr (allocating<decltype(executor)>) {
+    if (overlap_in(executor, in, size, out, n) != overlap::none ||
+        overlap_in(executor, indices, n, out, n) == overlap::other)
+      return copy_apart(executor, n, detail::scratch_copy(executor, n, chosen).data(), out);
+  }
+  copy_apart(executor, n, chosen, out);
+}
+
 struct gather_definition
-    : extension<signature<takes::input, takes::input_along, takes::output, takes::initial>> {
+    : extension<overlap_safe<signature<takes::input, takes::input_along,
+                                       takes::or_rows<takes::output>, takes::initial>>> {
   DSTL_BODY static auto run(auto executor, auto& indices, auto& in, auto& out, auto tag) {
     const index n = indices.size();
     const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
-    copy_forward(executor, n, permutation_iterator(from, indices.begin()), out.open(n));
+    if constexpr (regular_segments<decltype(out.begin())>) {
+      move_rows<false>(executor, n, indices.begin(), from, indexed_size(in), out.open(n), n);
+    } else {
+      gather_elements(executor, n, indices.begin(), from, indexed_size(in), out.open(n));
+    }
     return out.close(n);
   }
 };
 
+/// `out[indices[i]] = in[i]`, where `out` has `size` elements, and may overlap the others.
+DSTL_EITHER_SIDE
+template <class Executor, class In, class Indices, class Out>
+DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices, Out out,
+                              [[maybe_unused]] index size) {
+  if constexpr (allocating<Executor> && space_of<Indices> != space::none) {
+    if (overlap_in(executor, indices, n, out, size) != overlap::none) {
+      const auto kept = detail::scratch_copy(executor, n, indices);
+      return copy_apart(executor, n, detail::scratch_copy(executor, n, in).data(),
+                        permutation_iterator(out, detail::read_only(kept.data())));
+    }
+  }
+  if constexpr (allocating<Executor> && space_of<In> != space::none) {
+    if (overlap_in(executor, in, n, out, size) != overlap::none)
+      return copy_apart(executor, n, detail::scratch_copy(executor, n, in).data(),
+                        permutation_iterator(out, indices));
+  }
+  copy_apart(executor, n, in, permutation_iterator(out, indices));
+}
+
 struct scatter_definition
-    : extension<
-          signature<takes::input, takes::input_along, takes::in_place_along, takes::initial>> {
+    : extension<overlap_safe<signature<takes::input, takes::input_along,
+                                       takes::or_rows<takes::in_place_along>, takes::initial>>> {
   DSTL_BODY static void run(auto executor, auto& in, auto& indices, auto& out, auto tag) {
     const index n = in.size();
     const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
-    copy_forward(executor, n, in.begin(), permutation_iterator(to, indices.open(n)));
+    if constexpr (regular_segments<decltype(to)>) {
+      move_rows<true>(executor, n, indices.open(n), in.begin(), n, to, indexed_size(out));
+    } else {
+      scatter_elements(executor, n, in.begin(), indices.open(n), to, indexed_size(out));
+    }
   }
 };
 
@@ -75,13 +163,6 @@ struct invert_permutation_definition
     const index n = p.size();
     const auto to = out.open(n);
     require_permutation<decltype(tag)>(executor, n, p.begin());
-    if constexpr (allocating<decltype(executor)>) {
-      if (may_overlap(p.begin(), to, n)) {
-        copy_apart(executor, n, positions(),
-                   permutation_iterator(to, scratch_copy(executor, n, p.begin()).data()));
-        return out.close(n);
-      }
-    }
     copy_apart(executor, n, positions(), permutation_iterator(to, p.begin()));
     return out.close(n);
   }
@@ -113,16 +194,16 @@ struct permute_definition
                                   p.size(), n);
     require_permutation<decltype(tag)>(executor, n, p.open(n));
     if constexpr (!allocating<decltype(executor)>) {
-      for_each_index(executor, n,
-                     turn_cycle<Forward, decltype(range.begin()), decltype(p.open(n))>{
-                         n, range.begin(), p.open(n)});
+      detail::for_each_index(executor, n,
+                             turn_cycle<Forward, decltype(range.begin()), decltype(p.open(n))>{
+                                 n, range.begin(), p.open(n)});
     } else if constexpr (Forward) {
-      copy_apart(executor, n, scratch_copy(executor, n, range.begin()).data(),
-                 permutation_iterator(range.begin(), p.open(n)));
+      scatter_elements(executor, n, range.begin(), p.open(n), range.begin(), n);
     } else {
-      copy_apart(executor, n,
-                 scratch_copy(executor, n, permutation_iterator(range.begin(), p.open(n))).data(),
-                 range.begin());
+      copy_apart(
+          executor, n,
+          detail::scratch_copy(executor, n, permutation_iterator(range.begin(), p.open(n))).data(),
+          range.begin());
     }
   }
 };
@@ -134,26 +215,57 @@ struct permute_function : algorithm<permute_definition<Forward>> {
   using algorithm<permute_definition<Forward>>::operator();
 
   template <has_entries M, any_range P>
-  void operator()(M& m, const P& p) const {
-    permute_entries(device_executor{}, m, p, Forward);
+  DSTL_FN void operator()(M& m, const P& p) const {
+    (*this)(automatic_t{}, m, p);
+  }
+  DSTL_EITHER_SIDE
+  template <executor Where, has_entries M, any_range P>
+  DSTL_FN void operator()(Where where, M& m, const P& p) const {
+    require_host_code();
+    permute_entries(where, device_executor{}, m, p, Forward);
   }
 };
 
 }  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
-/// `gather(indices, in, out[, no_check])` sets `out[i] = in[indices[i]]`.
+/// `gather([executor,] indices, in, out[, no_check]) -> output iterator`
+///
+/// Sets `out[i] = in[indices[i]]`. Given `rows()`, `columns()` or `lanes(axis)` for `in` and `out`,
+/// it moves those whole. One pass, after a check of the indices that throws `std::out_of_range`.
+///
+/// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT detail::algorithm<detail::gather_definition> gather{};
-/// `scatter(in, indices, out[, no_check])` sets `out[indices[i]] = in[i]`. Indices should not
-/// repeat.
+
+/// `scatter([executor,] in, indices, out[, no_check])`
+///
+/// Sets `out[indices[i]] = in[i]`. Indices should not repeat. It checks them, and moves rows, as
+/// `gather` does.
+///
+/// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT detail::algorithm<detail::scatter_definition> scatter{};
-/// `invert_permutation(p, out[, no_check])` sets `out[p[i]] = i`.
+
+/// `invert_permutation([executor,] p, out[, no_check]) -> output iterator`
+///
+/// Sets `out[p[i]] = i`. It first checks that `p` is a permutation, with 8 bytes of scratch for
+/// each element.
+///
+/// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_permutation{};
-/// `permute(x, p[, no_check])` moves element `i` to `p[i]`. In a square sparse matrix, it moves
-/// entry
-/// `(r, c)` to `(p[r], p[c])`.
+
+/// `permute([executor,] x, p[, no_check])`
+///
+/// Moves element `i` to `p[i]`. In a square sparse matrix, it moves entry `(r, c)` to `(p[r],
+/// p[c])`. It checks `p`, then makes two passes through a copy.
+///
+/// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::permute_function<true> permute{};
-/// `unpermute(x, p[, no_check])` undoes `permute`: element `p[i]` moves to `i`.
+
+/// `unpermute([executor,] x, p[, no_check])`
+///
+/// Undoes `permute`, at the same cost: element `p[i]` moves to `i`.
+///
+/// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::permute_function<false> unpermute{};
 
 }  // namespace dstl

@@ -1,9 +1,9 @@
 // Binary max-heaps, laid out as the standard's.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/heap.hpp>
-#include <dstl/execution/sort.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/heap.hpp>
+#include <dstl/primitive/sort.hpp>
 
 namespace dstl {
 namespace detail {
@@ -64,7 +64,7 @@ struct make_heap_definition : signature<takes::reordered, takes::ordering> {
     for (; width > 0; width /= 2) {
       const heap_step<heap_move::sink, decltype(range.begin()), decltype(less)> sink{
           range.size(), range.begin(), less, width - 1};
-      for_each_index(executor, smaller(width, parents - (width - 1)), sink);
+      detail::for_each_index(executor, smaller(width, parents - (width - 1)), sink);
     }
   }
 };
@@ -73,9 +73,9 @@ template <heap_move Move>
 struct single_heap_move : signature<takes::reordered, takes::ordering> {
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
     if (range.size() < 2) return;
-    for_each_index(executor, 1,
-                   heap_step<Move, decltype(range.begin()), decltype(less)>{range.size(),
-                                                                            range.begin(), less});
+    detail::for_each_index(executor, 1,
+                           heap_step<Move, decltype(range.begin()), decltype(less)>{
+                               range.size(), range.begin(), less});
   }
 };
 
@@ -89,24 +89,54 @@ struct pop_heap_definition : single_heap_move<heap_move::pop> {
 struct sort_heap_definition : signature<takes::reordered, takes::ordering> {
   DSTL_STANDARD(sort_heap)
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
-    sort_elements(executor, range.size(), range.begin(),
-                  sort_order<element_of<decltype(range)>>(less));
+    detail::sort_elements(executor, range.size(), range.begin(),
+                          sort_order<element_of<decltype(range)>>(less));
   }
 };
 
 }  // namespace detail
 
-/// `make_heap(range[, less])`
+/// `make_heap([executor,] range[, less])`
+///
+/// Arranges the elements as a heap, with the greatest first. O(n), in a launch for each level.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::make_heap_definition> make_heap{};
-/// `push_heap(range[, less])` adds the last element to the heap before it. One thread does it.
+
+/// `push_heap([executor,] range[, less])`
+///
+/// Adds the last element to the heap before it. One thread takes O(log n) steps.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::push_heap_definition> push_heap{};
-/// `pop_heap(range[, less])` moves the greatest element to the back. One thread does it.
+
+/// `pop_heap([executor,] range[, less])`
+///
+/// Moves the greatest element to the back, and leaves a heap before it. One thread takes O(log n)
+/// steps.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::pop_heap_definition> pop_heap{};
-/// `sort_heap(range[, less])`
+
+/// `sort_heap([executor,] range[, less])`
+///
+/// Sorts a heap. It costs what `sort` does.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::sort_heap_definition> sort_heap{};
-/// `is_heap(range[, less])`
+
+/// `is_heap([executor,] range[, less]) -> bool`
+///
+/// Whether no element is greater than its parent. It stops soon after one that is.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::is_heap_definition> is_heap{};
-/// `is_heap_until(range[, less])`
+
+/// `is_heap_until([executor,] range[, less]) -> iterator`
+///
+/// The first element that is greater than its parent, or the end. It stops soon after that one.
+///
+/// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::is_heap_until_definition> is_heap_until{};
 
 }  // namespace dstl

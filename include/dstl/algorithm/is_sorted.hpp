@@ -1,7 +1,7 @@
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce.hpp>
 
 namespace dstl {
 namespace detail {
@@ -27,9 +27,18 @@ struct is_sorted_definition : signature<takes::input, takes::ordering> {
 
 }  // namespace detail
 
-/// `is_sorted(range[, less])`
+/// `is_sorted([executor,] range[, less]) -> bool`
+///
+/// Whether no element is less than the one before. It stops soon after one that is.
+///
+/// @snippet doc/algorithms.cu is_sorted
 DSTL_CONSTANT detail::algorithm<detail::is_sorted_definition> is_sorted{};
-/// `is_sorted_until(range[, less])`
+
+/// `is_sorted_until([executor,] range[, less]) -> iterator`
+///
+/// The first element that is less than the one before, or the end. It stops soon after that one.
+///
+/// @snippet doc/algorithms.cu is_sorted
 DSTL_CONSTANT detail::algorithm<detail::is_sorted_until_definition> is_sorted_until{};
 
 }  // namespace dstl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/merge.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/merge.hpp>
 
 namespace dstl {
 namespace detail {
@@ -24,9 +24,19 @@ struct inplace_merge_definition : signature<takes::in_place, takes::middle, take
 
 }  // namespace detail
 
-/// `merge(a, b, out[, less])`. Of equal elements, those of `a` come first.
+/// `merge([executor,] a, b, out[, less]) -> output iterator`
+///
+/// Merges two sorted ranges. Of equal elements, those of `a` come first. One pass and small
+/// scratch.
+///
+/// @snippet doc/algorithms.cu merge
 DSTL_CONSTANT detail::algorithm<detail::merge_definition> merge{};
-/// `inplace_merge(range, middle[, less])`
+
+/// `inplace_merge([executor,] range, middle[, less])`
+///
+/// Merges the sorted parts before and from `middle`, through one copy of the range.
+///
+/// @snippet doc/algorithms.cu merge
 DSTL_CONSTANT detail::algorithm<detail::inplace_merge_definition> inplace_merge{};
 
 }  // namespace dstl

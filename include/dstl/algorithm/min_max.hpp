@@ -2,8 +2,9 @@
 #pragma once
 
 #include <dstl/algorithm/scalar.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/iterator/reverse_iterator.hpp>
+#include <dstl/primitive/reduce.hpp>
 
 namespace dstl {
 namespace detail {
@@ -21,15 +22,14 @@ struct candidate {
   slot<value_of<In>> held;
 
   DSTL_FN candidate(Position position, const value_of<In>& element) : at(position), held(element) {}
-  [[nodiscard]] DSTL_FN const value_of<In>& element(const In& /*in*/) const { return held.value; }
 };
+
 template <class In>
   requires(!is_carried<In>)
 struct candidate<In> {
   index at;
 
   DSTL_FN candidate(index position, const value_of<In>& /*element*/) : at(position) {}
-  [[nodiscard]] DSTL_FN decltype(auto) element(const In& in) const { return in[at]; }
 };
 
 /// Finds the least element: the first of equals, or with `Last` the last. Every thread starts from
@@ -37,31 +37,35 @@ struct candidate<In> {
 template <class In, class Less, bool Last = false>
 struct least_finder {
   using state = candidate<In>;
+  using wrapped_function = Less;
   static constexpr bool has_plain_merge =
       std::is_arithmetic_v<value_of<In>> &&
       (is_function<Less, dstl::less, value_of<In>> || is_flipped_less<Less, value_of<In>>);
+
   In in;
   Less less;
 
   [[nodiscard]] DSTL_FN state start() const { return {0, in[0]}; }
-  template <class Candidate>
-  DSTL_FN bool affects(const Candidate& best, const value_of<In>& element) {
+
+  template <class Candidate, class Element>
+  DSTL_FN bool affects(Candidate& best, Element&& element) {
     if constexpr (!Last) {
-      return less(element, best.element(in));
+      return static_cast<bool>(less(element, element_of(best)));
     } else if constexpr (std::is_floating_point_v<value_of<In>> &&
                          is_flipped_less<Less, value_of<In>>) {
-      return element >= best.element(in);  // False for a NaN.
+      return element >= element_of(best);  // False for a NaN.
     } else {
-      return !less(best.element(in), element);
+      return !less(element_of(best), element);
     }
   }
-  template <class Candidate>
-  DSTL_FN void add(Candidate& best, decltype(Candidate::at) at, const value_of<In>& element) {
+
+  template <class Candidate, class Element>
+  DSTL_FN void add(Candidate& best, decltype(Candidate::at) at, Element&& element) {
     if (affects(best, element)) best = {at, element};
   }
 
   DSTL_FN auto begin_batch(const state& best) const
-    requires is_carried<In>
+    requires is_carried<In> && takes_values<Less>
   {
     return candidate<In, int>(-1, best.held.value);
   }
@@ -70,10 +74,21 @@ struct least_finder {
                          PositionOf position_of) const {
     if (in_batch.at >= 0) best = {position_of(in_batch.at), in_batch.held.value};
   }
-  DSTL_FN state merge(const state& a, const state& b) {
-    const bool a_is_less = less(a.element(in), b.element(in));
-    const bool b_is_less = less(b.element(in), a.element(in));
-    return a_is_less || (!b_is_less && (a.at < b.at) != Last) ? a : b;
+
+  DSTL_FN state merge(state a, state b) {
+    const bool a_is_less = static_cast<bool>(less(element_of(a), element_of(b)));
+    const bool b_is_less = static_cast<bool>(less(element_of(b), element_of(a)));
+    return a_is_less || (!b_is_less && (b.at > a.at) != Last) ? a : b;
+  }
+
+ private:
+  template <class Candidate>
+  DSTL_FN decltype(auto) element_of(Candidate& one) const {
+    if constexpr (is_carried<In> && (takes_values<Less> || !refers_to_elements<In>)) {
+      return (one.held.value);
+    } else {
+      return in[one.at];
+    }
   }
 };
 
@@ -83,14 +98,18 @@ struct extremes_finder {
     candidate<In> least;
     candidate<In> greatest;
   };
+  using wrapped_function = Less;
+
   least_finder<In, Less> least;
   least_finder<In, flipped<Less>, true> greatest;
 
   [[nodiscard]] DSTL_FN state start() const { return {least.start(), greatest.start()}; }
-  DSTL_FN bool affects(const state& best, const value_of<In>& element) {
+  template <class Element>
+  DSTL_FN bool affects(state& best, Element&& element) {
     return least.affects(best.least, element) || greatest.affects(best.greatest, element);
   }
-  DSTL_FN void add(state& best, index at, const value_of<In>& element) {
+  template <class Element>
+  DSTL_FN void add(state& best, index at, Element&& element) {
     least.add(best.least, at, element);
     greatest.add(best.greatest, at, element);
   }
@@ -99,10 +118,48 @@ struct extremes_finder {
   }
 };
 
+struct is_nan : library_function {
+  template <class T>
+  DSTL_FN bool operator()(T x) const {
+    return x != x;  // NOLINT(misc-redundant-expression)
+  }
+};
+
+template <class In, class Less>
+struct is_less_at {
+  In in;
+  Less less;
+  index a;
+  index b;
+  DSTL_FN bool operator()() { return static_cast<bool>(less(in[a], in[b])); }
+};
+
+/// In the sequential loop a NaN replaces the greatest so far, and the next element replaces the
+/// NaN; unless the comparison puts NaNs in order, and so `found` is right already.
+DSTL_EITHER_SIDE
+template <class In, class Less>
+DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, index found) {
+  const index tail = n - find_first(executor, n, is_nan{}, detail::backwards(in, n));
+  if (tail == 0) return found;
+  if (tail == n)
+    return n - 1 > found && evaluate<bool>(executor, is_less_at<In, Less>{in, less, n - 1, found})
+               ? found
+               : n - 1;
+  const least_finder<In, flipped<Less>, true> in_tail{in + tail, {less}};
+  const index after = tail + detail::reduce(executor, n - tail, in_tail, in + tail).at;
+  if (found >= tail) return after;
+  return evaluate<bool>(executor,
+                        is_less_at<In, Less>{in, less, tail - 1 > found ? tail - 1 : after, found})
+             ? found
+             : after;
+}
+
 /// The position of the first least element; 0 if there is none.
 DSTL_BODY index least_position(auto executor, index n, auto in, auto less) {
-  return n == 0 ? 0
-                : fold(executor, n, least_finder<decltype(in), decltype(less)>{in, less}, in).at;
+  return n == 0
+             ? 0
+             : detail::reduce(executor, n, least_finder<decltype(in), decltype(less)>{in, less}, in)
+                   .at;
 }
 
 struct min_element_definition : signature<takes::input, takes::ordering> {
@@ -125,20 +182,40 @@ struct minmax_element_definition : signature<takes::input, takes::ordering> {
     if (in.size() == 0) return pair(in.at(0), in.at(0));
     const extremes_finder<decltype(in.begin()), decltype(less)> finder{{in.begin(), less},
                                                                        {in.begin(), {less}}};
-    const auto found = fold(executor, in.size(), finder, in.begin());
-    return pair(in.at(found.least.at), in.at(found.greatest.at));
+    const auto found = detail::reduce(executor, in.size(), finder, in.begin());
+    index greatest = found.greatest.at;
+    using element = element_of<decltype(in)>;
+    if constexpr (std::is_floating_point_v<element> &&
+                  !is_function<decltype(less), dstl::less, element> &&
+                  !one_thread<decltype(executor)>)
+      greatest = greatest_despite_nans(executor, in.size(), in.begin(), less, greatest);
+    return pair(in.at(found.least.at), in.at(greatest));
   }
 };
 
 }  // namespace detail
 
-/// `min_element(range[, less])` gives an iterator to the first least element, or the end if empty.
-DSTL_CONSTANT detail::algorithm<detail::min_element_definition> min_element{};
-/// `max_element(range[, less])` gives an iterator to the first greatest element.
+/// `min_element([executor,] range[, less]) -> iterator`
 ///
-///     float top = *dstl::max_element(m.get_column(3));
+/// The first least element, or the end if there is none. Ties and NaNs go as in the sequential
+/// loop. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu min_element
+DSTL_CONSTANT detail::algorithm<detail::min_element_definition> min_element{};
+
+/// `max_element([executor,] range[, less]) -> iterator`
+///
+/// The first greatest element, or the end if there is none. Ties and NaNs go as in the sequential
+/// loop. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::max_element_definition> max_element{};
-/// `minmax_element(range[, less])` gives the first least and the last greatest.
+
+/// `minmax_element([executor,] range[, less]) -> pair of iterators`
+///
+/// The first least element and the last greatest. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::minmax_element_definition> minmax_element{};
 
 }  // namespace dstl

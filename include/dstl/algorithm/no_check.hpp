@@ -1,16 +1,19 @@
 // Checking indices before anything is written, and the tag that skips it.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce.hpp>
 
 namespace dstl {
 
+/// The type of `no_check`.
 struct no_check_t {
   explicit no_check_t() = default;
 };
 /// As a last argument, says that indices or offsets are known to be valid. The call then does not
 /// wait for a check, and a bad index is undefined behaviour.
+///
+/// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT no_check_t no_check{};
 
 namespace detail {

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <dstl/algorithm/min_max.hpp>
-#include <dstl/execution/compact.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/select_nth.hpp>
+#include <dstl/algorithm/sort.hpp>
 #include <dstl/iterator/sink.hpp>
+#include <dstl/primitive/compact.hpp>
+#include <dstl/primitive/select_nth.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/select_least.hpp>
+#endif
 
 namespace dstl {
 namespace detail {
@@ -16,16 +20,19 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
     std::nth_element(first, first + nth, last, standard_order<value_of<I>>(less));
   }
   DSTL_BODY static void run(auto executor, auto& range, index nth, auto less) {
-    if (nth == range.size()) return;
-    select_nth(executor, range.size(), range.begin(), nth,
-               sort_order<element_of<decltype(range)>>(less));
+    if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
+      sort_definition<false>::run(executor, range, less);
+    } else if (nth < range.size()) {
+      select_nth(executor, range.size(), range.begin(), nth,
+                 sort_order<element_of<decltype(range)>>(less));
+    }
   }
 };
 
 DSTL_BODY void sort_least(auto executor, index n, auto data, index count, auto less) {
   if (count == 0) return;
   if (count < n) select_nth(executor, n, data, count, less);
-  sort_elements(executor, count, data, less);
+  detail::sort_elements(executor, count, data, less);
 }
 
 struct partial_sort_definition : signature<takes::reordered, takes::middle, takes::ordering> {
@@ -34,8 +41,12 @@ struct partial_sort_definition : signature<takes::reordered, takes::middle, take
     std::partial_sort(first, first + count, last, standard_order<value_of<I>>(less));
   }
   DSTL_BODY static void run(auto executor, auto& range, index count, auto less) {
-    sort_least(executor, range.size(), range.begin(), count,
-               sort_order<element_of<decltype(range)>>(less));
+    if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
+      sort_definition<false>::run(executor, range, less);
+    } else {
+      sort_least(executor, range.size(), range.begin(), count,
+                 sort_order<element_of<decltype(range)>>(less));
+    }
   }
 };
 
@@ -59,7 +70,7 @@ DSTL_EITHER_SIDE
 template <class In, class Less>
 DSTL_FN index position_of_nth(auto executor, index n, In in, index nth, Less less) {
   for (pivot_lottery<In, Less> lottery{in, less};;) {
-    const index pivot = least_position(executor, n, tabulated(lottery), dstl::less<>{});
+    const index pivot = least_position(executor, n, detail::tabulated(lottery), dstl::less<>{});
     if (lottery(pivot) == lottery.no_ticket) return pivot;  // `less` is not a strict weak order.
     const value_of<In> element = in[pivot];
     if (nth < count_matches(executor, n, is_below(element, less), in)) {
@@ -99,41 +110,114 @@ template <class In, class Out, class Less>
 DSTL_FN void copy_least(auto executor, index n, In in, index count, Out out, Less less) {
   using element = value_of<In>;
   const element bound = in[position_of_nth(executor, n, in, count - 1, less)];
-  const index below = compact(executor, n, in, sink_of<element>(store_within<Out>{out, count}),
-                              keep_if<compared_with<element, Less>>{{bound, less}});
-  compact(executor, n, in, sink_of<element>(store_within<Out>{out + below, count - below}),
-          keep_if<is_equivalent<element, Less>>{{bound, less}});
+  const index below =
+      detail::compact(executor, n, in, sink_of<element>(store_within<Out>{out, count}),
+                      keep_if<compared_with<element, Less>>{{bound, less}});
+  detail::compact(executor, n, in, sink_of<element>(store_within<Out>{out + below, count - below}),
+                  keep_if<is_equivalent<element, Less>>{{bound, less}});
+}
+
+DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, auto out,
+                                 auto order) {
+  if (count == 0) return;
+#ifdef DSTL_HAS_KERNELS
+  if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
+    if (stripes(n, count).pay()) return detail::select_least(executor, n, in, count, out, order);
+  }
+#endif
+  if constexpr (allocating<decltype(executor)>) {
+    const auto copy = detail::scratch_copy(executor, n, in);
+    sort_least(executor, n, copy.data(), count, order);
+    copy_apart(executor, count, copy.data(), out);
+  } else {
+    copy_least(executor, n, in, count, out, order);
+    detail::sort_elements(executor, count, out, order);
+  }
 }
 
 struct partial_sort_copy_definition : signature<takes::input, takes::reordered, takes::ordering> {
-  DSTL_STANDARD(partial_sort_copy)
+  /// The output is read too, so where it overlaps the input, that is what must be copied.
+  template <class In, class Out, class... Less>
+  static Out standard(In first, In last, Out to, Out end, Less... less) {
+    if constexpr (reaches_arrays<In> && reaches_arrays<Out> &&
+                  std::copy_constructible<value_of<In>>) {
+      if (detail::overlap_of(detail::unwrap(first), last - first, detail::unwrap(to), end - to) !=
+          overlap::none) {
+        std::vector<value_of<In>> copy(first, last);
+        return std::partial_sort_copy(copy.begin(), copy.end(), to, end, less...);
+      }
+    }
+    return std::partial_sort_copy(first, last, to, end, less...);
+  }
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto less) {
     const index n = in.size();
     const index count = smaller(n, out.size());
-    if (count == 0) return out.at(0);
-    const auto order = sort_order<element_of<decltype(in)>>(less);
-    if constexpr (allocating<decltype(executor)>) {
-      const auto copy = scratch_copy(executor, n, in.begin());
-      sort_least(executor, n, copy.data(), count, order);
-      copy_apart(executor, count, copy.data(), out.begin());
-    } else {
-      copy_least(executor, n, in.begin(), count, out.begin(), order);
-      sort_elements(executor, count, out.begin(), order);
-    }
+    copy_sorted_least(executor, n, in.begin(), count, out.begin(),
+                      sort_order<element_of<decltype(in)>>(less));
     return out.at(count);
+  }
+};
+
+/// Compares (element, position) tuples so that no two are equal.
+template <class Less>
+struct ties_by_position {
+  using wrapped_function = Less;
+  Less less;
+
+  template <class A, class B>
+  DSTL_FN bool operator()(const A& a, const B& b) {
+    return dstl::get<1>(a) < dstl::get<1>(b)
+               ? !less(dstl::get<0>(b), dstl::get<0>(a))
+               : static_cast<bool>(less(dstl::get<0>(a), dstl::get<0>(b)));
+  }
+};
+
+struct top_k_definition
+    : extension<signature<takes::input, takes::reordered, takes::shorter_output, takes::falling>> {
+  DSTL_BODY static auto run(auto executor, auto& in, auto& values, auto& places, auto less) {
+    const index n = in.size();
+    const index count = smaller(n, values.size());
+    require_holds<element_of<decltype(places)>>(larger(n - 1, 0));
+    auto order = sort_order<element_of<decltype(in)>>(less);
+    copy_sorted_least(executor, n, zip_iterator(in.begin(), positions()), count,
+                      zip_iterator(values.begin(), places.open(count)),
+                      ties_by_position<decltype(order)>{order});
+    return pair(values.at(count), places.close(count));
   }
 };
 
 }  // namespace detail
 
-/// `nth_element(range, nth[, less])` puts at `nth` what sorting would, with nothing greater before
-/// it and nothing less after it. With `dstl::on` it sorts, because selecting would have to wait.
+/// `nth_element([executor,] range, nth[, less])`
 ///
-///     dstl::nth_element(v, v.begin() + v.size() / 2);
+/// Puts at `nth` what sorting would, with nothing greater before it and nothing less after it.
+/// About two passes, with the scratch of `sort`.
+///
+/// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::nth_element_definition> nth_element{};
-/// `partial_sort(range, middle[, less])` sorts the least elements into `[begin, middle)`.
+
+/// `partial_sort([executor,] range, middle[, less])`
+///
+/// Sorts the least elements into `[begin, middle)`. It costs an `nth_element` and a sort of that
+/// part.
+///
+/// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::partial_sort_definition> partial_sort{};
-/// `partial_sort_copy(in, out[, less])` fills `out` with the least elements, sorted.
+
+/// `partial_sort_copy([executor,] in, out[, less]) -> output iterator`
+///
+/// Fills `out` with the least elements, sorted. One pass if it keeps under 1 in 64, and else as
+/// `partial_sort` on a copy.
+///
+/// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::partial_sort_copy_definition> partial_sort_copy{};
+
+/// `top_k([executor,] in, values, positions[, less]) -> pair of iterators`
+///
+/// Writes the first `values.size()` elements of a stable sort, or all if there are fewer, and where
+/// each was. The order is `greater` unless told. It costs what `partial_sort_copy` does.
+///
+/// @snippet doc/ranges.cu top_k
+DSTL_CONSTANT detail::algorithm<detail::top_k_definition> top_k{};
 
 }  // namespace dstl

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <dstl/execution/compact.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/merge.hpp>
-#include <dstl/execution/partition.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/compact.hpp>
+#include <dstl/primitive/partition.hpp>
+#include <dstl/primitive/rotate.hpp>
 
 namespace dstl {
 namespace detail {
@@ -11,10 +11,11 @@ namespace detail {
 /// Orders the matches before the rest.
 template <class Predicate>
 struct matches_first {
+  using wrapped_function = Predicate;
   Predicate matches;
 
   template <class A, class B>
-  DSTL_FN bool operator()(const A& a, const B& b) {
+  DSTL_FN bool operator()(A&& a, B&& b) {
     return matches(a) && !matches(b);
   }
 };
@@ -30,9 +31,33 @@ struct is_partitioned_definition : signature<takes::input, takes::unary> {
 struct partition_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(partition)
   DSTL_BODY static auto run(auto executor, auto& range, auto matches) {
-    return range.at(partition_elements(executor, range.size(), range.begin(), matches));
+    return range.at(detail::partition_elements(executor, range.size(), range.begin(), matches));
   }
 };
+
+/// A stable partition with no scratch: it partitions tiles, and joins neighbours of equal size.
+DSTL_BODY index partition_by_rotation(auto executor, index n, auto data, auto matches) {
+  struct part {
+    index begin;
+    index matched;
+  };
+  part waiting[48];  // One for each bit in the number of tiles.
+  int depth = 0;
+  part last{0, 0};
+  for (index done = 0, tiles = 1; done < n; ++tiles) {
+    const index size = smaller(workers(executor), n - done);
+    last = {done, detail::partition_tile(executor, size, data + done, matches)};
+    done += size;
+    for (index carry = tiles; depth > 0 && (carry % 2 == 0 || done == n); carry /= 2) {
+      const part before = waiting[--depth];
+      const index others = last.begin - before.begin - before.matched;
+      rotate_elements(executor, others + last.matched, data + (last.begin - others), others);
+      last = {before.begin, before.matched + last.matched};
+    }
+    waiting[depth++] = last;
+  }
+  return last.matched;
+}
 
 struct stable_partition_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(stable_partition)
@@ -44,12 +69,11 @@ struct stable_partition_definition : signature<takes::in_place, takes::unary> {
     if constexpr (allocating<Executor>) {
       const auto rest = scratch<element_of<decltype(range)>>(executor, n);
       const index front =
-          compact(executor, n, read_only(data), data, keep_if<Predicate>{matches}, rest.data());
+          detail::compact(executor, n, data, data, keep_if<Predicate>{matches}, rest.data());
       copy_apart(executor, n - front, rest.data(), data + front);
       return range.at(front);
     } else {
-      merge_sort_in_place(executor, n, data, matches_first<Predicate>{matches});
-      return range.at(count_matches(executor, n, matches, data));
+      return range.at(partition_by_rotation(executor, n, data, matches));
     }
   }
 };
@@ -65,22 +89,42 @@ struct partition_copy_definition
     const bool has_room = matching.size() >= n && others.size() >= n;
     const index counted = has_room ? 0 : count_matches(executor, n, matches, in.begin());
     const auto to_matching = matching.open(has_room ? n : counted);
-    const index front = compact(executor, n, in.begin(), to_matching, keep_if<Predicate>{matches},
-                                others.open(n - counted));
+    const index front = detail::compact(executor, n, in.begin(), to_matching,
+                                        keep_if<Predicate>{matches}, others.open(n - counted));
     return pair(matching.close(front), others.close(n - front));
   }
 };
 
 }  // namespace detail
 
-/// `partition(range, predicate)` moves the matches to the front, and gives their end. On the device
-/// the order within each part can differ from run to run.
+/// `partition([executor,] range, predicate) -> iterator`
+///
+/// Moves the matches to the front, and gives their end. On the device the order within each part
+/// can differ from run to run. Two passes through one copy.
+///
+/// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::partition_definition> partition{};
-/// `stable_partition(range, predicate)` keeps the order within each part.
+
+/// `stable_partition([executor,] range, predicate) -> iterator`
+///
+/// As `partition`, but it keeps the order within each part.
+///
+/// @snippet doc/algorithms.cu stable_partition
 DSTL_CONSTANT detail::algorithm<detail::stable_partition_definition> stable_partition{};
-/// `partition_copy(in, matching, others, predicate)` gives the ends of both outputs.
+
+/// `partition_copy([executor,] in, matching, others, predicate) -> pair of iterators`
+///
+/// Copies each element to one of two outputs, in order, and gives their ends. One pass and small
+/// scratch. It counts first if an output might be too short.
+///
+/// @snippet doc/algorithms.cu stable_partition
 DSTL_CONSTANT detail::algorithm<detail::partition_copy_definition> partition_copy{};
-/// `is_partitioned(range, predicate)`
+
+/// `is_partitioned([executor,] range, predicate) -> bool`
+///
+/// Whether all the matches come first. It stops soon after one that is out of place.
+///
+/// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::is_partitioned_definition> is_partitioned{};
 
 }  // namespace dstl

@@ -3,8 +3,8 @@
 
 #include <dstl/algorithm/compare.hpp>
 #include <dstl/algorithm/is_sorted.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/sort.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/sort.hpp>
 
 namespace dstl {
 namespace detail {
@@ -17,7 +17,7 @@ struct counts_differ {
   Equal equal;
 
   DSTL_FN bool operator()(const value_of<A>& element) {
-    const compared_with<value_of<A>, Equal> same{element, equal};
+    const compared_with<const value_of<A>&, Equal> same{element, equal};
     const index in_b = count_matches(thread_executor{}, n, same, b);
     return in_b == 0 || in_b != count_matches(thread_executor{}, n, same, a);
   }
@@ -30,18 +30,19 @@ struct is_permutation_definition : two_ranges {
   DSTL_FN static bool run(Executor executor, A& a, B& b, Equal equal) {
     using element = element_of<A>;
     if (differ_in_length(a, b)) return false;
-    const index same = find_first(executor, a.size(), negation(equal), a.begin(), b.open(a.size()));
+    const index same =
+        find_first(executor, a.size(), detail::negation(equal), a.begin(), b.open(a.size()));
     const index n = a.size() - same;
     const auto rest_of_a = a.begin() + same;
     const auto rest_of_b = b.open(a.size()) + same;
     if constexpr (allocating<Executor> && std::is_arithmetic_v<element> &&
                   std::is_same_v<element, element_of<B>> && is_function<Equal, equal_to, element>) {
-      const auto sorted_a = scratch_copy(executor, n, rest_of_a);
-      const auto sorted_b = scratch_copy(executor, n, rest_of_b);
-      sort_elements(executor, n, sorted_a.data(), numeric_order<true>{});
-      sort_elements(executor, n, sorted_b.data(), numeric_order<true>{});
-      return find_first(executor, n, negation(equal), read_only(sorted_a.data()),
-                        read_only(sorted_b.data())) == n;
+      const auto sorted_a = detail::scratch_copy(executor, n, rest_of_a);
+      const auto sorted_b = detail::scratch_copy(executor, n, rest_of_b);
+      detail::sort_elements(executor, n, sorted_a.data(), numeric_order<true>{});
+      detail::sort_elements(executor, n, sorted_b.data(), numeric_order<true>{});
+      return find_first(executor, n, detail::negation(equal), detail::read_only(sorted_a.data()),
+                        detail::read_only(sorted_b.data())) == n;
     } else {
       const counts_differ<decltype(a.begin()), decltype(b.begin()), Equal> differ{n, rest_of_a,
                                                                                   rest_of_b, equal};
@@ -66,10 +67,10 @@ struct next_permutation_definition : signature<takes::in_place, takes::ordering>
   DSTL_STANDARD(next_permutation)
   DSTL_BODY static bool run(auto executor, auto& range, auto less) {
     const index n = range.size();
-    auto from_back = backwards(range.begin(), n);
+    auto from_back = detail::backwards(range.begin(), n);
     const index tail = sorted_length(executor, n, from_back, less);
     if (tail < n)
-      for_each_index(
+      detail::for_each_index(
           executor, 1,
           swap_with_successor<decltype(from_back), decltype(less)>{from_back, tail, less});
     reverse_elements(executor, tail, range.begin() + (n - tail));
@@ -86,12 +87,27 @@ struct prev_permutation_definition : signature<takes::in_place, takes::ordering>
 
 }  // namespace detail
 
-/// `is_permutation(a, b[, equal])`. It sorts copies of numbers; for anything else it counts, in
-/// O(n^2) parallel steps.
+/// `is_permutation([executor,] a, b[, equal]) -> bool`
+///
+/// Whether the ranges hold the same elements, in any order. It sorts copies of numbers; for
+/// anything else it counts, in O(n^2) parallel steps.
+///
+/// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::is_permutation_definition> is_permutation{};
-/// `next_permutation(range[, less])` gives false when it wraps round to the sorted order.
+
+/// `next_permutation([executor,] range[, less]) -> bool`
+///
+/// Steps to the next arrangement in a dictionary's order, in O(n). It gives false when it wraps
+/// round to the sorted one.
+///
+/// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::next_permutation_definition> next_permutation{};
-/// `prev_permutation(range[, less])`
+
+/// `prev_permutation([executor,] range[, less]) -> bool`
+///
+/// Undoes `next_permutation`, in O(n). It gives false when it wraps round from the sorted order.
+///
+/// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::prev_permutation_definition> prev_permutation{};
 
 }  // namespace dstl

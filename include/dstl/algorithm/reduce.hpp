@@ -3,16 +3,22 @@
 
 #include <numeric>
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce.hpp>
+#include <dstl/primitive/terms.hpp>
 
 namespace dstl {
 namespace detail {
 
+/// An element as a function gets it.
+template <class I>
+using operand_of = std::add_lvalue_reference_t<std::iter_reference_t<I>>;
+
 /// Folds `f(elements...)` into a `T` with `op`, and then into `initial`.
 template <class T, class Op, class F>
-struct reduction {
+struct operator_reduction {
   using state = maybe<T>;
+  using wrapped_function = F;
   static constexpr bool starts_at_zero = std::is_arithmetic_v<T> && is_function<Op, plus, T>;
   T initial;
   Op op;
@@ -37,14 +43,28 @@ struct reduction {
     if (!starts_at_zero && !(a.present && b.present)) return a.present ? a : b;
     return {static_cast<T>(op(a.held.value, b.held.value)), true};
   }
+  DSTL_FN static T& sum_in(state& total)
+    requires starts_at_zero
+  {
+    return total.held.value;
+  }
   DSTL_FN void finish(state& total) { total = merge({initial, true}, total); }
 };
 
+/// The reduction of `f` over the elements of `In...`. Its total converts to `T`.
 DSTL_EITHER_SIDE
-template <class T, class Op, class F>
-DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, auto... in) {
-  return n == 0 ? initial
-                : fold(executor, n, reduction<T, Op, F>{initial, op, f}, in...).held.value;
+template <class... In, class T, class Op, class F>
+DSTL_FN auto reduction_of(const T& initial, const Op& op, const F& f) {
+  using how = adding<T, typename visible_result<T, F, operand_of<In>...>::type, Op>;
+  return operator_reduction<typename how::total, decltype(how::join(op)), F>{how::start(initial),
+                                                                             how::join(op), f};
+}
+
+DSTL_EITHER_SIDE
+template <class T, class Op, class F, class... In>
+DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, In... in) {
+  if (n == 0) return initial;
+  return detail::reduce(executor, n, detail::reduction_of<In...>(initial, op, f), in...).held.value;
 }
 
 /// The value given, or else `Default{}`.
@@ -78,21 +98,21 @@ struct transform_reduce_definition
   }
 };
 
-template <class Out>
+template <class T, class Out>
 struct store_total {
   Out out;
 
-  template <class T>
-  DSTL_FN void operator()(const maybe<T>& total) const {
-    assign(*out, total.held.value);
+  template <class Total>
+  DSTL_FN void operator()(const maybe<Total>& total) const {
+    assign(*out, static_cast<T>(total.held.value));
   }
 };
 
 struct transform_reduce_into_definition
-    : extension<
+    : extension<overlap_safe<
           overloads<form<takes::input, takes::output, takes::value, takes::function, takes::unary>,
                     form<takes::input, takes::input_along, takes::output, takes::value, takes::sum,
-                         takes::product>>> {
+                         takes::product>>>> {
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op,
                             auto f) {
     return into(executor, in.size(), out, initial, op, f, in.begin());
@@ -107,14 +127,14 @@ struct transform_reduce_into_definition
   template <class T, class Op, class F>
   DSTL_FN static auto into(auto executor, index n, auto& out, const T& initial, Op op, F f,
                            auto... in) {
-    fold_into(executor, n, reduction<T, Op, F>{initial, op, f},
-              store_total<decltype(out.open(1))>{out.open(1)}, in...);
+    detail::reduce_into(executor, n, detail::reduction_of<decltype(in)...>(initial, op, f),
+                        store_total<T, decltype(out.open(1))>{out.open(1)}, in...);
     return out.close(1);
   }
 };
 
 struct reduce_into_definition
-    : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
+    : extension<overlap_safe<signature<takes::input, takes::output, takes::initial, takes::sum>>> {
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op) {
     return transform_reduce_into_definition::run(
         executor, in, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
@@ -129,12 +149,10 @@ struct left_fold {
   F function;
   tuple<In...> inputs;
 
-  DSTL_FN T operator()() { return over(std::index_sequence_for<In...>{}); }
-
-  template <std::size_t... Inputs>
-  DSTL_FN T over(std::index_sequence<Inputs...> /*each*/) {
+  DSTL_FN T operator()() {
     for (index i = 0; i < n; ++i)
-      assign(total, op(total, function(dstl::get<Inputs>(inputs)[i]...)));
+      with_members(inputs,
+                   [&](auto&... in) { assign(total, fold_step(op, total, function(in[i]...))); });
     return total;
   }
 };
@@ -153,7 +171,7 @@ DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... 
 struct accumulate_definition : signature<takes::input, takes::value, takes::sum> {
   DSTL_STANDARD(accumulate)
   DSTL_BODY static auto run(auto executor, auto& in, const auto& initial, auto op) {
-    return fold_left<element_of<decltype(in)>>(executor, in.size(), initial, op, identity{},
+    return fold_left<element_of<decltype(in)>>(executor, in.size(), initial, op, forwarding{},
                                                in.begin());
   }
 };
@@ -170,22 +188,52 @@ struct inner_product_definition
 
 }  // namespace detail
 
-/// `reduce(range[, initial[, op]])` combines the elements in the type of `initial`, in any order
-/// and grouping. On one card the same call gives the same bits.
+/// `reduce([executor,] range[, initial[, op]]) -> T`
 ///
-///     auto total = dstl::reduce(bytes, std::int64_t{0});
+/// Combines the elements in the type of `initial`, in any order and grouping. On one card the same
+/// call gives the same bits. One pass and no scratch; under `dstl::on` it waits for the result.
+///
+/// @snippet doc/algorithms.cu reduce
 DSTL_CONSTANT detail::algorithm<detail::reduce_definition> reduce{};
-/// `transform_reduce(range, initial, op, f)` and `transform_reduce(a, b, initial[, op, f])`
+
+/// `transform_reduce([executor,] range, initial, op, f) -> T` and
+/// `transform_reduce([executor,] a, b, initial[, op, f]) -> T`
+///
+/// `reduce` of `f` of the elements, in the same one pass. With no functions it is a dot product.
+///
+/// @snippet doc/algorithms.cu reduce
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_definition> transform_reduce{};
-/// `reduce_into(range, out[, initial[, op]])` writes the result to `out[0]`, so that with
-/// `dstl::on` the host does not wait. `initial` defaults to zero of the output's type.
+
+/// `reduce_into([executor,] range, out[, initial[, op]]) -> output iterator`
+///
+/// As `reduce`, but it writes the result to `out[0]`, so that with `dstl::on` the host does not
+/// wait. `initial` defaults to zero of the output's type.
+///
+/// @snippet doc/algorithms.cu reduce_into
 DSTL_CONSTANT detail::algorithm<detail::reduce_into_definition> reduce_into{};
-/// `transform_reduce_into(range, out, initial, op, f)` and `(a, b, out, initial[, op, f])`
+
+/// `transform_reduce_into([executor,] range, out, initial, op, f) -> output iterator` and
+/// `transform_reduce_into([executor,] a, b, out, initial[, op, f]) -> output iterator`
+///
+/// As `transform_reduce`, but it writes the result to `out[0]`.
+///
+/// @snippet doc/algorithms.cu reduce_into
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_into_definition> transform_reduce_into{};
-/// `accumulate(range, initial[, op])` is the strict left fold. It runs in parallel for `plus`,
-/// `multiplies` and the bitwise functions on numbers, and in one thread otherwise: prefer `reduce`.
+
+/// `accumulate([executor,] range, initial[, op]) -> T`
+///
+/// The strict left fold. It runs in parallel for `plus`, `multiplies` and the bitwise functions on
+/// numbers, and in one thread otherwise: prefer `reduce`.
+///
+/// @snippet doc/algorithms.cu accumulate
 DSTL_CONSTANT detail::algorithm<detail::accumulate_definition> accumulate{};
-/// `inner_product(a, b, initial[, op, f])`, parallel where `accumulate` is.
+
+/// `inner_product([executor,] a, b, initial[, op, f]) -> T`
+///
+/// The strict left fold of `f` of each pair, by default a dot product. It is parallel where
+/// `accumulate` is.
+///
+/// @snippet doc/algorithms.cu accumulate
 DSTL_CONSTANT detail::algorithm<detail::inner_product_definition> inner_product{};
 
 }  // namespace dstl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/reduce_runs.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/reduce_runs.hpp>
 
 namespace dstl {
 namespace detail {
@@ -30,9 +30,13 @@ struct reduce_by_key_definition
 
 }  // namespace detail
 
-/// `reduce_by_key(keys, values, keys_out, totals_out[, equal[, op]])` writes the first key and the
-/// total of each run of equal keys, and gives the ends of both outputs. Numbers add up in the wider
-/// of the values' and the totals' types. The outputs must not overlap the inputs.
+/// `reduce_by_key([executor,] keys, values, keys_out, totals_out[, equal[, op]]) -> pair`
+///
+/// Writes the first key and the total of each run of equal keys, and gives the ends of both
+/// outputs. Numbers add up in the wider of the values' and the totals' types. One pass and small
+/// scratch. It counts first if an output might be too short.
+///
+/// @snippet doc/algorithms.cu reduce_by_key
 DSTL_CONSTANT detail::algorithm<detail::reduce_by_key_definition> reduce_by_key{};
 
 }  // namespace dstl

@@ -1,37 +1,43 @@
 // Algorithms that keep some elements, in order.
 #pragma once
 
-#include <dstl/execution/compact.hpp>
-#include <dstl/execution/dispatch.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/compact.hpp>
 
 namespace dstl {
 namespace detail {
 
-/// Counts first only if the output might be too short.
-DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
-  const index n = in.size();
-  const auto to = out.open(out.size() < n ? count_kept(executor, n, in.begin(), keep) : n);
-  return out.close(compact(executor, n, in.begin(), to, keep));
+/// Opens an output for what is kept. It counts first only if the output might be too short.
+DSTL_BODY auto open_for_kept(auto executor, index n, auto in, auto& out, auto keep) {
+  return out.open(out.size() < n ? count_kept(executor, n, in, keep) : n);
 }
 
-struct copy_if_definition : signature<takes::input, takes::shorter_output, takes::unary> {
+DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
+  const auto to = open_for_kept(executor, in.size(), in.begin(), out, keep);
+  return out.close(detail::compact(executor, in.size(), in.begin(), to, keep));
+}
+
+struct copy_if_definition
+    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
   DSTL_STANDARD(copy_if)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches) {
     return compact_to(executor, in, out, keep_if<decltype(matches)>{matches});
   }
 };
 
-struct remove_copy_if_definition : signature<takes::input, takes::shorter_output, takes::unary> {
+struct remove_copy_if_definition
+    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
   DSTL_STANDARD(remove_copy_if)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches) {
-    return copy_if_definition::run(executor, in, out, negation(matches));
+    return copy_if_definition::run(executor, in, out, detail::negation(matches));
   }
 };
 
-struct remove_copy_definition : signature<takes::input, takes::shorter_output, takes::value> {
+struct remove_copy_definition
+    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::sought> {
   DSTL_STANDARD(remove_copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& value) {
-    return remove_copy_if_definition::run(executor, in, out, equals(value));
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto is_sought) {
+    return remove_copy_if_definition::run(executor, in, out, is_sought);
   }
 };
 
@@ -39,19 +45,19 @@ struct remove_if_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(remove_if)
   DSTL_BODY static auto run(auto executor, auto& range, auto matches) {
     const keep_if<negated<decltype(matches)>> others{{matches}};
-    return range.at(
-        compact(executor, range.size(), read_only(range.begin()), range.begin(), others));
+    return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(), others));
   }
 };
 
-struct remove_definition : signature<takes::in_place, takes::value> {
+struct remove_definition : signature<takes::in_place, takes::sought> {
   DSTL_STANDARD(remove)
-  DSTL_BODY static auto run(auto executor, auto& range, const auto& value) {
-    return remove_if_definition::run(executor, range, equals(value));
+  DSTL_BODY static auto run(auto executor, auto& range, auto is_sought) {
+    return remove_if_definition::run(executor, range, is_sought);
   }
 };
 
-struct unique_copy_definition : signature<takes::input, takes::shorter_output, takes::equality> {
+struct unique_copy_definition
+    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::equality> {
   DSTL_STANDARD(unique_copy)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto equal) {
     return compact_to(executor, in, out, keep_run_starts<decltype(equal)>{equal});
@@ -61,8 +67,8 @@ struct unique_copy_definition : signature<takes::input, takes::shorter_output, t
 struct unique_definition : signature<takes::in_place, takes::equality> {
   DSTL_STANDARD(unique)
   DSTL_BODY static auto run(auto executor, auto& range, auto equal) {
-    return range.at(compact(executor, range.size(), read_only(range.begin()), range.begin(),
-                            keep_run_starts<decltype(equal)>{equal}));
+    return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(),
+                                    keep_run_starts<decltype(equal)>{equal}));
   }
 };
 
@@ -78,32 +84,73 @@ std::size_t erase_from(C& container, const I& first) {
 
 }  // namespace detail
 
-/// `copy_if(in, out, predicate)` gives the end of what it wrote.
+/// `copy_if([executor,] in, out, predicate) -> output iterator`
 ///
-///     kept.erase(dstl::copy_if(v, kept, is_positive), kept.end());
+/// Copies the matches, in order. One pass and small scratch. It counts first if the output might be
+/// too short.
+///
+/// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::copy_if_definition> copy_if{};
-/// `remove(range, value)` gives the new end.
+
+/// `remove([executor,] range, value) -> iterator`
+///
+/// Moves the elements that do not equal `value` to the front, in order, and gives their end. One
+/// pass and small scratch.
+///
+/// @snippet doc/algorithms.cu remove
 DSTL_CONSTANT detail::algorithm<detail::remove_definition> remove{};
-/// `remove_if(range, predicate)`
+
+/// `remove_if([executor,] range, predicate) -> iterator`
+///
+/// Moves the elements that do not match to the front, in order, and gives their end. One pass and
+/// small scratch.
+///
+/// @snippet doc/algorithms.cu remove
 DSTL_CONSTANT detail::algorithm<detail::remove_if_definition> remove_if{};
-/// `remove_copy(in, out, value)`
+
+/// `remove_copy([executor,] in, out, value) -> output iterator`
+///
+/// Copies the elements that do not equal `value`, in order. It costs what `copy_if` does.
+///
+/// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::remove_copy_definition> remove_copy{};
-/// `remove_copy_if(in, out, predicate)`
+
+/// `remove_copy_if([executor,] in, out, predicate) -> output iterator`
+///
+/// Copies the elements that do not match, in order. It costs what `copy_if` does.
+///
+/// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::remove_copy_if_definition> remove_copy_if{};
-/// `unique(range[, equal])` keeps the first of each run. `equal` must be an equivalence.
+
+/// `unique([executor,] range[, equal]) -> iterator`
+///
+/// Keeps the first of each run, and gives the new end. `equal` must be an equivalence. One pass and
+/// small scratch.
+///
+/// @snippet doc/algorithms.cu unique
 DSTL_CONSTANT detail::algorithm<detail::unique_definition> unique{};
-/// `unique_copy(in, out[, equal])`
+
+/// `unique_copy([executor,] in, out[, equal]) -> output iterator`
+///
+/// Copies the first of each run. It costs what `copy_if` does.
+///
+/// @snippet doc/algorithms.cu unique
 DSTL_CONSTANT detail::algorithm<detail::unique_copy_definition> unique_copy{};
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Takes the elements that equal `value` out of a vector, and gives their number.
+/// Takes the elements that equal `value` out of a vector, and gives their number. It costs what
+/// `remove` does.
+///
+/// @snippet doc/algorithms.cu erase
 template <detail::erasable C, class T>
 std::size_t erase(C& container, const T& value) {
   return detail::erase_from(container, dstl::remove(container, value));
 }
 
-/// The same, for the elements that match.
+/// Takes the matches out of a vector, and gives their number. It costs what `remove_if` does.
+///
+/// @snippet doc/algorithms.cu erase
 template <detail::erasable C, class Predicate>
 std::size_t erase_if(C& container, Predicate matches) {
   return detail::erase_from(container, dstl::remove_if(container, matches));

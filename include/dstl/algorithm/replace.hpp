@@ -1,18 +1,19 @@
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl {
 namespace detail {
 
 template <class Result, class Predicate, class T>
 struct replacing {
+  using wrapped_function = Predicate;
   Predicate matches;
   T replacement;
 
   template <class Element>
-  DSTL_FN Result operator()(const Element& element) {
+  DSTL_FN Result operator()(Element&& element) {
     return matches(element) ? static_cast<Result>(replacement) : static_cast<Result>(element);
   }
 };
@@ -24,43 +25,64 @@ struct replace_if_definition : signature<takes::in_place, takes::unary, takes::v
   }
 };
 
-struct replace_definition : signature<takes::in_place, takes::value, takes::value> {
+struct replace_definition : signature<takes::in_place, takes::sought, takes::value> {
   DSTL_STANDARD(replace)
-  DSTL_BODY static void run(auto executor, auto& range, const auto& old, const auto& replacement) {
-    replace_if_definition::run(executor, range, equals(old), replacement);
+  DSTL_BODY static void run(auto executor, auto& range, auto is_sought, const auto& replacement) {
+    replace_if_definition::run(executor, range, is_sought, replacement);
   }
 };
 
 struct replace_copy_if_definition
-    : signature<takes::input, takes::output, takes::unary, takes::value> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::unary, takes::value> {
   DSTL_STANDARD(replace_copy_if)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto matches,
                             const auto& replacement) {
     using function = replacing<element_of<decltype(out)>, decltype(matches),
                                std::decay_t<decltype(replacement)>>;
-    map(executor, in.size(), out.open(in.size()), function{matches, replacement}, in.begin());
+    detail::map(executor, in.size(), out.open(in.size()), function{matches, replacement},
+                in.begin());
     return out.close(in.size());
   }
 };
 
 struct replace_copy_definition
-    : signature<takes::input, takes::output, takes::value, takes::value> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::sought, takes::value> {
   DSTL_STANDARD(replace_copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& old,
+  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto is_sought,
                             const auto& replacement) {
-    return replace_copy_if_definition::run(executor, in, out, equals(old), replacement);
+    return replace_copy_if_definition::run(executor, in, out, is_sought, replacement);
   }
 };
 
 }  // namespace detail
 
-/// `replace(range, old, replacement)`
+/// `replace([executor,] range, old, replacement)`
+///
+/// Stores `replacement` in each element that equals `old`. One pass, in which memory with no match
+/// is only read.
+///
+/// @snippet doc/algorithms.cu replace
 DSTL_CONSTANT detail::algorithm<detail::replace_definition> replace{};
-/// `replace_if(range, predicate, replacement)`
+
+/// `replace_if([executor,] range, predicate, replacement)`
+///
+/// Stores `replacement` in each element that matches. It costs what `replace` does.
+///
+/// @snippet doc/algorithms.cu replace
 DSTL_CONSTANT detail::algorithm<detail::replace_if_definition> replace_if{};
-/// `replace_copy(in, out, old, replacement)`
+
+/// `replace_copy([executor,] in, out, old, replacement) -> output iterator`
+///
+/// Copies, with `replacement` for each element that equals `old`. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu replace_copy
 DSTL_CONSTANT detail::algorithm<detail::replace_copy_definition> replace_copy{};
-/// `replace_copy_if(in, out, predicate, replacement)`
+
+/// `replace_copy_if([executor,] in, out, predicate, replacement) -> output iterator`
+///
+/// Copies, with `replacement` for each element that matches. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu replace_copy
 DSTL_CONSTANT detail::algorithm<detail::replace_copy_if_definition> replace_copy_if{};
 
 }  // namespace dstl

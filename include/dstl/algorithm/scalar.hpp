@@ -5,8 +5,8 @@
 #include <concepts>
 #include <initializer_list>
 
-#include <dstl/execution/functional.hpp>
 #include <dstl/iterator/facade.hpp>
+#include <dstl/utility/functional.hpp>
 
 namespace dstl {
 namespace detail {
@@ -14,9 +14,11 @@ namespace detail {
 /// `less(a, b)`, where `less` may be one of the standard's function objects.
 DSTL_EITHER_SIDE
 template <class Less, class T>
-DSTL_FN constexpr bool is_less(const Less& less, const T& a, const T& b) {
+DSTL_FN constexpr bool is_less(Less& less, const T& a, const T& b) {
   if constexpr (std::is_same_v<Less, dstl::less<>> && !storable<T>) {
     return a < b;  // Perhaps host-only, as a string's is.
+  } else if constexpr (std::is_reference_v<decltype(device_twin<Less>::of(less))>) {
+    return static_cast<bool>(less(a, b));
   } else {
     return device_twin<Less>::of(less)(a, b);
   }
@@ -30,12 +32,18 @@ DSTL_FN constexpr unsigned long long magnitude(T value) {
 
 }  // namespace detail
 
+/// The lesser of two values, or the least of a list: the first, if several are.
+///
+/// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
   requires(!std::is_same_v<Less, T>)
 DSTL_FN constexpr const T& min(const T& a, const T& b, Less less = {}) {
   return detail::is_less(less, b, a) ? b : a;
 }
 
+/// The greater of two values, or the greatest of a list: the first, if several are.
+///
+/// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
   requires(!std::is_same_v<Less, T>)
 DSTL_FN constexpr const T& max(const T& a, const T& b, Less less = {}) {
@@ -43,12 +51,16 @@ DSTL_FN constexpr const T& max(const T& a, const T& b, Less less = {}) {
 }
 
 /// `value`, or the nearer of `low` and `high` if it lies outside them.
+///
+/// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
 DSTL_FN constexpr const T& clamp(const T& value, const T& low, const T& high, Less less = {}) {
   return dstl::min(dstl::max(value, low, less), high, less);
 }
 
-/// Copies of both values, the lesser first.
+/// Both values, the lesser first. Unlike the standard's it gives copies, which cannot dangle.
+///
+/// @snippet doc/algorithms.cu scalar
 template <std::copy_constructible T, class Less = less<>>
 DSTL_FN constexpr pair<T, T> minmax(const T& a, const T& b, Less less = {}) {
   return detail::is_less(less, b, a) ? pair<T, T>(b, a) : pair<T, T>(a, b);
@@ -79,6 +91,8 @@ DSTL_FN constexpr T max(std::initializer_list<T> values, Less less = {}) {
 }
 
 /// Exchanges two elements, wherever each is.
+///
+/// @snippet doc/algorithms.cu iter_swap
 DSTL_EITHER_SIDE
 template <std::forward_iterator A, std::forward_iterator B>
 DSTL_FN void iter_swap(A a, B b) {
@@ -93,6 +107,9 @@ DSTL_FN void iter_swap(A a, B b) {
   }
 }
 
+/// The greatest common divisor of the magnitudes, or 0 if both are.
+///
+/// @snippet doc/algorithms.cu gcd
 template <std::integral A, std::integral B>
 DSTL_FN constexpr std::common_type_t<A, B> gcd(A a, B b) {
   auto x = detail::magnitude(a);
@@ -104,6 +121,9 @@ DSTL_FN constexpr std::common_type_t<A, B> gcd(A a, B b) {
   return static_cast<std::common_type_t<A, B>>(x);
 }
 
+/// The least common multiple of the magnitudes, or 0 if either is.
+///
+/// @snippet doc/algorithms.cu gcd
 template <std::integral A, std::integral B>
 DSTL_FN constexpr std::common_type_t<A, B> lcm(A a, B b) {
   if (a == 0 || b == 0) return 0;
@@ -112,6 +132,8 @@ DSTL_FN constexpr std::common_type_t<A, B> lcm(A a, B b) {
 }
 
 /// Half-way from `a` to `b`, without overflow. Integers round towards `a`.
+///
+/// @snippet doc/algorithms.cu gcd
 template <class T>
   requires std::is_arithmetic_v<T> && (!std::is_same_v<T, bool>)
 DSTL_FN constexpr T midpoint(T a, T b) {

@@ -3,10 +3,11 @@
 
 #include <numeric>
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
-#include <dstl/execution/map_adjacent.hpp>
-#include <dstl/execution/scan.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/map_adjacent.hpp>
+#include <dstl/primitive/scan.hpp>
+#include <dstl/primitive/terms.hpp>
 
 namespace dstl {
 namespace detail {
@@ -21,19 +22,40 @@ DSTL_FN auto inclusive_from([[maybe_unused]] const T& initial) {
   }
 }
 
+/// The operator and start for a scan of `Term`s into `Out`s. One thread needs no lone terms, and
+/// with no initial value the total has the terms' own type.
+DSTL_EITHER_SIDE
+template <class Term, class Out, class Executor, class Op, class T, scan_kind Kind>
+DSTL_FN auto scan_plan(Executor /*executor*/, const Op& op, const scan_start<T, Kind>& start) {
+  using how = adding<T, Term, Op>;
+  using total = typename how::total;
+  if constexpr (std::is_same_v<total, T>) {
+    return pair(how::join(op), start);
+  } else if constexpr (one_thread<Executor> || Kind == scan_kind::inclusive ||
+                       !std::is_convertible_v<total, Out>) {
+    return pair(op, start);
+  } else {
+    return pair(how::join(op), scan_start<total, Kind>{how::start(start.initial.value)});
+  }
+}
+
 DSTL_BODY auto scan_to(auto executor, index n, auto in, auto& out, auto op, auto start) {
-  scan(executor, n, in, out.open(n), op, start);
+  const auto plan =
+      scan_plan<value_of<decltype(in)>, element_of<decltype(out)>>(executor, op, start);
+  detail::scan(executor, n, in, out.open(n), plan.first, plan.second);
   return out.close(n);
 }
 
-/// `f` of each element, as the type of a scan's total.
+/// `f` of each element, or as the scan's total where the host cannot see its type.
 template <class T, scan_kind Kind, class In, class F>
 DSTL_FN auto terms_for(const scan_start<T, Kind>& /*start*/, const In& in, const F& f) {
-  return transformed(in, returning<T, F>{f});
+  using term =
+      typename visible_result<T, F, std::add_lvalue_reference_t<std::iter_reference_t<In>>>::type;
+  return detail::transformed(in, returning<std::conditional_t<storable<term>, term, T>, F>{f});
 }
 
 struct inclusive_scan_definition
-    : signature<takes::input, takes::output, takes::sum, takes::initial> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::sum, takes::initial> {
   DSTL_STANDARD(inclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op, const auto& initial) {
     return scan_to(executor, in.size(), in.begin(), out, op,
@@ -42,7 +64,7 @@ struct inclusive_scan_definition
 };
 
 struct exclusive_scan_definition
-    : signature<takes::input, takes::output, takes::value, takes::sum> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::sum> {
   DSTL_STANDARD(exclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op) {
     return scan_to(executor, in.size(), in.begin(), out, op, exclusive_from(initial));
@@ -50,7 +72,8 @@ struct exclusive_scan_definition
 };
 
 struct transform_inclusive_scan_definition
-    : signature<takes::input, takes::output, takes::function, takes::unary, takes::initial> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::function, takes::unary,
+                takes::initial> {
   DSTL_STANDARD(transform_inclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op, auto f,
                             const auto& initial) {
@@ -62,7 +85,8 @@ struct transform_inclusive_scan_definition
 };
 
 struct transform_exclusive_scan_definition
-    : signature<takes::input, takes::output, takes::value, takes::function, takes::unary> {
+    : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::function,
+                takes::unary> {
   DSTL_STANDARD(transform_exclusive_scan)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, const auto& initial, auto op,
                             auto f) {
@@ -83,7 +107,7 @@ struct scan_in_one_thread {
   }
 };
 
-struct partial_sum_definition : signature<takes::input, takes::output, takes::sum> {
+struct partial_sum_definition : signature<takes::input, takes::in_step<takes::output>, takes::sum> {
   DSTL_STANDARD(partial_sum)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op) {
     using element = element_of<decltype(in)>;
@@ -92,37 +116,83 @@ struct partial_sum_definition : signature<takes::input, takes::output, takes::su
       return inclusive_scan_definition::run(executor, in, out, op, absent{});
     } else {
       using task = scan_in_one_thread<decltype(in.begin()), decltype(out.open(n)), decltype(op)>;
-      for_each_index(executor, 1, task{n, in.begin(), out.open(n), op});
+      detail::for_each_index(executor, 1, task{n, in.begin(), out.open(n), op});
       return out.close(n);
     }
   }
 };
 
-struct adjacent_difference_definition : signature<takes::input, takes::output, takes::difference> {
+/// The standard gives `op` copies, and the earlier one as an rvalue.
+template <class T, class Op>
+struct with_previous {
+  Op op;
+  DSTL_FN auto operator()(T current, T previous) {
+    if constexpr (std::is_invocable_v<Op&, T&, T>) {
+      return op(current, static_cast<T&&>(previous));
+    } else {
+      return op(current, previous);
+    }
+  }
+};
+
+struct adjacent_difference_definition
+    : signature<takes::input, takes::in_step<takes::output>, takes::difference> {
   DSTL_STANDARD(adjacent_difference)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op) {
     const index n = in.size();
-    map_adjacent(executor, n, in.begin(), out.open(n), op);
+    map_adjacent(executor, n, in.begin(), out.open(n),
+                 with_previous<element_of<decltype(in)>, decltype(op)>{op});
     return out.close(n);
   }
 };
 
 }  // namespace detail
 
-/// `inclusive_scan(in, out[, op[, initial]])`. `op` must be associative, and need not commute.
+/// `inclusive_scan([executor,] in, out[, op[, initial]]) -> output iterator`
+///
+/// Writes the total of the elements up to and including each. `op` must be associative, and need
+/// not commute. On one card the same call gives the same bits. One pass and small scratch.
+///
+/// @snippet doc/algorithms.cu scan
 DSTL_CONSTANT detail::algorithm<detail::inclusive_scan_definition> inclusive_scan{};
-/// `exclusive_scan(in, out, initial[, op])`
+
+/// `exclusive_scan([executor,] in, out, initial[, op]) -> output iterator`
+///
+/// As `inclusive_scan`, of `initial` and the elements before each.
+///
+/// @snippet doc/algorithms.cu scan
 DSTL_CONSTANT detail::algorithm<detail::exclusive_scan_definition> exclusive_scan{};
-/// `transform_inclusive_scan(in, out, op, f[, initial])`
+
+/// `transform_inclusive_scan([executor,] in, out, op, f[, initial]) -> output iterator`
+///
+/// `inclusive_scan` of `f` of the elements, in the same one pass.
+///
+/// @snippet doc/algorithms.cu transform_scan
 DSTL_CONSTANT detail::algorithm<detail::transform_inclusive_scan_definition>
     transform_inclusive_scan{};
-/// `transform_exclusive_scan(in, out, initial, op, f)`
+
+/// `transform_exclusive_scan([executor,] in, out, initial, op, f) -> output iterator`
+///
+/// `exclusive_scan` of `f` of the elements, in the same one pass.
+///
+/// @snippet doc/algorithms.cu transform_scan
 DSTL_CONSTANT detail::algorithm<detail::transform_exclusive_scan_definition>
     transform_exclusive_scan{};
-/// `partial_sum(in, out[, op])` groups strictly from the left, so it is parallel only where
-/// `accumulate` is: prefer `inclusive_scan`.
+
+/// `partial_sum([executor,] in, out[, op]) -> output iterator`
+///
+/// Running totals, grouped strictly from the left. So it is parallel only where `accumulate` is:
+/// prefer `inclusive_scan`.
+///
+/// @snippet doc/algorithms.cu partial_sum
 DSTL_CONSTANT detail::algorithm<detail::partial_sum_definition> partial_sum{};
-/// `adjacent_difference(in, out[, op])`
+
+/// `adjacent_difference([executor,] in, out[, op]) -> output iterator`
+///
+/// Writes the first element, then `op(in[i], in[i - 1])`, by default their difference. One pass,
+/// with small scratch if in place.
+///
+/// @snippet doc/algorithms.cu partial_sum
 DSTL_CONSTANT detail::algorithm<detail::adjacent_difference_definition> adjacent_difference{};
 
 }  // namespace dstl

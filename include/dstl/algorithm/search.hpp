@@ -1,10 +1,14 @@
 // Searches for a run of elements. Each thread tries one starting position.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/primitive/reduce.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/find_run.hpp>
+#endif
 
 namespace dstl {
 namespace detail {
@@ -49,8 +53,8 @@ struct find_end_definition : signature<takes::input, takes::input, takes::equali
   DSTL_BODY static auto run(auto executor, auto& in, auto& pattern, auto equal) {
     const index n = in.size();
     const index length = pattern.size();
-    const index found = find_pattern(executor, n, backwards(in.begin(), n), length,
-                                     backwards(pattern.begin(), length), equal);
+    const index found = find_pattern(executor, n, detail::backwards(in.begin(), n), length,
+                                     detail::backwards(pattern.begin(), length), equal);
     return in.at(found < 0 ? n : n - found - length);
   }
 };
@@ -64,7 +68,7 @@ struct run_at {
 
   DSTL_FN bool operator()(index start) {
     if (start > 0 && matches(in[start - 1])) return false;
-    return find_first(thread_executor{}, length, negation(matches), in + start) == length;
+    return find_first(thread_executor{}, length, detail::negation(matches), in + start) == length;
   }
 };
 
@@ -76,6 +80,13 @@ struct search_n_definition : signature<takes::input, takes::count, takes::value,
     const index starts = in.size() - length + 1;
     const run_at<decltype(in.begin()), compared_with<T, Equal>> is_run{
         in.begin(), length, {value, equal}};
+#ifdef DSTL_HAS_KERNELS
+    if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
+      if (length >= run_stretch && starts > 0)
+        return in.at(
+            detail::find_long_run(executor, in.size(), in.begin(), length, is_run.matches));
+    }
+#endif
     const index found = length == 0 ? 0 : find_first(executor, starts, is_run, positions());
     return in.at(found < starts ? found : in.size());
   }
@@ -83,12 +94,13 @@ struct search_n_definition : signature<takes::input, takes::count, takes::value,
 
 template <class Choices, class Equal>
 struct is_one_of {
+  using wrapped_function = Equal;
   Choices choices;
   index size;
   Equal equal;
 
   template <class Element>
-  DSTL_FN bool operator()(const Element& element) {
+  DSTL_FN bool operator()(Element&& element) {
     for (index i = 0; i < size; ++i) {
       if (equal(element, choices[i])) return true;
     }
@@ -107,13 +119,34 @@ struct find_first_of_definition : signature<takes::input, takes::input, takes::e
 
 }  // namespace detail
 
-/// `search(range, pattern[, equal])` gives the start of the first occurrence, or the end.
+/// `search([executor,] range, pattern[, equal]) -> iterator`
+///
+/// The start of the pattern's first occurrence, or the end. O(nm) at worst. Unlike the standard's
+/// it takes no searcher object.
+///
+/// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::search_definition> search{};
-/// `find_end(range, pattern[, equal])` gives the start of the last occurrence, or the end.
+
+/// `find_end([executor,] range, pattern[, equal]) -> iterator`
+///
+/// The start of the pattern's last occurrence, or the end. O(nm) at worst.
+///
+/// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::find_end_definition> find_end{};
-/// `search_n(range, n, value[, equal])`
+
+/// `search_n([executor,] range, n, value[, equal]) -> iterator`
+///
+/// The start of the first `n` elements in a row that equal `value`, or the end. Its time is linear
+/// in the range, and a count of 512 or more takes small scratch.
+///
+/// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::search_n_definition> search_n{};
-/// `find_first_of(range, choices[, equal])`
+
+/// `find_first_of([executor,] range, choices[, equal]) -> iterator`
+///
+/// The first element that equals one of the choices, or the end. O(nm) at worst.
+///
+/// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::find_first_of_definition> find_first_of{};
 
 }  // namespace dstl

@@ -1,8 +1,8 @@
 // Set operations on sorted ranges, with repeats treated as the standard says.
 #pragma once
 
-#include <dstl/execution/combine_sets.hpp>
-#include <dstl/execution/dispatch.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/combine_sets.hpp>
 
 namespace dstl {
 namespace detail {
@@ -44,15 +44,42 @@ struct includes_definition : signature<takes::input, takes::input, takes::orderi
 
 }  // namespace detail
 
-/// `includes(a, b[, less])`: whether `a` holds all of `b`.
+/// `includes([executor,] a, b[, less]) -> bool`
+///
+/// Whether sorted `a` holds all of sorted `b`, each as many times. One pass and small scratch.
+///
+/// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::includes_definition> includes{};
-/// `set_union(a, b, out[, less])` gives the end of what it wrote.
+
+/// `set_union([executor,] a, b, out[, less]) -> output iterator`
+///
+/// Writes what is in either sorted range, as many times as the one with more has it. One pass and
+/// small scratch. It counts first if the output might be too short.
+///
+/// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_union_definition> set_union{};
-/// `set_intersection(a, b, out[, less])`
+
+/// `set_intersection([executor,] a, b, out[, less]) -> output iterator`
+///
+/// Writes what is in both sorted ranges, as many times as the one with fewer has it. It costs what
+/// `set_union` does.
+///
+/// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_intersection_definition> set_intersection{};
-/// `set_difference(a, b, out[, less])`
+
+/// `set_difference([executor,] a, b, out[, less]) -> output iterator`
+///
+/// Writes sorted `a`, less one equal element for each in sorted `b`. It costs what `set_union`
+/// does.
+///
+/// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_difference_definition> set_difference{};
-/// `set_symmetric_difference(a, b, out[, less])`
+
+/// `set_symmetric_difference([executor,] a, b, out[, less]) -> output iterator`
+///
+/// Writes what has no partner in the other sorted range. It costs what `set_union` does.
+///
+/// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_symmetric_difference_definition>
     set_symmetric_difference{};
 

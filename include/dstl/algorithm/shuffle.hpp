@@ -2,10 +2,10 @@
 // and back end, though not the one that `std::` gives for host iterators.
 #pragma once
 
-#include <dstl/execution/compact.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/hash.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/compact.hpp>
+#include <dstl/utility/hash.hpp>
 
 namespace dstl {
 namespace detail {
@@ -60,10 +60,10 @@ class random_permutation {
   }
 
   DSTL_FN void reflect_row(int round, place& at) const {
-    at.column = reflected(at.column, at.row < whole_rows_ ? columns() : last_row_, round, at.row);
+    at.column = reflected(at.column, whole_rows_ > at.row ? columns() : last_row_, round, at.row);
   }
   DSTL_FN void reflect_column(int round, place& at) const {
-    at.row = reflected(at.row, whole_rows_ + (at.column < last_row_ ? 1 : 0), round, at.column);
+    at.row = reflected(at.row, whole_rows_ + (last_row_ > at.column ? 1 : 0), round, at.column);
   }
   [[nodiscard]] DSTL_FN unsigned reflected(unsigned x, unsigned length, int round,
                                            unsigned line) const {
@@ -97,12 +97,13 @@ struct shuffle_definition : signature<takes::reordered, takes::engine> {
     const index n = range.size();
     const random_permutation order(n, *engine);
     if constexpr (allocating<decltype(executor)>) {
-      const auto copy = scratch_copy(executor, n, range.begin());
-      copy_apart(executor, n, permutation_iterator(copy.data(), tabulated(order)), range.begin());
+      const auto copy = detail::scratch_copy(executor, n, range.begin());
+      copy_apart(executor, n, permutation_iterator(copy.data(), detail::tabulated(order)),
+                 range.begin());
     } else {
       for (int round = 0; round < order.rounds(); ++round) {
-        for_each_index(executor, n,
-                       shuffle_round<decltype(range.begin())>{range.begin(), order, round});
+        detail::for_each_index(executor, n,
+                               shuffle_round<decltype(range.begin())>{range.begin(), order, round});
       }
     }
   }
@@ -123,8 +124,8 @@ struct sample_definition
   DSTL_STANDARD(sample)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, index count, auto* engine) {
     const auto to = out.open(smaller(count, in.size()));
-    return out.close(
-        compact(executor, in.size(), in.begin(), to, keep_sample{{in.size(), *engine}, count}));
+    return out.close(detail::compact(executor, in.size(), in.begin(), to,
+                                     keep_sample{{in.size(), *engine}, count}));
   }
 };
 
@@ -132,6 +133,8 @@ struct sample_definition
 
 /// A small random number engine (SplitMix64) that kernels can use. For `dstl::warp` and
 /// `dstl::block`, give each thread its own, with the same seed.
+///
+/// @snippet doc/algorithms.cu shuffle
 class random_engine {
  public:
   using result_type = std::uint64_t;
@@ -148,11 +151,20 @@ class random_engine {
   detail::index drawn_ = 0;
 };
 
-/// `shuffle(range, engine)`
+/// `shuffle([executor,] range, engine)`
 ///
-///     dstl::shuffle(v, std::mt19937(42));
+/// Puts the elements in a random order, which on the device is not the one that `std::shuffle`
+/// gives. Two passes through one copy.
+///
+/// @snippet doc/algorithms.cu shuffle
 DSTL_CONSTANT detail::algorithm<detail::shuffle_definition> shuffle{};
-/// `sample(in, out, n, engine)` copies `n` elements chosen without replacement, in their order.
+
+/// `sample([executor,] in, out, n, engine) -> output iterator`
+///
+/// Copies `n` elements chosen without replacement, in their order, or all if there are fewer. One
+/// pass and small scratch.
+///
+/// @snippet doc/algorithms.cu shuffle
 DSTL_CONSTANT detail::algorithm<detail::sample_definition> sample{};
 
 }  // namespace dstl

@@ -1,8 +1,8 @@
 // Algorithms that map each element to a new one.
 #pragma once
 
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/elementwise.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl {
 namespace detail {
@@ -12,15 +12,16 @@ DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, aut
   (require_length(in.size(), n), ...);
   for (index done = 0; done < n;) {
     const index count = smaller(n - done, longest_part_of<decltype(out), decltype(in)...>);
-    map(executor, count, out.part(done, count), f, in.part(done, count)...);
+    detail::map(executor, count, out.part(done, count), f, in.part(done, count)...);
     out.flush(done += count);
   }
   return out.close(n);
 }
 
 struct transform_definition
-    : overloads<form<takes::input, takes::output, takes::unary>,
-                form<takes::input, takes::input_along, takes::output, takes::function>> {
+    : overloads<
+          form<takes::input, takes::in_step<takes::output>, takes::unary>,
+          form<takes::input, takes::input_along, takes::in_step<takes::output>, takes::function>> {
   DSTL_STANDARD(transform)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto f) {
     return transform_operands(executor, in.size(), out, f, in);
@@ -32,10 +33,12 @@ struct transform_definition
 
 }  // namespace detail
 
-/// `transform(in, out, f)` and `transform(a, b, out, f)` write `f` of the elements, and give the
-/// end of what they wrote. `out` may be an input.
+/// `transform([executor,] in, out, f) -> output iterator` and
+/// `transform([executor,] a, b, out, f) -> output iterator`
 ///
-///     dstl::transform(v, v, [] DSTL_FN(float x) { return x * x; });
+/// Writes `f` of each element, or of each pair. `out` may be an input. One pass and no scratch.
+///
+/// @snippet doc/algorithms.cu transform
 DSTL_CONSTANT detail::algorithm<detail::transform_definition> transform{};
 
 }  // namespace dstl

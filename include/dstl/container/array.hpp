@@ -10,6 +10,8 @@ namespace dstl {
 /// `std::array` in device memory. It differs from the standard's in that its elements are always
 /// initialised unless `dstl::no_init` says otherwise, and that moving takes the memory: a
 /// moved-from array has no elements until it is assigned to.
+///
+/// @snippet doc/types.cu array
 template <class T, std::size_t N>
 class array : public detail::container<array<T, N>, T, 1, dense, device_allocator<T>> {
   using base = detail::container<array, T, 1, dense, device_allocator<T>>;
@@ -45,6 +47,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
   array& operator=(array&&) noexcept = default;
   ~array() = default;
 
+  /// All the elements, as a slice.
   [[nodiscard]] slice<T> as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)};
   }
@@ -66,6 +69,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
 template <class T, std::same_as<T>... Others>
 array(T, Others...) -> array<T, 1 + sizeof...(Others)>;
 
+/// The element at `Position`, which also lets structured bindings unpack the array.
 template <std::size_t Position, class T, std::size_t N>
   requires(Position < N)
 device_reference<T> get(array<T, N>& values) {

@@ -11,10 +11,6 @@
 namespace dstl {
 namespace detail {
 
-/// Whether an iterator can read only what its footprint covers.
-template <class I>
-concept stays_in_footprint = addressable<I> || requires(const I& it) { it.within_row(1); };
-
 template <class Target, class In, std::size_t Rank>
 struct write_unless_repeated {
   Target target;
@@ -45,7 +41,7 @@ void copy_without_repeats(Executor executor, index n, In in, Target target,
                permutation_iterator(writer, target.map().tables[axis]));
     write.writers[axis] = writer;
   }
-  for_each_index(executor, n, write);
+  detail::for_each_index(executor, n, write);
 }
 
 struct assign_definition : extension<signature<takes::in_place, takes::input_along, takes::value>> {
@@ -54,10 +50,15 @@ struct assign_definition : extension<signature<takes::in_place, takes::input_alo
     auto in = source.open(n);
     if constexpr (allocating<decltype(executor)>) {
       if (n == 0) return;
-      if (stays_in_footprint<decltype(in)> && !may_overlap(in, target.begin(), n))
+      if (overlap_in(executor, in, n, target.begin(), n) == overlap::none)
         return write(executor, n, in, target.begin(), table_extents);
-      write(executor, n, read_only(scratch_copy(executor, n, in).data()), target.begin(),
-            table_extents);
+      write(executor, n, detail::read_only(detail::scratch_copy(executor, n, in).data()),
+            target.begin(), table_extents);
+    } else {
+      detail::refuse_overlap<true, true>(
+          start_argument<takes::output, decltype(target.begin()), true>{target.begin(), n},
+          start_argument<takes::input_along, decltype(in), true>{in, n}, n);
+      detail::copy_forward(executor, n, in, target.begin());
     }
   }
 
@@ -74,16 +75,16 @@ struct assign_definition : extension<signature<takes::in_place, takes::input_alo
   }
 };
 
-/// The extent that each of a selection's tables indexes. It also tells them of the stream.
-template <class Target, class... Where>
-auto lend_tables([[maybe_unused]] const Target& target, [[maybe_unused]] Where... where) {
+/// The extent that each of a selection's tables indexes.
+DSTL_EITHER_SIDE
+template <class Target>
+DSTL_FN auto extents_of_tables([[maybe_unused]] const Target& target) {
   if constexpr (requires { target.tables(); }) {
     per_axis<Target::rank> extents;
     for (std::size_t axis = 0; axis < Target::rank; ++axis) {
       const auto& table = target.tables()[axis];
       if (table == nullptr) continue;
       extents[axis] = table->source_extent;
-      if (((where.stream != table->positions.stream()) || ...)) table->is_read_elsewhere = true;
     }
     return extents;
   } else {
@@ -94,31 +95,39 @@ auto lend_tables([[maybe_unused]] const Target& target, [[maybe_unused]] Where..
 inline namespace DSTL_PER_COMPILER {
 
 struct assign_function {
+  template <class Target>
+  using list_for = std::initializer_list<value_of<iterator_of<Target>>>;
+
   template <any_range Target, class Source>
-  void operator()(Target&& target, const Source& source) const {
-    run(target, source);
-  }
-  template <any_range Target, class Source>
-  void operator()(on_stream where, Target&& target, const Source& source) const {
-    run(target, source, where);
+  DSTL_FN void operator()(Target&& target, const Source& source) const {
+    run(automatic_t{}, target, source);
   }
   template <any_range Target>
-  void operator()(Target&& target,
-                  std::initializer_list<value_of<iterator_of<Target>>> list) const {
-    run(target, list);
+  DSTL_FN void operator()(Target&& target, list_for<Target> list) const {
+    run(automatic_t{}, target, list);
+  }
+  template <executor Where, any_range Target>
+  DSTL_FN void operator()(Where where, Target&& target, list_for<Target> list) const {
+    run(where, target, list);
+  }
+  template <executor Where, any_range Target, class Source>
+  DSTL_FN void operator()(Where where, Target&& target, Source&& source) const {
+    run(where, target, source);
+    keep_if_queued<Source>(where, source);
   }
 
  private:
-  template <class Target, class Source, class... Where>
-  static void run(Target& target, const Source& source, Where... where) {
-    [[maybe_unused]] const auto table_extents = lend_tables(target, where...);
-    if constexpr (any_range<const Source>) {
-      require_like_shape(extents_of(target), extents_of(source));
-      lend_tables(source, where...);
-      algorithm<assign_definition>{}(where..., target, source, table_extents);
+  DSTL_EITHER_SIDE
+  template <class Where, class Target, class Source>
+  DSTL_FN static void run([[maybe_unused]] Where where, Target& target, const Source& source) {
+    if constexpr (!any_range<const Source> ||
+                  std::is_same_v<Source, value_of<iterator_of<Target>>>) {
+      dstl::fill(where, target, static_cast<value_of<iterator_of<Target>>>(without_proxy(source)));
+    } else if constexpr (names_cpu<Where> && requires { target.tables(); }) {
+      run(automatic_t{}, target, source);  // Copying a selection back could mix repeated values.
     } else {
-      dstl::fill(where..., target,
-                 static_cast<value_of<iterator_of<Target>>>(without_proxy(source)));
+      require_like_shape(extents_of(target), extents_of(source));
+      algorithm<assign_definition>{}(where, target, source, extents_of_tables(target));
     }
   }
 };
@@ -126,9 +135,14 @@ struct assign_function {
 }  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
-/// `assign([on(stream),] target, source)` writes a scalar, or a range of the same shape, converting
-/// its elements. Axes of length 1 do not count in the shape. It acts as if the source were read in
-/// full first. Where a selection repeats a position, one of its values wins whole.
-inline constexpr detail::assign_function assign{};
+/// `assign([executor,] target, source)`
+///
+/// Writes a scalar, a braced list or a range of the same shape, converting its elements. Axes of
+/// length 1 do not count in the shape. From host code it acts as if the source were read in full
+/// first, which takes a copy if the two may overlap. Where a selection repeats a position, one of
+/// its values wins whole.
+///
+/// @snippet doc/types.cu select
+DSTL_CONSTANT detail::assign_function assign{};
 
 }  // namespace dstl

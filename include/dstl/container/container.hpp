@@ -2,33 +2,42 @@
 #pragma once
 
 #include <dstl/container/slice.hpp>
-#include <dstl/execution/copy_between.hpp>
 #include <dstl/memory/buffer.hpp>
+#include <dstl/primitive/copy_between.hpp>
+#include <dstl/simt/refuse.hpp>
 
 namespace dstl {
 
+/// The type of `no_init`.
 struct no_init_t {
   explicit no_init_t() = default;
 };
 /// In place of a value, leaves new elements unset.
+///
+/// @snippet doc/algorithms.cu fill
 inline constexpr no_init_t no_init{};
 
 namespace detail {
 
-#define DSTL_FROM_SLICE(name)                                                             \
-  template <class... Args, class Slice = slice_type>                                      \
-  auto name(const Args&... args) -> decltype(std::declval<Slice>().name(args...)) {       \
-    return static_cast<Derived&>(*this).as_slice().name(args...);                         \
-  }                                                                                       \
-  template <class... Args, class Slice = const_slice_type>                                \
-  auto name(const Args&... args) const -> decltype(std::declval<Slice>().name(args...)) { \
-    return whole().name(args...);                                                         \
+#define DSTL_ON_HOST_ONLY(...)           \
+  DSTL_IF_IN_KERNEL(refuse_container();) \
+  DSTL_ELSE_ON_HOST(return __VA_ARGS__;)
+
+#define DSTL_FROM_SLICE(name)                                                                  \
+  template <class... Args, class Slice = slice_type>                                           \
+  DSTL_FN auto name(const Args&... args) -> decltype(detail::declval<Slice>().name(args...)) { \
+    DSTL_ON_HOST_ONLY(static_cast<Derived&>(*this).as_slice().name(args...))                   \
+  }                                                                                            \
+  template <class... Args, class Slice = const_slice_type>                                     \
+  DSTL_FN auto name(const Args&... args) const                                                 \
+      -> decltype(detail::declval<Slice>().name(args...)) {                                    \
+    DSTL_ON_HOST_ONLY(whole().name(args...))                                                   \
   }
 
 /// `Derived` supplies `as_slice()`. Nothing here needs a kernel, except `write` from a range that
 /// must be converted or computed on the device.
 template <class Derived, class T, std::size_t Rank, class Layout, class Allocator>
-class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
+class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::value> {
   static_assert(storable<T> && !std::is_const_v<T>,
                 "dstl: elements must be trivially copy-constructible and trivially destructible, "
                 "and not const");
@@ -40,10 +49,10 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
   using const_slice_type = basic_slice<const T, Rank, Layout, space_from<Allocator>>;
 
   [[nodiscard]] Allocator get_allocator() const noexcept { return memory_.allocator(); }
-  [[nodiscard]] T* data() noexcept { return memory_.data(); }
-  [[nodiscard]] const T* data() const noexcept { return memory_.data(); }
-  [[nodiscard]] std::size_t size() const noexcept { return whole().size(); }
-  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] DSTL_FN T* data() noexcept { DSTL_ON_HOST_ONLY(memory_.data()) }
+  [[nodiscard]] DSTL_FN const T* data() const noexcept { DSTL_ON_HOST_ONLY(memory_.data()) }
+  [[nodiscard]] DSTL_FN std::size_t size() const noexcept { DSTL_ON_HOST_ONLY(whole().size()) }
+  [[nodiscard]] DSTL_FN bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] std::size_t max_size() const noexcept { return largest_index / sizeof(T); }
 
   DSTL_FROM_SLICE(view)
@@ -77,9 +86,18 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
   DSTL_FROM_SLICE(columns)
   DSTL_FROM_SLICE(lanes)
   DSTL_FROM_SLICE(transposed)
+  DSTL_FROM_SLICE(first)
+  DSTL_FROM_SLICE(last)
+  DSTL_FROM_SLICE(subspan)
 
-  decltype(auto) operator[](std::size_t i) { return static_cast<Derived&>(*this).as_slice()[i]; }
-  decltype(auto) operator[](std::size_t i) const { return whole()[i]; }
+  DSTL_FN auto operator[](std::size_t i) -> decltype(detail::declval<slice_type>()[i]) {
+    DSTL_ON_HOST_ONLY(static_cast<Derived&>(*this).as_slice()[i])
+  }
+  DSTL_FN auto operator[](std::size_t i) const -> decltype(detail::declval<const_slice_type>()[i]) {
+    DSTL_ON_HOST_ONLY(whole()[i])
+  }
+
+  /// The block of `extents` that starts at `corner`, or `std::out_of_range`.
   [[nodiscard]] auto sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) {
     return static_cast<Derived&>(*this).as_slice().sub_block(corner, extents);
   }
@@ -102,6 +120,13 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
   }
   [[nodiscard]] Allocator allocator_for_copy() const {
     return std::allocator_traits<Allocator>::select_on_container_copy_construction(get_allocator());
+  }
+
+  /// An allocator that cannot be assigned, as `std::pmr`'s, stays with its container.
+  static constexpr bool keeps_allocator = !std::is_move_assignable_v<Allocator>;
+  [[nodiscard]] bool can_take_memory_of(const container& other) const {
+    if constexpr (keeps_allocator) return get_allocator() == other.get_allocator();
+    return true;
   }
 
   template <class To>
@@ -134,6 +159,7 @@ class container : public slice_types<T, Rank, Layout, space_from<Allocator>> {
 };
 
 #undef DSTL_FROM_SLICE
+#undef DSTL_ON_HOST_ONLY
 
 template <class I, class T>
 concept source_of = std::input_iterator<I> && std::is_constructible_v<T, value_of<I>>;

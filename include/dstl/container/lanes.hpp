@@ -40,6 +40,19 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
     return length_ == 1 || stride_ == size_of<T>;
   }
 
+  /// Whether these are the lanes of a dense tensor that starts at `first`.
+  [[nodiscard]] bool is_dense_at(const void* first) const {
+    index expected = size_of<T>;
+    for (std::size_t axis = OtherAxes + 1; axis-- > 0;) {
+      const std::size_t other = axis > axis_ ? axis - 1 : axis;
+      const index extent = axis == axis_ ? length_ : starts_.map().extents[other].value();
+      if (extent > 1 && (axis == axis_ ? stride_ : starts_.map().strides[other]) != expected)
+        return false;
+      expected *= extent;
+    }
+    return starts_.origin() == first;
+  }
+
   DSTL_FN basic_slice<T, 1, Layout, Space> operator*() const {
     return {trusted_strides{}, length_ == 0 ? starts_.origin() : starts_.address(), length_,
             stride_};
@@ -50,6 +63,25 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
   }
   [[nodiscard]] DSTL_FN lane_iterator<T, OtherAxes, Layout, view_space<Space>> unwrapped() const {
     return {starts_, axis_, length_, stride_};
+  }
+
+  template <class Visit>
+  void for_each_footprint(index n, const Visit& visit) const {
+    if (length_ == 0) return;
+    const index reach = (length_ - 1) * stride_;
+    starts_.for_each_footprint(n, [&](footprint all) {
+      (reach < 0 ? all.begin : all.end) += static_cast<std::uintptr_t>(reach);
+      all.width += static_cast<std::uintptr_t>(larger(reach, -reach));
+      visit(all.reordered(length_).reordered(stride_));
+    });
+  }
+
+  /// The same lanes in a copy of their memory that lies `bytes` further on.
+  [[nodiscard]] lane_iterator moved_by(index bytes) const {
+    const auto origin =
+        reinterpret_cast<std::uintptr_t>(starts_.origin()) + static_cast<std::uintptr_t>(bytes);
+    auto* moved = reinterpret_cast<T*>(origin);  // NOLINT(performance-no-int-to-ptr)
+    return {{moved, starts_.map(), starts_.position()}, axis_, length_, stride_};
   }
 
  private:

@@ -45,7 +45,7 @@ struct positions_of_indices
         require_indices(executor, 1, indices.begin() + bad, -bounds.extent, bounds.extent,
                         bounds.axis);
     } else {
-      map(executor, n, table.open(n), from_the_front{bounds.extent}, indices.begin());
+      detail::map(executor, n, table.open(n), from_the_front{bounds.extent}, indices.begin());
     }
     table.close(n);
   }
@@ -63,8 +63,8 @@ struct keep_where {
 
 struct positions_of_mask : extension<signature<takes::input, takes::shorter_output>> {
   DSTL_BODY static void run(auto executor, auto& mask, auto& table) {
-    table.close(compact(executor, mask.size(), positions(), table.open(table.size()),
-                        keep_where<decltype(mask.begin())>{mask.begin()}));
+    table.close(detail::compact(executor, mask.size(), positions(), table.open(table.size()),
+                                keep_where<decltype(mask.begin())>{mask.begin()}));
   }
 };
 
@@ -106,7 +106,7 @@ class selector {
   }
   template <index_range R>
   void choose(const R& given) {
-    const index n = length(begin_of(given), end_of(given));
+    const index n = detail::length(begin_of(given), end_of(given));
     if constexpr (std::is_same_v<value_of<iterator_of<const R>>, bool>) {
       if (n != bounds().extent)
         fail<std::invalid_argument>("dstl: a mask of %lld does not fit extent %lld on axis %lld", n,
@@ -117,7 +117,7 @@ class selector {
     } else {
       run<positions_of_indices>(given, new_table(n), bounds(), no_check);
     }
-    keep_axis(std::ssize(tables_[kept_]->positions), 1);
+    keep_axis(tables_[kept_]->size, 1);
   }
   void choose(no_check_t /*tag*/) {}
 
@@ -126,9 +126,10 @@ class selector {
     while (axis_ < Slice::rank) choose(all);
     element* origin = source_.empty() ? source_.data() : add_bytes(source_.data(), offset_);
     if constexpr (HasTables) {
-      return selection<element, Rank, memory>(
-          origin, extents_, strides_, tables_,
-          footprint_of(unwrap(source_.begin()), std::ssize(source_)));
+      footprint reached;
+      for_each_footprint(detail::unwrap(source_.begin()), std::ssize(source_),
+                         [&](const footprint& all) { reached = all.unordered(); });
+      return selection<element, Rank, memory>(origin, extents_, strides_, tables_, reached);
     } else {
       return basic_slice<element, Rank, Layout, memory>(trusted_strides{}, origin, extents_,
                                                         strides_);
@@ -149,7 +150,9 @@ class selector {
     stream_handle stream = default_stream();
     if constexpr (sizeof...(Where) > 0) stream = std::get<0>(where_).stream;
     tables_[kept_] = std::make_shared<position_table<memory>>(n, bounds().extent, stream);
-    return subrange(tables_[kept_]->positions.begin(), tables_[kept_]->positions.begin() + n);
+    if constexpr (sizeof...(Where) > 0) queued_work::note(stream);
+    const pointer_in<index, memory> first(tables_[kept_]->data());
+    return subrange(first, first + n);
   }
 
   template <class R>
@@ -205,7 +208,7 @@ inline namespace DSTL_PER_COMPILER {
 /// or mask the result is a slice. Bad choices throw; `dstl::no_check`, last, trusts the index
 /// ranges.
 ///
-///     dstl::assign(dstl::select(m, std::vector{2, 0}, dstl::seq(1, -1)), 0.0f);
+/// @snippet doc/types.cu select
 template <detail::shaped R, detail::axis_choice... Choices>
   requires std::ranges::borrowed_range<R>
 auto select(R&& source, const Choices&... choices) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include <dstl/container/slice.hpp>
+#include <dstl/memory/queued_work.hpp>
 
 namespace dstl::detail {
 
@@ -58,7 +59,10 @@ class selection_iterator
   [[nodiscard]] DSTL_FN selection_iterator<T, Rank, space::raw> unwrapped() const {
     return {origin_, map_, source_, position_};
   }
-  [[nodiscard]] footprint covers(index /*n*/) const { return source_; }
+  template <class Visit>
+  void for_each_footprint(index n, const Visit& visit) const {
+    if (n != 0) visit(source_);
+  }
 
  private:
   template <class Read>
@@ -79,19 +83,35 @@ class selection_iterator
 
 /// The positions chosen on one axis, which copies of a selection share.
 template <space Space>
-struct position_table {
-  decltype(scratch_in<index, Space>(0, nullptr)) positions;
-  index source_extent;
-  /// Set when work on another stream reads the table, so that freeing it must wait.
-  bool is_read_elsewhere = false;
+class position_table {
+ public:
+  position_table(index n, index extent, [[maybe_unused]] stream_handle stream)
+      : size(n), source_extent(extent), memory_(room(n, stream)) {}
 
-  position_table(index n, index extent, stream_handle stream)
-      : positions(scratch_in<index, Space>(n, stream)), source_extent(extent) {}
-  position_table(const position_table&) = delete;
-  position_table& operator=(const position_table&) = delete;
-  ~position_table() {
-    if (is_read_elsewhere) synchronize_quietly();
+  [[nodiscard]] index* data() const {
+    if constexpr (Space == space::device) {
+      return static_cast<index*>(memory_.get());
+    } else {
+      return memory_.data();
+    }
   }
+
+  index size;
+  index source_extent;
+
+ private:
+  using memory =
+      std::conditional_t<Space == space::device, queued_work::memory, host_scratch<index>>;
+
+  static memory room(index n, [[maybe_unused]] stream_handle stream) {
+    if constexpr (Space == space::device) {
+      return {bytes_for<index>(static_cast<std::size_t>(n), "device"), stream};
+    } else {
+      return memory(static_cast<std::size_t>(n));
+    }
+  }
+
+  memory memory_;
 };
 
 /// What `dstl::select` gives for index ranges and masks. It owns a copy of the positions, and none
@@ -115,7 +135,7 @@ class selection {
     }
     tabled_mapping<Rank> map{{merged, strides}};
     for (std::size_t axis = 0; axis < Rank; ++axis) {
-      if (tables[axis] != nullptr) map.tables[axis] = tables[axis]->positions.data();
+      if (tables[axis] != nullptr) map.tables[axis] = tables[axis]->data();
     }
     first_ = {origin, map, source, 0};
   }

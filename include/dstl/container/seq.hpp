@@ -5,28 +5,37 @@
 
 namespace dstl {
 
+/// The type of `all`.
 struct all_t {};
-/// Every position.
+/// As a choice for `select`, every position.
+///
+/// @snippet doc/types.cu select
 inline constexpr all_t all{};
 
-/// From `first` to `last` inclusive. Negative bounds count from the back.
+/// As a choice for `select`, the positions from `first` to `last` inclusive. Negative bounds count
+/// from the back.
+///
+/// @snippet doc/types.cu select
 struct seq {
   constexpr seq(std::ptrdiff_t from, std::ptrdiff_t to, std::ptrdiff_t by = 1)
       : first(from), last(to), step(by) {}
 
   std::ptrdiff_t first;
-  std::ptrdiff_t last;
-  std::ptrdiff_t step;
+  std::ptrdiff_t last;  ///< It is chosen if a step lands on it.
+  std::ptrdiff_t step;  ///< Not 0, and towards `last`.
 };
 
-/// `count` positions from `first`, which counts from the back if negative.
+/// As a choice for `select`, `count` positions from `first`, which counts from the back if
+/// negative.
+///
+/// @snippet doc/types.cu select
 struct seq_n {
   constexpr seq_n(std::ptrdiff_t from, std::ptrdiff_t n, std::ptrdiff_t by = 1)
       : first(from), count(n), step(by) {}
 
   std::ptrdiff_t first;
   std::ptrdiff_t count;
-  std::ptrdiff_t step;
+  std::ptrdiff_t step;  ///< Not 0. A negative one goes towards the front.
 };
 
 namespace detail {
@@ -47,7 +56,7 @@ struct axis_bounds {
     require_step(given.step);
     const index first = position(given.first);
     const index distance = position(given.last) - first;
-    if (distance != 0 && (distance < 0) != (given.step < 0)) {
+    if (distance != 0 && (distance < 0) != (0 > given.step)) {
       fail<std::invalid_argument>("dstl: a step of %lld leads away from %lld on axis %lld",
                                   given.step, given.last, axis);
     }
@@ -56,13 +65,18 @@ struct axis_bounds {
 
   [[nodiscard]] seq_n resolve(const seq_n& given) const {
     require_step(given.step);
-    if (given.count < 0)
+    if (0 > given.count)
       fail<std::invalid_argument>("dstl: a count of %lld is negative on axis %lld", given.count,
                                   axis);
     if (given.count == 0) return {0, 0};
     const index first = position(given.first);
-    const __int128_t last = first + static_cast<__int128_t>(given.count - 1) * given.step;
-    if (last < 0 || last >= extent) out_of_range(static_cast<index>(last));
+    const index most_steps =
+        given.step > 0 ? (extent - 1 - first) / given.step : -(first / given.step);
+    if (given.count - 1 > most_steps) {
+      // Unsigned, since the last position may overflow.
+      const auto steps = static_cast<std::size_t>(given.count - 1);
+      out_of_range(static_cast<index>(first + steps * given.step));
+    }
     return {first, given.count, given.count == 1 ? 1 : given.step};
   }
 

@@ -6,6 +6,7 @@
 
 #include <dstl/iterator/layout.hpp>
 #include <dstl/iterator/range.hpp>
+#include <dstl/runtime/error.hpp>
 
 namespace dstl::detail {
 
@@ -17,12 +18,13 @@ template <class R>
 concept ranked_range = any_range<const R> && has_extents<R> && R::rank > 0;
 
 /// A range with no shape of its own has one axis.
+DSTL_EITHER_SIDE
 template <any_range R>
-auto extents_of(const R& range) {
+DSTL_FN auto extents_of(const R& range) {
   if constexpr (has_extents<R>) {
     return range.extents();
   } else {
-    return per_axis<1>(length(begin_of(range), end_of(range)));
+    return per_axis<1>(detail::length(begin_of(range), end_of(range)));
   }
 }
 
@@ -34,19 +36,22 @@ std::string describe(const per_axis<Rank>& extents) {
 }
 
 template <std::size_t A, std::size_t B>
-[[noreturn]] void shapes_differ(const per_axis<A>& a, const per_axis<B>& b) {
-  throw std::invalid_argument("dstl: the shapes " + describe(a) + " and " + describe(b) +
-                              " do not match");
+[[noreturn]] DSTL_FN void shapes_differ(const per_axis<A>& a, const per_axis<B>& b) {
+  DSTL_IF_IN_KERNEL(fail<std::invalid_argument>(
+                        "dstl: the shapes of ranges of %lld and %lld elements do not match",
+                        product(a), product(b));)
+  DSTL_ELSE_ON_HOST(throw std::invalid_argument("dstl: the shapes " + describe(a) + " and " +
+                                                describe(b) + " do not match");)
 }
 
 template <std::size_t Rank>
-void require_same_shape(const per_axis<Rank>& a, const per_axis<Rank>& b) {
+DSTL_FN void require_same_shape(const per_axis<Rank>& a, const per_axis<Rank>& b) {
   if (a != b) shapes_differ(a, b);
 }
 
 /// As `require_same_shape`, but axes of length 1 do not count.
 template <std::size_t A, std::size_t B>
-void require_like_shape(const per_axis<A>& a, const per_axis<B>& b) {
+DSTL_FN void require_like_shape(const per_axis<A>& a, const per_axis<B>& b) {
   for (std::size_t i = 0, j = 0;; ++i, ++j) {
     while (i < A && a[i] == 1) ++i;
     while (j < B && b[j] == 1) ++j;

@@ -107,6 +107,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return to_mdspan<M>(data_, extents_, strides(), axes{});
   }
 
+  /// A copy, so that generic code can treat it as it does a container.
   [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }
   /// What a kernel takes or a lambda captures.
   [[nodiscard]] DSTL_FN typename types::kernel_argument view() const { return *this; }
@@ -116,7 +117,9 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return static_cast<std::size_t>(product(extents_));
   }
   [[nodiscard]] DSTL_FN bool empty() const { return size() == 0; }
+  /// The length of each axis.
   [[nodiscard]] DSTL_FN per_axis<Rank> extents() const { return extents_; }
+  /// The length of one axis.
   [[nodiscard]] DSTL_FN std::size_t extent(std::size_t axis) const {
     return static_cast<std::size_t>(extents_[checked_axis(axis)]);
   }
@@ -130,6 +133,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
       return strides;
     }
   }
+  /// The bytes between neighbours on one axis.
   [[nodiscard]] DSTL_FN std::ptrdiff_t stride(std::size_t axis) const {
     return strides()[checked_axis(axis)];
   }
@@ -139,16 +143,19 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   {
     return static_cast<std::size_t>(stride(Rank - 2));
   }
+  /// `extent(0)`
   [[nodiscard]] DSTL_FN std::size_t number_rows() const
     requires(Rank > 1)
   {
     return extent(0);
   }
+  /// `extent(1)`
   [[nodiscard]] DSTL_FN std::size_t number_columns() const
     requires(Rank > 1)
   {
     return extent(1);
   }
+  /// `extent(2)`
   [[nodiscard]] DSTL_FN std::size_t number_depths() const
     requires(Rank > 2)
   {
@@ -204,41 +211,49 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return *(end() - 1);
   }
 
+  /// A matrix's row, as a slice.
   [[nodiscard]] DSTL_FN auto get_row(index r) const
     requires(Rank == 2)
   {
     return fix<0>(r);
   }
+  /// A matrix's column, as a strided slice.
   [[nodiscard]] DSTL_FN auto get_column(index c) const
     requires(Rank == 2)
   {
     return fix<1>(c);
   }
+  /// A cube's plane at one row.
   [[nodiscard]] DSTL_FN auto get_yz(index r) const
     requires(Rank == 3)
   {
     return fix<0>(r);
   }
+  /// A cube's plane at one column.
   [[nodiscard]] DSTL_FN auto get_xz(index c) const
     requires(Rank == 3)
   {
     return fix<1>(c);
   }
+  /// A cube's plane at one depth.
   [[nodiscard]] DSTL_FN auto get_xy(index d) const
     requires(Rank == 3)
   {
     return fix<2>(d);
   }
+  /// A cube's line along which the row varies.
   [[nodiscard]] DSTL_FN auto get_row(index c, index d) const
     requires(Rank == 3)
   {
     return get_xy(d).get_column(c);
   }
+  /// A cube's line along which the column varies.
   [[nodiscard]] DSTL_FN auto get_column(index r, index d) const
     requires(Rank == 3)
   {
     return get_xy(d).get_row(r);
   }
+  /// A cube's line along which the depth varies.
   [[nodiscard]] DSTL_FN auto get_depth(index r, index c) const
     requires(Rank == 3)
   {
@@ -257,6 +272,24 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return {trusted_strides{}, product(extents) == 0 ? data_ : address_of(corner), extents,
             strides()};
   }
+  /// The first `count` elements, or `std::out_of_range`.
+  [[nodiscard]] DSTL_FN auto first(std::size_t count) const
+    requires(Rank == 1)
+  {
+    return sub_block(0, count);
+  }
+  /// The last `count` elements, or `std::out_of_range`.
+  [[nodiscard]] DSTL_FN auto last(std::size_t count) const
+    requires(Rank == 1)
+  {
+    return sub_block(size() - count, count);
+  }
+  /// `count` elements from `offset`, by default all the rest, or `std::out_of_range`.
+  [[nodiscard]] DSTL_FN auto subspan(std::size_t offset, std::size_t count = SIZE_MAX) const
+    requires(Rank == 1)
+  {
+    return sub_block(offset, count == SIZE_MAX ? size() - offset : count);
+  }
   /// The same elements with the axes in reverse order. Nothing moves.
   [[nodiscard]] DSTL_FN basic_slice<T, Rank, strided, Space> transposed() const {
     return {trusted_strides{}, data_, reversed_axes(extents_), reversed_axes(strides())};
@@ -266,11 +299,13 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   [[nodiscard]] DSTL_FN auto lanes(std::size_t axis) const {
     return lanes_as<strided>(checked_axis(axis));
   }
+  /// A matrix's rows, as a range of slices for `dstl::segmented`.
   [[nodiscard]] DSTL_FN auto rows() const
     requires(Rank == 2)
   {
     return lanes_as<part_layout<1, Layout>>(1);
   }
+  /// Its columns, likewise.
   [[nodiscard]] DSTL_FN auto columns() const
     requires(Rank == 2)
   {
@@ -281,15 +316,12 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   DSTL_FN void fill(const value_type& value) const
     requires(!std::is_const_v<T>)
   {
-#ifndef __CUDA_ARCH__
-    if constexpr (Space == space::device) {
+    DSTL_IF_IN_KERNEL()
+    DSTL_ELSE_ON_HOST(if constexpr (Space == space::device) {
       replicate(begin(), product(extents_), value, default_stream());
-      wait(default_stream());
-    } else
-#endif
-    {
-      for (reference element : *this) assign(element, value);
-    }
+      return wait(default_stream());
+    })
+    for (reference element : *this) assign(element, value);
   }
 
  private:
@@ -314,13 +346,10 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
 
   template <std::size_t Axis>
   [[nodiscard]] DSTL_FN section<Axis, T, Rank, Layout, Space> fix(index i) const {
-#ifdef __CUDA_ARCH__
-    expect_index(i, extents_[Axis]);
-    T* start = add_bytes(data_, i * strides()[Axis]);
-#else
-    require_index(i, extents_[Axis]);
-    T* start = empty() ? data_ : add_bytes(data_, i * strides()[Axis]);
-#endif
+    index stride = strides()[Axis];
+    DSTL_IF_IN_KERNEL(expect_index(i, extents_[Axis]);)
+    DSTL_ELSE_ON_HOST(require_index(i, extents_[Axis]); if (empty()) stride = 0;)
+    T* start = add_bytes(data_, i * stride);
     return {trusted_strides{}, start, without_axis(extents_, Axis), without_axis(strides(), Axis)};
   }
 
@@ -354,14 +383,14 @@ concept shaped = requires(R& range) { range.as_slice().extents(); };
 
 /// Some elements in device memory, which host code uses like a container. It owns nothing.
 ///
-///     dstl::slice<float, 2> m(dstl::device_ptr<float>(from_cuda_malloc), rows, columns);
+/// @snippet doc/types.cu slice
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using slice = detail::basic_slice<T, Rank, Layout, detail::space::device>;
 
 /// What a kernel takes: its elements are true references, for device code only. Containers and
 /// slices convert to it.
 ///
-///     __global__ void twice(dstl::view<float> v) { v[threadIdx.x] *= 2; }
+/// @snippet doc/types.cu slice
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using view = detail::basic_slice<T, Rank, Layout, detail::space::view>;
 

@@ -103,6 +103,7 @@ struct slice_types : section_types<T, Rank, Layout, Space> {
   using kernel_argument = basic_slice<T, Rank, Layout, view_space<Space>>;
   using const_kernel_argument = basic_slice<const T, Rank, Layout, view_space<Space>>;
 
+  /// The number of axes.
   static constexpr std::size_t rank = Rank;
 };
 

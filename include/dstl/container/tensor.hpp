@@ -20,6 +20,8 @@ using extent_on = std::size_t;
 /// A row-major array of any rank, built as `(extents...[, value][, allocator])`. Its iterators
 /// visit every element and skip padding. Leave the last parameter alone: it spells the
 /// constructors.
+///
+/// @snippet doc/types.cu tensor
 template <class T, std::size_t Rank, class Allocator = device_allocator<T>,
           class Axes = std::make_index_sequence<Rank>>
 class tensor;
@@ -88,13 +90,15 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     this->write_same(other.begin(), detail::product(extents_), this->begin());
     return *this;
   }
-  tensor& operator=(tensor&& other) noexcept {
+  tensor& operator=(tensor&& other) noexcept(!base::keeps_allocator) {
+    if (!this->can_take_memory_of(other)) return *this = std::as_const(other);
     memory_ = std::move(other.memory_);
     extents_ = std::exchange(other.extents_, {});
     return *this;
   }
   ~tensor() = default;
 
+  /// All the elements, as a slice.
   [[nodiscard]] slice_type as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()};
   }
@@ -165,16 +169,23 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   per_axis<Rank> extents_;
 };
 
-/// `(rows, columns[, value])`. `m[r]` and `m.get_column(c)` are slices.
+/// A `tensor` of rank 2, built as `(rows, columns[, value])`. `m[r]` and `m.get_column(c)` are
+/// slices.
+///
+/// @snippet doc/types.cu tensor
 template <class T, class Allocator = device_allocator<T>>
 using matrix = tensor<T, 2, Allocator>;
 
-/// `(rows, columns, depths[, value])`, with depth varying fastest.
+/// A `tensor` of rank 3, built as `(rows, columns, depths[, value])`, with depth varying fastest.
+///
+/// @snippet doc/types.cu tensor
 template <class T, class Allocator = device_allocator<T>>
 using cube = tensor<T, 3, Allocator>;
 
+/// A `matrix` in host memory.
 template <class T>
 using host_matrix = matrix<T, std::allocator<T>>;
+/// A `cube` in host memory.
 template <class T>
 using host_cube = cube<T, std::allocator<T>>;
 

@@ -2,12 +2,14 @@
 
 #include <vector>
 
-#include <dstl/execution/copy_between.hpp>
 #include <dstl/iterator/range.hpp>
+#include <dstl/primitive/copy_between.hpp>
 
 namespace dstl::inline DSTL_PER_COMPILER {
 
 /// A range's elements in a `std::vector`, in row-major order.
+///
+/// @snippet doc/types.cu vector
 template <detail::any_range R>
 auto to_host(R&& range) {
   using element = detail::value_of<detail::iterator_of<R>>;

@@ -11,63 +11,114 @@ namespace detail {
 template <class R>
 concept two_axes = shaped<R> && std::remove_cvref_t<R>::rank == 2;
 
+template <class I>
+struct swap_across_diagonal {
+  I data;
+  index side;
+
+  DSTL_FN void operator()(index i) const {
+    const index row = i / side;
+    const index column = i - row * side;
+    if (row < column) swap_elements(data + i, data + (column * side + row));
+  }
+};
+
+struct transpose_square_definition : extension<signature<takes::in_place, takes::count>> {
+  DSTL_BODY static void run(auto executor, auto& square, index side) {
+    detail::for_each_index(executor, square.size(),
+                           swap_across_diagonal<decltype(square.begin())>{square.begin(), side});
+  }
+};
+
 inline namespace DSTL_PER_COMPILER {
 
 struct transpose_function {
   template <two_axes In, two_axes Out>
-  void operator()(const In& in, Out&& out) const {
-    into(in, out);
+  DSTL_FN void operator()(const In& in, Out&& out) const {
+    into(automatic_t{}, in, out);
   }
-  template <two_axes In, two_axes Out>
-  void operator()(on_stream where, const In& in, Out&& out) const {
-    into(in, out, where);
-  }
-  template <two_axes M>
-  void operator()(M&& m) const {
-    in_place(m);
+  template <executor Where, two_axes In, two_axes Out>
+  DSTL_FN void operator()(Where where, In&& in, Out&& out) const {
+    into(where, in, out);
+    keep_if_queued<In>(where, in);
   }
   template <two_axes M>
-  void operator()(on_stream where, M&& m) const {
-    in_place(m, where);
+  DSTL_FN void operator()(M&& m) const {
+    in_place(automatic_t{}, m);
+  }
+  template <executor Where, two_axes M>
+  DSTL_FN void operator()(Where where, M&& m) const {
+    in_place(where, m);
   }
 
   template <has_entries In, has_entries Out>
-  void operator()(const In& in, Out& out) const {
-    transpose_entries(device_executor{}, in, out);
+  DSTL_FN void operator()(const In& in, Out& out) const {
+    (*this)(automatic_t{}, in, out);
+  }
+  DSTL_EITHER_SIDE
+  template <executor Where, has_entries In, has_entries Out>
+  DSTL_FN void operator()(Where where, const In& in, Out& out) const {
+    require_host_code();
+    transpose_entries(where, device_executor{}, in, out);
   }
   template <has_entries M>
-  void operator()(M& m) const {
-    transpose_entries(device_executor{}, m, m);
+  DSTL_FN void operator()(M& m) const {
+    (*this)(automatic_t{}, m, m);
+  }
+  template <executor Where, has_entries M>
+  DSTL_FN void operator()(Where where, M& m) const {
+    (*this)(where, m, m);
   }
 
  private:
-  static void into(const auto& in, auto& out, auto... where) {
+  DSTL_EITHER_SIDE
+  template <class Where, class In, class Out>
+  DSTL_FN static void into(Where where, const In& in, Out& out) {
     require_same_shape(in.transposed().extents(), out.extents());
-    dstl::assign(where..., out, in.transposed());
+    if constexpr (is_kernel_call<Where, const In, Out>) {
+      if (static_cast<const void*>(in.data()) == out.data() && in.size() > 1)
+        fail<std::invalid_argument>("dstl: inside a kernel, only transpose(m) works in place");
+    }
+    dstl::assign(where, out, in.transposed());
   }
 
-  template <class M>
-  static void in_place(M& m, auto... where) {
+  DSTL_EITHER_SIDE
+  template <class Where, class M>
+  DSTL_FN static void in_place(Where where, M& m) {
     if constexpr (requires { m.reshape(0, 0); }) {
-      const stream_handle streams[] = {where.stream..., default_stream()};
-      const auto n = std::ssize(m);
-      const auto copy =
-          scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, streams[0]);
-      dstl::copy(where..., m.transposed(), copy.begin());
-      m.reshape(m.number_columns(), m.number_rows());
-      dstl::copy_n(where..., copy.begin(), n, m);
+      require_host_code();
+      through_copy(where, m);
+    } else if constexpr (space_of<iterator_of<M>> == space::device) {
+      into(where, m, m);
     } else {
-      into(m, m, where...);
+      require_same_shape(m.transposed().extents(), m.extents());
+      algorithm<transpose_square_definition>{}(where, m, m.number_rows());
     }
+  }
+
+  template <class Where, class M>
+  static void through_copy(Where where, M& m) {
+    stream_handle stream = default_stream();
+    if constexpr (std::is_same_v<Where, on_stream>) stream = where.stream;
+    const auto n = std::ssize(m);
+    const auto copy = scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, stream);
+    dstl::copy(where, m.transposed(), copy.begin());
+    m.reshape(m.number_columns(), m.number_rows());
+    dstl::copy_n(where, copy.begin(), n, m);
   }
 };
 
 }  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
-/// `transpose([on(stream),] in, out)` writes `in(r, c)` to `out(c, r)`, which must have that shape.
-/// `transpose([on(stream),] m)` turns a matrix, or a square slice, in place, through one copy of
-/// it. Both take sparse matrices too, without a stream.
-inline constexpr detail::transpose_function transpose{};
+/// `transpose([executor,] in, out)` and
+/// `transpose([executor,] m)`
+///
+/// Writes `in(r, c)` to `out(c, r)`, which must have that shape, in one pass. The second form turns
+/// a matrix, or a square slice or view, in place. On the device that takes one copy of it, and in a
+/// kernel none. From host code both take sparse matrices too.
+///
+/// @snippet doc/types.cu transpose
+DSTL_CONSTANT detail::transpose_function transpose{};
 
 }  // namespace dstl

@@ -12,6 +12,8 @@ namespace dstl {
 ///   - it is built from any host or device range, and `dstl::no_init` skips initialisation;
 ///   - `vector<bool>` holds one byte for each element;
 ///   - a failed allocation leaves it unchanged, and its allocator moves and swaps with its memory.
+///
+/// @snippet doc/types.cu vector
 template <class T, class Allocator = device_allocator<T>>
 class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Allocator> {
   using base = detail::container<vector, T, 1, dense, Allocator>;
@@ -61,7 +63,8 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     if (this != &other) replace_with_range<void>(0, size_, other.begin(), other.end());
     return *this;
   }
-  vector& operator=(vector&& other) noexcept {
+  vector& operator=(vector&& other) noexcept(!base::keeps_allocator) {
+    if (!this->can_take_memory_of(other)) return *this = std::as_const(other);
     memory_ = std::move(other.memory_);
     size_ = std::exchange(other.size_, 0);
     return *this;
@@ -72,6 +75,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   ~vector() = default;
 
+  /// All the elements, as a slice.
   [[nodiscard]] slice_type as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)};
   }
@@ -100,7 +104,11 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     assign(detail::begin_of(range), detail::end_of(range));
   }
 
-  iterator insert(const_iterator where, const T& value) { return insert(where, 1, value); }
+  iterator insert(const_iterator where, const T& value) {
+    if constexpr (is_device_allocator_v<Allocator>)
+      detail::note_single_transfer(memory_.data() + size_);
+    return insert(where, 1, value);
+  }
   iterator insert(const_iterator where, size_type count, const T& value) {
     return replace_with_copies(position_of(where), 0, count, value);
   }

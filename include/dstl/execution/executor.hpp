@@ -1,4 +1,4 @@
-// Executors say where an algorithm runs. Each primitive in this folder has an overload for each
+// Executors say where an algorithm runs. Each primitive has an overload for each
 // kind: one thread, a team of threads in a kernel, and the whole GPU.
 #pragma once
 
@@ -15,37 +15,72 @@
 
 namespace dstl {
 
+/// The type of `automatic`.
+struct automatic_t {};
+/// The type of `serial`.
 struct serial_t {};
+/// The type of `warp`.
 struct warp_t {};
+/// The type of `block`.
 struct block_t {};
+/// The type of `warp_of`.
+template <int Lanes>
+  requires(Lanes > 0 && Lanes <= 32 && (Lanes & (Lanes - 1)) == 0)
+struct warp_of_t {};
+/// The type of `block_of`.
+template <int Threads>
+  requires(Threads > 0 && Threads <= 1024)
+struct block_of_t {};
+/// The type of `host`.
 struct host_t {};
+/// What `on` gives.
 struct on_stream {
+  /// Where the work is queued.
   stream_handle stream;
 };
 
+/// The same as no executor, so that generic code can always pass one.
+DSTL_CONSTANT automatic_t automatic{};
 /// Runs in the calling thread, with no heap allocation.
 DSTL_CONSTANT serial_t serial{};
 /// Runs across the calling warp. All of its threads must call, with the same arguments.
 DSTL_CONSTANT warp_t warp{};
 /// Runs across the calling block. All of its threads must call, with the same arguments.
 DSTL_CONSTANT block_t block{};
+/// Runs across each group of `Lanes` neighbouring threads, a power of two up to 32. All of a group
+/// must call, with the same arguments.
+template <int Lanes>
+DSTL_CONSTANT warp_of_t<Lanes> warp_of{};
+/// As `block`, for a block of exactly `Threads`. It is quicker, and may take shared memory.
+template <int Threads>
+DSTL_CONSTANT block_of_t<Threads> block_of{};
 /// Runs on the CPU, copying device ranges there and back: for plain lambdas and `.cpp` files.
 inline constexpr host_t host{};
 
 /// Queues the work on `stream`. The call waits only to return a value that depends on the data, or
 /// to stage pageable host memory.
+///
+/// @snippet doc/types.cu streams
 inline on_stream on(stream_handle stream) { return {stream}; }
 
 namespace detail {
 
 template <class E>
+inline constexpr bool names_team = std::same_as<E, warp_t> || std::same_as<E, block_t>;
+template <int Lanes>
+inline constexpr bool names_team<warp_of_t<Lanes>> = true;
+template <int Threads>
+inline constexpr bool names_team<block_of_t<Threads>> = true;
+
+template <class E>
 concept in_kernel_executor =
-    std::same_as<E, serial_t> || std::same_as<E, warp_t> || std::same_as<E, block_t>;
+    std::same_as<E, automatic_t> || std::same_as<E, serial_t> || names_team<E>;
 template <class E>
 concept host_side_executor = std::same_as<E, host_t> || std::same_as<E, on_stream>;
 
 }  // namespace detail
 
+/// What any algorithm takes first: `automatic`, `serial`, a team, `host` or `on(stream)`.
 template <class E>
 concept executor = detail::in_kernel_executor<E> || detail::host_side_executor<E>;
 

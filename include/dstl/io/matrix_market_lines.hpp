@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <istream>
+#include <cstdint>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -19,6 +19,7 @@ class matrix_market_error : public std::runtime_error {
       : std::runtime_error("dstl: " + source + "line " + std::to_string(line) + ": " + cause),
         line_(line) {}
 
+  /// The line's number, from 1.
   [[nodiscard]] std::size_t line() const noexcept { return line_; }
 
  private:
@@ -27,29 +28,75 @@ class matrix_market_error : public std::runtime_error {
 
 namespace detail {
 
+/// A number in decimal notation, exactly: `digits` times ten to the `exponent`.
+struct decimal {
+  std::string digits;  ///< With no zero at either end, so empty for zero.
+  std::int64_t exponent = 0;
+  bool is_negative;
+
+  /// `text` is a finite number that `std::from_chars` takes as a `double`, of any magnitude.
+  explicit decimal(std::string_view text) : is_negative(text.starts_with('-')) {
+    if (const auto mark = text.find_first_of("eE"); mark != std::string_view::npos) {
+      const char* first = &text[mark + (text[mark + 1] == '+' ? 2 : 1)];
+      int power = *first == '-' ? INT32_MIN : INT32_MAX;  // It stays if the text's overflows.
+      std::from_chars(first, text.data() + text.size(), power);
+      exponent = power;
+      text = text.substr(0, mark);
+    }
+    digits = text.substr(is_negative ? 1 : 0);
+    if (const auto point = digits.find('.'); point != std::string::npos) {
+      digits.erase(point, 1);
+      exponent -= static_cast<std::int64_t>(digits.size() - point);
+    }
+    digits.erase(0, digits.find_first_not_of('0'));
+    for (; digits.ends_with('0'); ++exponent) digits.pop_back();
+    if (digits.empty()) exponent = 0;
+  }
+
+  [[nodiscard]] bool is_whole() const { return exponent >= 0; }
+  [[nodiscard]] bool is_below_one() const { return -exponent >= std::ssize(digits); }
+
+  /// A whole number in plain digits. Zeros beyond any integer type's range are left off.
+  [[nodiscard]] std::string integer_text() const {
+    if (digits.empty()) return "0";
+    const auto zeros = static_cast<std::size_t>(std::min<std::int64_t>(exponent, 40));
+    return std::string(is_negative ? 1 : 0, '-').append(digits).append(zeros, '0');
+  }
+};
+
+/// A fault in some text, whose lines count from 1.
+struct market_fault {
+  std::size_t line;
+  std::string cause;
+};
+
+/// Walks some whole lines of a file. What it cannot read throws a `market_fault`.
 class market_lines {
  public:
-  /// `source` starts each error message.
-  market_lines(std::istream& in, std::string source) : in_(in), source_(std::move(source)) {}
+  explicit market_lines(std::string_view text) : text_(text) {}
 
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw matrix_market_error(source_, std::max<std::size_t>(number_, 1), cause);
+  /// The lines that it has come to, the current one included.
+  [[nodiscard]] std::size_t line() const { return number_; }
+  /// The bytes after the current line.
+  [[nodiscard]] std::size_t bytes_left() const {
+    return text_.size() + (unread_.empty() ? 0 : text_.data() - unread_.data());
   }
+
+  [[noreturn]] void fail(const std::string& cause) const { throw market_fault{number_, cause}; }
 
   /// Moves to the next line that is not blank, nor a comment unless those are wanted.
   bool next(bool wants_comments = false) {
     while (read_line()) {
-      if (++number_ == 1 && rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+      ++number_;
       skip_blanks();
       if (!rest_.empty() && (wants_comments || rest_.front() != '%')) return true;
     }
-    if (in_.bad()) fail("it cannot be read");
     return false;
   }
 
   std::string_view word(const char* what) {
     if (rest_.empty()) fail(std::string(what) + " is missing");
-    const std::string_view found = rest_.substr(0, rest_.find_first_of(blanks));
+    const std::string_view found(rest_.begin(), std::ranges::find_if(rest_, is_blank));
     rest_.remove_prefix(found.size());
     skip_blanks();
     return found;
@@ -68,23 +115,16 @@ class market_lines {
     return static_cast<int>(match - choices.begin());
   }
 
+  /// An integer may be in any notation, such as `3.0` or `1e+16`, and is read exactly.
   template <class T>
   T number(const char* what) {
-    const std::string_view found = word(what);
-    const char* first = found.data() + (found.starts_with('+') && !found.starts_with("+-") ? 1 : 0);
-    const char* last = found.data() + found.size();
     T value{};
+    const char* first = rest_.data();
+    const char* last = first + rest_.size();
     const auto [end, error] = std::from_chars(first, last, value);
-    if (end != last || error == std::errc::invalid_argument)
-      fail(quoted(found) + " is not " + what);
-    if constexpr (std::is_floating_point_v<T>) {
-      // A number too close to zero for `T` is zero, as it is after any other conversion.
-      long double wide = 1;
-      if (error != std::errc{}) std::from_chars(first, last, wide);
-      if (std::abs(wide) < 1) return static_cast<T>(wide);
-    }
-    if (error != std::errc{})
-      fail(quoted(found) + " is out of range for " + what + " of this type");
+    if (error != std::errc{} || (end != last && !is_blank(*end))) return unusual_number<T>(what);
+    rest_ = {end, last};
+    skip_blanks();
     return value;
   }
 
@@ -93,13 +133,47 @@ class market_lines {
   }
 
  private:
-  static constexpr std::string_view blanks = " \t\v\f";
+  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
+
+  template <class T>
+  T unusual_number(const char* what) {
+    const std::string_view found = word(what);
+    const std::string_view text =
+        found.substr(found.starts_with('+') && !found.starts_with("+-") ? 1 : 0);
+    T value{};
+    const std::errc error = parse(text, value);
+    if (error == std::errc{}) return value;
+    if constexpr (std::is_integral_v<T>) {
+      double rounded = 0;
+      const std::errc as_real = parse(text, rounded);
+      if (as_real == std::errc::invalid_argument ||
+          (as_real == std::errc{} && !std::isfinite(rounded)))
+        fail(quoted(found) + " is not " + what);
+      const decimal exact(text);
+      if (!exact.is_whole()) fail(quoted(found) + " is not " + what + ": it has a fraction");
+      if (parse(exact.integer_text(), value) == std::errc{}) return value;
+    } else {
+      if (error == std::errc::invalid_argument) fail(quoted(found) + " is not " + what);
+      // A number too close to zero for `T` is zero, as it is after any other conversion.
+      const decimal exact(text);
+      if (exact.is_below_one()) return exact.is_negative ? -std::abs(value) : value;
+    }
+    fail(quoted(found) + " is out of range for " + what + " of this type");
+  }
+
+  /// As `std::from_chars`, but the number must be all of `text`.
+  template <class T>
+  static std::errc parse(std::string_view text, T& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return end == text.data() + text.size() ? error : std::errc::invalid_argument;
+  }
 
   /// A line ends with LF, CRLF or CR.
   bool read_line() {
     if (unread_.empty()) {
-      if (!std::getline(in_, text_)) return false;
-      unread_ = text_;
+      if (text_.empty()) return false;
+      unread_ = text_.substr(0, text_.find('\n'));
+      text_.remove_prefix(std::min(unread_.size() + 1, text_.size()));
     }
     rest_ = unread_.substr(0, unread_.find('\r'));
     unread_.remove_prefix(std::min(rest_.size() + 1, unread_.size()));
@@ -107,7 +181,7 @@ class market_lines {
   }
 
   void skip_blanks() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
+    while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
   }
 
   static std::string quoted(std::string_view text) {
@@ -117,10 +191,8 @@ class market_lines {
            (text.starts_with(shown) ? "'" : "' (with ? for bytes outside printable ASCII)");
   }
 
-  std::istream& in_;
-  std::string source_;
-  std::string text_;
-  std::string_view unread_;
+  std::string_view text_;
+  std::string_view unread_;  ///< Up to the next LF.
   std::string_view rest_;
   std::size_t number_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include <dstl/container/shape.hpp>
+#include <dstl/utility/tuple_functions.hpp>
 
 namespace dstl {
 namespace detail {
@@ -12,20 +13,70 @@ namespace detail {
 inline constexpr std::size_t most_printed_in_full = 100;
 inline constexpr index printed_at_each_end = 3;
 
+/// Each `{}` takes one whole member, even an array.
+template <class T>
+constexpr int count_members() {
+  // clang-format off
+  if constexpr (!std::is_aggregate_v<T> || std::is_union_v<T>) return 0;
+  else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}}; }) return 0;
+  else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}}; }) return 8;
+  else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}}; }) return 7;
+  else if constexpr (requires { T{{}, {}, {}, {}, {}, {}}; }) return 6;
+  else if constexpr (requires { T{{}, {}, {}, {}, {}}; }) return 5;
+  else if constexpr (requires { T{{}, {}, {}, {}}; }) return 4;
+  else if constexpr (requires { T{{}, {}, {}}; }) return 3;
+  else if constexpr (requires { T{{}, {}}; }) return 2;
+  else return requires { T{{}}; } && !std::is_empty_v<T> ? 1 : 0;
+  // clang-format on
+}
+
+template <class T, class F>
+void with_struct_members(const T& whole, F use) {
+#define DSTL_BIND_MEMBERS(count, ...)          \
+  if constexpr (count_members<T>() == count) { \
+    const auto& [__VA_ARGS__] = whole;         \
+    use(__VA_ARGS__);                          \
+  }
+  DSTL_BIND_MEMBERS(1, a)
+  DSTL_BIND_MEMBERS(2, a, b)
+  DSTL_BIND_MEMBERS(3, a, b, c)
+  DSTL_BIND_MEMBERS(4, a, b, c, d)
+  DSTL_BIND_MEMBERS(5, a, b, c, d, e)
+  DSTL_BIND_MEMBERS(6, a, b, c, d, e, f)
+  DSTL_BIND_MEMBERS(7, a, b, c, d, e, f, g)
+  DSTL_BIND_MEMBERS(8, a, b, c, d, e, f, g, h)
+#undef DSTL_BIND_MEMBERS
+}
+
 template <class Stream, class T>
 void print_element(Stream& out, const T& element) {
+  [[maybe_unused]] const auto print_members = [&](const auto&... members) {
+    int printed = 0;
+    out << '(';
+    (detail::print_element(out << (printed++ > 0 ? ", " : ""), members), ...);
+    out << ')';
+  };
   if constexpr (std::is_same_v<T, signed char> || std::is_same_v<T, unsigned char>) {
     out << +element;
   } else if constexpr (half_precision<T>) {
     out << static_cast<float>(element);
+  } else if constexpr (std::is_array_v<T>) {
+    for (const auto& each : element)
+      detail::print_element(out << (&each == element ? "[" : ", "), each);
+    out << ']';
   } else if constexpr (requires { out << element; }) {
     out << element;
+  } else if constexpr (std::is_enum_v<T>) {
+    out << +static_cast<std::underlying_type_t<T>>(element);
+  } else if constexpr (requires { element.first, element.second; } && count_members<T>() <= 2) {
+    print_members(element.first, element.second);
+  } else if constexpr (tuple_like<T>) {
+    dstl::apply(print_members, element);
   } else {
-    out << '(';
-    print_element(out, element.first);
-    out << ", ";
-    print_element(out, element.second);
-    out << ')';
+    static_assert(count_members<T>() > 0,
+                  "dstl: these elements have no operator<<, and are not a plain struct of up to 8 "
+                  "members, so the range cannot be printed");
+    detail::with_struct_members(element, print_members);
   }
 }
 
@@ -69,6 +120,8 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
 
 }  // namespace detail
 
+/// Prints the elements in brackets, without the middle of a long range. Every container, slice and
+/// selection prints too.
 template <class Char, class Traits, class I>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const subrange<I>& range) {

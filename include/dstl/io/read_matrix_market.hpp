@@ -1,23 +1,34 @@
 #pragma once
 
+#include <atomic>
 #include <cerrno>
 #include <fstream>
 #include <string>
 #include <system_error>
+#include <tuple>
 #include <vector>
 
-#include <dstl/io/matrix_market_lines.hpp>
+#include <dstl/io/matrix_market_piece.hpp>
+#include <dstl/runtime/threads.hpp>
 #include <dstl/sparse/sparse_matrix.hpp>
 
 namespace dstl {
 namespace detail {
 
-template <class T>
-concept complex_number = std::is_class_v<T> && requires(const T& z) { z.imag(); };
-
-/// Text or a `std::filesystem::path`, whose header is slow to compile.
+/// Text or a `std::filesystem::path`, whose header is slow to compile. On Windows a path does not
+/// convert to a `std::string`.
 template <class P>
-concept file_path = std::is_constructible_v<std::string, const P&>;
+concept file_path = std::is_constructible_v<std::string, const P&> ||
+                    requires(const P& path) { std::string(path.string()); };
+
+template <file_path P>
+std::string name_of_file(const P& path) {
+  if constexpr (std::is_constructible_v<std::string, const P&>) {
+    return static_cast<std::string>(path);
+  } else {
+    return path.string();
+  }
+}
 
 template <class M>
 concept market_matrix = sparse<M> || (two_axes<M> && requires { typename M::allocator_type; });
@@ -28,172 +39,234 @@ template <sparse Matrix>
 struct index_type_of<Matrix> : std::type_identity<typename Matrix::index_type> {};
 
 /// Reads every entry before anything is sized by the header, so a false count costs no memory.
+/// Threads parse the pieces, and one takes their entries in order, so it meets the first fault
+/// first.
 template <class Matrix>
 class market_reader {
   using T = typename Matrix::value_type;
   using Index = typename index_type_of<Matrix>::type;
-  enum class field : unsigned char { real, integer, complex, pattern };
-  enum class symmetry : unsigned char { general, symmetric, skew, hermitian };
+  using piece = market_piece<T, Index>;
+  using symmetry = market_symmetry;
+  static constexpr auto largest = static_cast<index>(
+      std::min<std::uintmax_t>(std::numeric_limits<Index>::max(), largest_index));
 
  public:
-  market_reader(std::istream& in, std::string source) : lines_(in, std::move(source)) {
-    read_banner();
-    read_sizes();
-    if (is_array_) {
-      read_array();
-    } else {
-      for (index entry = 0; entry < promised_; ++entry) read_coordinate(entry);
+  /// `source` starts each error message.
+  market_reader(std::istream& in, std::string source) : stream_(in), source_(std::move(source)) {
+    try {
+      piece first;
+      read_header(first.text);
+      first.parse(header_);
+      take(first);
+      read_in_parallel();
+    } catch (const market_fault& fault) {
+      fail(lines_before_ + fault.line, fault.cause);
     }
-    if (lines_.next()) lines_.fail("there are more entries than the header says");
+    if (!is_complete())
+      fail_at_end("it ends after " + std::to_string(taken_) +
+                  " entries, and the header says there are more");
+    refuse_mirrored_pairs();
+    if (stream_.has_failed()) fail_at_end({});
   }
 
-  [[nodiscard]] Matrix build() const {
+  [[nodiscard]] Matrix build() && {
     if constexpr (sparse<Matrix>) {
-      return Matrix(static_cast<std::size_t>(height_), static_cast<std::size_t>(width_), rows_,
-                    columns_, values_);
+      return sparse_access::from_entries<Matrix>(header_.height, header_.width,
+                                                 std::move(entries_));
     } else {
-      host_matrix<T> m(static_cast<std::size_t>(height_), static_cast<std::size_t>(width_));
-      for (std::size_t i = 0; i < values_.size(); ++i) {
-        T& element = m(rows_[i], columns_[i]);
-        element = is_array_ ? values_[i] : static_cast<T>(element + values_[i]);
+      host_matrix<T> m(static_cast<std::size_t>(header_.height),
+                       static_cast<std::size_t>(header_.width));
+      const auto& [rows, columns, values] = entries_;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        T& element = m(rows[i], columns[i]);
+        element = header_.is_array ? values[i] : static_cast<T>(element + values[i]);
       }
       return m;
     }
   }
 
  private:
-  void read_banner() {
-    if (!lines_.next(true)) lines_.fail("it is empty");
-    lines_.one_of("the %%MatrixMarket banner", {"%%matrixmarket", "%matrixmarket"});
-    lines_.one_of("the word 'matrix'", {"matrix"});
-    is_array_ = lines_.one_of("a format (coordinate or array)", {"coordinate", "array"}) == 1;
-    field_ = static_cast<field>(lines_.one_of("a field (real, integer, complex or pattern)",
-                                              {"real", "integer", "complex", "pattern", "double"}) %
-                                4);
-    symmetry_ = static_cast<symmetry>(
-        lines_.one_of("a symmetry (general, symmetric, skew-symmetric or hermitian)",
-                      {"general", "symmetric", "skew-symmetric", "hermitian"}));
-    if (is_array_ && field_ == field::pattern) lines_.fail("an array cannot be a pattern");
-    if (field_ == field::complex && !complex_number<T>)
-      lines_.fail("its values are complex, and the matrix's are not");
+  [[noreturn]] void fail(std::size_t line, const std::string& cause) const {
+    throw matrix_market_error(source_, std::max<std::size_t>(line, 1), cause);
+  }
+  [[noreturn]] void fail_at_end(const std::string& cause) const {
+    fail(lines_before_, stream_.has_failed() ? "it cannot be read" : cause);
   }
 
-  void read_sizes() {
-    if (!lines_.next()) lines_.fail("it ends before the line of sizes");
-    height_ = read_count("a number of rows");
-    width_ = read_count("a number of columns");
-    if (!is_array_) promised_ = read_count("a number of entries");
-    lines_.require_end();
-    if (symmetry_ != symmetry::general && height_ != width_)
-      lines_.fail("a matrix with symmetry must be square");
+  /// Leaves in `text` what follows the header in its piece.
+  void read_header(std::string& text) {
+    market_lines lines({});
+    const auto find_line = [&](bool wants_comments, const char* otherwise) {
+      while (!lines.next(wants_comments)) {
+        lines_before_ += lines.line();
+        if (!stream_.read_into(text)) fail_at_end(otherwise);
+        lines = market_lines(text);
+      }
+    };
+    find_line(true, "it is empty");
+    header_.read_banner(lines, complex_number<T>);
+    find_line(false, "it ends before the line of sizes");
+    header_.read_sizes(lines, largest);
+    lines_before_ += lines.line();
+    text.erase(0, text.size() - lines.bytes_left());
+    array_row_ = header_.top_of(0);
   }
 
-  index read_count(const char* what) {
-    const auto count = lines_.number<index>(what);
-    if (count < 0) lines_.fail(std::string(what) + " cannot be negative");
-    if (std::cmp_greater(count, std::numeric_limits<Index>::max()))
-      lines_.fail(std::to_string(count) + " overflows the index type");
-    return count;
+  /// While helpers parse one batch of pieces, this thread takes the batch before and reads the
+  /// next.
+  void read_in_parallel() {
+    constexpr std::size_t pieces_per_thread = 8;
+    const auto helpers = static_cast<std::size_t>(helper_count());
+    std::vector<piece> current((helpers + 1) * pieces_per_thread);
+    std::vector<piece> other(current.size());
+    const auto fill = [&](std::vector<piece>& batch) {
+      std::size_t filled = 0;
+      while (filled < batch.size() && stream_.read_into(batch[filled].text)) ++filled;
+      return filled;
+    };
+    for (std::size_t count = fill(current), parsed = 0; count + parsed > 0; current.swap(other)) {
+      std::atomic<std::size_t> next = 0;
+      auto parse = [&, count] {
+        for (std::size_t i = next++; i < count; i = next++) current[i].parse(header_);
+      };
+      helper_thread threads[most_helpers];
+      for (std::size_t i = 0; i < std::min(helpers, count); ++i) threads[i].start(parse);
+      for (std::size_t i = 0; i < parsed; ++i) take(other[i]);
+      parsed = std::exchange(count, fill(other));
+      parse();
+    }
   }
 
-  index read_index(const char* what, index extent) {
-    const auto given = lines_.number<index>(what);
-    if (given < 1 || given > extent)
-      lines_.fail(std::to_string(given) + " is out of range for " + what + ", 1 to " +
-                  std::to_string(extent));
-    return given - 1;
+  [[nodiscard]] bool is_complete() const {
+    if (!header_.is_array) return taken_ == header_.entries;
+    return array_column_ == header_.width || array_row_ >= header_.height;
   }
 
-  void next_entry(index read) {
-    if (!lines_.next())
-      lines_.fail("it ends after " + std::to_string(read) +
-                  " entries, and the header says there are more");
-  }
-
-  void read_coordinate(index entry) {
-    next_entry(entry);
-    const index row = read_index("a row", height_);
-    read_value_at(row, read_index("a column", width_));
-  }
-
-  /// Down the columns; with symmetry, only the lower triangle.
-  void read_array() {
-    index entry = 0;
-    for (index column = 0; column < width_ && height_ > 0; ++column) {
-      const index top =
-          symmetry_ == symmetry::general ? 0 : column + (symmetry_ == symmetry::skew ? 1 : 0);
-      for (index row = top; row < height_; ++row) {
-        next_entry(entry++);
-        read_value_at(row, column);
+  void take(const piece& parsed) {
+    make_room(std::ssize(parsed.entries) * (header_.symmetry == symmetry::general ? 1 : 2));
+    for (const auto& [row, column, value, line] : parsed.entries) {
+      require_more(lines_before_ + line);
+      ++taken_;
+      if (header_.is_array) {
+        take_from_array(value, lines_before_ + line);
+      } else if (header_.symmetry == symmetry::general) {
+        store(row, column, value, lines_before_ + line);
+      } else {
+        take_at(row, column, value, lines_before_ + line);
       }
     }
-  }
-
-  void read_value_at(index row, index column) {
-    const T value = read_value();
-    lines_.require_end();
-    if (symmetry_ == symmetry::skew && row == column && value != T())
-      lines_.fail("a skew-symmetric matrix has zeros on its diagonal");
-    if (sparse<Matrix> && is_array_ && value == T()) return;  // An array lists its zeros too.
-    add(row, column, value);
-    if (symmetry_ != symmetry::general && row != column) add(column, row, mirrored(value));
-  }
-
-  T read_value() {
-    if (field_ == field::pattern) return T(1);
-    if constexpr (complex_number<T>) {
-      const auto real = lines_.number<typename T::value_type>("a value");
-      return {real, field_ == field::complex
-                        ? lines_.number<typename T::value_type>("an imaginary part")
-                        : 0};
-    } else if constexpr (std::is_integral_v<T>) {
-      if (field_ == field::integer) return lines_.number<T>("an integer");
-      const auto real = lines_.number<long double>("a value");
-      if (real != std::trunc(real) || real < std::numeric_limits<T>::min() ||
-          real > std::numeric_limits<T>::max())
-        lines_.fail("this value is not one of the matrix's integers");
-      return static_cast<T>(real);
-    } else {
-      return lines_.number<T>("a value");
+    resize(stored_);
+    if (parsed.failure) {
+      require_more(lines_before_ + parsed.line_count);
+      std::rethrow_exception(parsed.failure);
     }
+    lines_before_ += parsed.line_count;
   }
 
-  [[nodiscard]] T mirrored(const T& value) const {
-    if constexpr (complex_number<T>) {
-      if (symmetry_ == symmetry::hermitian) return {value.real(), -value.imag()};
+  void require_more(std::size_t line) const {
+    if (!is_complete()) return;
+    refuse_mirrored_pairs();
+    fail(line, "there are more entries than the header says");
+  }
+
+  void take_from_array(const T& value, std::size_t line) {
+    if (!sparse<Matrix> || value != T()) take_at(array_row_, array_column_, value, line);
+    if (++array_row_ == header_.height) array_row_ = header_.top_of(++array_column_);
+  }
+
+  void take_at(index row, index column, const T& value, std::size_t line) {
+    if (header_.symmetry == symmetry::skew && row == column && value != T())
+      fail(line, "a skew-symmetric matrix has zeros on its diagonal");
+    store(row, column, value, line);
+    if (header_.symmetry == symmetry::general || row == column) return;
+    store(column, row, mirrored(value, line), line);
+    (row > column ? has_lower_ : has_upper_) = true;
+    if (!header_.is_array) mirrored_lines_.push_back(line);
+  }
+
+  /// With symmetry an entry stands for its mirror image too, so listing both would double them.
+  void refuse_mirrored_pairs() const {
+    if (!has_lower_ || !has_upper_) return;
+    // Each entry's place in the lower triangle, its line, and whether it was listed there.
+    std::vector<std::tuple<std::pair<Index, Index>, std::size_t, bool>> listed;
+    listed.reserve(mirrored_lines_.size());
+    for (std::size_t i = 0; stored_ > static_cast<index>(i); ++i) {
+      if (entries_.rows[i] == entries_.columns[i]) continue;
+      listed.emplace_back(std::pair(std::max(entries_.rows[i], entries_.columns[i]),
+                                    std::min(entries_.rows[i], entries_.columns[i])),
+                          mirrored_lines_[listed.size()], entries_.rows[i] > entries_.columns[i]);
+      ++i;  // The image that the reader added.
     }
-    if (symmetry_ != symmetry::skew) return value;
+    std::sort(listed.begin(), listed.end());
+    std::size_t first_line = SIZE_MAX;
+    std::size_t image_line = 0;
+    for (std::size_t i = 1; listed.size() > i; ++i) {
+      const auto& [place, line, is_lower] = listed[i];
+      const auto& [place_before, line_before, was_lower] = listed[i - 1];
+      if (place != place_before || is_lower == was_lower || line > first_line) continue;
+      first_line = line;
+      image_line = line_before;
+    }
+    if (image_line == 0) return;
+    fail(first_line,
+         "this entry mirrors the one on line " + std::to_string(image_line) +
+             "; with symmetry, list only one of the two, or else make the banner say 'general'");
+  }
+
+  [[nodiscard]] T mirrored(const T& value, std::size_t line) const {
+    if constexpr (complex_number<T>) {
+      if (header_.symmetry == symmetry::hermitian) return {value.real(), -value.imag()};
+    }
+    if (header_.symmetry != symmetry::skew) return value;
     if constexpr (std::is_integral_v<T>) {
       if (std::is_signed_v<T> ? value == std::numeric_limits<T>::min() : value != 0)
-        lines_.fail("this value's negative is not one of the matrix's integers");
+        fail(line, "this value's negative is not one of the matrix's integers");
     }
     return static_cast<T>(-value);
   }
 
-  void add(index row, index column, const T& value) {
-    if (std::cmp_equal(values_.size(), std::numeric_limits<Index>::max()))
-      lines_.fail("the number of entries overflows the index type");
-    rows_.push_back(static_cast<Index>(row));
-    columns_.push_back(static_cast<Index>(column));
-    values_.push_back(value);
+  /// The header's count is believed once a sixteenth of it has come, which saves most of the
+  /// copying.
+  void make_room(index more) {
+    const index promised = header_.symmetry == symmetry::general
+                               ? header_.entries
+                               : smaller(header_.entries, largest / 2) * 2;
+    if (taken_ >= header_.entries / 16 && promised > stored_ + more) resize(promised);
+    resize(stored_ + more);
+  }
+  void resize(index n) {
+    entries_.rows.resize(static_cast<std::size_t>(n), no_init);
+    entries_.columns.resize(static_cast<std::size_t>(n), no_init);
+    entries_.values.resize(static_cast<std::size_t>(n), no_init);
   }
 
-  market_lines lines_;
-  bool is_array_ = false;
-  field field_ = field::real;
-  symmetry symmetry_ = symmetry::general;
-  index height_ = 0;
-  index width_ = 0;
-  index promised_ = 0;
-  std::vector<Index> rows_;
-  std::vector<Index> columns_;
-  std::vector<T> values_;
+  void store(index row, index column, const T& value, std::size_t line) {
+    if (stored_ == largest) fail(line, "the number of entries overflows the index type");
+    entries_.rows.data()[stored_] = static_cast<Index>(row);
+    entries_.columns.data()[stored_] = static_cast<Index>(column);
+    entries_.values.data()[stored_++] = value;
+  }
+
+  market_stream stream_;
+  std::string source_;
+  market_header header_;
+  std::size_t lines_before_ = 0;  ///< Before the piece that is being taken.
+  index taken_ = 0;
+  index array_row_ = 0;
+  index array_column_ = 0;
+  entry_arrays<T, Index, std::allocator<T>> entries_;
+  index stored_ = 0;
+  std::vector<std::size_t> mirrored_lines_;  ///< The line of each entry that gained an image.
+  bool has_lower_ = false;
+  bool has_upper_ = false;
 };
 
 }  // namespace detail
 
 /// Reads a dense, COO or CSR matrix, in any memory, from a Matrix Market file of any format, field
 /// and symmetry. Repeated entries are summed. A bad file throws `matrix_market_error`.
+///
+/// @snippet doc/types.cu matrix_market
 template <detail::market_matrix Matrix, class Stream>
   requires std::derived_from<std::remove_cvref_t<Stream>, std::istream>
 Matrix read_matrix_market(Stream&& in) {
@@ -203,7 +276,7 @@ Matrix read_matrix_market(Stream&& in) {
 /// The same from a path. One that cannot be opened throws `std::system_error`.
 template <detail::market_matrix Matrix>
 Matrix read_matrix_market(const detail::file_path auto& path) {
-  const auto name = static_cast<std::string>(path);
+  const auto name = detail::name_of_file(path);
   std::ifstream file(name, std::ios::binary);
   if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot open " + name);
   return detail::market_reader<Matrix>(file, name + ", ").build();

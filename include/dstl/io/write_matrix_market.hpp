@@ -64,6 +64,8 @@ void write_market(std::ostream& out, const Matrix& m) {
 
 /// Writes a sparse matrix in coordinate format, and a dense one or a slice as an array. Every
 /// number reads back exactly. A failed write throws `std::system_error`.
+///
+/// @snippet doc/types.cu matrix_market
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(std::ostream& out, const Matrix& m) {
@@ -74,7 +76,7 @@ void write_matrix_market(std::ostream& out, const Matrix& m) {
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(const detail::file_path auto& path, const Matrix& m) {
-  const auto name = static_cast<std::string>(path);
+  const auto name = detail::name_of_file(path);
   const auto copy =
       detail::host_copy_of(m);  // First, so that its failure leaves an old file whole.
   std::ofstream file(name, std::ios::binary);

@@ -42,11 +42,52 @@ class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
   T* address_ = nullptr;
 };
 
+/// What `->` goes through: the element itself in a kernel, and a copy on the host.
+template <class T>
+class arrow {
+ public:
+  DSTL_FN arrow(T* address) : address_(address) {}
+  arrow(const arrow&) = delete;
+  arrow& operator=(const arrow&) = delete;
+  DSTL_FN ~arrow() noexcept(false) {
+    DSTL_IF_IN_KERNEL()
+    DSTL_ELSE_ON_HOST(if (is_copied_) write_back();)
+  }
+
+  DSTL_FN operator T*() const { return address_; }
+  DSTL_FN T* operator->() {
+    DSTL_IF_IN_KERNEL(return address_;)
+    DSTL_ELSE_ON_HOST({
+      note_single_transfer(address_);
+      copy_and_wait(&copy_, address_, size_of<T>);
+      std::memcpy(before_, static_cast<void*>(&copy_), sizeof(T));
+      is_copied_ = true;
+      return __builtin_addressof(copy_.value);
+    })
+  }
+
+ private:
+  /// Only what changed, so that `swap(it->x, it->y)` keeps both changes.
+  void write_back() const {
+    const auto* now = reinterpret_cast<const char*>(&copy_);
+    auto* element = reinterpret_cast<char*>(const_cast<std::remove_const_t<T>*>(address_));
+    for (index first = 0, end = 0; first < size_of<T>; first = ++end) {
+      while (end < size_of<T> && now[end] != before_[end]) ++end;
+      if (end > first) copy_and_wait(element + first, now + first, end - first);
+    }
+  }
+
+  T* address_;
+  slot<std::remove_const_t<T>> copy_;
+  char before_[sizeof(T)];
+  bool is_copied_ = false;
+};
+
 }  // namespace detail
 
 /// A non-owning pointer to device memory, and the iterator of dense containers.
 ///
-///     dstl::fill_n(dstl::device_ptr<float>(from_cuda_malloc), n, 0.0f);
+/// @snippet doc/types.cu slice
 template <class T>
 class device_ptr
     : public detail::iterator_facade<device_ptr<T>, T, device_reference<T>, detail::space::device> {
@@ -67,17 +108,11 @@ class device_ptr
   [[nodiscard]] DSTL_FN T* get() const { return address_; }
   DSTL_FN explicit operator bool() const { return address_ != nullptr; }
   DSTL_FN device_reference<T> operator*() const { return device_reference<T>(address_); }
-  /// For device code only: the host has no member to point at.
-  DSTL_FN T* operator->() const {
-#if !defined(__CUDA_ARCH__) && !defined(DSTL_BACKEND_HOST)
-    detail::fail<std::logic_error>(
-        "dstl: -> on a device iterator works only inside a kernel; on the host, copy the element "
-        "first: T element = *it");
-#else
+  /// On the host, `it->x` copies the element, and writes any change back at the end of the
+  /// statement.
+  DSTL_FN std::conditional_t<is_host_backend, T*, detail::arrow<T>> operator->() const {
     return address_;
-#endif
   }
-
   DSTL_FN void advance(detail::index n) { address_ += n; }
   [[nodiscard]] DSTL_FN detail::index distance_from(device_ptr other) const {
     return address_ - other.address_;
@@ -102,3 +137,15 @@ using reference_in = std::conditional_t<Space == space::device, device_reference
 
 }  // namespace detail
 }  // namespace dstl
+
+/// \cond
+template <class T>
+struct std::pointer_traits<dstl::device_ptr<T>> {
+  using pointer = dstl::device_ptr<T>;
+  using element_type = T;
+  using difference_type = std::ptrdiff_t;
+  template <class U>
+  using rebind = dstl::device_ptr<U>;
+  DSTL_FN static T* to_address(pointer it) { return it.get(); }
+};
+/// \endcond

@@ -3,13 +3,21 @@
 #include <concepts>
 #include <iosfwd>
 
-#include <dstl/iterator/element.hpp>
-#include <dstl/runtime/backend.hpp>
+#include <dstl/runtime/error.hpp>
+#include <dstl/runtime/single_transfers.hpp>
+#include <dstl/utility/tuple.hpp>
 
 namespace dstl {
 
 template <class T>
 class device_ptr;
+
+namespace detail {
+inline void copy_and_wait(void* to, const void* from, index bytes) {
+  copy_bytes(to, from, bytes, default_stream());
+  wait(default_stream());
+}
+}  // namespace detail
 
 /// Stands for one element in device memory. On the host, each read or write is a blocking copy of
 /// about 10 us: use it for a few elements, and an algorithm for many.
@@ -28,13 +36,13 @@ class device_reference {
   ~device_reference() = default;
 
   [[nodiscard]] DSTL_FN value_type get() const {
-#ifdef __CUDA_ARCH__
-    return *address_;
-#else
-    detail::slot<value_type> copy;
-    copy_element(__builtin_addressof(copy.value), address_);
-    return copy.value;
-#endif
+    DSTL_IF_IN_KERNEL(return *address_;)
+    DSTL_ELSE_ON_HOST({
+      detail::slot<value_type> copy;
+      detail::note_single_transfer(address_);
+      detail::copy_and_wait(&copy, address_, sizeof(T));
+      return copy.value;
+    })
   }
   DSTL_FN operator value_type() const { return get(); }
   DSTL_FN device_ptr<T> operator&() const { return device_ptr<T>(address_); }
@@ -43,11 +51,9 @@ class device_reference {
   DSTL_FN const device_reference& operator=(const value_type& value) const
     requires(!std::is_const_v<T>)
   {
-#ifdef __CUDA_ARCH__
-    detail::assign(*address_, value);
-#else
-    copy_element(address_, __builtin_addressof(value));
-#endif
+    DSTL_IF_IN_KERNEL(detail::assign(*address_, value);)
+    DSTL_ELSE_ON_HOST(detail::note_single_transfer(address_);
+                      detail::copy_and_wait(address_, __builtin_addressof(value), sizeof(T));)
     return *this;
   }
   DSTL_FN const device_reference& operator=(const device_reference& other) const {
@@ -88,11 +94,6 @@ class device_reference {
   }
 
  private:
-  static void copy_element(void* to, const void* from) {
-    detail::copy_bytes(to, from, detail::size_of<T>, detail::default_stream());
-    detail::wait(detail::default_stream());
-  }
-
   [[nodiscard]] DSTL_FN value_type exchange_for_next(int step) const {
     const value_type old = get();
     *this = static_cast<value_type>(old + step);
@@ -110,12 +111,18 @@ DSTL_FN void swap(device_reference<T> a, device_reference<T> b) {
   b = first;
 }
 
-namespace detail {
+template <class T>
+DSTL_FN void swap(device_reference<T> a, std::type_identity_t<T>& b) {
+  const T first = a;
+  a = b;
+  detail::assign(b, first);
+}
+template <class T>
+DSTL_FN void swap(std::type_identity_t<T>& a, device_reference<T> b) {
+  dstl::swap(b, a);
+}
 
-template <class T>
-inline constexpr bool is_device_reference = false;
-template <class T>
-inline constexpr bool is_device_reference<device_reference<T>> = true;
+namespace detail {
 
 /// The element that a proxy stands for; anything else as it is.
 template <class T>
@@ -148,3 +155,16 @@ DSTL_COMPARE_THROUGH_PROXY(>=)
 #undef DSTL_COMPARE_THROUGH_PROXY
 
 }  // namespace dstl
+
+/// \cond
+// The standard's own would keep a proxy in place of the old value.
+namespace std {
+using dstl::swap;
+template <class T, class U = T>
+T exchange(dstl::device_reference<T>& element, U&& value) {
+  const T old = element;
+  element = static_cast<T>(std::forward<U>(value));
+  return old;
+}
+}  // namespace std
+/// \endcond

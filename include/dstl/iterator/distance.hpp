@@ -10,7 +10,7 @@ namespace detail {
 struct distance_function {
   template <std::input_iterator I>
   DSTL_FN std::ptrdiff_t operator()(const I& first, const I& last) const {
-    return length(first, last);
+    return detail::length(first, last);
   }
 };
 
@@ -28,7 +28,17 @@ struct advance_function {
 
 }  // namespace detail
 
+/// `distance(first, last) -> std::ptrdiff_t`
+///
+/// `std::distance`, for kernels too.
+///
+/// @snippet doc/algorithms.cu iter_swap
 DSTL_CONSTANT detail::distance_function distance{};
+/// `advance(iterator, n)`
+///
+/// `std::advance`, for kernels too.
+///
+/// @snippet doc/algorithms.cu iter_swap
 DSTL_CONSTANT detail::advance_function advance{};
 
 }  // namespace dstl

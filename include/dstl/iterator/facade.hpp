@@ -1,7 +1,8 @@
 #pragma once
 
-#include <dstl/iterator/element.hpp>
+#include <dstl/iterator/footprint.hpp>
 #include <dstl/iterator/traits.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl {
 template <detail::random_access I>
@@ -63,19 +64,20 @@ DSTL_FN auto unwrap(const I& it) {
   if constexpr (requires { it.unwrapped(); }) {
     return it.unwrapped();
   } else if constexpr (made_by<I, std::move_iterator> && is_device_iterator_v<I>) {
-    return unwrap(it.base());
+    return detail::unwrap(it.base());
   } else if constexpr (made_by<I, std::reverse_iterator> && is_device_iterator_v<I>) {
-    return dstl::reverse_iterator<decltype(unwrap(it.base()))>(unwrap(it.base()));
+    return dstl::reverse_iterator<decltype(detail::unwrap(it.base()))>(detail::unwrap(it.base()));
   } else {
     return it;
   }
 }
 
 template <class I>
-using unwrapped_t = decltype(unwrap(detail::declval<const I&>()));
+using unwrapped_t = decltype(detail::unwrap(detail::declval<const I&>()));
 
+DSTL_EITHER_SIDE
 template <class I>
-I advanced(const I& it, index n) {
+DSTL_FN I advanced(const I& it, index n) {
   if constexpr (random_access<I>) {
     return it + n;
   } else {
@@ -98,40 +100,6 @@ DSTL_FN void swap_elements(const A& a, const B& b) {
   const value_of<A> from_a = *a;
   assign(*a, *b);
   assign(*b, from_a);
-}
-
-/// The addresses that some elements lie between. Empty if they are unknown or have none.
-struct footprint {
-  const void* begin = nullptr;
-  const void* end = nullptr;
-
-  [[nodiscard]] bool overlaps(const footprint& other) const {
-    return begin < other.end && other.begin < end;
-  }
-  [[nodiscard]] footprint joined_with(const footprint& other) const {
-    if (begin == end) return other;
-    if (other.begin == other.end) return *this;
-    return {begin < other.begin ? begin : other.begin, end < other.end ? other.end : end};
-  }
-};
-
-/// Covers at least `[first, first + n)` of an unwrapped iterator.
-template <class I>
-footprint footprint_of([[maybe_unused]] const I& first, [[maybe_unused]] index n) {
-  if constexpr (std::is_pointer_v<I>) {
-    return {first, first + n};
-  } else if constexpr (requires { first.covers(n); }) {
-    return first.covers(n);
-  } else {
-    return {};
-  }
-}
-
-/// Two of a user's own iterators may always overlap: nothing says where their elements are.
-template <class A, class B>
-bool may_overlap(const A& a, const B& b, index n) {
-  if (std::is_same_v<A, B> && footprint_of(a, n).begin == nullptr) return n > 0;
-  return footprint_of(a, n).overlaps(footprint_of(b, n));
 }
 
 }  // namespace dstl::detail

@@ -3,12 +3,14 @@
 
 #include <concepts>
 
-#include <dstl/iterator/element.hpp>
 #include <dstl/iterator/facade.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl {
 
 /// Gives `start`, `start + 1`, and so on.
+///
+/// @snippet doc/types.cu iterators
 template <std::integral T = std::ptrdiff_t>
 class counting_iterator
     : public detail::iterator_facade<counting_iterator<T>, T, T, detail::space::none> {
@@ -27,6 +29,8 @@ class counting_iterator
 };
 
 /// Gives the same value for ever.
+///
+/// @snippet doc/types.cu iterators
 template <storable T>
 class constant_iterator
     : public detail::iterator_facade<constant_iterator<T>, T, T, detail::space::none> {
@@ -48,7 +52,15 @@ class constant_iterator
 
 namespace detail {
 
+/// The element of an output that takes each value in its own type, and so cannot be staged.
+struct any_value {
+  any_value(const any_value&) = delete;
+};
+
 struct discarded {
+  discarded() = default;
+  template <class T>
+  DSTL_FN explicit discarded(const T& /*value*/) {}
   template <class T>
   DSTL_FN const discarded& operator=(const T& /*value*/) const {
     return *this;
@@ -58,6 +70,8 @@ struct discarded {
 }  // namespace detail
 
 /// Drops whatever is written to it. Its distance from where it started counts the writes.
+///
+/// @snippet doc/types.cu zip_iterator
 class discard_iterator : public detail::iterator_facade<discard_iterator, detail::discarded,
                                                         detail::discarded, detail::space::none> {
  public:
@@ -74,16 +88,19 @@ class discard_iterator : public detail::iterator_facade<discard_iterator, detail
   detail::index position_ = 0;
 };
 
+/// `counting_iterator(start)`, under Thrust's name.
 template <std::integral T>
 DSTL_FN counting_iterator<T> make_counting_iterator(T start) {
   return counting_iterator<T>(start);
 }
 
+/// `constant_iterator(value)`, under Thrust's name.
 template <storable T>
 DSTL_FN constant_iterator<T> make_constant_iterator(const T& value) {
   return constant_iterator<T>(value);
 }
 
+/// `discard_iterator()`, under Thrust's name.
 DSTL_FN inline discard_iterator make_discard_iterator() { return {}; }
 
 }  // namespace dstl

@@ -5,10 +5,9 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
 #include <type_traits>
 
-#include <dstl/runtime/config.hpp>
+#include <dstl/utility/integer.hpp>
 
 namespace dstl {
 
@@ -19,12 +18,14 @@ struct pitched : strided {};
 /// Row-major with no gaps.
 struct dense : pitched {};
 
+/// `dense`, `pitched` or `strided`. Each converts to those after it.
 template <class L>
 concept layout = std::same_as<L, dense> || std::same_as<L, pitched> || std::same_as<L, strided>;
 
 /// One number for each axis: extents, a position, or strides in bytes. Write it as `{2, 3}`.
 template <std::size_t Rank>
 struct per_axis {
+  /// From the first axis to the last.
   std::ptrdiff_t values[Rank]{};
 
   per_axis() = default;
@@ -85,42 +86,6 @@ DSTL_FN T* add_bytes(T* address, index bytes) {
   using byte = std::conditional_t<std::is_const_v<T>, const char, char>;
   return reinterpret_cast<T*>(reinterpret_cast<byte*>(address) + bytes);
 }
-
-/// The upper half of the 128-bit product.
-DSTL_FN inline std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
-#ifdef __CUDA_ARCH__
-  return __umul64hi(a, b);
-#else
-  return static_cast<std::uint64_t>((static_cast<__uint128_t>(a) * b) >> 64U);
-#endif
-}
-
-struct division {
-  index quotient;
-  index remainder;
-};
-
-/// Divides by multiplying: a GPU has no instruction for 64-bit division.
-class divisor {
- public:
-  divisor() = default;
-  DSTL_FN explicit divisor(index value)
-      : value_(value), inverse_(UINT64_MAX / static_cast<std::uint64_t>(larger(value, 1))) {}
-
-  [[nodiscard]] DSTL_FN index value() const { return value_; }
-
-  /// `n` must not be negative. The estimate is then the quotient or one less.
-  [[nodiscard]] DSTL_FN division divide(index n) const {
-    const auto estimate =
-        static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));
-    const index rest = n - estimate * value_;
-    return rest < value_ ? division{estimate, rest} : division{estimate + 1, rest - value_};
-  }
-
- private:
-  index value_ = 0;
-  std::uint64_t inverse_ = 0;
-};
 
 /// Turns a position in row-major order into a byte offset.
 template <std::size_t Rank>

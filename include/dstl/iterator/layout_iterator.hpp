@@ -27,7 +27,14 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   [[nodiscard]] DSTL_FN T* origin() const { return origin_; }
   [[nodiscard]] DSTL_FN const mapping<Rank>& map() const { return map_; }
   [[nodiscard]] DSTL_FN index position() const { return position_; }
-  [[nodiscard]] DSTL_FN T* address() const { return add_bytes(origin_, map_.offset(position_)); }
+  [[nodiscard]] DSTL_FN T* address() const {
+    if constexpr (std::is_same_v<Layout, pitched>) {  // The last stride is a constant.
+      const division place = map_.extents[Rank - 1].divide(position_);
+      return add_bytes(origin_, map_.offset(place.quotient, Rank - 1)) + place.remainder;
+    } else {
+      return add_bytes(origin_, map_.offset(position_));
+    }
+  }
 
   DSTL_FN reference_in<T, Space> operator*() const { return *operator->(); }
   DSTL_FN pointer_in<T, Space> operator->() const { return pointer_in<T, Space>(address()); }
@@ -39,19 +46,42 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   [[nodiscard]] DSTL_FN layout_iterator<T, Rank, Layout, space::raw> unwrapped() const {
     return {origin_, map_, position_};
   }
-  /// The whole range's footprint, whichever part is asked for.
-  [[nodiscard]] footprint covers(index n) const {
-    if (n == 0) return {};
-    index lowest = 0;
-    index highest = 0;
+  template <class Visit>
+  void for_each_footprint(index n, const Visit& visit) const {
+    if (product(map_.sizes()) == 0) return;
+    footprint all = array_footprint(origin_, 1).reordered(position_);
+    index reach = 0;  // Within one period, which is the longest stride.
     for (std::size_t axis = 0; axis < Rank; ++axis) {
-      const index reach = (map_.extents[axis].value() - 1) * map_.strides[axis];
-      (reach < 0 ? lowest : highest) += reach;
+      const index extent = map_.extents[axis].value();
+      const index stride = map_.strides[axis];
+      all = all.reordered(extent).reordered(stride);
+      (stride < 0 ? all.begin : all.end) += static_cast<std::uintptr_t>((extent - 1) * stride);
+      const auto length = static_cast<std::uintptr_t>(larger(stride, -stride));
+      if (extent > 1 && length > all.period) {
+        all.period = length;
+        reach = (extent - 1) * larger(stride, -stride);
+      }
     }
-    return {add_bytes(origin_, lowest), add_bytes(origin_, highest) + 1};
+    all.width = all.end - all.begin - static_cast<std::uintptr_t>(reach);
+    // Where addresses rise with positions, a part of the range reaches less.
+    if (n > 0 && position_ >= 0 && product(map_.sizes()) >= position_ + n && rises()) {
+      const auto first = reinterpret_cast<std::uintptr_t>(address());
+      if (all.period > 0) all.begin += (first - all.begin) / all.period * all.period;
+      all.end = reinterpret_cast<std::uintptr_t>((*this + (n - 1)).address() + 1);
+    }
+    visit(all);
   }
 
  private:
+  [[nodiscard]] bool rises() const {
+    index inner = size_of<T>;
+    for (std::size_t axis = Rank; axis-- > 0;) {
+      if (map_.extents[axis].value() > 1 && inner > map_.strides[axis]) return false;
+      inner += (map_.extents[axis].value() - 1) * map_.strides[axis];
+    }
+    return true;
+  }
+
   T* origin_ = nullptr;
   mapping<Rank> map_;
   index position_ = 0;

@@ -5,6 +5,8 @@
 namespace dstl {
 
 /// Gives `elements[*indices]`, for reading and writing. The indices are not checked.
+///
+/// @snippet doc/types.cu iterators
 template <detail::random_access Elements, detail::random_access Indices>
   requires std::integral<detail::value_of<Indices>>
 class permutation_iterator
@@ -35,9 +37,11 @@ class permutation_iterator
     return permutation_iterator<detail::unwrapped_t<Elements>, detail::unwrapped_t<Indices>>(
         detail::unwrap(elements_), detail::unwrap(indices_));
   }
-  /// Only the first element is known, which is enough to see a range permuted onto itself.
-  [[nodiscard]] detail::footprint covers(detail::index n) const {
-    return detail::footprint_of(elements_, detail::smaller(n, 1));
+  template <class Visit>
+  void for_each_footprint(detail::index n, const Visit& visit) const {
+    detail::for_each_footprint(elements_, detail::unknown_length,
+                               [&](const detail::footprint& each) { visit(each.unordered()); });
+    detail::for_each_footprint(indices_, n, visit);
   }
 
  private:
@@ -45,6 +49,7 @@ class permutation_iterator
   Indices indices_{};
 };
 
+/// `permutation_iterator(elements, indices)`, under Thrust's name.
 DSTL_EITHER_SIDE
 template <detail::random_access Elements, detail::random_access Indices>
 DSTL_FN permutation_iterator<Elements, Indices> make_permutation_iterator(Elements elements,

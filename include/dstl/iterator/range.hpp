@@ -17,10 +17,20 @@ concept any_range = std::ranges::range<R&>;
 template <class M>
 concept has_entries = requires(const M& m) { m.number_entries(); };
 
+/// What `views::filter` gives, which is not a range either.
+template <class R>
+concept is_filter = requires { typename std::remove_cvref_t<R>::predicate_of_filter; };
+
 template <class R>
 inline constexpr bool is_std_array = false;
 template <class T, std::size_t N>
 inline constexpr bool is_std_array<std::array<T, N>> = true;
+
+/// The length that a range's type gives, or 0.
+template <class R>
+inline constexpr std::size_t fixed_length = std::extent_v<R>;
+template <class T, std::size_t N>
+inline constexpr std::size_t fixed_length<std::array<T, N>> = N;
 
 /// `cuda::std::span`, known by its members because its header is slow to compile.
 template <class S>
@@ -86,6 +96,8 @@ DSTL_FN index length(const I& first, const I& last) {
 }  // namespace detail
 
 /// Two iterators as a range. It owns nothing.
+///
+/// @snippet doc/types.cu zip_iterator
 template <detail::random_access I>
 class subrange {
  public:
@@ -108,6 +120,12 @@ class subrange {
   DSTL_FN std::iter_reference_t<I> operator[](std::size_t i) const {
     return first_[static_cast<detail::index>(i)];
   }
+  /// For `auto [first, last] = range`.
+  DSTL_EITHER_SIDE
+  template <std::size_t End>
+  [[nodiscard]] DSTL_FN I get() const {
+    return End == 0 ? first_ : last_;
+  }
 
  private:
   I first_{};
@@ -119,4 +137,8 @@ class subrange {
 /// \cond
 template <class I>
 inline constexpr bool std::ranges::enable_borrowed_range<dstl::subrange<I>> = true;
+template <class I>
+struct std::tuple_size<dstl::subrange<I>> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t End, class I>
+struct std::tuple_element<End, dstl::subrange<I>> : std::type_identity<I> {};
 /// \endcond

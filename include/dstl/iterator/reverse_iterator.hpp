@@ -5,6 +5,8 @@
 namespace dstl {
 
 /// `std::reverse_iterator` for random-access iterators, usable in kernels.
+///
+/// @snippet doc/types.cu iterators
 template <detail::random_access I>
 class reverse_iterator
     : public detail::iterator_facade<reverse_iterator<I>, detail::value_of<I>,
@@ -35,14 +37,18 @@ class reverse_iterator
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     return reverse_iterator<detail::unwrapped_t<I>>(detail::unwrap(base_));
   }
-  [[nodiscard]] detail::footprint covers(detail::index n) const {
-    return detail::footprint_of(base_ - n, n);
+  template <class Visit>
+  void for_each_footprint(detail::index n, const Visit& visit) const {
+    detail::for_each_footprint(
+        n == detail::unknown_length ? base_ - 1 : base_ - n, n,
+        [&](const detail::footprint& each) { visit(each.reordered(-1).reordered(n)); });
   }
 
  private:
   I base_{};
 };
 
+/// `reverse_iterator(base)`, under the standard's name.
 template <detail::random_access I>
 DSTL_FN reverse_iterator<I> make_reverse_iterator(I base) {
   return reverse_iterator<I>(base);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <dstl/iterator/callable.hpp>
 #include <dstl/iterator/facade.hpp>
+#include <dstl/utility/callable.hpp>
 
 namespace dstl::detail {
 
@@ -13,7 +13,8 @@ struct sink_reference {
   DSTL_FN void operator=(const T& value) const { function(position, value); }
 };
 
-/// An output that turns `out[i] = value` into `f(i, value)`.
+/// An output that turns `out[i] = value` into `f(i, value)`. If `f` has `store_together(i, pack)`,
+/// a kernel may call that for several.
 template <class T, class F>
 class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::none> {
  public:
@@ -21,6 +22,8 @@ class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::
   DSTL_FN explicit sink(const F& f) : function_(f) {}
 
   DSTL_FN sink_reference<T, F> operator*() const { return {function_.get(), position_}; }
+  [[nodiscard]] DSTL_FN F& function() const { return function_.get(); }
+  [[nodiscard]] DSTL_FN index position() const { return position_; }
   DSTL_FN void advance(index n) { position_ += n; }
   [[nodiscard]] DSTL_FN index distance_from(const sink& other) const {
     return position_ - other.position_;

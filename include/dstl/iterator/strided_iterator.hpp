@@ -6,6 +6,8 @@ namespace dstl {
 
 /// Gives `base[0]`, `base[stride]`, `base[2 * stride]`, and so on. Add a count to get its end,
 /// which may lie past the end of `base`.
+///
+/// @snippet doc/types.cu iterators
 template <detail::random_access I>
 class strided_iterator
     : public detail::iterator_facade<strided_iterator<I>, detail::value_of<I>,
@@ -26,12 +28,22 @@ class strided_iterator
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     return strided_iterator<detail::unwrapped_t<I>>(detail::unwrap(base_), stride_) + position_;
   }
-  [[nodiscard]] detail::footprint covers(detail::index n) const {
-    if (n == 0) return {};
+  template <class Visit>
+  void for_each_footprint(detail::index n, const Visit& visit) const {
+    if (n == detail::unknown_length) return detail::for_each_footprint(base_, n, visit);
     const detail::index first = position_ * stride_;
     const detail::index last = (position_ + n - 1) * stride_;
     const detail::index lowest = detail::smaller(first, last);
-    return detail::footprint_of(base_ + lowest, detail::larger(first, last) - lowest + 1);
+    detail::for_each_footprint(
+        base_ + lowest, detail::larger(first, last) - lowest + 1, [&](detail::footprint each) {
+          if constexpr (std::is_pointer_v<I>) {
+            each.width = sizeof(*base_);
+            each.period =
+                each.width * static_cast<std::uintptr_t>(detail::larger(stride_, -stride_));
+          }
+          visit(stride_ == 0 ? each.unordered()
+                             : each.reordered(stride_).reordered(first - lowest));
+        });
   }
 
  private:
@@ -40,6 +52,7 @@ class strided_iterator
   detail::index position_ = 0;
 };
 
+/// `strided_iterator(base, stride)`, under Thrust's name.
 DSTL_EITHER_SIDE
 template <detail::random_access I>
 DSTL_FN strided_iterator<I> make_strided_iterator(I base, std::ptrdiff_t stride) {

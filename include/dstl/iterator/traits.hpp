@@ -4,7 +4,7 @@
 #include <iterator>
 #include <type_traits>
 
-#include <dstl/runtime/config.hpp>
+#include <dstl/utility/integer.hpp>
 
 namespace dstl {
 namespace detail {
@@ -35,10 +35,12 @@ struct iterator_traits : std::iterator_traits<I> {
       std::bool_constant<std::contiguous_iterator<I> || requires { requires I::contiguous; }>;
 };
 
+/// Whether an iterator's elements are in device memory.
 template <class I>
 inline constexpr bool is_device_iterator_v =
     iterator_traits<std::remove_cvref_t<I>>::is_device_iterator::value;
 
+/// Whether an iterator's elements are adjacent and in order.
 template <class I>
 inline constexpr bool is_contiguous_v =
     iterator_traits<std::remove_cvref_t<I>>::is_contiguous::value;

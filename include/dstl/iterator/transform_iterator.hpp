@@ -1,24 +1,73 @@
 #pragma once
 
-#include <dstl/iterator/callable.hpp>
+#include <dstl/iterator/device_ptr.hpp>
 #include <dstl/iterator/facade.hpp>
 #include <dstl/iterator/generated.hpp>
+#include <dstl/utility/callable.hpp>
+#include <dstl/utility/kernel_checked.hpp>
 
 namespace dstl {
 namespace detail {
 
 template <class F, class I>
-using transformed_t =
-    std::remove_cvref_t<typename result_of<F, std::iter_reference_t<unwrapped_t<I>>>::type>;
+using transform_result = typename result_of<F, std::iter_reference_t<unwrapped_t<I>>>::type;
+
+template <class F, class I>
+using transformed_t = std::remove_cvref_t<transform_result<F, I>>;
+
+/// A host copy, in the form that a kernel would see the element behind `Proxy`.
+template <class Proxy, class T>
+decltype(auto) refer_to(T& copy) {
+  if constexpr (is_proxy<Proxy> && !is_device_reference<Proxy>) {
+    return [&]<class... Members, std::size_t... Each>(std::type_identity<tuple<Members...>>,
+                                                      std::index_sequence<Each...>) {
+      return tuple<decltype(detail::refer_to<Members>(dstl::get<Each>(copy)))...>(
+          detail::refer_to<Members>(dstl::get<Each>(copy))...);
+    }(std::type_identity<Proxy>{}, std::make_index_sequence<std::tuple_size_v<T>>{});
+  } else {
+    return (copy);
+  }
+}
+
+/// The address behind `proxy` of what lies at `part` in its host `copy`; or `part`, if it lies
+/// elsewhere.
+template <class Proxy, class T, class Part>
+Part* part_of([[maybe_unused]] const Proxy& proxy, [[maybe_unused]] T& copy, Part* part) {
+  if constexpr (is_device_reference<Proxy>) {
+    const auto offset = reinterpret_cast<std::uintptr_t>(part) -
+                        reinterpret_cast<std::uintptr_t>(std::addressof(copy));
+    if (sizeof(T) > offset)
+      return reinterpret_cast<Part*>(reinterpret_cast<char*>(const_cast<T*>((&proxy).get())) +
+                                     offset);
+  } else if constexpr (is_proxy<Proxy>) {
+    [&]<std::size_t... Each>(std::index_sequence<Each...>) {
+      ((part = detail::part_of(dstl::get<Each>(proxy), dstl::get<Each>(copy), part)), ...);
+    }(std::make_index_sequence<std::tuple_size_v<T>>{});
+  }
+  return part;
+}
+
+template <class F, class I>
+concept gives_element =
+    (is_proxy<std::iter_reference_t<I>> || space_of<I> != space::device) &&
+    std::is_same_v<transform_result<F, I>, transformed_t<F, I>&> && storable<transformed_t<F, I>>;
+
+template <class F, class I>
+using transformed_reference =
+    std::conditional_t<gives_element<F, I>, reference_in<transformed_t<F, I>, space_of<I>>,
+                       transformed_t<F, I>>;
 
 }  // namespace detail
 
-/// Gives `f(*base)`, computed each time it is read. Over device memory, `f` must be device code.
+/// Gives `f(*base)`, computed each time it is read. Over device memory, `f` must be device code. If
+/// `f` gives a reference that is not const, it can be written too.
+///
+/// @snippet doc/types.cu iterators
 template <detail::random_access I, std::copy_constructible F>
 class transform_iterator
     : public detail::iterator_facade<transform_iterator<I, F>, detail::transformed_t<F, I>,
-                                     detail::transformed_t<F, I>, detail::space_of<I>> {
-  using result = detail::transformed_t<F, I>;
+                                     detail::transformed_reference<F, I>, detail::space_of<I>> {
+  using result = detail::transformed_reference<F, I>;
 
  public:
   transform_iterator() = default;
@@ -26,40 +75,71 @@ class transform_iterator
   DSTL_FN transform_iterator(I base, const F& f) : base_(base), function_(f) {}
 
   [[nodiscard]] DSTL_FN const I& base() const { return base_; }
+  /// Its copy of `f`.
   [[nodiscard]] DSTL_FN F& function() const { return function_.get(); }
 
   DSTL_FN result operator*() const {
     if constexpr (detail::space_of<I> == detail::space::host) {
       return call_unchecked();
-    } else if constexpr (detail::space_of<I> == detail::space::device) {
-      detail::value_of<I> element = *base_;
-      return function()(element);
+    } else if constexpr (detail::space_of<I> != detail::space::device) {
+      return callable()(*base_);
+    } else if constexpr (detail::gives_element<F, I>) {
+      DSTL_IF_IN_KERNEL(return result(__builtin_addressof(function()(*detail::unwrap(base_))));)
+      DSTL_ELSE_ON_HOST(return result(address_from_host());)
     } else {
-      return function()(*base_);
+      DSTL_IF_IN_KERNEL(return callable()(*detail::unwrap(base_));)
+      DSTL_ELSE_ON_HOST(detail::value_of<I> element = *base_; return function()(element);)
     }
   }
-
   DSTL_EITHER_SIDE
   DSTL_FN void advance(detail::index n) { base_ += n; }
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN detail::index distance_from(const transform_iterator& other) const {
     return base_ - other.base_;
   }
+  DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN auto unwrapped() const {
-    return transform_iterator<detail::unwrapped_t<I>, F>(detail::unwrap(base_), function());
+    if constexpr (is_device_iterator_v<I> && !is_host_backend) {
+      const auto checked = detail::for_kernels(callable());
+      return transform_iterator<detail::unwrapped_t<I>, std::remove_const_t<decltype(checked)>>(
+          detail::unwrap(base_), checked);
+    } else {
+      return transform_iterator<detail::unwrapped_t<I>, std::remove_cvref_t<decltype(callable())>>(
+          detail::unwrap(base_), callable());
+    }
   }
-  [[nodiscard]] detail::footprint covers(detail::index n) const {
-    return detail::footprint_of(base_, n);
+  template <class Visit>
+  void for_each_footprint(detail::index n, const Visit& visit) const {
+    detail::for_each_footprint(base_, n, visit);
   }
 
  private:
+  /// The function, or for one of the standard's the twin that a kernel can call.
+  [[nodiscard]] DSTL_FN decltype(auto) callable() const {
+    if constexpr (std::is_reference_v<decltype(detail::device_twin<F>::of(function()))> ||
+                  detail::gives_element<F, I> || detail::space_of<I> == detail::space::host) {
+      return function();
+    } else {
+      return detail::device_twin<F>::of(function());
+    }
+  }
+
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN result call_unchecked() const { return function()(*base_); }
+
+  /// Calls the function on a copy of the element, and finds the same part of the original.
+  [[nodiscard]] auto* address_from_host() const {
+    if constexpr (is_host_backend) return std::addressof(function()(*detail::unwrap(base_)));
+    detail::value_of<I> copy = *base_;
+    return detail::part_of(
+        *base_, copy, std::addressof(function()(detail::refer_to<std::iter_reference_t<I>>(copy))));
+  }
 
   I base_{};
   detail::function_box<F> function_;
 };
 
+/// `transform_iterator(base, f)`, under Thrust's name.
 DSTL_EITHER_SIDE
 template <detail::random_access I, std::copy_constructible F>
 DSTL_FN transform_iterator<I, F> make_transform_iterator(I base, F f) {
@@ -67,6 +147,13 @@ DSTL_FN transform_iterator<I, F> make_transform_iterator(I base, F f) {
 }
 
 namespace detail {
+
+/// Whether `*it` is an element in memory, and not a computed value. A class asks, because clang
+/// does not let device code name `std::declval`.
+template <class I>
+struct gives_proxy : std::bool_constant<is_proxy<std::iter_reference_t<I>>> {};
+template <class I>
+inline constexpr bool refers_to_elements = gives_proxy<I>::value;
 
 template <class I>
 inline constexpr bool is_transform = false;

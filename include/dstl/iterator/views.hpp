@@ -10,6 +10,7 @@
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/runtime/error.hpp>
+#include <dstl/utility/projection.hpp>
 
 namespace dstl {
 namespace detail {
@@ -18,9 +19,13 @@ namespace detail {
 template <class R>
 concept pipeable = std::ranges::borrowed_range<R> && random_access<iterator_of<R>>;
 
+/// A filter has no positions, so only an adaptor that needs none takes it.
+template <class R, class Adaptor>
+concept feeds = pipeable<R> || (is_filter<R> && Adaptor::takes_filters);
+
 template <class R>
 DSTL_FN index length_of(R& range) {
-  return length(begin_of(range), end_of(range));
+  return detail::length(begin_of(range), end_of(range));
 }
 
 DSTL_EITHER_SIDE
@@ -39,7 +44,7 @@ template <class Adaptor, class Argument>
 struct pipe_stage {
   Argument argument;
 
-  template <pipeable R>
+  template <feeds<Adaptor> R>
   DSTL_FN friend auto operator|(R&& range, const pipe_stage& stage) {
     return Adaptor::apply(range, stage.argument);
   }
@@ -48,7 +53,7 @@ struct pipe_stage {
 /// Gives an adaptor both spellings: `take(range, 3)` and `range | take(3)`.
 template <class Adaptor>
 struct pipe {
-  template <pipeable R, class Argument>
+  template <feeds<Adaptor> R, class Argument>
   DSTL_FN auto operator()(R&& range, const Argument& argument) const {
     return Adaptor::apply(range, argument);
   }
@@ -60,10 +65,17 @@ struct pipe {
 };
 
 struct transform_adaptor {
+  static constexpr bool takes_filters = true;
+
   DSTL_EITHER_SIDE
   template <class R, class F>
   DSTL_FN static auto apply(R& range, const F& f) {
-    return counted(dstl::make_transform_iterator(begin_of(range), f), length_of(range));
+    if constexpr (is_filter<R>) {
+      return range.transformed(callable_for<F>{f});
+    } else {
+      return detail::counted(dstl::make_transform_iterator(begin_of(range), callable_for<F>{f}),
+                             length_of(range));
+    }
   }
 };
 
@@ -72,16 +84,16 @@ struct stride_adaptor {
   DSTL_FN static auto apply(R& range, std::integral auto stride) {
     const auto step = static_cast<index>(stride);
     if (step <= 0) fail<std::invalid_argument>("dstl: a stride of %lld is not positive", step);
-    return counted(dstl::make_strided_iterator(begin_of(range), step),
-                   divide_up(length_of(range), step));
+    return detail::counted(dstl::make_strided_iterator(begin_of(range), step),
+                           divide_up(length_of(range), step));
   }
 };
 
 struct take_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto count) {
-    return counted(begin_of(range),
-                   smaller(not_negative(static_cast<index>(count)), length_of(range)));
+    return detail::counted(begin_of(range),
+                           smaller(not_negative(static_cast<index>(count)), length_of(range)));
   }
 };
 
@@ -92,14 +104,79 @@ struct drop_adaptor {
   }
 };
 
-struct reverse_pipe {
-  template <pipeable R>
+/// The same for one with no argument: `reverse(range)` and `range | reverse`.
+template <class Adaptor>
+struct plain_pipe {
+  template <feeds<Adaptor> R>
   DSTL_FN auto operator()(R&& range) const {
-    return counted(dstl::make_reverse_iterator(end_of(range)), length_of(range));
+    return Adaptor::apply(range);
   }
-  template <pipeable R>
-  DSTL_FN friend auto operator|(R&& range, reverse_pipe reverse) {
-    return reverse(range);
+  template <feeds<Adaptor> R>
+  DSTL_FN friend auto operator|(R&& range, plain_pipe /*stage*/) {
+    return Adaptor::apply(range);
+  }
+};
+
+struct reverse_adaptor {
+  template <class R>
+  DSTL_FN static auto apply(R& range) {
+    return detail::counted(dstl::make_reverse_iterator(end_of(range)), length_of(range));
+  }
+};
+
+struct enumerate_adaptor {
+  DSTL_EITHER_SIDE
+  template <class R>
+  DSTL_FN static auto apply(R& range) {
+    return detail::counted(dstl::make_zip_iterator(positions(), begin_of(range)), length_of(range));
+  }
+};
+
+template <std::size_t Position>
+struct elements_adaptor {
+  static constexpr bool takes_filters = true;
+
+  DSTL_EITHER_SIDE
+  template <class R>
+  DSTL_FN static auto apply(R& range) {
+    if constexpr (requires { range.begin().bases(); }) {
+      return detail::counted(dstl::get<Position>(range.begin().bases()), length_of(range));
+    } else {
+      return transform_adaptor::apply(range, element_at<Position>{});
+    }
+  }
+};
+
+struct member_adaptor {
+  static constexpr bool takes_filters = true;
+
+  template <class R, class Member, class Class>
+    requires std::is_object_v<Member>
+  DSTL_FN static auto apply(R& range, Member Class::* pointer) {
+    return transform_adaptor::apply(range, pointer);
+  }
+};
+
+template <class Offsets>
+struct adjacent_adaptor;
+template <std::size_t... Offsets>
+struct adjacent_adaptor<std::index_sequence<Offsets...>> {
+  DSTL_EITHER_SIDE
+  template <class R>
+  DSTL_FN static auto apply(R& range) {
+    const index n = length_of(range);
+    return detail::counted(dstl::make_zip_iterator(begin_of(range) + smaller(Offsets, n)...),
+                           larger(n + 1 - index{sizeof...(Offsets)}, 0));
+  }
+};
+
+/// Longer than any range, with room to add a position.
+inline constexpr index endless = largest_index / 2;
+
+struct repeat_function {
+  template <storable T>
+  DSTL_FN subrange<constant_iterator<T>> operator()(const T& value, index count = endless) const {
+    return detail::counted(constant_iterator<T>(value), not_negative(count));
   }
 };
 
@@ -108,6 +185,8 @@ struct reverse_pipe {
 namespace views {
 
 /// The integers of `[first, last)`.
+///
+/// @snippet doc/types.cu pipes
 template <std::integral First, std::integral Last>
 DSTL_FN auto iota(First first, Last last) {
   const detail::index n = static_cast<detail::index>(last) - static_cast<detail::index>(first);
@@ -118,10 +197,12 @@ DSTL_FN auto iota(First first, Last last) {
 /// The integers from `first` on, for `zip` or `take` to cut short.
 template <std::integral T>
 DSTL_FN auto iota(T first) {
-  return detail::counted(counting_iterator<T>(first), detail::largest_index / 2);
+  return detail::counted(counting_iterator<T>(first), detail::endless);
 }
 
 /// Tuples of the ranges' elements, as many as the shortest has.
+///
+/// @snippet doc/types.cu tuple_views
 template <detail::pipeable... Ranges>
   requires(sizeof...(Ranges) > 0)
 DSTL_FN auto zip(Ranges&&... ranges) {
@@ -130,16 +211,81 @@ DSTL_FN auto zip(Ranges&&... ranges) {
   return detail::counted(dstl::make_zip_iterator(detail::begin_of(ranges)...), n);
 }
 
-/// `f` of each element.
+/// `range | transform(f)`
+///
+/// `f` of each element. It can be written if `f` returns a reference.
+///
+/// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::transform_adaptor> transform{};
+/// `range | stride(n)`
+///
 /// Every `n`th element, from the first.
+///
+/// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::stride_adaptor> stride{};
+/// `range | take(n)`
+///
 /// The first `n` elements, or all if there are fewer.
+///
+/// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::take_adaptor> take{};
+/// `range | drop(n)`
+///
 /// All but the first `n` elements.
+///
+/// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::drop_adaptor> drop{};
+/// `range | reverse`
+///
 /// The elements from last to first.
-DSTL_CONSTANT detail::reverse_pipe reverse{};
+///
+/// @snippet doc/types.cu pipes
+DSTL_CONSTANT detail::plain_pipe<detail::reverse_adaptor> reverse{};
+/// `range | enumerate`
+///
+/// Tuples of each position, from 0, and its element.
+///
+/// @snippet doc/types.cu tuple_views
+DSTL_CONSTANT detail::plain_pipe<detail::enumerate_adaptor> enumerate{};
+/// `range | elements<Position>`
+///
+/// That member of each tuple, pair or `inline_array`. It can be written.
+///
+/// @snippet doc/types.cu tuple_views
+template <std::size_t Position>
+DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<Position>> elements{};
+/// `range | keys`
+///
+/// `elements<0>`
+///
+/// @snippet doc/types.cu tuple_views
+DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<0>> keys{};
+/// `range | values`
+///
+/// `elements<1>`
+///
+/// @snippet doc/types.cu tuple_views
+DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<1>> values{};
+/// `range | member(&T::x)`
+///
+/// That data member of each element. It can be written.
+///
+/// @snippet doc/ranges.cu member
+DSTL_CONSTANT detail::pipe<detail::member_adaptor> member{};
+/// `range | adjacent<N>`
+///
+/// Tuples of each `N` elements in a row, which overlap; none if there are fewer.
+///
+/// @snippet doc/types.cu tuple_views
+template <std::size_t N>
+  requires(N > 0)
+DSTL_CONSTANT detail::plain_pipe<detail::adjacent_adaptor<std::make_index_sequence<N>>> adjacent{};
+/// `repeat(value[, n])`
+///
+/// `n` copies, or enough for `zip` or `take` to cut short.
+///
+/// @snippet doc/types.cu tuple_views
+DSTL_CONSTANT detail::repeat_function repeat{};
 
 }  // namespace views
 }  // namespace dstl

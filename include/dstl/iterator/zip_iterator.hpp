@@ -1,12 +1,15 @@
 #pragma once
 
+#include <dstl/iterator/device_reference.hpp>
 #include <dstl/iterator/facade.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
-#include <dstl/iterator/tuple.hpp>
+#include <dstl/utility/tuple.hpp>
 
 namespace dstl {
 
 /// Walks several ranges together, giving a `dstl::tuple` of their references.
+///
+/// @snippet doc/types.cu zip_iterator
 template <detail::random_access... Iterators>
 class zip_iterator
     : public detail::iterator_facade<
@@ -22,6 +25,7 @@ class zip_iterator
   DSTL_FN explicit zip_iterator(const Iterators&... bases) : bases_(bases...) {}
   DSTL_FN explicit zip_iterator(const tuple<Iterators...>& bases) : bases_(bases) {}
 
+  /// The iterators, at this position.
   [[nodiscard]] DSTL_FN const tuple<Iterators...>& bases() const { return bases_; }
 
   DSTL_FN tuple<std::iter_reference_t<Iterators>...> operator*() const { return read(members{}); }
@@ -31,7 +35,11 @@ class zip_iterator
     return dstl::get<0>(bases_) - dstl::get<0>(other.bases_);
   }
   [[nodiscard]] DSTL_FN auto unwrapped() const { return unwrapped(members{}); }
-  [[nodiscard]] detail::footprint covers(detail::index n) const { return covers(n, members{}); }
+  template <class Visit>
+  void for_each_footprint(detail::index n, const Visit& visit) const {
+    detail::with_members(bases_,
+                         [&](auto&... each) { (detail::for_each_footprint(each, n, visit), ...); });
+  }
 
  private:
   DSTL_EITHER_SIDE
@@ -49,16 +57,11 @@ class zip_iterator
     return zip_iterator<detail::unwrapped_t<Iterators>...>(
         detail::unwrap(dstl::get<Members>(bases_))...);
   }
-  template <std::size_t... Members>
-  [[nodiscard]] auto covers(detail::index n, std::index_sequence<Members...> /*each*/) const {
-    detail::footprint all;
-    ((all = all.joined_with(detail::footprint_of(dstl::get<Members>(bases_), n))), ...);
-    return all;
-  }
 
   tuple<Iterators...> bases_;
 };
 
+/// `zip_iterator(bases...)`, under Thrust's name.
 DSTL_EITHER_SIDE
 template <detail::random_access... Iterators>
 DSTL_FN zip_iterator<Iterators...> make_zip_iterator(Iterators... bases) {
@@ -91,7 +94,7 @@ struct on_members {
 /// The sequence `Result(f(a[i], b[i]))`.
 template <class Result, class A, class B, class F>
 DSTL_FN auto combined(const A& a, const B& b, const F& f) {
-  return transformed(zip_iterator<A, B>(a, b), on_members<Result, F>{f});
+  return detail::transformed(zip_iterator<A, B>(a, b), on_members<Result, F>{f});
 }
 
 }  // namespace detail

@@ -5,7 +5,7 @@
 
 #include <dstl/iterator/layout.hpp>
 #include <dstl/iterator/traits.hpp>
-#include <dstl/runtime/backend.hpp>
+#include <dstl/runtime/error.hpp>
 
 namespace dstl {
 namespace detail {
@@ -41,6 +41,7 @@ struct device_allocator {
 /// Device memory in which each row of a tensor starts at a multiple of `row_alignment` bytes.
 template <class T>
 struct pitch_allocator : device_allocator<T> {
+  /// In bytes.
   static constexpr std::size_t row_alignment = 512;
 
   using device_allocator<T>::device_allocator;
@@ -48,6 +49,8 @@ struct pitch_allocator : device_allocator<T> {
 
 /// Device memory from the library's pool, allocated and freed in the order of a stream. The stream
 /// must outlive the memory.
+///
+/// @snippet doc/types.cu streams
 template <class T>
 class pool_allocator {
  public:
@@ -59,6 +62,7 @@ class pool_allocator {
   template <class U>
   pool_allocator(const pool_allocator<U>& other) noexcept : stream_(other.stream()) {}
 
+  /// The stream in whose order it allocates and frees.
   [[nodiscard]] stream_handle stream() const noexcept { return stream_; }
   [[nodiscard]] T* allocate(std::size_t count) const {
     return static_cast<T*>(detail::allocate_pooled(detail::bytes_for<T>(count, "device"), stream_));
@@ -109,6 +113,12 @@ concept allocator_of = std::is_same_v<typename Allocator::value_type, T>;
 
 template <class Allocator>
 inline constexpr space space_from = is_device_allocator_v<Allocator> ? space::device : space::raw;
+
+/// The same for a list of bases, where nvcc loses the namespace of a variable template.
+template <class Allocator>
+struct memory_of {
+  static constexpr space value = space_from<Allocator>;
+};
 
 template <class Allocator>
 concept pads_rows = requires { Allocator::row_alignment; };

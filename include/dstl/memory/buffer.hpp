@@ -20,18 +20,17 @@ class buffer {
   explicit buffer(std::size_t size, const Allocator& allocator = Allocator())
       : allocator_(allocator), size_(size) {
     bytes_for<T>(size, is_device_allocator_v<Allocator> ? "device" : "host");
-    if (size > 0) data_ = unwrap(traits::allocate(allocator_, size));
+    if (size > 0) data_ = detail::unwrap(traits::allocate(allocator_, size));
   }
   buffer(buffer&& other) noexcept
       : allocator_(other.allocator_),
         size_(std::exchange(other.size_, 0)),
         data_(std::exchange(other.data_, nullptr)) {}
   buffer& operator=(buffer&& other) noexcept {
-    buffer taken(std::move(other));
-    std::swap(allocator_, taken.allocator_);
-    std::swap(size_, taken.size_);
-    std::swap(data_, taken.data_);
-    return *this;
+    if (this == &other) return *this;
+    // Not by assignment, which some allocators lack.
+    this->~buffer();
+    return *::new (static_cast<void*>(this)) buffer(std::move(other));
   }
   ~buffer() {
     if (data_ != nullptr) traits::deallocate(allocator_, typename traits::pointer(data_), size_);

@@ -61,8 +61,12 @@ void copy_rectangles(From from, index n, To to, stream_handle stream) {
     const auto source = whole_source.cut_to(width);
     const auto target = whole_target.cut_to(width);
     const index rows = smaller(source.rows, target.rows);
-    copy_rows(target.corner, target.pitch, source.corner, source.pitch,
-              width * size_of<value_of<To>>, rows, stream);
+    const index bytes = width * size_of<value_of<To>>;
+    if (!copy_rows(target.corner, target.pitch, source.corner, source.pitch, bytes, rows, stream)) {
+      for (index row = 0; row < rows; ++row)
+        copy_bytes(add_bytes(target.corner, row * target.pitch),
+                   add_bytes(source.corner, row * source.pitch), bytes, stream);
+    }
     from += width * rows;
     to += width * rows;
     n -= width * rows;

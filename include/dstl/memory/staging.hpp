@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
-#include <sched.h>
 
 #include <dstl/memory/buffer.hpp>
 #include <dstl/runtime/per_context.hpp>
@@ -17,25 +17,27 @@ inline constexpr index staging_buffer_bytes = index{2} << 20U;
 /// More threads than this do not make the bus faster. With two buffers each, they take 48 MiB.
 inline constexpr int most_transfer_threads = 12;
 
-inline int& thread_limit_cell() {
-  static int limit = [] {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0
-               ? std::min(CPU_COUNT(&cores), most_transfer_threads)
-               : most_transfer_threads;
+inline std::atomic<int>& transfer_thread_limit() {
+  static std::atomic<int> limit = [] {
+    const int cores = core_count();
+    return cores > 0 && most_transfer_threads > cores ? cores : most_transfer_threads;
   }();
   return limit;
 }
 
-inline int transfer_thread_limit() {
-  return __atomic_load_n(&thread_limit_cell(), __ATOMIC_RELAXED);
+/// Set where the calling thread's transfers must start no threads.
+inline thread_local bool transfers_alone = false;
+
+/// How many threads may carry a transfer that this thread starts.
+inline index usable_transfer_threads() {
+  return smaller(transfer_thread_limit(), transfers_alone ? 1 : most_transfer_threads);
 }
 
 /// Two buffers with a stream each: a thread fills one while the other crosses the bus.
 struct staging_pair {
   buffer<char, pinned_allocator<char>> memory{2 * staging_buffer_bytes};
   stream streams[2] = {stream(non_blocking_stream), stream(non_blocking_stream)};
-  staging_pair* next_idle = nullptr;
+  staging_pair* next = nullptr;
 };
 
 /// The pairs of one context. It is never destroyed, so that transfers work at exit.
@@ -45,35 +47,29 @@ class staging_pool {
 
   /// Null if the limit is reached, or if pinned memory cannot be had.
   staging_pair* take() {
-    {
-      const lock held(mutex_);
-      if (lent_ >= transfer_thread_limit()) return nullptr;
-      ++lent_;
-      if (idle_ != nullptr) return std::exchange(idle_, idle_->next_idle);
+    if (++lent_ <= transfer_thread_limit()) {
+      if (staging_pair* idle = idle_.take()) return idle;
+      try {
+        return new staging_pair;
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller does without.
+      }
     }
-    try {
-      return new staging_pair;
-    } catch (const std::exception&) {
-      give_back(nullptr);
-      return nullptr;
-    }
+    --lent_;
+    return nullptr;
   }
 
   void give_back(staging_pair* pair) noexcept {
-    const lock held(mutex_);
+    idle_.give_back(pair);
     --lent_;
-    if (pair != nullptr) pair->next_idle = std::exchange(idle_, pair);
   }
 
   void release() {
-    const lock held(mutex_);
-    while (idle_ != nullptr) delete std::exchange(idle_, idle_->next_idle);
+    while (const staging_pair* idle = idle_.take()) delete idle;
   }
 
  private:
-  mutex mutex_;
-  int lent_ = 0;
-  staging_pair* idle_ = nullptr;
+  std::atomic<int> lent_ = 0;
+  free_list<staging_pair> idle_;
 };
 
 /// One thread's two buffers for one transfer: a pinned pair if there is one, or else ordinary
@@ -136,7 +132,7 @@ class chunk_queue {
         uses_pinned_(n * element_bytes >= staging_buffer_bytes / 2 &&
                      element_bytes <= staging_buffer_bytes),
         threads_(any_order && uses_pinned_
-                     ? larger(1, smaller(transfer_thread_limit(),
+                     ? larger(1, smaller(usable_transfer_threads(),
                                          n * element_bytes / staging_buffer_bytes))
                      : 1),
         length_(larger(1, std::clamp(n * element_bytes / (4 * threads_), staging_buffer_bytes / 2,
@@ -155,7 +151,7 @@ class chunk_queue {
   /// exception. The threads last as long as the call.
   template <class Carry>
   void run(stream_handle stream, const Carry& carry) {
-    if (uses_pinned_) wait(stream);
+    wait(stream);  // That work may read or write the host side, if it is pinned or managed.
     const auto work = [&, device = current_device()](bool is_helper) noexcept {
       try {
         if (is_helper) select_device(device);
@@ -189,13 +185,12 @@ class chunk_queue {
 }  // namespace detail
 
 /// How many threads, each with 4 MiB of pinned memory, carry large copies of pageable memory. It
-/// starts at the number of cores that the process may use, or 12 if that is less.
+/// starts at the number of cores, or 12 if that is less.
 inline int transfer_threads() { return detail::transfer_thread_limit(); }
 
 /// Sets that number, within 0 to 12. With 1 no thread is started; with 0 nothing is pinned either.
 inline void set_transfer_threads(int count) {
-  __atomic_store_n(&detail::thread_limit_cell(),
-                   std::clamp(count, 0, detail::most_transfer_threads), __ATOMIC_RELAXED);
+  detail::transfer_thread_limit() = std::clamp(count, 0, detail::most_transfer_threads);
 }
 
 /// Frees the pinned buffers that no copy is using, for the current device. They return when needed.

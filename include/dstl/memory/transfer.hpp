@@ -38,7 +38,7 @@ template <class From, class To>
 bool copy_directly(const From& from, index n, const To& to, const void* host_side, queue in) {
   // Below these, threads do not make up for the extra pass through a staging buffer.
   const bool is_large =
-      n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && transfer_threads() > 2;
+      n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && usable_transfer_threads() > 2;
   if (is_large && is_pageable(host_side)) return false;
   copy_rectangles(from, n, to, in.stream);
   if (in.may_wait || is_pageable(host_side)) wait(in.stream);
@@ -141,17 +141,17 @@ To transfer(From from, index n, To to, queue in) {
   if constexpr (!is_device_iterator_v<From> && !is_device_iterator_v<To>) {
     return std::copy_n(from, n, to);
   } else if constexpr (!is_device_iterator_v<To>) {
-    return download(unwrap(from), n, to, in);
+    return download(detail::unwrap(from), n, to, in);
   } else if constexpr (!is_device_iterator_v<From>) {
-    upload(from, n, unwrap(to), in);
+    upload(from, n, detail::unwrap(to), in);
     return to + n;
   } else {
-    if (may_overlap(unwrap(from), unwrap(to), n)) {
+    if (may_overlap(detail::unwrap(from), detail::unwrap(to), n)) {
       const auto between = scratch_in<value_of<To>, space::device>(n, in.stream);
-      copy_rectangles(unwrap(from), n, between.data(), in.stream);
-      copy_rectangles(between.data(), n, unwrap(to), in.stream);
+      copy_rectangles(detail::unwrap(from), n, between.data(), in.stream);
+      copy_rectangles(between.data(), n, detail::unwrap(to), in.stream);
     } else {
-      copy_rectangles(unwrap(from), n, unwrap(to), in.stream);
+      copy_rectangles(detail::unwrap(from), n, detail::unwrap(to), in.stream);
     }
     return to + n;
   }
@@ -168,25 +168,25 @@ void replicate(To to, index n, const value_of<To>& value, stream_handle stream) 
   } else if (n > 0) {
     if constexpr (is_contiguous_v<To> && (std::is_scalar_v<element> ||
                                           std::has_unique_object_representations_v<element>)) {
-      const auto* bytes = reinterpret_cast<const unsigned char*>(__builtin_addressof(value));
+      const auto* bytes = &reinterpret_cast<const unsigned char&>(value);
       if (std::equal(bytes + 1, bytes + sizeof value, bytes)) {
-        return set_bytes(unwrap(to), bytes[0], n * size_of<element>, stream);
+        return set_bytes(detail::unwrap(to), bytes[0], n * size_of<element>, stream);
       }
       if constexpr (sizeof value == alignof(element) && (sizeof value == 2 || sizeof value == 4)) {
         std::conditional_t<sizeof value == 2, std::uint16_t, std::uint32_t> word = 0;
         std::memcpy(&word, bytes, sizeof word);
-        return set_words(unwrap(to), word, n, stream);
+        return set_words(detail::unwrap(to), word, n, stream);
       }
     }
-    const index row = leading_rectangle(unwrap(to), n).width;
+    const index row = leading_rectangle(detail::unwrap(to), n).width;
     const index seeded = smaller(row, divide_up(16384, size_of<element>));
     const host_scratch<element> seed(static_cast<std::size_t>(seeded));
     replicate(seed.data(), seeded, value, stream);
-    upload(seed.data(), seeded, unwrap(to), {stream});
+    upload(seed.data(), seeded, detail::unwrap(to), {stream});
     for (index done = seeded; done < n;) {
       // Once the first row is full, whole rows double, and each step is one rectangle.
       const index count = smaller(done, (done < row ? row : n) - done);
-      copy_rectangles(unwrap(to), count, unwrap(to) + done, stream);
+      copy_rectangles(detail::unwrap(to), count, detail::unwrap(to) + done, stream);
       done += count;
     }
   }

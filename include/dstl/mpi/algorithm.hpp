@@ -20,8 +20,8 @@ namespace mpi {
 /// An element and its global position. For an empty vector, `T()` and 0.
 template <class T>
 struct located {
-  T value;
-  std::size_t position;
+  T value;               ///< A copy of the element.
+  std::size_t position;  ///< Counted across all ranks.
 };
 
 }  // namespace mpi
@@ -45,7 +45,7 @@ void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
 
 /// `total` and then the first `count` parts, in order.
 template <class T, class Op>
-maybe<T> fold_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
+maybe<T> reduce_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
   for (int r = 0; r < count; ++r) {
     if (!parts[r].present) continue;
     total = {total.present ? static_cast<T>(op(total.held.value, parts[r].held.value))
@@ -78,15 +78,22 @@ inline namespace DSTL_PER_COMPILER {
 template <class T, class Element, class Op>
 maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initial, Op op) {
   const ranks group = ranks_of(in);
-  const auto parts = group.gather([&]() -> maybe<T> {
+  using how = adding<T, Element, twin_of<Op>>;
+  using total = typename how::total;
+  auto join = how::join(device_twin<Op>::of(op));
+  const auto parts = group.gather([&]() -> maybe<total> {
     const index n = std::ssize(in.local());
     if (n == 0 || group.own() + 1 == group.count()) return {};
-    const auto last = scratch<T>(device_executor{}, 1);
-    scan(device_executor{}, n, in.local().data(), sink_of<T>(keep_last<T>{n, last.data()}),
-         device_twin<Op>::of(op), scan_start<T>{});
+    const auto last = scratch<total>(device_executor{}, 1);
+    scan(device_executor{}, n, in.local().data(), sink_of<total>(keep_last<total>{n, last.data()}),
+         detail::for_kernels(join), scan_start<total>{});
     return {(*last.begin()).get(), true};
   });
-  return fold_parts(initial, parts, group.own(), op);
+  maybe<total> before;
+  if (initial.present) before = {how::start(initial.held.value), true};
+  before = reduce_parts(before, parts, group.own(), join);
+  if (!before.present) return {};
+  return {static_cast<T>(before.held.value), true};
 }
 
 }  // namespace DSTL_PER_COMPILER
@@ -95,11 +102,15 @@ maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initi
 namespace mpi {
 inline namespace DSTL_PER_COMPILER {
 
+/// Stores `value` in each element.
 template <class T>
 void fill(vector<T>& v, const std::type_identity_t<T>& value) {
   detail::ranks_of(v).run([&] { dstl::fill(v.local(), value); });
 }
 
+/// Stores `start` plus its global position in each element.
+///
+/// @snippet mpi_sort.cu sort
 template <class T, class Start>
   requires std::is_arithmetic_v<Start>
 void iota(vector<T>& v, Start start) {
@@ -110,6 +121,10 @@ void iota(vector<T>& v, Start start) {
   });
 }
 
+/// Writes `f` of each element, or of each pair, to a vector of the same size. `out` may be an
+/// input.
+///
+/// @snippet mpi_sort.cu sort
 template <class T, class U, std::copy_constructible F>
 void transform(const vector<T>& in, vector<U>& out, F f) {
   detail::require_alike(in, out);
@@ -123,25 +138,32 @@ void transform(const vector<A>& a, const vector<B>& b, vector<U>& out, F f) {
   detail::ranks_of(a).run([&] { dstl::transform(a.local(), b.local(), out.local(), f); });
 }
 
+/// `reduce` of `f` of the elements.
 template <class Element, storable T, std::copy_constructible Op, std::copy_constructible F>
 T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
   const detail::ranks group = detail::ranks_of(in);
-  const auto parts = group.gather([&]() -> detail::maybe<T> {
+  using how =
+      detail::adding<T, std::decay_t<std::invoke_result_t<F&, Element>>, detail::twin_of<Op>>;
+  using total = typename how::total;
+  auto join = how::join(detail::device_twin<Op>::of(op));
+  const auto parts = group.gather([&]() -> detail::maybe<total> {
     const auto own = in.local();
-    if (group.own() == 0) return {dstl::transform_reduce(own, initial, op, f), true};
+    if (group.own() == 0) return {dstl::transform_reduce(own, how::start(initial), join, f), true};
     if (own.empty()) return {};
-    return {dstl::transform_reduce(own.begin() + 1, own.end(), static_cast<T>(f(own.front().get())),
-                                   op, f),
+    return {dstl::transform_reduce(own.begin() + 1, own.end(),
+                                   static_cast<total>(f(own.front().get())), join, f),
             true};
   });
-  return detail::fold_parts({}, parts, group.count(), op).held.value;
+  return detail::reduce_parts({}, parts, group.count(), join).held.value;
 }
 
+/// Combines `initial` and all ranks' elements, in any order and grouping.
 template <class Element, storable T = Element, std::copy_constructible Op = plus<>>
 T reduce(const vector<Element>& in, T initial = T(), Op op = {}) {
   return mpi::transform_reduce(in, initial, op, identity{});
 }
 
+/// Counts the matches on all ranks.
 template <class T, std::copy_constructible Predicate>
 std::ptrdiff_t count_if(const vector<T>& in, Predicate matches) {
   const auto parts =
@@ -160,6 +182,7 @@ std::size_t find_if(const vector<T>& in, Predicate matches) {
   }));
 }
 
+/// The first least element, and its global position.
 template <class T, std::copy_constructible Less = less<>>
 located<T> min_element(const vector<T>& in, Less less = {}) {
   const auto parts = detail::ranks_of(in).gather([&]() -> detail::maybe<located<T>> {
@@ -176,16 +199,20 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
   auto lesser = [&](const located<T>& a, const located<T>& b) {
     return less(b.value, a.value) ? b : a;
   };
-  const auto best = detail::fold_parts({}, parts, static_cast<int>(parts.size()), lesser);
+  const auto best = detail::reduce_parts({}, parts, static_cast<int>(parts.size()), lesser);
   return best.present ? best.held.value : located<T>{};
 }
 
+/// The first greatest element, and its global position.
+///
+/// @snippet mpi_sort.cu sort
 template <class T, std::copy_constructible Less = less<>>
 located<T> max_element(const vector<T>& in, Less less = {}) {
   const auto order = detail::device_twin<Less>::of(less);
   return mpi::min_element(in, detail::flipped<std::remove_const_t<decltype(order)>>{order});
 }
 
+/// Running totals across all ranks. Each but the last reads its block twice.
 template <class T, class U, std::copy_constructible Op = plus<>>
 void inclusive_scan(const vector<T>& in, vector<U>& out, Op op = {}) {
   detail::require_alike(in, out);
@@ -199,6 +226,7 @@ void inclusive_scan(const vector<T>& in, vector<U>& out, Op op = {}) {
   });
 }
 
+/// As `mpi::inclusive_scan`, of `initial` and the elements before each.
 template <class Element, class U, storable T, std::copy_constructible Op = plus<>>
 void exclusive_scan(const vector<Element>& in, vector<U>& out, T initial, Op op = {}) {
   detail::require_alike(in, out);

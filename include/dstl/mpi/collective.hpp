@@ -7,8 +7,9 @@
 
 #include <mpi.h>
 
-#include <dstl/iterator/element.hpp>
+#include <dstl/memory/staging.hpp>
 #include <dstl/runtime/error.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl {
 namespace mpi {
@@ -32,6 +33,46 @@ inline void check_mpi(int code) {
   throw mpi::error(std::string("dstl: an MPI call failed: ") + text);
 }
 
+/// Makes an MPI call on `communicator`, and throws `mpi::error` if it fails. MPI's default handler
+/// would abort, so the communicator's own is set aside for that time.
+template <class Call>
+void call_mpi(MPI_Comm communicator, const Call& call) {
+  // No handler of this communicator's would hear of these.
+  int has_begun = 0;
+  int has_ended = 0;
+  MPI_Initialized(&has_begun);
+  MPI_Finalized(&has_ended);
+  if (has_ended != 0) throw mpi::error("dstl: an MPI call came after MPI_Finalize");
+  if (has_begun == 0) throw mpi::error("dstl: an MPI call came before MPI_Init");
+  if (communicator == MPI_COMM_NULL) throw mpi::error("dstl: this communicator is MPI_COMM_NULL");
+
+  MPI_Errhandler users = MPI_ERRHANDLER_NULL;
+  check_mpi(MPI_Comm_get_errhandler(communicator, &users));
+  MPI_Comm_set_errhandler(communicator, MPI_ERRORS_RETURN);
+  const int code = call();
+  MPI_Comm_set_errhandler(communicator, users);
+  MPI_Errhandler_free(&users);
+  check_mpi(code);
+}
+
+/// Within its scope, transfers start no threads if the program told MPI that it has only one.
+class mpi_thread_level {
+ public:
+  mpi_thread_level() {
+    int level = MPI_THREAD_SINGLE;
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    if (has_ended == 0) MPI_Query_thread(&level);
+    transfers_alone = before_ || level == MPI_THREAD_SINGLE;
+  }
+  mpi_thread_level(const mpi_thread_level&) = delete;
+  mpi_thread_level& operator=(const mpi_thread_level&) = delete;
+  ~mpi_thread_level() { transfers_alone = before_; }
+
+ private:
+  bool before_ = transfers_alone;
+};
+
 class remote_bad_alloc : public std::bad_alloc {
  public:
   explicit remote_bad_alloc(const std::string& message) : message_(message) {}
@@ -45,13 +86,19 @@ class remote_bad_alloc : public std::bad_alloc {
 class ranks {
  public:
   explicit ranks(MPI_Comm communicator) : communicator_(communicator) {
-    check_mpi(MPI_Comm_rank(communicator, &own_));
-    check_mpi(MPI_Comm_size(communicator, &count_));
+    call_mpi(communicator, [&] { return MPI_Comm_rank(communicator, &own_); });
+    call_mpi(communicator, [&] { return MPI_Comm_size(communicator, &count_); });
   }
 
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
   [[nodiscard]] int own() const { return own_; }
   [[nodiscard]] int count() const { return count_; }
+
+  /// Calls `function(arguments..., communicator)`, as `call_mpi` does.
+  template <class Function, class... Arguments>
+  void collective(Function function, Arguments... arguments) const {
+    call_mpi(communicator_, [&] { return function(arguments..., communicator_); });
+  }
 
   /// Every rank's `work()`, in rank order. If any throws, all do.
   template <class Work>
@@ -60,13 +107,14 @@ class ranks {
     maybe<result> own{};
     std::exception_ptr failure;
     try {
+      const mpi_thread_level level;
       own = {work(), true};
     } catch (...) {
       failure = std::current_exception();
     }
     std::vector<maybe<result>> all(static_cast<std::size_t>(count_));
-    check_mpi(
-        MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, communicator_));
+    constexpr int bytes = sizeof own;
+    collective(MPI_Allgather, &own, bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE);
     std::vector<result> results;
     for (const maybe<result>& each : all) {
       if (!each.present) throw_from(static_cast<int>(results.size()), failure);
@@ -107,7 +155,7 @@ class ranks {
 
   [[noreturn]] void throw_from(int failed, const std::exception_ptr& own_failure) const {
     report described = own_ == failed ? describe(own_failure) : report{};
-    check_mpi(MPI_Bcast(&described, sizeof described, MPI_BYTE, failed, communicator_));
+    collective(MPI_Bcast, &described, int{sizeof described}, MPI_BYTE, failed);
     if (own_failure) std::rethrow_exception(own_failure);
     const std::string message = "on rank " + std::to_string(failed) + ": " + described.message;
     if (described.kind == report::no_memory) throw remote_bad_alloc(message);

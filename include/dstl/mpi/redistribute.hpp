@@ -8,13 +8,13 @@ namespace dstl::detail {
 
 /// The user must say so: Open MPI 4.1's `MPIX_Query_cuda_support` says yes even when the transport
 /// in use would crash on a device pointer.
-inline bool mpi_takes_device_memory() {
 #if defined(DSTL_BACKEND_HOST) || defined(DSTL_CUDA_AWARE_MPI)
-  return true;
+template <class T>
+using mpi_allocator = device_allocator<T>;
 #else
-  return false;
+template <class T>
+using mpi_allocator = pinned_allocator<T>;
 #endif
-}
 
 /// The most that a rank sends in one `MPI_Alltoallv`, whose counts are `int`s.
 inline constexpr index mpi_round_bytes = index{16} << 20U;
@@ -28,19 +28,21 @@ struct stretches {
   [[nodiscard]] index size(int rank) const { return cuts[rank + 1] - cuts[rank]; }
 };
 
-template <class Allocator, class From, class To>
-void redistribute_through(const ranks& group, const stretches<From>& send,
-                          const stretches<To>& receive, index round_bytes) {
+/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It
+/// works in rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
+template <class From, class To>
+void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive,
+                  index round_bytes = mpi_round_bytes) {
   using element = value_of<To>;
   const int count = group.count();
   const index slot = larger(1, round_bytes / count / size_of<element>);
   index longest = 0;
   for (int r = 0; r < count; ++r)
     longest = r == group.own() ? longest : larger(longest, larger(send.size(r), receive.size(r)));
-  buffer<element, Allocator> rooms;
+  buffer<element, mpi_allocator<element>> rooms;
   const index room = smaller(slot, longest);
   const auto all_longest = group.gather([&] {
-    rooms = buffer<element, Allocator>(static_cast<std::size_t>(2 * count * room));
+    rooms = buffer<element, mpi_allocator<element>>(static_cast<std::size_t>(2 * count * room));
     transfer(send.first + send.cuts[group.own()], send.size(group.own()),
              receive.first + receive.cuts[group.own()], {});
     return longest;
@@ -50,6 +52,7 @@ void redistribute_through(const ranks& group, const stretches<From>& send,
   std::exception_ptr failure;
   const auto attempt = [&](const auto& copy_for_rank) {
     try {
+      const mpi_thread_level level;
       for (int r = 0; r < count && !failure; ++r) copy_for_rank(r);
       wait(default_stream());
     } catch (...) {
@@ -77,9 +80,8 @@ void redistribute_through(const ranks& group, const stretches<From>& send,
         transfer(send.first + (send.cuts[r] + done), sent[r] / size_of<element>,
                  outgoing + r * room, {});
     });
-    check_mpi(MPI_Alltoallv(unwrap(outgoing), sent.data(), places.data(), MPI_BYTE,
-                            unwrap(incoming), received.data(), places.data(), MPI_BYTE,
-                            group.communicator()));
+    group.collective(MPI_Alltoallv, detail::unwrap(outgoing), sent.data(), places.data(), MPI_BYTE,
+                     detail::unwrap(incoming), received.data(), places.data(), MPI_BYTE);
     attempt([&](int r) {
       if (received[r] > 0)
         transfer(incoming + r * room, received[r] / size_of<element>,
@@ -90,16 +92,6 @@ void redistribute_through(const ranks& group, const stretches<From>& send,
     if (failure) std::rethrow_exception(failure);
     wait(default_stream());
   });
-}
-
-/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It
-/// works in rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
-template <class From, class To>
-void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive,
-                  index round_bytes = mpi_round_bytes) {
-  if (mpi_takes_device_memory())
-    return redistribute_through<device_allocator<value_of<To>>>(group, send, receive, round_bytes);
-  redistribute_through<pinned_allocator<value_of<To>>>(group, send, receive, round_bytes);
 }
 
 }  // namespace dstl::detail

@@ -48,7 +48,7 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
   std::vector<index> high(count, std::ssize(own));
   high[0] = 0;
   const auto combine = [&](auto& all, int n, MPI_Datatype type, MPI_Op op) {
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, all.data(), n, type, op, group.communicator()));
+    group.collective(MPI_Allreduce, MPI_IN_PLACE, all.data(), n, type, op);
   };
   for (;;) {
     std::vector<widest> windows(count);
@@ -98,6 +98,8 @@ inline namespace DSTL_PER_COMPILER {
 
 /// Sorts across ranks. Each rank keeps its number of elements, and holds about three times them at
 /// most.
+///
+/// @snippet mpi_sort.cu sort
 template <class T, std::copy_constructible Less = less<>>
 void sort(vector<T>& v, Less less = {}) {
   const detail::ranks group = detail::ranks_of(v);
@@ -109,8 +111,7 @@ void sort(vector<T>& v, Less less = {}) {
   std::vector<detail::index> sizes(cuts.size());
   std::adjacent_difference(cuts.begin(), cuts.end(), sizes.begin());
   std::vector<detail::index> arrivals(cuts.size());
-  detail::check_mpi(
-      MPI_Alltoall(&sizes[1], 1, MPI_INT64_T, &arrivals[1], 1, MPI_INT64_T, group.communicator()));
+  group.collective(MPI_Alltoall, &sizes[1], 1, MPI_INT64_T, &arrivals[1], 1, MPI_INT64_T);
   std::partial_sum(arrivals.begin(), arrivals.end(), arrivals.begin());
 
   dstl::vector<T, pool_allocator<T>> received;

@@ -8,10 +8,13 @@ namespace dstl::mpi {
 
 /// Makes a GPU current for this rank, going round the node's GPUs by rank on the node, and gives
 /// its number. Collective.
+///
+/// @snippet mpi_sort.cu sort
 inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
   MPI_Comm node = MPI_COMM_NULL;
-  detail::check_mpi(
-      MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+  detail::call_mpi(communicator, [&] {
+    return MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  });
   const int id = detail::ranks(node).own() % std::max(device::count(), 1);
   detail::check_mpi(MPI_Comm_free(&node));
   detail::ranks(communicator).run([&] { detail::select_device(id); });
@@ -21,6 +24,8 @@ inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
 /// Elements spread in rank order over the devices of a communicator, which must outlive it. Blocks
 /// differ in size by at most one, the larger first. Construction, copying, `scatter` and `gather`
 /// are collective.
+///
+/// @snippet mpi_sort.cu sort
 template <storable T>
 class vector {
  public:
@@ -55,6 +60,7 @@ class vector {
   }
   ~vector() = default;
 
+  /// The one that it was built with.
   [[nodiscard]] MPI_Comm communicator() const { return ranks_.communicator(); }
   /// The number of elements on all ranks together.
   [[nodiscard]] size_type size() const { return size_; }

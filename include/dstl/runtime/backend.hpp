@@ -1,8 +1,12 @@
-// Raw allocation, byte copies and waiting. Both back ends supply the same functions.
+// Devices, streams, events, raw memory and byte copies. Each back end supplies the same functions.
 #pragma once
 
+#include <dstl/runtime/config.hpp>
+
 #ifdef DSTL_BACKEND_HOST
-#include <dstl/runtime/host_backend.hpp>
+#include <dstl/runtime/host/backend.hpp>
+#elif defined(DSTL_BACKEND_SIMULATOR)
+#include <dstl/runtime/simulator/backend.hpp>
 #else
-#include <dstl/runtime/cuda_backend.hpp>
+#include <dstl/runtime/cuda/backend.hpp>
 #endif

@@ -1,65 +1,70 @@
-// What the compiler and the chosen back end can do.
+// Which back end the program uses, and what this compiler can do with it.
 #pragma once
 
-#include <cstddef>
+#include <dstl/utility/integer.hpp>
 
-#ifdef __CUDACC__
-/// Marks a function or lambda as callable from both host and device code.
-#define DSTL_FN __host__ __device__
-#else
-#define DSTL_FN
+#if defined(DSTL_BACKEND_SIMULATOR) && (defined(DSTL_BACKEND_HOST) || defined(__CUDACC__))
+#error "dstl: the simulator is a back end of its own, for an ordinary C++ compiler"
 #endif
-
-// Precedes a DSTL_FN function whose template arguments decide the side that it runs on. It turns
-// nvcc's check off for that function alone, so such a function must not call a user's functor.
-#ifdef __NVCC__
-#define DSTL_EITHER_SIDE _Pragma("nv_exec_check_disable")
-#else
-#define DSTL_EITHER_SIDE
+#if !defined(DSTL_BACKEND_HOST) && !defined(DSTL_BACKEND_SIMULATOR) && !defined(DSTL_BACKEND_CUDA)
+#define DSTL_BACKEND_CUDA
 #endif
 
 // Code that differs with the power to launch kernels lives in an inline namespace of this name, so
 // that the linker never takes g++'s copy of a function for nvcc's.
-#if defined(__CUDACC__) && !defined(DSTL_BACKEND_HOST)
+#if (defined(DSTL_BACKEND_CUDA) && defined(__CUDACC__)) || defined(DSTL_BACKEND_SIMULATOR)
 #define DSTL_HAS_KERNELS
 #define DSTL_PER_COMPILER with_kernels
 #else
 #define DSTL_PER_COMPILER without_kernels
 #endif
 
-// Declares an empty object that both host and device code can name.
+// In a DSTL_FN function, this pair gives each side its own statements.
 #ifdef __CUDA_ARCH__
-#define DSTL_CONSTANT [[maybe_unused]] __device__ constexpr
+#define DSTL_IF_IN_KERNEL(...) __VA_ARGS__
+#define DSTL_ELSE_ON_HOST(...)
+#elif defined(DSTL_BACKEND_SIMULATOR)
+#define DSTL_IF_IN_KERNEL(...)                   \
+  if (::dstl::detail::simulator::is_in_kernel) { \
+    __VA_ARGS__                                  \
+  }
+// NOLINTBEGIN(readability-else-after-return)
+#define DSTL_ELSE_ON_HOST(...) \
+  else {                       \
+    __VA_ARGS__                \
+  }
+// NOLINTEND(readability-else-after-return)
 #else
-#define DSTL_CONSTANT inline constexpr
+#define DSTL_IF_IN_KERNEL(...)
+#define DSTL_ELSE_ON_HOST(...) __VA_ARGS__
 #endif
 
 namespace dstl {
 
-/// True where "device" memory is ordinary RAM and algorithms run on the CPU.
+/// True where there are no kernels: "device" memory is RAM, and algorithms are plain loops.
 #ifdef DSTL_BACKEND_HOST
 inline constexpr bool is_host_backend = true;
 #else
 inline constexpr bool is_host_backend = false;
 #endif
 
+/// True where kernels run on the CPU, in the simulator.
+#ifdef DSTL_BACKEND_SIMULATOR
+inline constexpr bool is_simulator = true;
+
+namespace detail::simulator {
+inline thread_local bool is_in_kernel = false;
+}
+#else
+inline constexpr bool is_simulator = false;
+#endif
+
 namespace detail {
-
-/// A position, count or byte offset.
-using index = std::ptrdiff_t;
-
-inline constexpr index largest_index = __PTRDIFF_MAX__;
-
-DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
-DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }
-DSTL_FN constexpr index divide_up(index a, index b) { return a / b + (a % b > 0 ? 1 : 0); }
-
-/// As `std::declval`, which clang does not let device code name.
-template <class T>
-DSTL_FN T&& declval() noexcept;
-
-template <class T>
-inline constexpr index size_of = static_cast<index>(sizeof(T));
-
+#ifdef DSTL_CHECKED
+inline constexpr bool checks_team_size = true;
+#else
+inline constexpr bool checks_team_size = is_simulator;
+#endif
 }  // namespace detail
+
 }  // namespace dstl

@@ -2,53 +2,50 @@
 
 #include <string>
 
-#include <dstl/runtime/backend.hpp>
-#include <dstl/runtime/per_context.hpp>
+#include <dstl/runtime/error.hpp>
+
+#ifdef DSTL_BACKEND_CUDA
+#include <dstl/runtime/cuda/device_scope.hpp>
+#endif
 
 namespace dstl {
 
-/// Makes a GPU the calling thread's current one, until the end of the scope.
+/// Makes a GPU the calling thread's current one, until the end of the scope, and touches no other.
 /// The host back end has one device, named "host".
 class device {
  public:
   device() : device(current()) {}
   /// Throws `std::out_of_range` if there is no such device.
-  explicit device(int id) : id_(id), previous_(current()) {
-    detail::require_index(id, count());
-    detail::select_device(id);
-  }
+  explicit device(int id) : id_(checked(id)) {}
   device(const device&) = delete;
   device& operator=(const device&) = delete;
+  ~device() {}  // NOLINT(modernize-use-equals-default): else compilers call a `device` unused.
 
+  /// The GPU's number.
   [[nodiscard]] int id() const noexcept { return id_; }
+  /// The number of the calling thread's current GPU.
   static int current() { return detail::current_device(); }
 
-#ifdef DSTL_BACKEND_HOST
-  ~device() { detail::select_device(previous_); }
-
-  static int count() noexcept { return 1; }
-  [[nodiscard]] std::string name() const { return "host"; }
-#else
-  ~device() { detail::ignore(cudaSetDevice(previous_)); }
-
   /// The number of usable GPUs: 0 where there is no driver.
-  static int count() noexcept {
-    int devices = 0;
-    const cudaError_t code = cudaGetDeviceCount(&devices);
-    detail::ignore(code);
-    return code == cudaSuccess ? devices : 0;
-  }
-  [[nodiscard]] cudaDeviceProp properties() const {
-    cudaDeviceProp result{};
-    check(cudaGetDeviceProperties(&result, id_), "reading device properties");
-    return result;
-  }
-  [[nodiscard]] std::string name() const { return properties().name; }
+  static int count() noexcept { return detail::device_count(); }
+  /// The card's model.
+  [[nodiscard]] std::string name() const { return detail::device_name(id_); }
+#ifdef DSTL_BACKEND_CUDA
+  /// What `cudaGetDeviceProperties` gives. Only the CUDA back end has it.
+  [[nodiscard]] cudaDeviceProp properties() const { return detail::device_properties(id_); }
 #endif
 
  private:
+  static int checked(int id) {
+    current();  // With no usable GPU, this throws the error that says why.
+    detail::require_index(id, count());
+    return id;
+  }
+
   int id_;
-  int previous_;
+#ifdef DSTL_BACKEND_CUDA
+  detail::device_scope scope_{id_};
+#endif
 };
 
 }  // namespace dstl

@@ -1,81 +1,14 @@
-// The exceptions that dstl throws, and their counterparts inside kernels.
+// Checks that throw on the host, and stop the kernel in device code.
 #pragma once
 
-#include <cstdio>
-#include <new>
-#include <stdexcept>
-#include <string>
+#include <dstl/runtime/backend.hpp>
 
-#include <dstl/runtime/config.hpp>
-
-#ifndef DSTL_BACKEND_HOST
-#include <cuda_runtime.h>
+#ifdef __CUDACC__
+/// Never defined. A kernel that reaches it fails to link, and the error gives the cause.
+extern "C" __device__ void dstl_this_executor_or_container_is_for_host_code_not_for_kernels();
 #endif
 
-namespace dstl {
-
-#ifdef DSTL_BACKEND_HOST
-using error_code = int;
-#else
-using error_code = cudaError_t;
-#endif
-
-/// A failed CUDA call. `what()` gives the operation, the cause and the line of the check.
-class cuda_error : public std::runtime_error {
- public:
-  cuda_error(error_code code, const std::string& message)
-      : std::runtime_error(message), code_(code) {}
-
-  [[nodiscard]] error_code code() const noexcept { return code_; }
-  /// The name that ecuda gives `code()`.
-  [[nodiscard]] error_code get_error_code() const noexcept { return code_; }
-
- private:
-  error_code code_;
-};
-
-/// The `std::bad_alloc` that dstl throws. It states the size of the request.
-class out_of_memory : public std::bad_alloc {
- public:
-  /// The count and size are apart because their product may overflow.
-  out_of_memory(const char* memory, std::size_t count, std::size_t element_size = 1) noexcept {
-    std::snprintf(message_, sizeof message_, "dstl: out of %s memory: %.0Lf bytes requested",
-                  memory, static_cast<long double>(count) * static_cast<long double>(element_size));
-  }
-
-  [[nodiscard]] const char* what() const noexcept override { return message_; }
-
- private:
-  char message_[112]{};
-};
-
-#ifndef DSTL_BACKEND_HOST
-namespace detail {
-
-[[noreturn, gnu::cold]] inline void throw_cuda_error(cudaError_t code, const char* operation,
-                                                     const char* file, int line) {
-  cudaGetLastError();  // It is reported here, so the next call must not see it.
-  const bool has_no_gpu = code == cudaErrorNoDevice || code == cudaErrorInsufficientDriver ||
-                          code == cudaErrorStubLibrary || code == cudaErrorSystemDriverMismatch;
-  char message[2048];
-  std::snprintf(
-      message, sizeof message, "dstl: %s failed at %s:%d: %s (%s)%s", operation, file, line,
-      cudaGetErrorString(code), cudaGetErrorName(code),
-      has_no_gpu ? ". There is no usable GPU; build with -DDSTL_BACKEND_HOST for the host back end"
-                 : "");
-  throw cuda_error(code, message);
-}
-
-}  // namespace detail
-
-/// Throws `cuda_error` unless `code` is `cudaSuccess`.
-inline void check(cudaError_t code, const char* operation = "a CUDA call",
-                  const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  if (code != cudaSuccess) detail::throw_cuda_error(code, operation, file, line);
-}
-#endif
-
-namespace detail {
+namespace dstl::detail {
 
 /// Throws `Exception` on the host; in a kernel, prints the message and stops the kernel.
 /// `format` takes up to three `%lld`.
@@ -90,6 +23,9 @@ template <class Exception>
 #else
   char message[256];
   std::snprintf(message, sizeof message, format, first, second, third);
+#ifdef DSTL_BACKEND_SIMULATOR
+  if (simulator::is_in_kernel) simulator::scheduler::current().trap(message);
+#endif
   throw Exception(message);
 #endif
 }
@@ -114,14 +50,32 @@ DSTL_FN inline void require_length(index available, index needed) {
   }
 }
 
-/// Guards the elements of a view, which in a CUDA build exist only for device code.
+/// For a call that writes positions up to `largest` as `T`s.
+template <class T>
+DSTL_FN void require_holds([[maybe_unused]] index largest) {
+  if constexpr (std::is_integral_v<T>) {
+    if (static_cast<index>(static_cast<T>(largest)) != largest)
+      fail<std::length_error>("dstl: position %lld does not fit an integer of %lld bytes", largest,
+                              size_of<T>);
+  }
+}
+
+/// Guards the elements of a view, which exist only for device code. The host back end has none.
 DSTL_FN inline void require_device_code() {
-#if !defined(__CUDA_ARCH__) && !defined(DSTL_BACKEND_HOST)
-  fail<std::logic_error>(
-      "dstl: a view's elements can be used only inside a kernel; on the host, use the container "
-      "or a slice");
+  DSTL_IF_IN_KERNEL()
+  DSTL_ELSE_ON_HOST(if (!is_host_backend) fail<std::logic_error>(
+                        "dstl: a view's elements can be used only inside a kernel; on the host, "
+                        "use the container or a slice");)
+}
+
+/// Guards the host's part of a `DSTL_EITHER_SIDE` function, which a kernel would skip in silence.
+DSTL_FN inline void require_host_code() {
+#ifdef __CUDA_ARCH__
+  dstl_this_executor_or_container_is_for_host_code_not_for_kernels();
+#else
+  DSTL_IF_IN_KERNEL(
+      fail<std::logic_error>("dstl: this executor or container is for host code, not for kernels");)
 #endif
 }
 
-}  // namespace detail
-}  // namespace dstl
+}  // namespace dstl::detail

@@ -7,6 +7,8 @@
 namespace dstl {
 
 /// Owns a queue of device work. Pass `dstl::on(s)` to an algorithm, or `s` to CUDA.
+///
+/// @snippet doc/types.cu streams
 class stream {
  public:
   /// Calls made without a stream, `v[i]` among them, wait for this stream's earlier work.
@@ -26,6 +28,7 @@ class stream {
   [[nodiscard]] stream_handle get() const noexcept { return handle_; }
   operator stream_handle() const noexcept { return handle_; }
 
+  /// Waits for all work queued so far.
   void synchronize() const { detail::wait(handle_); }
   /// Whether all work queued so far is finished.
   [[nodiscard]] bool query() const { return detail::is_idle(handle_); }

@@ -1,57 +1,42 @@
-// A mutex and a thread. The standard's headers for them would add a quarter to the time that nvcc
-// takes over a small program.
+// `mutex`, `lock`, `helper_thread` and `core_count`, and a list that threads share.
 #pragma once
 
-#include <pthread.h>
+#include <utility>
+
+#include <dstl/runtime/config.hpp>
+
+#if defined(DSTL_BACKEND_CUDA) && defined(__linux__)
+#include <dstl/runtime/cuda/linux_threads.hpp>
+#else
+#include <dstl/runtime/standard_threads.hpp>
+#endif
 
 namespace dstl::detail {
 
-class mutex {
+inline constexpr int most_helpers = 15;
+
+/// The threads worth starting beside the caller's, for work that the cores can share.
+inline int helper_count() {
+  return static_cast<int>(smaller(larger(core_count() - 1, 0), most_helpers));
+}
+
+/// Idle objects with a member `next`, for any thread to take.
+template <class T>
+class free_list {
  public:
-  mutex() = default;
-  mutex(const mutex&) = delete;
-  mutex& operator=(const mutex&) = delete;
-
- private:
-  friend class lock;
-  pthread_mutex_t handle_ = PTHREAD_MUTEX_INITIALIZER;
-};
-
-class lock {
- public:
-  explicit lock(mutex& held) : handle_(&held.handle_) { pthread_mutex_lock(handle_); }
-  lock(const lock&) = delete;
-  lock& operator=(const lock&) = delete;
-  ~lock() { pthread_mutex_unlock(handle_); }
-
- private:
-  pthread_mutex_t* handle_;
-};
-
-/// Runs a function on a new thread if one can be had, and waits for it at the end of the scope.
-class helper_thread {
- public:
-  helper_thread() = default;
-  helper_thread(const helper_thread&) = delete;
-  helper_thread& operator=(const helper_thread&) = delete;
-  ~helper_thread() {
-    if (is_running_) pthread_join(handle_, nullptr);
+  /// Null if there is none.
+  T* take() {
+    const lock held(mutex_);
+    return first_ == nullptr ? nullptr : std::exchange(first_, first_->next);
   }
-
-  template <class Work>
-  void start(Work& work) {
-    is_running_ = pthread_create(&handle_, nullptr, run<Work>, &work) == 0;
+  void give_back(T* idle) noexcept {
+    const lock held(mutex_);
+    idle->next = std::exchange(first_, idle);
   }
 
  private:
-  template <class Work>
-  static void* run(void* work) noexcept {
-    (*static_cast<Work*>(work))();
-    return nullptr;
-  }
-
-  pthread_t handle_{};
-  bool is_running_ = false;
+  mutex mutex_;
+  T* first_ = nullptr;
 };
 
 }  // namespace dstl::detail

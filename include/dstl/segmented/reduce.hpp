@@ -3,23 +3,25 @@
 
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/reduce.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/segmented_fold.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/segmented_reduce.hpp>
 
 namespace dstl {
 namespace detail {
 
-template <class Out, class T, class Op, class F>
+template <class Out, class T, class Reduction>
 struct reduce_each {
   Out out;
-  reduction<T, Op, F> folder;
+  Reduction reduction;
 
   template <class In>
-  DSTL_FN reduction<T, Op, F> folder_for(const In& /*first*/) const {
-    return folder;
+  DSTL_FN Reduction reduction_for(const In& /*first*/) const {
+    return reduction;
   }
-  DSTL_FN void deliver(index s, const maybe<T>& total) const { assign(out[s], total.held.value); }
-  DSTL_FN void deliver_empty(index s) const { assign(out[s], folder.initial); }
+  DSTL_FN void deliver(index s, const state_of<Reduction>& total) const {
+    assign(out[s], static_cast<T>(total.held.value));
+  }
+  DSTL_FN void deliver_empty(index s) const { assign(out[s], static_cast<T>(reduction.initial)); }
 };
 
 struct segmented_transform_reduce_definition
@@ -29,9 +31,11 @@ struct segmented_transform_reduce_definition
   template <class T, class Op, class F>
   DSTL_FN static auto run(auto executor, auto& segments, auto& out, const T& initial, Op op, F f) {
     const index count = segments.size();
-    fold_segments(
+    auto each =
+        detail::reduction_of<segment_iterator_of<decltype(segments_of(segments))>>(initial, op, f);
+    reduce_segments(
         executor, count, segments_of(segments),
-        reduce_each<decltype(out.open(count)), T, Op, F>{out.open(count), {initial, op, f}});
+        reduce_each<decltype(out.open(count)), T, decltype(each)>{out.open(count), each});
     return out.close(count);
   }
 };
@@ -59,7 +63,7 @@ struct find_each_least {
   Less less;
 
   template <class In>
-  DSTL_FN least_finder<In, Less> folder_for(const In& first) const {
+  DSTL_FN least_finder<In, Less> reduction_for(const In& first) const {
     return {first, less};
   }
   template <class Candidate>
@@ -73,7 +77,7 @@ struct segmented_min_element_definition
     : extension<signature<takes::input, takes::output, takes::ordering>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto less) {
     const index count = segments.size();
-    fold_segments(
+    reduce_segments(
         executor, count, segments_of(segments),
         find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
     return out.close(count);
@@ -92,19 +96,42 @@ struct segmented_max_element_definition
 
 namespace segmented {
 
-/// `reduce(segments, out[, initial[, op]])`. `initial` defaults to zero of the output's type, and
-/// `op` must be associative and commutative.
+/// `reduce([executor,] segments, out[, initial[, op]]) -> output iterator`
 ///
-///     dstl::segmented::reduce(m.columns(), sums);
+/// Writes a total for each segment. `initial` defaults to zero of the output's type, and `op` must
+/// be associative and commutative. One pass and small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_reduce_definition> reduce{};
-/// `transform_reduce(segments, out, initial, op, f)`
+
+/// `transform_reduce([executor,] segments, out, initial, op, f) -> output iterator`
+///
+/// Writes the total of `f` of each segment's elements. One pass and small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_transform_reduce_definition> transform_reduce{};
-/// `count_if(segments, out, predicate)`
+
+/// `count_if([executor,] segments, out, predicate) -> output iterator`
+///
+/// Writes the number of matches in each segment. One pass and small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_count_if_definition> count_if{};
-/// `min_element(segments, out[, less])` writes the position, within each segment, of its first
-/// least element: 0 for an empty one.
+
+/// `min_element([executor,] segments, out[, less]) -> output iterator`
+///
+/// Writes the position, within each segment, of its first least element: 0 for an empty one. One
+/// pass and small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_min_element_definition> min_element{};
-/// `max_element(segments, out[, less])`
+
+/// `max_element([executor,] segments, out[, less]) -> output iterator`
+///
+/// Writes the position, within each segment, of its first greatest element: 0 for an empty one. One
+/// pass and small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_max_element_definition> max_element{};
 
 }  // namespace segmented

@@ -2,119 +2,113 @@
 // in which each total takes the position that its element has in the input. It may be the input.
 #pragma once
 
+#include <limits>
+
 #include <dstl/algorithm/scan.hpp>
-#include <dstl/execution/dispatch.hpp>
-#include <dstl/execution/fold.hpp>
-#include <dstl/execution/segmented_scan.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/segmented_scan.hpp>
+#include <dstl/segmented/places.hpp>
 
 namespace dstl {
 namespace detail {
 
-template <class Segments>
-struct into_segments {
-  Segments segments;
-
-  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const {
-    return segment_at(segments, s).first[i];
-  }
-  [[nodiscard]] bool is_flat() const { return segments.is_one_array(); }
-  [[nodiscard]] auto flat() const {
-    if constexpr (regular_segments<Segments>) {
-      return segments.starts().address();
-    } else {
-      return discard_iterator{};
-    }
-  }
-};
-
-/// The places of lanes in a dense tensor of their shape.
+/// The type that a range, or each range of a range of ranges, holds.
 template <class Out>
-struct into_tensor {
-  Out out;
-  index first_lane;
-  index length;
-  divisor step;
+struct written_type : std::type_identity<element_of<Out>> {};
+template <class Out>
+  requires regular_segments<decltype(detail::declval<Out&>().begin())> ||
+           ragged_segments<decltype(detail::declval<Out&>().begin())>
+struct written_type<Out> : std::type_identity<segment_element_of<Out>> {};
 
-  [[nodiscard]] DSTL_FN index position(index s, index i) const {
-    const division place = step.divide(first_lane + s);
-    return (place.quotient * length + i) * step.value() + place.remainder;
-  }
-  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const { return out[position(s, i)]; }
-  [[nodiscard]] bool is_flat() const { return step.value() == 1; }
-  [[nodiscard]] Out flat() const { return out + position(0, 0); }
-};
+/// Numbers add up in the output's type where that holds every element.
+template <class Element, class Out>
+struct total_for : std::type_identity<Element> {};
+template <class Element, class Out>
+  requires std::is_arithmetic_v<Element> && std::is_arithmetic_v<Out> &&
+           (std::is_floating_point_v<Out> || std::is_integral_v<Element>) &&
+           (std::numeric_limits<Out>::digits > std::numeric_limits<Element>::digits)
+struct total_for<Element, Out> : std::type_identity<Out> {};
 
-template <class Out, class Offsets>
-struct into_values {
-  Out out;
-  Offsets offsets;
-
-  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const {
-    return out[static_cast<index>(offsets[s]) + i];
-  }
-};
-
-template <class A, class B>
-struct lengths_differ {
-  A a;
-  B b;
-
-  DSTL_FN bool operator()(index s) const { return segment_at(a, s).size != segment_at(b, s).size; }
-};
-
-DSTL_EITHER_SIDE
-template <class A, class B>
-DSTL_FN void require_same_lengths([[maybe_unused]] auto executor, index count, const A& a,
-                                  const B& b) {
-  static_assert(regular_segments<A> == regular_segments<B>,
-                "dstl: the input and output must both be lanes, or both dstl::segments");
-  if constexpr (regular_segments<A>) {
-    if (a.length() != b.length())
-      fail<std::invalid_argument>("dstl: lanes of %lld and %lld elements do not match", a.length(),
-                                  b.length());
-  } else {
-    if constexpr (requires { a.offsets() == b.offsets(); }) {
-      if (a.offsets() == b.offsets()) return;
-    }
-    const index s = find_first(executor, count, lengths_differ<A, B>{a, b}, positions());
-    if (s < count)
-      fail<std::invalid_argument>(
-          "dstl: segment %lld has different lengths in the input and the output", s);
-  }
-}
-
-DSTL_EITHER_SIDE
-template <class Segments, class Out>
-DSTL_FN auto places_in([[maybe_unused]] auto executor, index count, const Segments& segments,
-                       Out& out) {
+/// Whether a total could land on an element that is still to be read.
+template <class Executor, class Segments, class Out>
+bool is_overwritten(Executor executor, index count, const Segments& segments, Out& out) {
   using iterator = decltype(out.begin());
-  if constexpr (regular_segments<iterator> || ragged_segments<iterator>) {
-    require_same_lengths(executor, count, segments, out.open(count));
-    return into_segments<iterator>{out.begin()};
-  } else if constexpr (regular_segments<Segments>) {
-    into_tensor<iterator> places{
-        {}, segments.starts().position(), segments.length(), divisor(segments.dense_step())};
-    places.out = out.open(
-        count == 0 || places.length == 0 ? 0 : places.position(count - 1, places.length - 1) + 1);
-    return places;
+  if constexpr (regular_segments<iterator>) {
+    return overlap_in(executor, segments, count, out.begin(), count) == overlap::other;
+  } else if constexpr (ragged_segments<iterator>) {
+    const auto to = detail::unwrap(out.begin().values());
+    const overlap found = overlap_in(executor, detail::unwrap(segments.values()),
+                                     segments.value_count(), to, out.begin().value_count());
+    return found == overlap::other ||
+           (found == overlap::in_step && overlap_in(executor, segments.offsets(), 1,
+                                                    out.begin().offsets(), 1) != overlap::in_step);
+  } else if constexpr (ragged_segments<Segments>) {
+    const index n = segments.value_count();
+    return overlap_in(executor, detail::unwrap(segments.values()), n, out.begin(), n) ==
+           overlap::other;
   } else {
-    return into_values<iterator, std::remove_cvref_t<decltype(segments.offsets())>>{
-        out.open(segments.value_count()), segments.offsets()};
+    if constexpr (std::is_pointer_v<iterator>) {  // A dense tensor, scanned onto itself.
+      if (sizeof *out.begin() == sizeof *segments.starts().origin() &&
+          segments.is_dense_at(out.begin()))
+        return false;
+    }
+    const index n =
+        (segments.starts().position() + count + segments.dense_step()) * segments.length();
+    return overlap_in(executor, segments, count, out.begin(), smaller(n, out.size())) !=
+           overlap::none;
   }
 }
 
-DSTL_BODY void scan_each(auto executor, auto& segments, auto& out, auto op, auto start) {
-  const index count = segments.size();
-  scan_segments(executor, count, segments_of(segments),
-                places_in(executor, count, segments_of(segments), out), op, start);
+/// Scans the same segments in a copy of their memory.
+template <class Executor, class Segments>
+void scan_copy(Executor executor, index count, const Segments& segments, const auto&... rest) {
+  if constexpr (regular_segments<Segments>) {
+    using element = value_of<segment_iterator_of<Segments>>;
+    for_each_footprint(segments, count, [&](const footprint& all) {
+      const auto* first =
+          reinterpret_cast<const element*>(all.begin);  // NOLINT(performance-no-int-to-ptr)
+      const auto copy = scratch<element>(
+          executor, divide_up(static_cast<index>(all.end - all.begin), size_of<element>));
+      using bytes = pointer_in<char, Executor::memory_space>;
+      transfer(bytes(reinterpret_cast<char*>(const_cast<element*>(first))),
+               static_cast<index>(all.end - all.begin), bytes(reinterpret_cast<char*>(copy.data())),
+               {executor.stream, false});
+      scan_segments(executor, count,
+                    segments.moved_by(static_cast<index>(
+                        reinterpret_cast<std::uintptr_t>(copy.data()) - all.begin)),
+                    rest...);
+    });
+  } else {
+    const auto copy =
+        detail::scratch_copy(executor, segments.value_count(), detail::unwrap(segments.values()));
+    scan_segments(executor, count, segments.with_values(copy.data()), rest...);
+  }
+}
+
+DSTL_EITHER_SIDE
+template <class Executor, class In, class Out>
+DSTL_FN void scan_each(Executor executor, In& in, Out& out, auto op, auto start) {
+  const index count = in.size();
+  const auto segments = segments_of(in);
+  const auto places = places_in(executor, count, segments, out);
+  const auto plan =
+      scan_plan<segment_element_of<In>, typename written_type<Out>::type>(executor, op, start);
+  if constexpr (allocating<Executor> && Out::longest_part == largest_index) {
+    if (count > 0 && is_overwritten(executor, count, segments, out))
+      return scan_copy(executor, count, segments, places, plan.first, plan.second);
+  }
+  scan_segments(executor, count, segments, places, plan.first, plan.second);
 }
 
 struct segmented_inclusive_scan_definition
     : extension<signature<takes::input, takes::visited_along, takes::sum, takes::initial>> {
   DSTL_BODY static void run(auto executor, auto& segments, auto& out, auto op,
                             const auto& initial) {
-    scan_each(executor, segments, out, op,
-              inclusive_from<segment_element_of<decltype(segments)>>(initial));
+    scan_each(
+        executor, segments, out, op,
+        inclusive_from<typename total_for<
+            segment_element_of<decltype(segments)>,
+            typename written_type<std::remove_reference_t<decltype(out)>>::type>::type>(initial));
   }
 };
 
@@ -130,12 +124,20 @@ struct segmented_exclusive_scan_definition
 
 namespace segmented {
 
-/// `inclusive_scan(segments, out[, op[, initial]])`. `op` must be associative, and need not
-/// commute.
+/// `inclusive_scan([executor,] segments, out[, op[, initial]])`
 ///
-///     dstl::segmented::inclusive_scan(m.rows(), m.rows());
+/// Writes running totals that start again in each segment. `out` is segments of the same lengths,
+/// or a plain range in the input's order, and may be the input. `op` must be associative, and need
+/// not commute. It takes small scratch.
+///
+/// @snippet doc/algorithms.cu segmented_scan
 DSTL_CONSTANT detail::algorithm<detail::segmented_inclusive_scan_definition> inclusive_scan{};
-/// `exclusive_scan(segments, out, initial[, op])`
+
+/// `exclusive_scan([executor,] segments, out, initial[, op])`
+///
+/// As `segmented::inclusive_scan`, of `initial` and the elements before each.
+///
+/// @snippet doc/algorithms.cu segmented_scan
 DSTL_CONSTANT detail::algorithm<detail::segmented_exclusive_scan_definition> exclusive_scan{};
 
 }  // namespace segmented

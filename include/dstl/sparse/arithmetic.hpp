@@ -1,19 +1,14 @@
 // Element-wise arithmetic on dense and sparse matrices, on the host or the device as they are.
 #pragma once
 
-#include <dstl/execution/merge_entries.hpp>
-#include <dstl/sparse/sparse_matrix.hpp>
+#include <dstl/primitive/merge_entries.hpp>
+#include <dstl/sparse/placement.hpp>
 
 namespace dstl {
 namespace detail {
 
 template <class M>
 concept any_matrix = shaped<M> || sparse<M>;
-
-template <class M>
-inline constexpr bool is_on_device = is_device_iterator_v<iterator_of<M>>;
-template <sparse M>
-inline constexpr bool is_on_device<M> = is_device_allocator_v<typename M::allocator_type>;
 
 /// For temporaries in the memory of `M`.
 template <class M, class T = typename M::value_type>
@@ -59,8 +54,8 @@ template <class In, class Out>
 bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
   const bool coincide = keeps_shape && static_cast<const void*>(in.data()) == out.data() &&
                         in.strides() == out.strides();
-  return !coincide && footprint_of(unwrap(in.begin()), std::ssize(in))
-                          .overlaps(footprint_of(unwrap(out.begin()), std::ssize(out)));
+  return !coincide && overlap_of(detail::unwrap(in.begin()), std::ssize(in),
+                                 detail::unwrap(out.begin()), std::ssize(out)) != overlap::none;
 }
 
 /// Gives a container the shape, and requires it of a slice.
@@ -77,18 +72,20 @@ void take_shape(C& c, const per_axis<Rank>& extents) {
   }
 }
 
-template <class A, class B, class C, class Op>
-void combine_dense(const A& a, const B& b, C& c, const Op& op) {
+template <class Where, class A, class B, class C, class Op>
+void combine_dense(Where where, const A& a, const B& b, C& c, const Op& op) {
   const bool keeps_shape = c.extents() == a.extents();
   if (is_entangled(a, c, keeps_shape) || is_entangled(b, c, keeps_shape)) {
+    const auto now = detail::unqueued(where);
     vector<typename C::value_type, temporary_allocator<C>> result(a.size(), no_init);
     const auto extents = a.extents();
-    dstl::transform(a, b, result, op);
+    dstl::transform(now, a, b, result, op);
     take_shape(c, extents);
     dstl::copy(result, c);
   } else {
+    if (!keeps_shape) detail::unqueued(where);
     take_shape(c, a.extents());
-    dstl::transform(a, b, c, op);
+    dstl::transform(where, a, b, c, op);
   }
 }
 
@@ -113,7 +110,7 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
   };
   const auto merge_into = [&](auto& entries) {
     resize(entries, most);
-    const index n = merge_entries(
+    const index n = detail::merge_entries(
         executor_for<typename C::allocator_type, device_executor>(), is_csr ? a.extents()[0] : 1,
         static_cast<index>(most), rows_of<C::format>(sparse_access::entries(a)),
         rows_of<C::format>(sparse_access::entries(b)), rows_of<C::format>(entries),
@@ -128,7 +125,17 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
   if (a.number_rows() == 0) {
     c = C(0, a.number_columns());
   } else if (target != &a && target != &b && has_room(result, most) && !may_overflow) {
-    merge_into(result);
+    // Within its capacity an array keeps its elements, and the merge allocates before it writes.
+    const std::size_t rows = result.rows.size();
+    const std::size_t entries = result.values.size();
+    try {
+      merge_into(result);
+    } catch (...) {
+      result.rows.resize(rows, no_init);
+      result.columns.resize(entries, no_init);
+      result.values.resize(entries, no_init);
+      throw;
+    }
   } else {
     entry_arrays<value, index_type, temporary_allocator<C>> merged;
     merge_into(merged);
@@ -165,32 +172,64 @@ decltype(auto) as_dense(const M& m) {
   }
 }
 
-template <class A, class B, class C, class Op, class... Tag>
-void combine(const A& a, const B& b, C& c, const Op& op, Tag... tag) {
-  constexpr bool together =
-      is_on_device<A> == is_on_device<C> && is_on_device<B> == is_on_device<C>;
-  static_assert(
-      together,
-      "dstl: these matrices are in different memories; convert one by construction, as in "
-      "dstl::csr_matrix<T>(host_csr) or dstl::host_matrix<T>(m)");
-  if constexpr (together) {
-    require_same_shape(a.extents(), b.extents());
-    if constexpr (sparse<A> && sparse<B> && sparse<C>) {
-      using index_type = typename C::index_type;
-      combine_sparse(in_format<C::format, index_type>(a), in_format<C::format, index_type>(b), c,
-                     op, sizeof...(Tag) > 0);
-    } else if constexpr (sparse<A> && sparse<B>) {
-      coo_matrix<typename C::value_type, index, temporary_allocator<C>> result;
-      combine(a, b, result, op);
-      const auto filled = as_dense(result);
-      take_shape(c, filled.extents());
-      dstl::copy(filled, c);
-    } else if constexpr (sparse<C>) {
-      matrix<typename C::value_type, temporary_allocator<C>> result;
-      combine(a, b, result, op);
-      c = C(result, tag...);
+/// At least one of the three is sparse.
+template <class Where, class A, class B, class C, class Op, class... Tag>
+void combine_mixed(Where where, const A& a, const B& b, C& c, const Op& op, Tag... tag) {
+  begin_sparse_call(where);
+  if constexpr (works_on_copies<Where, C>) {
+    on_host<C> result;
+    combine_mixed(automatic_t{}, on_host<A>(a), on_host<B>(b), result, op, tag...);
+    if constexpr (sparse<C>) {
+      c = C(result);
     } else {
-      combine_dense(as_dense(a), as_dense(b), c, op);
+      take_shape(c, result.extents());
+      dstl::copy(result, c);
+    }
+  } else if constexpr (sparse<A> && sparse<B> && sparse<C>) {
+    using index_type = typename C::index_type;
+    combine_sparse(in_format<C::format, index_type>(a), in_format<C::format, index_type>(b), c, op,
+                   sizeof...(Tag) > 0);
+  } else if constexpr (sparse<A> && sparse<B>) {
+    coo_matrix<typename C::value_type, index, temporary_allocator<C>> result;
+    combine_mixed(automatic_t{}, a, b, result, op);
+    const auto filled = as_dense(result);
+    take_shape(c, filled.extents());
+    dstl::copy(filled, c);
+  } else if constexpr (sparse<C>) {
+    matrix<typename C::value_type, temporary_allocator<C>> result;
+    combine_dense(automatic_t{}, as_dense(a), as_dense(b), result, op);
+    c = C(result, tag...);
+  } else {
+    combine_dense(automatic_t{}, as_dense(a), as_dense(b), c, op);
+  }
+}
+
+/// The host back end runs views as host code, where they may overlap in any way.
+template <class Where, class... Matrices>
+concept combines_in_kernel =
+    (!sparse<Matrices> && ...) &&
+    (is_host_backend ? names_team<Where> : is_kernel_call<Where, Matrices...>);
+
+DSTL_EITHER_SIDE
+template <class Where, class A, class B, class C, class Op, class... Tag>
+DSTL_FN void combine(Where where, const A& a, const B& b, C& c, const Op& op,
+                     [[maybe_unused]] Tag... tag) {
+  require_same_shape(a.extents(), b.extents());
+  if constexpr (combines_in_kernel<Where, const A, const B, C>) {
+    require_same_shape(a.extents(), c.extents());
+    dstl::transform(where, a, b, c, op);
+  } else {
+    constexpr bool together =
+        is_on_device<A> == is_on_device<C> && is_on_device<B> == is_on_device<C>;
+    static_assert(
+        together,
+        "dstl: these matrices are in different memories; convert one by construction, as in "
+        "dstl::csr_matrix<T>(host_csr) or dstl::host_matrix<T>(m)");
+    require_host_code();
+    if constexpr (together && (sparse<A> || sparse<B> || sparse<C>)) {
+      combine_mixed(where, a, b, c, op, tag...);
+    } else if constexpr (together) {
+      combine_dense(where, a, b, c, op);
     }
   }
 }
@@ -202,33 +241,70 @@ inline namespace DSTL_PER_COMPILER {
 
 /// `c = op(a, b)` at each position, for any mix of dense, COO and CSR in one memory. A missing
 /// entry is passed as zero, and where two sparse inputs both lack one, so does the result. `c` may
-/// be an input. A container takes the inputs' shape; a slice must have it.
+/// be an input. A container takes the inputs' shape; a slice or view must have it.
+///
+/// A kernel can call it on views. Under `dstl::on` it only queues if all three are dense, and `c`
+/// has the shape already and is an input or apart from both.
+///
+/// @snippet doc/types.cu arithmetic
+DSTL_EITHER_SIDE
+template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
+          class Op, std::same_as<keep_zeros_t>... Tag>
+DSTL_FN void transform_elementwise(Where where, A&& a, B&& b, C&& c, const Op& op, Tag... tag) {
+  detail::combine(where, a, b, c, detail::device_twin<Op>::of(op), tag...);
+  detail::keep_if_queued<A>(where, a);
+  detail::keep_if_queued<B>(where, b);
+}
 template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, class Op,
           std::same_as<keep_zeros_t>... Tag>
-void transform_elementwise(const A& a, const B& b, C&& c, const Op& op, Tag... tag) {
-  detail::combine(a, b, c, detail::device_twin<Op>::of(op), tag...);
+DSTL_FN void transform_elementwise(const A& a, const B& b, C&& c, const Op& op, Tag... tag) {
+  dstl::transform_elementwise(automatic_t{}, a, b, c, op, tag...);
 }
 
+/// `c = a + b`, as `transform_elementwise` does it.
+///
+/// @snippet doc/types.cu arithmetic
+template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
+          std::same_as<keep_zeros_t>... Tag>
+DSTL_FN void add(Where where, A&& a, B&& b, C&& c, Tag... tag) {
+  dstl::transform_elementwise(where, std::forward<A>(a), std::forward<B>(b), c, plus<>{}, tag...);
+}
 template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
           std::same_as<keep_zeros_t>... Tag>
-void add(const A& a, const B& b, C&& c, Tag... tag) {
-  detail::combine(a, b, c, plus<>{}, tag...);
+DSTL_FN void add(const A& a, const B& b, C&& c, Tag... tag) {
+  dstl::add(automatic_t{}, a, b, c, tag...);
 }
 
+/// `c = a - b`, as `transform_elementwise` does it.
+///
+/// @snippet doc/types.cu arithmetic
+template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
+          std::same_as<keep_zeros_t>... Tag>
+DSTL_FN void subtract(Where where, A&& a, B&& b, C&& c, Tag... tag) {
+  dstl::transform_elementwise(where, std::forward<A>(a), std::forward<B>(b), c, minus<>{}, tag...);
+}
 template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
           std::same_as<keep_zeros_t>... Tag>
-void subtract(const A& a, const B& b, C&& c, Tag... tag) {
-  detail::combine(a, b, c, minus<>{}, tag...);
+DSTL_FN void subtract(const A& a, const B& b, C&& c, Tag... tag) {
+  dstl::subtract(automatic_t{}, a, b, c, tag...);
 }
 
 /// Adds a scalar to each stored entry.
-template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar,
+DSTL_EITHER_SIDE
+template <executor Where, detail::any_matrix A,
+          std::convertible_to<typename std::remove_cvref_t<A>::value_type> Scalar,
           detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
-void add(const A& a, const Scalar& scalar, C&& c, Tag... tag) {
-  using element = typename A::value_type;
+DSTL_FN void add(Where where, A&& a, const Scalar& scalar, C&& c, Tag... tag) {
+  using element = typename std::remove_cvref_t<A>::value_type;
   using stored = std::conditional_t<std::is_arithmetic_v<element> && std::is_arithmetic_v<Scalar>,
                                     Scalar, element>;
-  detail::combine(a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
+  detail::combine(where, a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
+  detail::keep_if_queued<A>(where, a);
+}
+template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar,
+          detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
+DSTL_FN void add(const A& a, const Scalar& scalar, C&& c, Tag... tag) {
+  dstl::add(automatic_t{}, a, scalar, c, tag...);
 }
 
 }  // namespace DSTL_PER_COMPILER

@@ -11,6 +11,7 @@
 #include <dstl/container/tensor.hpp>
 #include <dstl/container/vector.hpp>
 #include <dstl/iterator/views.hpp>
+#include <dstl/sparse/sort_entries.hpp>
 
 namespace dstl::detail {
 
@@ -64,15 +65,17 @@ struct count_below {
   index n;
 
   DSTL_FN index operator()(index value) const {
-    return bisect(index{0}, n, [&](index i) { return sorted[i] < value + (Inclusive ? 1 : 0); });
+    return detail::bisect(index{0}, n,
+                          [&](index i) { return sorted[i] < value + (Inclusive ? 1 : 0); });
   }
 };
 
 template <class Executor, class Indices>
 Indices offsets_from_rows(Executor executor, index row_count, const Indices& rows) {
   Indices offsets(static_cast<std::size_t>(row_count) + 1, no_init);
-  map(executor, row_count + 1, offsets.data(),
-      count_below<false, typename Indices::value_type>{rows.data(), std::ssize(rows)}, positions());
+  detail::map(executor, row_count + 1, offsets.data(),
+              count_below<false, typename Indices::value_type>{rows.data(), std::ssize(rows)},
+              positions());
   finish_on(executor);
   return offsets;
 }
@@ -81,7 +84,8 @@ template <class Executor, class Indices>
 Indices rows_from_offsets(Executor executor, index entries, const Indices& offsets) {
   Indices rows(static_cast<std::size_t>(entries), no_init);
   if (entries == 0) return rows;
-  map(executor, entries, rows.data(),
+  detail::map(
+      executor, entries, rows.data(),
       count_below<true, typename Indices::value_type>{offsets.data() + 1, std::ssize(offsets) - 1},
       positions());
   finish_on(executor);
@@ -92,25 +96,18 @@ Indices rows_from_offsets(Executor executor, index entries, const Indices& offse
 template <class Executor, class T, class Index, class Allocator>
 void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries) {
   const index n = entries.size();
-  const zip_iterator keys(entries.rows.data(), entries.columns.data());
+  auto& [rows, columns, values] = entries;
+  const zip_iterator keys(rows.data(), columns.data());
   if (find_adjacent(executor, n, negated<less<>>{}, keys) == n) return;
-  constexpr by_key<numeric_order<true>> by_index{};
-  stable_sort_elements(executor, n,
-                       zip_iterator(entries.columns.data(),
-                                    zip_iterator(entries.rows.data(), entries.values.data())),
-                       by_index);
-  stable_sort_elements(executor, n,
-                       zip_iterator(entries.rows.data(),
-                                    zip_iterator(entries.columns.data(), entries.values.data())),
-                       by_index);
+  detail::sort_entries(executor, n, rows.data(), columns.data(), values.data());
 
   const auto distinct =
       static_cast<std::size_t>(count_kept(executor, n, keys, keep_run_starts<equal_to<>>{}));
   if (distinct == entries.values.size()) return;
   entry_arrays<T, Index, Allocator> summed{
       {distinct, no_init}, {distinct, no_init}, {distinct, no_init}};
-  dstl::reduce_by_key(views::zip(entries.rows, entries.columns), entries.values,
-                      views::zip(summed.rows, summed.columns), summed.values);
+  dstl::reduce_by_key(views::zip(rows, columns), values, views::zip(summed.rows, summed.columns),
+                      summed.values);
   entries = std::move(summed);
 }
 
@@ -145,7 +142,7 @@ struct write_entry {
 template <class T, class Index, class Allocator, class Executor, class Dense>
 entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dense& m,
                                                    bool keeps_zeros) {
-  auto elements = unwrap(m.begin());
+  auto elements = detail::unwrap(m.begin());
   const keep_nonzero<decltype(elements)> keep{elements, keeps_zeros};
   const auto n = static_cast<std::size_t>(count_kept(executor, std::ssize(m), positions(), keep));
   require_fits<Index>(n);
@@ -153,7 +150,7 @@ entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dens
   const write_entry<decltype(elements), T, Index> write{elements, divisor(m.extents()[1]),
                                                         entries.rows.data(), entries.columns.data(),
                                                         entries.values.data()};
-  compact(executor, std::ssize(m), positions(), sink_of<index>(write), keep);
+  detail::compact(executor, std::ssize(m), positions(), sink_of<index>(write), keep);
   return entries;
 }
 

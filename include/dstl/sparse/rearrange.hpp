@@ -1,7 +1,8 @@
 // What `dstl::transpose`, `dstl::permute` and `dstl::unpermute` do with a sparse matrix.
 #pragma once
 
-#include <dstl/sparse/sparse_matrix.hpp>
+#include <dstl/container/to_host.hpp>
+#include <dstl/sparse/placement.hpp>
 
 namespace dstl::detail {
 
@@ -9,6 +10,18 @@ template <class Device, sparse In, sparse Out>
 void transpose_entries(Device /*device*/, const In& in, Out& out) {
   out = Out(in.number_columns(), in.number_rows(), in.column_indices(),
             sparse_access::row_of_each_entry<Device>(in), in.values());
+}
+
+template <executor Where, class Device, sparse In, sparse Out>
+void transpose_entries(Where where, Device device, const In& in, Out& out) {
+  begin_sparse_call(where);
+  if constexpr (works_on_copies<Where, In, Out>) {
+    on_host<Out> result;
+    transpose_entries(device, on_host<In>(in), result);
+    out = Out(result);
+  } else {
+    transpose_entries(device, in, out);
+  }
 }
 
 /// Entry `(r, c)` moves to `(p[r], p[c])`, or from there if not `forward`.
@@ -24,6 +37,18 @@ void permute_entries(Device /*device*/, Matrix& m, const P& given, bool forward)
   dstl::gather(rows, p, rows, no_check);
   dstl::gather(columns, p, columns, no_check);
   m = Matrix(m.number_rows(), m.number_columns(), rows, columns, m.values());
+}
+
+template <executor Where, class Device, sparse Matrix, class P>
+void permute_entries(Where where, Device device, Matrix& m, const P& p, bool forward) {
+  begin_sparse_call(where);
+  if constexpr (works_on_copies<Where, Matrix>) {
+    on_host<Matrix> result(m);
+    permute_entries(device, result, dstl::to_host(p), forward);
+    m = Matrix(result);
+  } else {
+    permute_entries(device, m, p, forward);
+  }
 }
 
 }  // namespace dstl::detail

@@ -8,6 +8,7 @@
 
 namespace dstl {
 
+/// The type of `keep_zeros`.
 struct keep_zeros_t {
   explicit keep_zeros_t() = default;
 };
@@ -136,30 +137,39 @@ class sparse_matrix {
     const auto places =
         combined<index>(rows.data(), entries_.columns.data(), dense_position<Index>{extents_[1]});
     copy_apart(executor, entries_.size(), entries_.values.data(),
-               permutation_iterator(unwrap(m.begin()), places));
+               permutation_iterator(detail::unwrap(m.begin()), places));
     finish_on(executor);
     return m;
   }
 
+  /// The numbers of rows and columns.
   [[nodiscard]] per_axis<2> extents() const { return extents_; }
+  /// Empty ones count too.
   [[nodiscard]] std::size_t number_rows() const { return static_cast<std::size_t>(extents_[0]); }
+  /// Empty ones count too.
   [[nodiscard]] std::size_t number_columns() const { return static_cast<std::size_t>(extents_[1]); }
+  /// The number that are stored, zeros among them.
   [[nodiscard]] std::size_t number_entries() const { return entries_.values.size(); }
   /// The row offsets or the row indices, whichever the format has.
   [[nodiscard]] index_slice row_array() const { return entries_.rows; }
+  /// In CSR, where each row's entries start, and then where the last's end.
   [[nodiscard]] index_slice row_offsets() const
     requires is_csr
   {
     return entries_.rows;
   }
+  /// In COO, each entry's row.
   [[nodiscard]] index_slice row_indices() const
     requires(!is_csr)
   {
     return entries_.rows;
   }
+  /// Each entry's column. Entries are sorted by row and then column, with no two in one place.
   [[nodiscard]] index_slice column_indices() const { return entries_.columns; }
+  /// Each entry's value. These alone can be written.
   [[nodiscard]] basic_slice<T, 1, dense, memory> values() { return entries_.values; }
   [[nodiscard]] basic_slice<const T, 1, dense, memory> values() const { return entries_.values; }
+  /// What a kernel takes or a lambda captures.
   [[nodiscard]] kernel_argument view() { return *this; }
   [[nodiscard]] const_kernel_argument view() const { return *this; }
 
@@ -196,6 +206,16 @@ class sparse_matrix {
 struct sparse_access {
   static auto& entries(auto& m) { return m.entries_; }
   static auto& extents(auto& m) { return m.extents_; }
+  /// Takes over entries whose indices are in range, in any order and any memory.
+  template <class Matrix, class Arrays, class Device = device_executor>
+  static Matrix from_entries(index rows, index columns, Arrays given) {
+    Matrix m;
+    m.extents_ = {rows, columns};
+    m.entries_ = {std::move(given.rows), std::move(given.columns), std::move(given.values)};
+    sort_and_sum(executor_for<typename Matrix::allocator_type, Device>(), m.entries_);
+    m.template from_row_indices<Device>();
+    return m;
+  }
   template <class Device>
   static auto row_of_each_entry(const auto& m) {
     return m.template row_of_each_entry<Device>();
@@ -205,15 +225,21 @@ struct sparse_access {
 }  // namespace detail
 
 /// A sparse matrix as a row, a column and a value for each entry.
+///
+/// @snippet doc/types.cu arithmetic
 template <class T, class Index = int, class Allocator = device_allocator<T>>
 using coo_matrix = detail::sparse_matrix<detail::sparse_format::coo, T, Index, Allocator>;
 
 /// A sparse matrix whose row `r` is the entries `[row_offsets()[r], row_offsets()[r + 1])`.
+///
+/// @snippet doc/types.cu arithmetic
 template <class T, class Index = int, class Allocator = device_allocator<T>>
 using csr_matrix = detail::sparse_matrix<detail::sparse_format::csr, T, Index, Allocator>;
 
+/// A `coo_matrix` in host memory.
 template <class T, class Index = int>
 using host_coo_matrix = coo_matrix<T, Index, std::allocator<T>>;
+/// A `csr_matrix` in host memory.
 template <class T, class Index = int>
 using host_csr_matrix = csr_matrix<T, Index, std::allocator<T>>;
 

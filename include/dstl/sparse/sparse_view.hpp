@@ -27,24 +27,31 @@ class basic_sparse_view {
   basic_sparse_view(Matrix& m)
       : basic_sparse_view(m.extents(), m.row_array(), m.column_indices(), m.values()) {}
 
+  /// Empty ones count too.
   [[nodiscard]] DSTL_FN std::size_t number_rows() const {
     return static_cast<std::size_t>(extents_[0]);
   }
+  /// Empty ones count too.
   [[nodiscard]] DSTL_FN std::size_t number_columns() const {
     return static_cast<std::size_t>(extents_[1]);
   }
+  /// The number that are stored, zeros among them.
   [[nodiscard]] DSTL_FN std::size_t number_entries() const { return values_.size(); }
+  /// In CSR, where each row's entries start, and then where the last's end.
   [[nodiscard]] DSTL_FN index_slice row_offsets() const
     requires(Format == sparse_format::csr)
   {
     return rows_;
   }
+  /// In COO, each entry's row.
   [[nodiscard]] DSTL_FN index_slice row_indices() const
     requires(Format == sparse_format::coo)
   {
     return rows_;
   }
+  /// Each entry's column.
   [[nodiscard]] DSTL_FN index_slice column_indices() const { return columns_; }
+  /// Each entry's value.
   [[nodiscard]] DSTL_FN value_slice values() const { return values_; }
 
  private:

@@ -19,7 +19,7 @@
 #define DSTL_ECUDA_DEVICE
 #endif
 
-#ifdef DSTL_BACKEND_HOST
+#ifndef DSTL_BACKEND_CUDA
 #define CUDA_CALL(...) static_cast<void>(__VA_ARGS__)
 #define CUDA_CHECK_ERRORS() static_cast<void>(0)
 #else
@@ -45,7 +45,7 @@ class event : public dstl::event {
     bool has_passed;
 
     operator bool() const { return has_passed; }
-#ifndef DSTL_BACKEND_HOST
+#ifdef DSTL_BACKEND_CUDA
     operator cudaError_t() const { return has_passed ? cudaSuccess : cudaErrorNotReady; }
     bool operator==(cudaError_t code) const { return code == static_cast<cudaError_t>(*this); }
 #endif
@@ -59,7 +59,7 @@ class event : public dstl::event {
 /// Describes a device, without selecting it.
 class device {
  public:
-#ifdef DSTL_BACKEND_HOST
+#ifndef DSTL_BACKEND_CUDA
   struct properties {
     char name[256] = "host";
     std::size_t totalGlobalMem = 0;
@@ -86,7 +86,7 @@ class device {
   static std::string dotted(int version) {
     return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
   }
-#ifndef DSTL_BACKEND_HOST
+#ifdef DSTL_BACKEND_CUDA
   static std::string version_from(cudaError_t (*ask)(int*)) {
     int version = 0;
     dstl::check(ask(&version), "reading a version");

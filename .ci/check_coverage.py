@@ -1,0 +1,38 @@
+"""Checks that the simulator's suite runs 95% of the lines of primitive/ and simt/.
+
+It reads the counts that a build with DSTL_COVERAGE has left in the folder that it is given.
+"""
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+LEAST_PERCENT = 95
+ROOT = Path("include/dstl").resolve()
+HEADERS = {str(path) for folder in ("primitive", "simt") for path in (ROOT / folder).rglob("*.hpp")}
+
+
+def counts_in(data):
+    report = subprocess.run(["gcov", "--json-format", "--stdout", "--relative-only", "--source-prefix",
+                             ROOT, data], capture_output=True, check=True).stdout
+    return [((str(ROOT / file["file"]), line["line_number"]), line["count"])
+            for file in json.loads(report)["files"] if str(ROOT / file["file"]) in HEADERS
+            for line in file["lines"]]
+
+
+lines, ran = set(), set()
+with ThreadPoolExecutor(2) as pool:
+    for counts in pool.map(counts_in, Path(sys.argv[1]).rglob("*.gcda")):
+        lines.update(place for place, _ in counts)
+        ran.update(place for place, count in counts if count > 0)
+
+for header, number in sorted(lines - ran):
+    print(f"never ran: {Path(header).relative_to(ROOT)}:{number}")
+# A template that nothing instantiates has no lines to count, so each kernel must be seen to run.
+idle = [f"{header}:{number} has a kernel that never ran" for header in sorted(HEADERS)
+        for number, text in enumerate(Path(header).read_text().splitlines(), 1)
+        if text.startswith("__global__") and not any((header, number + i) in ran for i in range(6))]
+percent = 100 * len(ran) / max(len(lines), 1)
+print(f"the suite ran {len(ran)} of {len(lines)} lines: {percent:.1f}%")
+sys.exit("\n".join(idle) or (0 if percent >= LEAST_PERCENT else f"that is under {LEAST_PERCENT}%"))

@@ -1,0 +1,4 @@
+// dstl::atomic_add and its kin.
+#pragma once
+
+#include <dstl/algorithm/atomic.hpp>

@@ -1,0 +1,95 @@
+// Appending to a vector from many threads.
+#pragma once
+
+#include <dstl/container/vector.hpp>
+#include <dstl/simt/atomic.hpp>
+
+namespace dstl {
+namespace detail {
+struct append_function;
+}
+
+/// The end of a vector, during a call of `dstl::append`. Kernels and `DSTL_FN` lambdas take it by
+/// value.
+template <storable T>
+class append_view {
+ public:
+  using value_type = T;
+
+  /// Gives false, and stores nothing, once the call's `most` elements are there.
+  DSTL_FN bool push_back(const T& value) const {
+    detail::require_device_code();
+    const std::size_t place = detail::update_atomically(*count_, std::size_t{1}, plus<>{});
+    if (place < most_) detail::assign(room_[place], value);
+    return place < most_;
+  }
+
+ private:
+  friend detail::append_function;
+  append_view(T* room, std::size_t most, std::size_t* count)
+      : room_(room), most_(most), count_(count) {}
+
+  T* room_;
+  std::size_t most_;
+  std::size_t* count_;
+};
+
+namespace detail {
+
+struct append_function {
+  template <class T, class Allocator, std::invocable<append_view<T>> F>
+    requires is_device_allocator_v<Allocator>
+  std::size_t operator()(vector<T, Allocator>& v, std::size_t most, F&& f) const {
+    const std::size_t size = v.size();
+    const T* const elements = v.data();
+    bytes_for<T>(most, "device");
+    // The old elements stay where they are until `f` has run, so it may read them.
+    const bool fits = most <= v.capacity() - size;
+    vector<T, Allocator> grown(fits ? 0 : size + std::max(most, size), no_init, v.get_allocator());
+
+    const std::size_t added = count_appends((fits ? v : grown).data() + size, most, f);
+    if (v.size() != size || v.data() != elements)
+      throw std::logic_error("dstl: the vector was changed during a call of append on it");
+    if (added > most) {
+      fail<std::length_error>("dstl: append was given room for %lld elements, and needs %lld",
+                              static_cast<index>(most), static_cast<index>(added));
+    }
+    if (!fits) {
+      transfer(v.cbegin(), std::ssize(v), grown.begin(), {});
+      wait(default_stream());
+      v.swap(grown);
+    }
+    v.resize(size + added, no_init);
+    return added;
+  }
+
+ private:
+  /// `f` may queue its kernels on any stream, so this waits for them all.
+  template <class T, class F>
+  static std::size_t count_appends(T* room, std::size_t most, F& f) {
+    const auto count = scratch_in<std::size_t, space::device>(1, default_stream());
+    set_bytes(count.data(), 0, sizeof(std::size_t), default_stream());
+    synchronize();
+    try {
+      f(append_view<T>(room, most, count.data()));
+      synchronize();
+    } catch (...) {
+      synchronize_quietly();
+      throw;
+    }
+    return *count.begin();
+  }
+};
+
+}  // namespace detail
+
+/// `append(vector, most, f) -> std::size_t`
+///
+/// Calls `f` with an `append_view`, waits for the device, and gives the number of elements that
+/// were pushed. They follow the old ones, in any order. If there are more than `most`, it throws
+/// `std::length_error` with their number. After any exception the vector is as it was.
+///
+/// @snippet doc/containers.cu append
+inline constexpr detail::append_function append{};
+
+}  // namespace dstl

@@ -1,0 +1,265 @@
+// What `unordered_map` and `unordered_set` share.
+#pragma once
+
+#include <dstl/container/hash/storage.hpp>
+#include <dstl/container/hash/views.hpp>
+#include <dstl/container/vector.hpp>
+#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/compact.hpp>
+#include <dstl/primitive/count_distinct.hpp>
+
+namespace dstl::detail {
+
+/// Runs `body(executor, n, keys, others...)` with every operand on the device. The pointer before
+/// it keeps the call there when all its ranges are on the host.
+template <class... Roles>
+struct bulk_call : extension<signature<takes::input, takes::input_along, takes::value, Roles...>> {
+  static void run(auto executor, auto& keys, auto& /*pointer*/, auto body, auto&... others) {
+    body(executor, keys.size(), keys.begin(), others...);
+  }
+};
+
+/// A bulk call's executor, which it takes by `dstl::on` or leaves to the container.
+struct bulk_executor {
+  bulk_executor(automatic_t /*tag*/) {}
+  bulk_executor(on_stream where) : stream(where.stream), is_queued(true) {}
+
+  stream_handle stream = default_stream();
+  bool is_queued = false;
+};
+
+template <class A, class T>
+concept sequence_of = range_of<A, T> || source_of<std::remove_cvref_t<A>, T>;
+
+/// Host text, where the keys are `string_view`s.
+template <class Text, class Key>
+concept text_key =
+    std::is_same_v<Key, string_view> && std::is_convertible_v<const Text&, std::string_view>;
+
+template <class Derived, class Key, class Value, class Hash, class Equal, class Allocator>
+class hash_container {
+  static_assert(storable<Key> && storable<Value> && !std::is_const_v<Key> &&
+                    !std::is_const_v<Value>,
+                "dstl: keys and values must be trivially copy-constructible and trivially "
+                "destructible, and not const");
+  static_assert(is_device_allocator_v<Allocator>,
+                "dstl: a hash container needs a device allocator");
+
+ public:
+  using key_type = Key;
+  using size_type = std::size_t;
+  using hasher = Hash;
+  using key_equal = Equal;
+  using allocator_type = Allocator;
+  using table_type = table_for<Key, Value, Hash, Equal>;
+
+  hash_container() : hash_container(Allocator()) {}
+  explicit hash_container(const Allocator& allocator)
+      : storage_(Hash(), equality(Equal()), allocator) {}
+  /// With room for `count` keys.
+  explicit hash_container(size_type count, const Hash& hash = Hash(), const Equal& equal = Equal(),
+                          const Allocator& allocator = Allocator())
+      : storage_(hash, equality(equal), allocator) {
+    reserve(count);
+  }
+  hash_container(const hash_container& other)
+      : hash_container(other,
+                       std::allocator_traits<Allocator>::select_on_container_copy_construction(
+                           other.get_allocator())) {}
+  hash_container(const hash_container& other, const Allocator& allocator)
+      : storage_(other.storage_, allocator) {}
+  hash_container(hash_container&&) noexcept = default;
+  hash_container& operator=(const hash_container& other) {
+    if (this != &other) storage_ = {other.storage_, get_allocator()};
+    return *this;
+  }
+  hash_container& operator=(hash_container&&) noexcept = default;
+  ~hash_container() = default;
+
+  [[nodiscard]] Allocator get_allocator() const noexcept { return storage_.allocator(); }
+  [[nodiscard]] Hash hash_function() const { return storage_.table().hash; }
+  /// It asks the device, and so waits.
+  [[nodiscard]] size_type size() const {
+    return static_cast<size_type>(storage_.counts(storage_.stream()).size);
+  }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] size_type max_size() const noexcept { return storage_.max_size(); }
+  /// The keys that it holds without growing, and that a view surely has room for.
+  [[nodiscard]] size_type capacity() const noexcept {
+    return static_cast<size_type>(storage_.capacity());
+  }
+
+  void reserve(size_type count) { storage_.reserve(device(), count); }
+  /// Keeps the capacity.
+  void clear() {
+    storage_.report_refusals(storage_.stream());
+    storage_.clear(storage_.stream());
+    wait(storage_.stream());
+  }
+  void swap(Derived& other) noexcept { storage_.swap(other.storage_); }
+  friend void swap(Derived& a, Derived& b) noexcept { a.swap(b); }
+
+  [[nodiscard]] bool contains(const Key& key) const { return slot_of(key) != nullptr; }
+  [[nodiscard]] size_type count(const Key& key) const { return contains(key) ? 1 : 0; }
+  /// Gives the number of keys removed.
+  size_type erase(const Key& key) {
+    storage_.note_erasure();
+    return call(single_call::erase, key).is_new ? 1 : 0;
+  }
+  /// Where the keys are `string_view`s, host text can stand for one.
+  template <text_key<Key> Text>
+  [[nodiscard]] bool contains(const Text& text) const {
+    const auto copy = upload(text);
+    return contains(Key(copy));
+  }
+  template <text_key<Key> Text>
+  [[nodiscard]] size_type count(const Text& text) const {
+    return contains(text) ? 1 : 0;
+  }
+  template <text_key<Key> Text>
+  size_type erase(const Text& text) {
+    const auto copy = upload(text);
+    return erase(Key(copy));
+  }
+
+  /// Writes to `out` whether each key is there.
+  template <range_of<Key> Keys, class Out>
+  void contains_each(bulk_executor where, Keys&& keys, Out&& out) const {
+    look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out), no_value{});
+  }
+  template <range_of<Key> Keys, class Out>
+  void contains_each(Keys&& keys, Out&& out) const {
+    contains_each(automatic_t{}, keys, out);
+  }
+  /// Removes those of the keys that are there.
+  template <range_of<Key> Keys>
+  void erase_each(bulk_executor where, Keys&& keys) {
+    in_bulk(where, std::forward<Keys>(keys), [&]<class In>(auto executor, index n, In in) {
+      storage_.report_refusals(executor.stream);
+      storage_.note_erasure();
+      for_each_index(executor, n, detail::erase_each<table_type, In>{storage_.table(), in});
+    });
+  }
+  template <range_of<Key> Keys>
+  void erase_each(Keys&& keys) {
+    erase_each(automatic_t{}, keys);
+  }
+
+  /// A copy of the keys, in an order that holds until the container changes.
+  [[nodiscard]] vector<Key> keys() const { return listed<Key, entry_part::key>(); }
+
+  /// The same keys, with equal values.
+  friend bool operator==(const Derived& a, const Derived& b) { return a.equals(b); }
+
+ protected:
+  /// Each call that needs a kernel starts here, so that a `.cpp` file gets a clear error.
+  [[nodiscard]] auto device() const {
+    require_kernels<Derived>();
+    return std::conditional_t<can_run_on_device<Derived>, device_executor, host_executor>{
+        storage_.stream()};
+  }
+
+  static vector<char, pool_allocator<char>> upload(std::string_view text) { return text; }
+
+  [[nodiscard]] auto* slot_of(const Key& key) const { return call(single_call::find, key).slot; }
+
+  typename table_type::placed place(single_call how, const Key& key, const Value& value) {
+    if (auto* slot = slot_of(key))
+      return how == single_call::insert ? typename table_type::placed{slot, false}
+                                        : call(how, key, value);
+    storage_.make_room(device(), 1, [] { return 1; });
+    return call(how, key, value);
+  }
+
+  template <class... Roles, class Keys, class Body, class... Others>
+  void in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
+    stream_handle stream = where.is_queued ? where.stream : device().stream;
+    algorithm<bulk_call<Roles...>>{}(on(stream), std::forward<Keys>(keys), device_ptr<const char>(),
+                                     body, std::forward<Others>(others)...);
+    if (!where.is_queued) wait(stream);
+  }
+
+  template <class Keys, class Out, class Missing>
+  void look_up_each(bulk_executor where, Keys&& keys, Out&& out, const Missing& missing) const {
+    const auto body = [&](auto executor, index n, auto in, auto& results) {
+      storage_.report_refusals(executor.stream);
+      detail::map(executor, n, results.open(n),
+                  look_up<table_type, Missing>{{}, storage_.table(), missing}, in);
+      results.close(n);
+    };
+    in_bulk<takes::in_step<takes::output>>(where, std::forward<Keys>(keys), body,
+                                           std::forward<Out>(out));
+  }
+
+  /// Makes room for `keys`, and calls `add(table)`. A large batch may be a few keys many times
+  /// over, so the table grows by an estimate, which needs a hash that can be trusted. One that was
+  /// a third too low would still fit, and one that was lower throws.
+  template <class Executor, class Keys, class Add>
+  void with_room_for(Executor executor, index n, Keys keys, Add add) {
+    index most_new = n;
+    storage_.make_room(executor, n, [&] {
+      if constexpr (std::conjunction_v<std::is_same<Hash, hash<Key>>, is_fully_hashed<Key>>) {
+        const auto hashes = transformed(keys, hash_in<table_type>{storage_.table()});
+        if (n > (1 << 17)) most_new = most_distinct(executor, n, hashes);
+      }
+      return most_new;
+    });
+    add(storage_.table());
+    if (most_new != n) static_cast<void>(storage_.counts(executor.stream));
+  }
+
+  template <class Executor, class Keys, class Values>
+  void insert_all(Executor executor, index n, Keys keys, Values values) {
+    with_room_for(executor, n, keys, [&](const table_type& table) {
+      for_each_index(executor, n, insert_each<table_type, Keys, Values>{table, keys, values});
+    });
+  }
+
+  template <class T, entry_part Part>
+  [[nodiscard]] vector<T> listed() const {
+    vector<T> all(size(), no_init);
+    const slots_of<table_type> slots{storage_.table()};
+    const auto full = scratch<index>(device(), std::ssize(all));
+    compact(device(), slots.size(), positions(), full.data(), slots);
+    detail::map(device(), std::ssize(all), all.data(), read_entry<table_type, Part>{slots},
+                detail::read_only(full.data()));
+    wait(storage_.stream());
+    return all;
+  }
+
+ private:
+  template <class, bool>
+  friend class table_view;
+
+  table_type lend() { return storage_.lend(); }
+  [[nodiscard]] table_type lend() const {
+    storage_.report_refusals(storage_.stream());
+    return storage_.table();
+  }
+
+  static key_equality<Key, Equal> equality([[maybe_unused]] const Equal& equal) {
+    if constexpr (std::is_same_v<key_equality<Key, Equal>, Equal>) {
+      return equal;
+    } else {
+      return {};
+    }
+  }
+
+  typename table_type::placed call(single_call what, const Key& key,
+                                   slot<Value> value = slot<Value>::blank()) const {
+    storage_.report_refusals(storage_.stream());
+    return evaluate<typename table_type::placed>(
+        device(), on_one_key<table_type>{storage_.table(), what, key, value});
+  }
+
+  [[nodiscard]] bool equals(const hash_container& other) const {
+    const slots_of<table_type> slots{storage_.table()};
+    return size() == other.size() &&
+           count_matches(device(), slots.size(),
+                         is_unmatched<table_type>{slots, other.storage_.table()}, positions()) == 0;
+  }
+
+  table_storage<table_type, Allocator> storage_;
+};
+
+}  // namespace dstl::detail

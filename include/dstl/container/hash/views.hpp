@@ -1,0 +1,147 @@
+// What kernels take for a hash container.
+#pragma once
+
+#include <dstl/container/hash/hash.hpp>
+#include <dstl/dispatch/operand.hpp>
+#include <dstl/primitive/hash_table.hpp>
+
+namespace dstl {
+
+/// What an insert gives. It converts to `second`, so `if (m.insert(k, v))` works too.
+template <class Pointer>
+struct insert_result {
+  Pointer first;  ///< The key's value in a map, or the key in a set. Null if there was no room.
+  bool second;    ///< Whether this call added the key.
+
+  DSTL_FN operator bool() const { return second; }
+};
+
+namespace detail {
+
+template <class Key, class Equal>
+using key_equality =
+    std::conditional_t<is_operator<twin_of<Equal>, equal_to, Key>, same_key, Equal>;
+
+template <class Key, class Value, class Hash, class Equal>
+using table_for = hash_table<std::remove_const_t<Key>, std::remove_const_t<Value>, Hash,
+                             key_equality<std::remove_const_t<Key>, Equal>>;
+
+template <class Table, bool IsConst>
+class table_view {
+ public:
+  using key_type = typename Table::key_type;
+
+  [[nodiscard]] DSTL_FN bool contains(const key_type& key) const { return slot_of(key) != nullptr; }
+  [[nodiscard]] DSTL_FN std::size_t count(const key_type& key) const {
+    return contains(key) ? 1 : 0;
+  }
+  /// Gives 1 if this call removed the key, and else 0.
+  DSTL_FN std::size_t erase(const key_type& key) const
+    requires(!IsConst)
+  {
+    return table().template erase<others::do_anything>(key) ? 1 : 0;
+  }
+
+ protected:
+  template <class Container>
+  explicit table_view(Container& container) : table_(container.lend()) {}
+
+  [[nodiscard]] DSTL_FN const Table& table() const {
+    require_device_code();
+    return table_;
+  }
+  [[nodiscard]] DSTL_FN auto* slot_of(const key_type& key) const {
+    return table().template find<others::do_anything>(key);
+  }
+
+ private:
+  Table table_;
+};
+
+template <class Container, class Table, bool IsConst>
+concept lends = requires { typename Container::allocator_type; } &&
+                std::is_same_v<typename Container::table_type, Table> &&
+                (IsConst || !std::is_const_v<Container>);
+
+}  // namespace detail
+
+/// What a kernel takes for an `unordered_map`; with a const `Value`, for a const one. Any threads
+/// may make any of its calls at once. It has room for what the map has reserved, and lasts until
+/// the map grows. A pointer or reference lasts until its key is erased.
+///
+/// @snippet doc/containers.cu map_view
+template <class Key, class Value, class Hash = hash<Key>, class Equal = equal_to<Key>>
+class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, Equal>,
+                                           std::is_const_v<Value>> {
+  using table_type = detail::table_for<Key, Value, Hash, Equal>;
+  static constexpr bool is_const = std::is_const_v<Value>;
+
+ public:
+  using mapped_type = Value;
+
+  /// All of a map, which must outlive it.
+  template <detail::lends<table_type, is_const> Map>
+  map_view(Map& map)
+      : detail::table_view<table_type, is_const>(
+            std::conditional_t<is_const, const Map&, Map&>(map)) {}
+
+  /// The key's value, or null.
+  [[nodiscard]] DSTL_FN Value* find(const Key& key) const {
+    auto* slot = this->slot_of(key);
+    return slot == nullptr ? nullptr : __builtin_addressof(slot->value);
+  }
+  /// Adds the key unless it is there. If there is no room, the map's next call on the host throws.
+  DSTL_FN insert_result<Value*> insert(const Key& key, const Value& value) const
+    requires(!is_const)
+  {
+    const auto placed = this->table().template insert<detail::others::do_anything>(key, value);
+    return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->value),
+            placed.is_new};
+  }
+  DSTL_FN insert_result<Value*> insert(const pair<Key, Value>& entry) const
+    requires(!is_const)
+  {
+    return insert(entry.first, entry.second);
+  }
+  /// The key's value, which starts as `Value()`. If there is no room it is a dummy, and the map's
+  /// next call on the host throws.
+  DSTL_FN Value& operator[](const Key& key) const
+    requires(!is_const)
+  {
+    Value* value = insert(key, Value()).first;
+    return value != nullptr ? *value : this->table().spare().value;
+  }
+};
+
+/// What a kernel takes for an `unordered_set`; with a const `Key`, for a const one. It works as a
+/// `map_view` does.
+template <class Key, class Hash = hash<std::remove_const_t<Key>>,
+          class Equal = equal_to<std::remove_const_t<Key>>>
+class set_view : public detail::table_view<detail::table_for<Key, detail::no_value, Hash, Equal>,
+                                           std::is_const_v<Key>> {
+  using table_type = detail::table_for<Key, detail::no_value, Hash, Equal>;
+  static constexpr bool is_const = std::is_const_v<Key>;
+
+ public:
+  /// All of a set, which must outlive it.
+  template <detail::lends<table_type, is_const> Set>
+  set_view(Set& set)
+      : detail::table_view<table_type, is_const>(
+            std::conditional_t<is_const, const Set&, Set&>(set)) {}
+
+  /// The set's own copy of the key, or null.
+  [[nodiscard]] DSTL_FN const Key* find(const Key& key) const {
+    auto* slot = this->slot_of(key);
+    return slot == nullptr ? nullptr : __builtin_addressof(slot->key);
+  }
+  /// Adds the key unless it is there. If there is no room, the set's next call on the host throws.
+  DSTL_FN insert_result<const Key*> insert(const Key& key) const
+    requires(!is_const)
+  {
+    const auto placed = this->table().template insert<detail::others::do_anything>(key, {});
+    return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->key),
+            placed.is_new};
+  }
+};
+
+}  // namespace dstl

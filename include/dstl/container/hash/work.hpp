@@ -1,0 +1,154 @@
+// What one thread does for each of a hash container's calls from the host.
+#pragma once
+
+#include <dstl/primitive/hash_table.hpp>
+
+namespace dstl::detail {
+
+/// One member of a pair or tuple.
+template <class T, int Position>
+struct member_as {
+  template <class Element>
+  DSTL_FN T operator()(const Element& element) const {
+    if constexpr (!requires { element.first; }) {
+      return static_cast<T>(dstl::get<Position>(element));
+    } else if constexpr (Position == 0) {
+      return static_cast<T>(element.first);
+    } else {
+      return static_cast<T>(element.second);
+    }
+  }
+};
+
+template <class Table>
+struct hash_in {
+  Table table;
+  template <class Key>
+  DSTL_FN std::uint64_t operator()(const Key& key) const {
+    return table.hash_of(static_cast<typename Table::key_type>(key));
+  }
+};
+
+template <class Table, class Keys, class Values>
+struct insert_each {
+  Table table;
+  Keys keys;
+  Values values;
+
+  DSTL_FN void operator()(index i) const {
+    table.template insert<others::insert>(static_cast<typename Table::key_type>(keys[i]),
+                                          static_cast<typename Table::mapped_type>(values[i]));
+  }
+};
+
+template <class Table, class Keys>
+struct erase_each {
+  Table table;
+  Keys keys;
+
+  DSTL_FN void operator()(index i) const {
+    table.template erase<others::insert>(static_cast<typename Table::key_type>(keys[i]));
+  }
+};
+
+/// A key's value, or `missing`; for a `Missing` of `no_value`, whether the key is there.
+template <class Table, class Missing>
+struct look_up : library_function {
+  Table table;
+  Missing missing;
+
+  template <class Key>
+  DSTL_FN auto operator()(const Key& key) const {
+    const auto* slot =
+        table.template find<others::read>(static_cast<typename Table::key_type>(key));
+    if constexpr (std::is_same_v<Missing, no_value>) {
+      return slot != nullptr;
+    } else {
+      return slot != nullptr ? slot->value : missing;
+    }
+  }
+};
+
+enum class single_call : unsigned char { find, insert, insert_or_assign, erase };
+
+/// All calls on one key share a kernel.
+template <class Table>
+struct on_one_key {
+  Table table;
+  single_call call;
+  typename Table::key_type key;
+  slot<typename Table::mapped_type> value;
+
+  DSTL_FN typename Table::placed operator()() const {
+    if (call == single_call::find) return {table.template find<others::read>(key), false};
+    if (call == single_call::erase) return {nullptr, table.template erase<others::insert>(key)};
+    const auto placed = table.template insert<others::insert>(key, value.value);
+    if constexpr (!std::is_empty_v<typename Table::mapped_type>) {
+      if (call == single_call::insert_or_assign && placed.slot != nullptr)
+        assign(placed.slot->value, value.value);
+    }
+    return placed;
+  }
+};
+
+/// The functions below count a table's slots from its first side slot.
+template <class Table>
+struct slots_of {
+  Table table;
+
+  [[nodiscard]] DSTL_FN index size() const {
+    return table.slot_count == 0 ? 0 : table.slot_count + Table::side_slots;
+  }
+  DSTL_FN const auto& operator[](index i) const { return table.slots[i - Table::side_slots]; }
+  /// As a selector, keeps those that hold an entry.
+  template <class In>
+  DSTL_FN bool operator()(const In& /*positions*/, index i) const {
+    return (*this)[i].is_full(Table::side_slots > i);
+  }
+};
+
+template <class Table>
+struct move_entry {
+  slots_of<Table> from;
+  Table to;
+
+  DSTL_FN void operator()(index i) const {
+    if (from(i, i)) to.template insert<others::insert>(from[i].key, from[i].value);
+  }
+};
+
+template <class Table>
+struct is_unmatched {
+  slots_of<Table> own;
+  Table other;
+
+  DSTL_FN bool operator()(index i) const {
+    if (!own(i, i)) return false;
+    const auto* slot = other.template find<others::read>(own[i].key);
+    if constexpr (std::is_same_v<typename Table::mapped_type, no_value>) {
+      return slot == nullptr;
+    } else {
+      return slot == nullptr || !detail::for_kernels(equal_to<>{})(own[i].value, slot->value);
+    }
+  }
+};
+
+enum class entry_part : unsigned char { key, value, both };
+
+template <class Table, entry_part Part>
+struct read_entry {
+  slots_of<Table> slots;
+
+  DSTL_FN auto operator()(index i) const {
+    if constexpr (Part == entry_part::key) {
+      return slots[i].key;
+    } else if constexpr (Part == entry_part::value) {
+      return slots[i].value;
+    } else {
+      return pair<typename Table::key_type, typename Table::mapped_type>(slots[i].key,
+                                                                         slots[i].value);
+    }
+  }
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <dstl/iterator/device_ptr.hpp>
+#include <dstl/iterator/range.hpp>
+
+namespace dstl {
+
+class string_view;
+
+namespace detail {
+
+/// Text in the memory of the side that uses it.
+struct local_text {
+  const char* data;
+  std::size_t size;
+
+  [[nodiscard]] DSTL_FN int compare(local_text other) const {
+    for (std::size_t i = 0; i != size && i != other.size; ++i) {
+      const int gap =
+          static_cast<unsigned char>(data[i]) - static_cast<unsigned char>(other.data[i]);
+      if (gap != 0) return gap;
+    }
+    return size == other.size ? 0 : (other.size > size ? -1 : 1);
+  }
+  [[nodiscard]] DSTL_FN std::size_t find(local_text part, std::size_t from) const {
+    for (; from <= size && part.size <= size - from; ++from) {
+      if (local_text{data + from, part.size}.compare(part) == 0) return from;
+    }
+    return std::string_view::npos;
+  }
+};
+
+template <class T>
+concept char_array =
+    std::is_bounded_array_v<T> && std::is_same_v<std::remove_cv_t<std::remove_extent_t<T>>, char>;
+template <class T>
+concept standard_text = std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
+
+/// What a `string_view` compares with. A pointer is not one: it does not say whose memory it is in.
+template <class T>
+concept text = std::is_same_v<T, string_view> || char_array<T> || standard_text<T>;
+template <class T>
+concept text_or_char = text<T> || std::is_same_v<T, char>;
+
+template <class R>
+concept device_chars =
+    any_range<R> && is_device_iterator_v<iterator_of<R>> && is_contiguous_v<iterator_of<R>> &&
+    std::is_same_v<value_of<iterator_of<R>>, char>;
+
+}  // namespace detail
+
+/// Text in device memory, as a value that owns nothing. It has `std::string_view`'s meaning in
+/// kernels and on the host, where each call that reads the text copies it first. It compares with
+/// its own kind and with literals, and on the host with `std::string` and `std::string_view`.
+///
+/// @snippet doc/containers.cu word_count
+class string_view {
+ public:
+  using value_type = char;
+  using size_type = std::size_t;
+  using iterator = device_ptr<const char>;
+  using const_iterator = iterator;
+  static constexpr size_type npos = std::string_view::npos;
+
+  string_view() = default;
+  DSTL_FN string_view(device_ptr<const char> start, size_type size)
+      : data_(start.get()), size_(size) {}
+  /// For kernels, where a raw pointer is to device memory.
+  DSTL_FN string_view(const char* start, size_type size) : data_(start), size_(size) {
+    DSTL_IF_IN_KERNEL()
+    DSTL_ELSE_ON_HOST(
+        if (!is_host_backend) detail::fail<std::logic_error>(
+            "dstl: a string_view cannot refer to host text; copy it to a dstl::vector<char>");)
+  }
+  /// All of a `vector<char>`, a slice or a view, which must outlive it.
+  DSTL_EITHER_SIDE
+  template <class R>
+    requires(!std::is_same_v<std::remove_cvref_t<R>, string_view>) &&
+                std::ranges::borrowed_range<R> && detail::device_chars<R>
+  DSTL_FN string_view(R&& range)  // NOLINT(bugprone-forwarding-reference-overload)
+      : data_(detail::unwrap(range.begin())), size_(range.size()) {}
+
+  [[nodiscard]] DSTL_FN const char* data() const { return data_; }
+  [[nodiscard]] DSTL_FN size_type size() const { return size_; }
+  [[nodiscard]] DSTL_FN size_type length() const { return size_; }
+  [[nodiscard]] DSTL_FN bool empty() const { return size_ == 0; }
+  [[nodiscard]] DSTL_FN iterator begin() const { return iterator(data_); }
+  [[nodiscard]] DSTL_FN iterator end() const { return iterator(data_ + size_); }
+
+  DSTL_FN char operator[](size_type i) const {
+    detail::expect_index(signed_of(i), signed_of(size_));
+    return begin()[signed_of(i)];
+  }
+  [[nodiscard]] DSTL_FN char at(size_type i) const {
+    detail::require_index(signed_of(i), signed_of(size_));
+    return (*this)[i];
+  }
+  [[nodiscard]] DSTL_FN char front() const { return at(0); }
+  [[nodiscard]] DSTL_FN char back() const { return at(size_ - 1); }
+
+  /// A start past the end is a `std::out_of_range`.
+  [[nodiscard]] DSTL_FN string_view substr(size_type start, size_type count = npos) const {
+    detail::require_index(signed_of(start), signed_of(size_) + 1);
+    return {begin() + signed_of(start), count > size_ - start ? size_ - start : count};
+  }
+  DSTL_FN void remove_prefix(size_type count) { *this = substr(count); }
+  DSTL_FN void remove_suffix(size_type count) { size_ = substr(count).size_; }
+
+  /// By unsigned bytes.
+  template <detail::text Text>
+  [[nodiscard]] DSTL_FN int compare(const Text& other) const {
+    return compare_with(other);
+  }
+  template <detail::text_or_char Text>
+  [[nodiscard]] DSTL_FN size_type find(const Text& part, size_type from = 0) const {
+    return with_local(part, [=](auto own, auto sought) { return own.find(sought, from); });
+  }
+  template <detail::text_or_char Text>
+  [[nodiscard]] DSTL_FN bool contains(const Text& part) const {
+    return find(part) != npos;
+  }
+  template <detail::text_or_char Text>
+  [[nodiscard]] DSTL_FN bool starts_with(const Text& part) const {
+    return substr(0, where(part).size).equals(part);
+  }
+  template <detail::text_or_char Text>
+  [[nodiscard]] DSTL_FN bool ends_with(const Text& part) const {
+    return where(part).size <= size_ && substr(size_ - where(part).size).equals(part);
+  }
+
+  /// A copy on the host.
+  explicit operator std::string() const {
+    std::string copy(size_, '\0');
+    if (size_ > 0) detail::copy_and_wait(copy.data(), data_, signed_of(size_));
+    return copy;
+  }
+
+  template <detail::text Text>
+  DSTL_FN bool operator==(const Text& other) const {
+    return equals(other);
+  }
+  DSTL_FN bool operator==(const string_view& other) const { return equals(other); }
+
+ private:
+  DSTL_FN static detail::index signed_of(size_type n) { return static_cast<detail::index>(n); }
+
+  DSTL_FN static detail::local_text where(const string_view& text) {
+    return {text.data_, text.size_};
+  }
+  DSTL_FN static detail::local_text where(const char& letter) { return {&letter, 1}; }
+  template <std::size_t N>
+  DSTL_FN static detail::local_text where(const char (&letters)[N]) {
+    size_type n = 0;
+    while (n != N && letters[n] != '\0') ++n;
+    return {letters, n};
+  }
+  DSTL_EITHER_SIDE
+  template <detail::standard_text Text>
+  DSTL_FN static detail::local_text where(const Text& text) {
+    detail::require_host_code();
+    return {text.data(), text.size()};
+  }
+
+  /// `f` of this text and the other, where the calling side can read both.
+  template <class Text, class F>
+  DSTL_FN auto with_local(const Text& other, F f) const {
+    DSTL_IF_IN_KERNEL(return f(where(*this), where(other));)
+    DSTL_ELSE_ON_HOST(
+        if constexpr (is_host_backend) {
+          return f(where(*this), where(other));
+        } else if constexpr (std::is_same_v<Text, string_view>) {
+          return f(where(std::string(*this)), where(std::string(other)));
+        } else { return f(where(std::string(*this)), where(other)); })
+  }
+  template <class Text>
+  [[nodiscard]] DSTL_FN int compare_with(const Text& other) const {
+    return with_local(other, [](auto a, auto b) { return a.compare(b); });
+  }
+  template <class Text>
+  [[nodiscard]] DSTL_FN bool equals(const Text& other) const {
+    return size_ == where(other).size && compare_with(other) == 0;
+  }
+
+  const char* data_ = nullptr;
+  size_type size_ = 0;
+};
+
+#define DSTL_ORDER_TEXT(op)                                                   \
+  template <detail::text A, detail::text B>                                   \
+    requires std::is_same_v<A, string_view> || std::is_same_v<B, string_view> \
+  DSTL_FN bool operator op(const A& a, const B& b) {                          \
+    if constexpr (std::is_same_v<A, string_view>) {                           \
+      return a.compare(b) op 0;                                               \
+    } else {                                                                  \
+      return 0 op b.compare(a);                                               \
+    }                                                                         \
+  }
+DSTL_ORDER_TEXT(<)
+DSTL_ORDER_TEXT(>)
+DSTL_ORDER_TEXT(<=)
+DSTL_ORDER_TEXT(>=)
+#undef DSTL_ORDER_TEXT
+
+}  // namespace dstl

@@ -1,0 +1,63 @@
+// Says what is wrong with a call, in the user's terms, before any body is instantiated.
+#pragma once
+
+#include <dstl/dispatch/argument.hpp>
+#include <dstl/primitive/segments.hpp>
+#include <dstl/utility/projection.hpp>
+
+namespace dstl::detail {
+
+template <class I>
+concept has_value_type = requires { typename value_of<I>; } && !std::is_void_v<value_of<I>>;
+
+template <class Reference, class Value>
+concept assignable_proxy =
+    std::is_same_v<Value, discarded> ||
+    (!std::is_same_v<Reference, Value> && std::is_assignable_v<Reference, Value>);
+
+template <class I, class Reference = std::iter_reference_t<unwrapped_t<I>>>
+concept writable =
+    !has_value_type<I> ||
+    (std::is_reference_v<Reference> && !std::is_const_v<std::remove_reference_t<Reference>>) ||
+    assignable_proxy<Reference, value_of<I>>;
+
+template <class I>
+concept has_writable_rows = regular_segments<I> && writable<segment_iterator_of<I>>;
+
+template <class F, class I>
+concept takes_elements_of = is_device_lambda<std::remove_cvref_t<F>> ||
+                            std::is_invocable_v<F&, std::iter_reference_t<unwrapped_t<I>>> ||
+                            std::is_invocable_v<F&, value_of<I>&>;
+
+template <class Argument, class First>
+constexpr bool check_argument() {
+  using iterator = typename Argument::iterator;
+  using role = typename Argument::role;
+  if constexpr (std::is_same_v<role, takes::unary>) {
+    constexpr bool callable =
+        takes_elements_of<decltype(Argument::value), typename First::iterator>;
+    static_assert(callable, "dstl: this function cannot be called with the range's elements");
+    return callable;
+  } else {
+    constexpr bool can_write = !role::must_be_writable || writable<iterator> ||
+                               (role::may_be_rows && has_writable_rows<iterator>);
+    static_assert(can_write, "dstl: this algorithm writes to a range that is const or computed");
+    constexpr bool can_read = !role::is_read || has_value_type<iterator>;
+    static_assert(can_read, "dstl: this algorithm reads from an iterator that is for output only");
+    constexpr bool can_jump = !std::is_base_of_v<takes::reordered, role> || random_access<iterator>;
+    static_assert(can_jump, "dstl: this algorithm needs a random-access range");
+    return can_write && can_read && can_jump;
+  }
+}
+
+template <class First, class... Others>
+inline constexpr bool is_well_formed =
+    (check_argument<First, First>() && ... && check_argument<Others, First>());
+
+template <class Argument>
+inline constexpr bool is_function_pointer = false;
+template <class Role, class T>
+inline constexpr bool is_function_pointer<plain_argument<Role, T>> =
+    Role::is_callable && is_address_of_code<std::decay_t<T>>;
+
+}  // namespace dstl::detail

@@ -1,0 +1,154 @@
+// The parts that an algorithm's parameters play. Each role states only how it differs from its
+// base.
+#pragma once
+
+#include <dstl/iterator/device_reference.hpp>
+#include <dstl/iterator/range.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+/// What matching needs to know of an argument's type.
+struct shape {
+  bool iterator;
+  bool range;
+  bool number;
+};
+
+template <class A>
+concept any_iterator = std::input_or_output_iterator<std::decay_t<A>> || requires {
+  typename std::iterator_traits<std::decay_t<A>>::iterator_category;
+};
+
+template <class A>
+inline constexpr shape shape_of{any_iterator<A> && !std::is_function_v<std::remove_pointer_t<A>>,
+                                any_range<A>, std::is_arithmetic_v<A>};
+template <class T>
+inline constexpr shape shape_of<device_reference<T>> = shape_of<std::remove_const_t<T>>;
+
+/// Stands for an initial value that was left out.
+struct absent {};
+
+}  // namespace dstl::detail
+
+/// How a compiler's message names the parameters of a call that matches no form.
+namespace dstl::parameter {
+struct range;
+struct range_or_iterator;
+struct iterator;
+struct value;
+struct count;
+struct engine;
+struct function;
+template <class>
+struct optional;
+template <class... Forms>
+struct accepted_forms;
+}  // namespace dstl::parameter
+
+namespace dstl::detail {
+namespace takes {
+
+struct value {
+  using shown = parameter::value;
+  static constexpr bool is_sequence = false;
+  static constexpr bool is_whole = false;  ///< It gives its own length: a range, or two iterators.
+  static constexpr bool is_read = true;
+  static constexpr bool may_be_written = false;
+  static constexpr bool must_be_writable = false;
+  static constexpr bool may_be_an_input = false;  ///< It may start where an input does, at no cost.
+  static constexpr bool may_stay_short = false;   ///< How much is written depends on the data.
+  static constexpr bool may_be_rows = false;      ///< The body writes the elements of each.
+  static constexpr bool is_callable = false;
+  static constexpr bool is_optional = false;
+  static constexpr bool accepts(shape /*argument*/) { return true; }
+};
+/// A value to find. The body gets a predicate that compares an element with it.
+struct sought : value {};
+struct count : value {
+  using shown = parameter::count;
+  static constexpr bool accepts(shape argument) { return argument.number; }
+};
+/// An iterator into the range before it. The body gets its position.
+struct middle : value {
+  using shown = parameter::iterator;
+  static constexpr bool accepts(shape argument) { return argument.iterator; }
+};
+/// A random number generator. The body gets its address.
+struct engine : value {
+  using shown = parameter::engine;
+  static constexpr bool accepts(shape argument) {
+    return !argument.iterator && !argument.range && !argument.number;
+  }
+};
+struct function : engine {
+  using shown = parameter::function;
+  static constexpr bool is_callable = true;
+};
+/// A function of the first range's elements.
+struct unary : function {};
+
+/// A range or one iterator, whose length follows from the other arguments.
+struct input_along : value {
+  using shown = parameter::range_or_iterator;
+  static constexpr bool is_sequence = true;
+  static constexpr bool accepts(shape argument) { return argument.range || argument.iterator; }
+};
+/// Written only if the user's function writes it.
+struct visited_along : input_along {
+  static constexpr bool may_be_written = true;
+};
+struct in_place_along : visited_along {
+  static constexpr bool must_be_writable = true;
+};
+struct output : in_place_along {
+  static constexpr bool is_read = false;
+};
+struct output_end : output {};  ///< Filled backwards from its end.
+struct shorter_output : output {
+  static constexpr bool may_stay_short = true;
+};
+template <class Output>
+struct in_step : Output {
+  static constexpr bool may_be_an_input = true;
+};
+
+template <class Output>
+struct or_rows : Output {
+  static constexpr bool may_be_rows = true;
+};
+
+template <class Along>
+struct whole : Along {
+  using shown = parameter::range;
+  static constexpr bool is_whole = true;
+  static constexpr bool accepts(shape argument) { return argument.range; }
+};
+struct input : whole<input_along> {};
+struct visited : whole<visited_along> {};
+struct in_place : whole<in_place_along> {};
+struct reordered : in_place {};  ///< It must be random-access.
+/// A `reordered` array whose type gives its length.
+template <int Length>
+struct reordered_array : reordered {};
+
+template <class Role, class Default>
+struct optional : Role {
+  using shown = parameter::optional<typename Role::shown>;
+  static constexpr bool is_optional = true;
+  using default_type = Default;
+};
+struct ordering : optional<function, less<>> {};
+struct falling : optional<function, greater<>> {};
+struct equality : optional<function, equal_to<>> {};
+struct sum : optional<function, plus<>> {};
+struct product : optional<function, multiplies<>> {};
+struct difference : optional<function, minus<>> {};
+struct initial : optional<value, absent> {};
+
+}  // namespace takes
+
+template <class Argument, class Role>
+concept plays = std::is_same_v<typename Argument::role, Role>;
+
+}  // namespace dstl::detail

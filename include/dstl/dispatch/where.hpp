@@ -1,0 +1,64 @@
+// What a public executor means for a call.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/iterator/range.hpp>
+#include <dstl/memory/queued_work.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+#include <dstl/execution/team.hpp>
+#endif
+
+namespace dstl::detail {
+
+/// Whether the types alone say that a call is made in a kernel.
+template <class Where, class... Ranges>
+concept is_kernel_call = names_team<Where> || any_in<space::view, iterator_of<Ranges>...>;
+
+/// From host code, these run device ranges on the CPU.
+template <class Where>
+concept names_cpu = std::same_as<Where, host_t> || std::same_as<Where, serial_t>;
+
+inline namespace DSTL_PER_COMPILER {
+
+/// The threads that share a call. The host back end has no teams: the caller does all the work.
+DSTL_EITHER_SIDE
+template <executor Where>
+DSTL_FN auto team_for(Where /*where*/) {
+  static_assert(in_kernel_executor<Where>,
+                "dstl: dstl::host and dstl::on name no team; pass serial, a warp or a block");
+  DSTL_IF_IN_KERNEL()
+  DSTL_ELSE_ON_HOST(if (names_team<Where> && !is_host_backend) fail<std::logic_error>(
+                        "dstl: a warp or a block can make a call only inside a kernel");)
+#ifdef DSTL_HAS_KERNELS
+  if constexpr (names_team<Where>) {
+    using named = typename team_named<Where>::type;
+    named::expect_size();
+    return named{};
+  } else
+#endif
+    return thread_executor{};
+}
+
+}  // namespace DSTL_PER_COMPILER
+
+/// `keep_through`, for a call that may have been queued.
+DSTL_EITHER_SIDE
+template <class Argument, executor Where>
+DSTL_FN void keep_if_queued([[maybe_unused]] Where where,
+                            [[maybe_unused]] const std::remove_reference_t<Argument>& argument) {
+  if constexpr (std::is_same_v<Where, on_stream>) keep_through<Argument>(where.stream, argument);
+}
+
+/// For work that cannot be queued: waits for the stream, and gives the executor to go on with.
+template <executor Where>
+auto unqueued(Where where) {
+  if constexpr (std::is_same_v<Where, on_stream>) {
+    wait(where.stream);
+    return automatic_t{};
+  } else {
+    return where;
+  }
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,247 @@
+// The threads of a warp or block as an executor, and the few collectives that primitives build on.
+// A block's collectives share memory, so a `sync` must come between any two.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/simt/scan.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+/// Adds `next` to the right of a total that may have no term yet.
+template <class T, class Op>
+__device__ void extend(maybe<T>& total, const T& next, Op& op) {
+  if (total.present) {
+    assign(total.held.value, static_cast<T>(op(total.held.value, next)));
+  } else {
+    total = {next, true};
+  }
+}
+
+/// A group of `Lanes` neighbouring threads. With 0 it is the calling warp, which may be the short
+/// last one of its block.
+template <int Lanes>
+struct warp_team {
+  using warp = warp_team;
+  static constexpr int group = Lanes == 0 ? warp_threads : Lanes;
+  static constexpr int shared_bytes = 0;
+
+  __device__ static int rank() { return any_block::rank() & (group - 1); }
+  __device__ static int size() { return Lanes == 0 ? any_block::lanes() : Lanes; }
+  __device__ static void expect_size() {
+    if (checks_team_size && any_block::rank() - rank() + size() > any_block::size()) {
+      fail<std::logic_error>(
+          "dstl: warp_of<%lld> was called by an incomplete group, in a block of %lld threads",
+          Lanes, any_block::size());
+    }
+  }
+
+  /// The lanes of this group, if it is whole.
+  __device__ static unsigned group_mask() {
+    return all_lanes >> (warp_threads - group) << first_lane();
+  }
+  __device__ static unsigned mask() { return Lanes == 0 ? any_block::mask() : group_mask(); }
+  __device__ static void sync() { __syncwarp(mask()); }
+  __device__ static bool any(bool vote) { return __any_sync(mask(), vote) != 0; }
+  /// A bit for each rank.
+  __device__ static unsigned ballot(bool vote) {
+    return (__ballot_sync(mask(), vote) & mask()) >> first_lane();
+  }
+
+  /// The `value` of the thread at rank `source`.
+  template <class T>
+  __device__ static T broadcast(const T& value, int source = 0) {
+    return detail::shuffle<group>(value, source, mask());
+  }
+  /// The `value` of the rank before, or rank 0's own.
+  template <class T>
+  __device__ static T previous(const T& value) {
+    return detail::shuffle_up<group>(value, 1, mask());
+  }
+
+  /// `op` over the values of ranks 0 to this one, in order. Only the first `count` have one.
+  template <class T, class Op>
+  __device__ static T scan(const T& value, Op& op, int count = group) {
+    return detail::warp_scan<group>(value, op, rank() < count ? rank() : 0, group, mask());
+  }
+
+  /// `op` over every thread's value, in order. Every thread gets the result.
+  template <class Room = void, class T, class Op>
+  __device__ static T reduce(const T& value, Op& op) {
+    if constexpr (group == warp_threads && std::is_integral_v<T> && sizeof(T) == 4 &&
+                  is_function<std::remove_const_t<Op>, plus, T>) {
+      if (size() == warp_threads) return static_cast<T>(warp_sum(static_cast<unsigned>(value)));
+    }
+    return broadcast(scan(value, op), size() - 1);
+  }
+
+  /// Given the results of each warp's `scan` over the team's first `count` values, adds them all to
+  /// `carried`, and gives what it held before this thread's warp.
+  template <class T, class Op>
+  __device__ static maybe<T> before_warp(const T& through, Op& op, int count, maybe<T>& carried) {
+    const maybe<T> before = carried;
+    if (count > 0) detail::extend(carried, broadcast(through, count - 1), op);
+    return before;
+  }
+
+ private:
+  __device__ static int first_lane() { return any_block::lane() & -group; }
+};
+
+/// A block of any shape, with `Threads` in all, or with 0 any number. Its collectives mean what
+/// `warp_team`'s do.
+template <int Threads>
+struct block_team {
+  using warp = warp_team<Threads != 0 && Threads % warp_threads == 0 ? warp_threads : 0>;
+  /// Sixteen words for each thread, but a quarter of a block's 48 KiB is left to its kernel.
+  static constexpr int shared_bytes = static_cast<int>(smaller(64 * Threads, 36 << 10));
+
+  __device__ static int rank() { return any_block::rank(); }
+  __device__ static int size() { return Threads == 0 ? any_block::size() : Threads; }
+  __device__ static void expect_size() {
+    if (checks_team_size && size() != any_block::size()) {
+      fail<std::logic_error>("dstl: block_of<%lld> was called by a block of %lld threads", Threads,
+                             any_block::size());
+    }
+  }
+
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static bool any(bool vote) { return __syncthreads_or(static_cast<int>(vote)) != 0; }
+
+  /// The `shared_bytes`, which all calls in a kernel share.
+  template <class T>
+  __device__ static T* cells() {
+    return static_cast<T*>(shared_storage<shared_bytes, 16, block_team>());
+  }
+
+  template <class T>
+  __device__ static T broadcast(const T& value, int source = 0) {
+    T* cell = warp_cells<T>();
+    if (rank() == source) assign(*cell, value);
+    sync();
+    return *cell;
+  }
+
+  /// It takes the shared memory that a `Room` would.
+  template <class Room = void, class T, class Op>
+  __device__ static T reduce(const T& value, Op& op) {
+    maybe<T> all;
+    before_warp<std::conditional_t<std::is_void_v<Room>, T, Room>>(warp::reduce(value, op), op,
+                                                                   size(), all);
+    return all.held.value;
+  }
+
+  /// Each thread adds up the warps' totals for itself, which saves the second barrier of
+  /// `block_scan`.
+  template <class Room = void, class T, class Op>
+  __device__ static maybe<T> before_warp(const T& through, Op& op, int count, maybe<T>& carried) {
+    T* totals =
+        reinterpret_cast<T*>(warp_cells<std::conditional_t<std::is_void_v<Room>, T, Room>>());
+    const int own = any_block::warp();
+    if (rank() == ::min(count - 1, rank() | (warp_threads - 1))) assign(totals[own], through);
+    sync();
+    maybe<T> before = carried;
+    const auto add = [&](int w) {
+      detail::extend(carried, totals[w], op);
+      if (own > w) before = carried;
+    };
+    if constexpr (Threads > 0 && sizeof(T) <= 8) {
+      DSTL_UNROLL
+      for (int w = 0; w < most_warps; ++w) {
+        if (w * warp_threads < count) add(w);
+      }
+    } else if (count > 0) {
+      add(0);
+      DSTL_NO_UNROLL
+      for (int w = 1; w * warp_threads < count; ++w) add(w);
+    }
+    return before;
+  }
+
+ private:
+  static constexpr int most_warps =
+      Threads == 0 ? any_block::most_warps : static_cast<int>(divide_up(Threads, warp_threads));
+
+  template <class T>
+  __device__ static T* warp_cells() {
+    return shared_array<T, most_warps, void, Threads == 0 ? alignof(T) : larger(16, alignof(T))>();
+  }
+};
+
+template <class E>
+inline constexpr bool is_team = false;
+template <int Lanes>
+inline constexpr bool is_team<warp_team<Lanes>> = true;
+template <int Threads>
+inline constexpr bool is_team<block_team<Threads>> = true;
+
+/// Every primitive leaves a team synchronised, with its writes visible to all members.
+template <class E>
+concept any_team = is_team<E>;
+
+/// The team that a public executor names.
+template <class Where>
+struct team_named;
+template <>
+struct team_named<warp_t> : std::type_identity<warp_team<0>> {};
+template <>
+struct team_named<block_t> : std::type_identity<block_team<0>> {};
+template <int Lanes>
+struct team_named<warp_of_t<Lanes>> : std::type_identity<warp_team<Lanes>> {};
+template <int Threads>
+struct team_named<block_of_t<Threads>> : std::type_identity<block_team<Threads>> {};
+
+template <any_team Team>
+__device__ index workers(Team /*team*/) {
+  return Team::size();
+}
+
+/// How many `T`s the team's `cells` hold.
+template <class Team, class T>
+inline constexpr int cell_count =
+    alignof(T) <= 16 ? Team::shared_bytes / static_cast<int>(sizeof(T)) : 0;
+
+/// `carried`, then the values of the ranks before this one. Only the first `count` ranks have a
+/// value, and all of those are added to `carried`. Ranks past `count` get nothing of use.
+template <any_team Team, class T, class Op>
+__device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& carried) {
+  using warp = typename Team::warp;
+  const T through = warp::scan(value, op, count - (Team::rank() - warp::rank()));
+  const T earlier = warp::previous(through);
+  maybe<T> before = Team::before_warp(through, op, count, carried);
+  if (warp::rank() > 0 && Team::rank() <= count) detail::extend(before, earlier, op);
+  return before;
+}
+
+/// The true votes that come before each of a thread's own, and the number in all.
+template <int Rounds>
+struct vote_counts {
+  int before[Rounds];
+  int total;
+};
+
+/// The order is by warp, then by round, then by lane.
+template <any_team Team, int Rounds>
+__device__ vote_counts<Rounds> count_votes(const bool (&votes)[Rounds]) {
+  using warp = typename Team::warp;
+  vote_counts<Rounds> counts{};
+  DSTL_UNROLL
+  for (int round = 0; round < Rounds; ++round) {
+    const unsigned ballot = warp::ballot(votes[round]);
+    counts.before[round] = counts.total + __popc(ballot & ((1U << warp::rank()) - 1));
+    counts.total += __popc(ballot);
+  }
+  if constexpr (std::is_same_v<Team, warp>) {
+    Team::sync();
+  } else {
+    plus<int> add;
+    maybe<int> all{0, true};
+    const int earlier = Team::before_warp(counts.total, add, Team::size(), all).held.value;
+    DSTL_UNROLL
+    for (int& before : counts.before) before += earlier;
+    counts.total = all.held.value;
+  }
+  return counts;
+}
+
+}  // namespace dstl::detail

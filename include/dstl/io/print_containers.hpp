@@ -1,0 +1,67 @@
+// `operator<<` for text, inline arrays, ragged vectors and hash containers.
+#pragma once
+
+#include <dstl/container/inline_array.hpp>
+#include <dstl/container/string_view.hpp>
+#include <dstl/io/print.hpp>
+
+namespace dstl {
+
+template <class T, class Allocator>
+class ragged_vector;
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const std::same_as<string_view> auto& text) {
+  return out << std::string(text);
+}
+
+template <class Char, class Traits, class T, std::size_t N>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const inline_array<T, N>& array) {
+  return detail::print_range(out, array);
+}
+
+template <class Char, class Traits, class T, class Allocator>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const ragged_vector<T, Allocator>& rows) {
+  return detail::print_range(out, rows);
+}
+
+namespace detail {
+
+/// Prints `{1, 2}` for a set and `{1: 10, 2: 20}` for a map, in the order of `keys()`.
+template <class Char, class Traits, class Container>
+  requires requires { typename Container::table_type; }
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const Container& container) {
+  constexpr bool is_map = requires { container.entries(); };
+  const auto all = [&] {
+    if constexpr (is_map) {
+      return container.entries();
+    } else {
+      return container.keys();
+    }
+  }();
+  const std::streamsize width = out.width(0);
+  out << '{';
+  for (index i = 0; i < std::ssize(all); ++i) {
+    if (i > 0) out << ", ";
+    if (all.size() > most_printed_in_full && i == printed_at_each_end) {
+      out << "..., ";
+      i = std::ssize(all) - printed_at_each_end;
+    }
+    const auto entry = all[i].get();
+    out.width(width);
+    if constexpr (is_map) {
+      print_element(out, entry.first);
+      print_element(out << ": ", entry.second);
+    } else {
+      print_element(out, entry);
+    }
+  }
+  return out << '}';
+}
+
+}  // namespace detail
+}  // namespace dstl

@@ -1,0 +1,109 @@
+// Which memory an iterator reaches, so that overlap can be found before anything is written.
+#pragma once
+
+#include <dstl/iterator/traits.hpp>
+#include <dstl/utility/hash.hpp>
+
+namespace dstl::detail {
+
+/// As a length, asks for everything that indexing from an iterator could reach.
+inline constexpr index unknown_length = -1;
+
+/// One array under an iterator.
+struct footprint {
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+  /// Equal for two footprints whose iterators give the same element at each position. 0 matches
+  /// none.
+  std::uint64_t order = 0;
+  /// If not 0, only the first `width` of every `period` bytes from `begin` are reached, as in a
+  /// column.
+  std::uintptr_t period = 0;
+  std::uintptr_t width = 0;
+  /// With `unknown_length`, a pointer into the array. The bounds are then all of memory.
+  const void* inside = nullptr;
+
+  /// The same memory in another order, which `how` names.
+  [[nodiscard]] footprint reordered(index how) const {
+    footprint other = *this;
+    other.order = order == 0 ? 0 : random_bits(order, how) | 1U;
+    return other;
+  }
+  [[nodiscard]] footprint unordered() const { return {begin, end, 0, period, width, inside}; }
+
+  [[nodiscard]] bool overlaps(const footprint& other) const {
+    if (begin >= other.end || other.begin >= end) return false;
+    if (period == 0 || period != other.period) return true;
+    const std::uintptr_t apart = (other.begin % period + period - begin % period) % period;
+    return width > apart || apart + other.width > period;
+  }
+};
+
+/// Nothing says where the elements of a user's own iterator are.
+inline constexpr footprint anywhere{0, UINTPTR_MAX};
+
+template <class T>
+footprint array_footprint(T* first, index n) {
+  if (n == unknown_length)
+    return {0, UINTPTR_MAX, 0, 0, 0, const_cast<std::remove_cv_t<T>*>(first)};
+  const auto begin = reinterpret_cast<std::uintptr_t>(first);
+  return {begin, begin + static_cast<std::uintptr_t>(n) * sizeof(T),
+          random_bits(begin, size_of<T>) | 1U};
+}
+
+/// Calls `visit(footprint)` for each array under `[first, first + n)` of an unwrapped iterator.
+/// Host iterators that are not contiguous, such as a list's, have none.
+template <class I, class Visit>
+void for_each_footprint([[maybe_unused]] const I& first, index n,
+                        [[maybe_unused]] const Visit& visit) {
+  if (n == 0) return;
+  if constexpr (requires { first.for_each_footprint(n, visit); }) {
+    first.for_each_footprint(n, visit);
+  } else if constexpr (space_of<I> == space::device) {
+    visit(anywhere);
+  } else if constexpr (std::contiguous_iterator<I>) {
+    visit(array_footprint(std::to_address(first), n));
+  } else if constexpr (requires {
+                         requires std::is_same_v<I,
+                                                 std::reverse_iterator<typename I::iterator_type>>;
+                         first + n;
+                       }) {
+    if (n != unknown_length)
+      detail::for_each_footprint((first + n).base(), n, [&](const footprint& each) {
+        visit(each.reordered(-1).reordered(n));
+      });
+  } else if constexpr (requires {
+                         requires std::is_same_v<I, std::move_iterator<typename I::iterator_type>>;
+                       }) {
+    detail::for_each_footprint(first.base(), n, visit);
+  }
+}
+
+enum class overlap : unsigned char {
+  none,
+  in_step,  ///< Elements that the ranges share are at the same positions in both.
+  other
+};
+
+/// `narrow` may put bounds on a footprint of unknown length.
+template <class A, class B>
+overlap overlap_of(const A& a, index a_size, const B& b, index b_size,
+                   void (*narrow)(footprint&) = nullptr) {
+  overlap found = overlap::none;
+  detail::for_each_footprint(a, a_size, [&](footprint of_a) {
+    if (narrow != nullptr && of_a.inside != nullptr) narrow(of_a);
+    detail::for_each_footprint(b, b_size, [&](footprint of_b) {
+      if (narrow != nullptr && of_b.inside != nullptr) narrow(of_b);
+      if (found == overlap::other || !of_a.overlaps(of_b)) return;
+      found = of_a.order != 0 && of_a.order == of_b.order ? overlap::in_step : overlap::other;
+    });
+  });
+  return found;
+}
+
+template <class A, class B>
+bool may_overlap(const A& a, const B& b, index n) {
+  return detail::overlap_of(a, n, b, n) != overlap::none;
+}
+
+}  // namespace dstl::detail

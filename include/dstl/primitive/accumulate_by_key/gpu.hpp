@@ -1,0 +1,104 @@
+// Each warp totals its most frequent keys in shared memory, so that they seldom reach the table.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/hash_table.hpp>
+#include <dstl/simt/launch.hpp>
+
+namespace dstl::detail {
+
+template <class Table>
+struct keyed_total {
+  slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
+  slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
+};
+
+/// A key stays in its cell while its hits outvote the other keys that come there.
+template <class Table>
+struct cached_total : keyed_total<Table> {
+  int score;  ///< Negative if the cell is vacant, and zero if it is free to take.
+};
+
+/// With 32 KiB for a block, several blocks share a multiprocessor.
+template <class Table>
+constexpr int cache_bits() {
+  int bits = 8;
+  while (bits >= 0 && (block_threads / warp_threads * sizeof(cached_total<Table>) << bits) > 32768)
+    --bits;
+  return bits;
+}
+
+template <int Bits, class Table, class Keys, class Values, class Op>
+__global__ void __launch_bounds__(block_threads)
+    accumulate_kernel(index n, Table table, Keys keys, Values values, Op op) {
+  using key_type = typename Table::key_type;
+  using value_type = typename Table::mapped_type;
+  constexpr int cells = 1 << Bits;
+  constexpr int votes_for_hit = 4;
+  constexpr int best_score = 256;
+  cached_total<Table>* const cache =
+      shared_array<cached_total<Table>, cells * block_threads / warp_threads>() + warp_id() * cells;
+  const auto send = [&](const keyed_total<Table>& total) {
+    table.accumulate(total.key.value, table.hash_of(total.key.value), total.value.value, op);
+  };
+
+  for (int i = lane_id(); i < cells; i += warp_threads) cache[i].score = -1;
+  const index start = index{blockIdx.x} * block_threads + warp_id() * warp_threads;
+  for (index first = start; first < n; first += index{gridDim.x} * block_threads) {
+    keyed_total<Table> own;
+    bool has_own = first + lane_id() < n;
+    unsigned place = 0;
+    if (has_own) {
+      own = {static_cast<key_type>(keys[first + lane_id()]),
+             static_cast<value_type>(values[first + lane_id()])};
+      // Each warp maps keys to cells in its own way, so two frequent keys seldom meet.
+      place = static_cast<unsigned>(random_bits(table.hash_of(own.key.value), start) % cells);
+    }
+    cached_total<Table>& cell = cache[place];
+    const unsigned peers = lanes_that_match<Bits>(place) & __ballot_sync(all_lanes, has_own);
+    const bool leads = has_own && lane_id() + 1 == __ffs(static_cast<int>(peers));
+    bool may_hit = has_own;
+    __syncwarp();
+
+    if (leads && cell.score <= 0) {
+      const keyed_total<Table> given = own;
+      has_own = cell.score == 0;
+      if (has_own) own = cell;
+      cell = {given, votes_for_hit + 1};
+      may_hit = false;
+    }
+    __syncwarp();
+
+    const bool hits = may_hit && table.equal(cell.key.value, own.key.value);
+    const unsigned hitters = __ballot_sync(all_lanes, hits) & peers;
+    for (unsigned rest = leads ? hitters : 0; __any_sync(all_lanes, rest != 0); rest &= rest - 1) {
+      const auto value =
+          detail::shuffle(own.value, rest == 0 ? 0 : __ffs(static_cast<int>(rest)) - 1);
+      if (rest != 0)
+        assign(cell.value.value, static_cast<value_type>(op(cell.value.value, value.value)));
+    }
+    if (leads) {
+      const int votes = votes_for_hit * __popc(hitters) - __popc(peers & ~hitters);
+      cell.score = static_cast<int>(smaller(larger(cell.score + votes, 0), best_score));
+    }
+    if (has_own && !hits) send(own);
+  }
+  __syncwarp();
+  for (int i = lane_id(); i < cells; i += warp_threads) {
+    if (cache[i].score >= 0) send(cache[i]);
+  }
+}
+
+/// An entry too large for the cache goes straight to the table.
+template <class Table, class Keys, class Values, class Op>
+  requires(cache_bits<Table>() >= 0)
+void accumulate_by_key(gpu_executor gpu, index n, const Table& table, Keys keys, Values values,
+                       const Op& op) {
+  if (n == 0) return;
+  // Every warp ends by sending its totals, so each should have seen many keys.
+  const index blocks = smaller(divide_up(n, 4 * block_threads), 6 * current_card().multiprocessors);
+  launch_kernel(accumulate_kernel<cache_bits<Table>(), Table, Keys, Values, Op>, blocks, gpu.stream,
+                n, table, keys, values, op);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <dstl/execution/team.hpp>
+
+namespace dstl::detail {
+
+template <any_team Team>
+__device__ int rank_in(Team /*team*/) {
+  return Team::rank();
+}
+
+template <any_team Team>
+__device__ void sync_all(Team /*team*/) {
+  Team::sync();
+}
+
+template <any_team Team>
+__device__ bool any_vote(Team /*team*/, bool vote) {
+  return Team::any(vote);
+}
+
+/// Gives `result` once the shared memory that it came through is free. A warp uses none.
+template <any_team Team, class T>
+__device__ T once_all_have(const T& result) {
+  if constexpr (!std::is_same_v<Team, typename Team::warp>) Team::sync();
+  return result;
+}
+
+template <any_team Team, class T>
+__device__ T value_of_rank(Team /*team*/, const T& value, int source) {
+  return once_all_have<Team>(Team::broadcast(value, source));
+}
+
+template <any_team Team, class T, class Op>
+__device__ T reduce_values(Team /*team*/, const T& value, Op op) {
+  return once_all_have<Team>(Team::reduce(value, op));
+}
+
+template <any_team Team, class T, class Op>
+__device__ T scan_values(Team /*team*/, const T& value, Op op) {
+  const T through = Team::warp::scan(value, op);
+  if constexpr (std::is_same_v<Team, typename Team::warp>) {
+    return through;
+  } else {
+    maybe<T> all;
+    maybe<T> total = Team::before_warp(through, op, Team::size(), all);
+    detail::extend(total, through, op);
+    return once_all_have<Team>(total.held.value);
+  }
+}
+
+template <any_team Team, class T, class Op>
+__device__ T scan_before(Team /*team*/, const T& value, const T& initial, Op op) {
+  maybe<T> carried{initial, true};
+  // The last rank's value is in no result.
+  return once_all_have<Team>(
+      detail::total_before<Team>(value, op, Team::size() - 1, carried).held.value);
+}
+
+}  // namespace dstl::detail

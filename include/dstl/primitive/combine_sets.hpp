@@ -1,0 +1,60 @@
+// The primitive behind the set operations.
+#pragma once
+
+#include <dstl/iterator/sink.hpp>
+#include <dstl/primitive/merge.hpp>
+#include <dstl/primitive/scan.hpp>
+
+namespace dstl::detail {
+
+/// The number of elements that a chunk writes.
+template <class Rule, class Pair>
+struct count_chunk {
+  Pair from;
+  index length;
+
+  DSTL_FN index operator()(index chunk) const {
+    index count = 0;
+    from.template walk<Rule>(chunk * length, length,
+                             [&](bool /*is_from_a*/, index /*i*/) { ++count; });
+    return count;
+  }
+};
+
+template <class Rule, class Pair, class Out>
+struct write_chunk {
+  Pair from;
+  index length;
+  Out out;
+
+  DSTL_FN void operator()(index chunk, index offset) const {
+    from.template write<Rule>(chunk * length, length, out + offset);
+  }
+};
+
+struct size_total {
+  using state = index;
+
+  DSTL_FN static index start() { return 0; }
+  DSTL_FN static void add(index& total, index /*position*/, index size) { total += size; }
+  DSTL_FN static index merge(index a, index b) { return a + b; }
+};
+
+/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and gives their number. `out`
+/// overlaps neither range.
+DSTL_EITHER_SIDE
+template <class Executor, class Rule, class Pair, class Out>
+DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
+                           [[maybe_unused]] Out out) {
+  const index length = chunk_length(executor, from.size());
+  const index chunks = divide_up(from.size(), length);
+  const auto counts = detail::tabulated(count_chunk<Rule, Pair>{from, length});
+  if constexpr (!std::is_same_v<Out, discard_iterator>) {
+    detail::scan(executor, chunks, counts,
+                 sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out}), plus<>{},
+                 exclusive_from(index{0}));
+  }
+  return detail::reduce(executor, chunks, size_total{}, counts);
+}
+
+}  // namespace dstl::detail

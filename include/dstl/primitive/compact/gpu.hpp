@@ -1,0 +1,137 @@
+// Compaction on the GPU, in one pass.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/compact/selector.hpp>
+#include <dstl/simt/look_back.hpp>
+#include <dstl/simt/prefetch.hpp>
+#include <dstl/simt/tile.hpp>
+#include <dstl/simt/workspace.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+struct ballot_memory;
+
+/// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
+template <int Rounds, class In>
+class flagged_items {
+ public:
+  template <class Keep>
+  __device__ flagged_items(index n, const In& in, Keep& keep, int threads)
+      : start_(first_pack<Rounds>(blockIdx.x, threads) - lane_id()),
+        size_(static_cast<int>(larger(0, smaller(n - start_, whole)))) {
+    const batch<coverage::partial, Rounds> own{start_ + lane_id(), warp_threads, size_ - lane_id()};
+    if (size_ == whole) {
+      load(own.template as<coverage::full>(), in, keep);
+    } else if (size_ > 0) {
+      load(own, in, keep);
+    }
+    __syncwarp();
+  }
+
+  /// The position of the warp's first element.
+  [[nodiscard]] __device__ index start() const { return start_; }
+  [[nodiscard]] __device__ int size() const { return size_; }
+  [[nodiscard]] __device__ int kept() const { return kept_; }
+  /// A bit for each lane whose element of this round is kept.
+  [[nodiscard]] __device__ unsigned ballot(int round) const {
+    return size_ == 0 ? 0 : ballots()[round];
+  }
+
+  /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
+  /// Places past the end come last among the others.
+  template <class Write>
+  __device__ void for_each(Write write) {
+    if (size_ == 0) return;
+    int before = 0;
+    DSTL_UNROLL
+    for (int round = 0; round < Rounds; ++round) {
+      const unsigned ballot = ballots()[round];
+      const bool is_kept = (ballot & 1U << lane_id()) != 0;
+      const int rank = before + __popc(ballot & ((1U << lane_id()) - 1));
+      write(is_kept, is_kept ? rank : round * warp_threads + lane_id() - rank, items_[round]);
+      before += __popc(ballot);
+    }
+  }
+
+ private:
+  static constexpr int whole = Rounds * warp_threads;
+
+  __device__ static unsigned* ballots() {
+    constexpr int warps = scan_threads / warp_threads;
+    return shared_array<unsigned, warps * Rounds, ballot_memory, pack_bytes>() + warp_id() * Rounds;
+  }
+
+  template <class Batch, class Keep>
+  __device__ void load(Batch own, const In& in, Keep& keep) {
+    items_ = own.load_widest(in);
+    [[maybe_unused]] slot<value_of<In>> carried;
+    constexpr bool uses_items = takes_values<Keep>;
+    if constexpr (uses_items && finds_run_starts<Keep>)
+      assign(carried.value, in[larger(start_ - 1, 0)]);
+    DSTL_UNROLL
+    for (int round = 0; round < Rounds; ++round) {
+      bool is_kept = own.has(round);
+      if constexpr (uses_items && is_predicate<Keep>) {
+        is_kept = is_kept && keep.matches(items_[round]);
+      } else if constexpr (uses_items && finds_run_starts<Keep>) {
+        slot<value_of<In>> previous = shift_lanes(items_[round], carried);
+        is_kept = is_kept &&
+                  ((round == 0 && own.begin == 0) || !keep.equal(previous.value, items_[round]));
+      } else {
+        is_kept = is_kept && keep(in, own.begin + own.offset(round));
+      }
+      const unsigned ballot = __ballot_sync(all_lanes, is_kept);
+      if (lane_id() == 0) ballots()[round] = ballot;
+      kept_ += __popc(ballot);
+    }
+  }
+
+  index start_;
+  int size_;
+  int kept_ = 0;
+  thread_items<value_of<In>, Rounds> items_;
+};
+
+/// The rounds that fill `Words` registers. A selector that is more than a predicate gets fewer.
+template <int Words, class In, class Keep, int Each = words_of<value_of<In>>::count>
+inline constexpr int ballot_rounds =
+    std::max(1, is_predicate<Keep>       ? Words / Each
+                : finds_run_starts<Keep> ? Words * 5 / 6 / Each
+                                         : Words / std::max(2, Each));
+
+template <int Rounds, class In, class Out, class Keep, class Rest>
+__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
+    compact_kernel(index n, In in, Out out, Keep keep, Rest rest, tile_status<index> status,
+                   prefetcher prefetch, index* total) {
+  flagged_items<Rounds, In> items(n, in, keep, scan_threads);
+  prefetch(in);
+  plus<index> add;
+  const index kept = items.kept();
+  const index before = total_before_warp<scan_threads>(kept, {0, true}, add, status).held.value;
+  const Out own = out + before;
+  const Rest own_rest = rest + (items.start() - before);
+  const int others = items.size() - items.kept();
+  items.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
+    if (is_kept) assign(own[rank], element);
+    if (!is_kept && rank < others) assign(own_rest[rank], element);
+  });
+  if (is_last_of_grid()) *total = before + kept;
+}
+
+template <class In, class Out, class Keep, class Rest = discard_iterator>
+index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {}) {
+  if (n <= 0) return 0;
+  constexpr int rounds = ballot_rounds<scan_words, In, Keep>;
+  constexpr index tile = index{rounds} * scan_threads;
+  const index tiles = divide_up(n, tile);
+  const auto status = pending_status<index>(tiles, gpu.stream);
+  return wait_for_result<index>(gpu.stream, [&](index* total) {
+    launch_kernel(compact_kernel<rounds, In, Out, Keep, Rest>, {tiles, scan_threads}, gpu.stream, n,
+                  in, out, keep, rest, tile_status<index>{status.data(), may_overlap(in, out, n)},
+                  prefetcher(n, tile), total);
+  });
+}
+
+}  // namespace dstl::detail

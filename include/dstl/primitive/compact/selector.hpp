@@ -1,0 +1,52 @@
+// A selector tells `compact` which elements to keep: `keep(in, i)`.
+#pragma once
+
+#include <dstl/utility/integer.hpp>
+
+namespace dstl::detail {
+
+/// Keeps the elements that satisfy a predicate.
+template <class Predicate>
+struct keep_if {
+  using wrapped_function = Predicate;
+  Predicate matches;
+
+  template <class In>
+  DSTL_FN bool operator()(const In& in, index i) {
+    return static_cast<bool>(matches(in[i]));
+  }
+};
+
+/// Keeps the first element of each run of equal ones.
+template <class Equal>
+struct keep_run_starts {
+  using wrapped_function = Equal;
+  Equal equal;
+
+  template <class In>
+  DSTL_FN bool operator()(const In& in, index i) {
+    return i == 0 || !equal(in[i - 1], in[i]);
+  }
+};
+
+// A kernel answers these two from its registers, if their functions take values.
+template <class Keep>
+inline constexpr bool is_predicate = false;
+template <class Predicate>
+inline constexpr bool is_predicate<keep_if<Predicate>> = true;
+
+template <class Keep>
+inline constexpr bool finds_run_starts = false;
+template <class Equal>
+inline constexpr bool finds_run_starts<keep_run_starts<Equal>> = true;
+
+/// A selector as a predicate of the position.
+template <class In, class Keep>
+struct kept_at {
+  In in;
+  mutable Keep keep;
+
+  DSTL_FN bool operator()(index i) const { return keep(in, i); }
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/iterator/generated.hpp>
+
+namespace dstl::detail {
+
+template <class In, class Out, class Keep, class Rest = discard_iterator>
+DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep keep,
+                      Rest rest = {}) {
+  index kept = 0;
+  for (index i = 0; i < n; ++i) {
+    keep(in, i) ? assign(out[kept++], in[i]) : assign(rest[i - kept], in[i]);
+  }
+  return kept;
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <dstl/iterator/generated.hpp>
+#include <dstl/primitive/team_packs.hpp>
+
+namespace dstl::detail {
+
+template <any_team Team, class In, class Out, class Keep, class Rest = discard_iterator>
+__device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest rest = {}) {
+  constexpr int rounds = is_flat<In> && is_flat<Out> ? team_rounds<value_of<In>> : 1;
+  index kept = 0;
+  for (index tile = 0; tile < n; tile += rounds * Team::size()) {
+    const auto own = striped_in_warp<Team, rounds>(tile, n);
+    auto items = own.load(in);
+    bool keeps[rounds];
+    DSTL_UNROLL
+    for (int i = 0; i < rounds; ++i) keeps[i] = own.has(i) && keep(in, own.begin + own.offset(i));
+    const auto votes = count_votes<Team>(keeps);
+    DSTL_UNROLL
+    for (int i = 0; i < rounds; ++i) {
+      const index before = kept + votes.before[i];
+      if (keeps[i]) assign(out[before], items[i]);
+      if (!keeps[i] && own.has(i)) assign(rest[own.begin + own.offset(i) - before], items[i]);
+    }
+    kept += votes.total;
+    Team::sync();
+  }
+  return kept;
+}
+
+}  // namespace dstl::detail

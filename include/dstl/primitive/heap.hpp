@@ -1,0 +1,42 @@
+// The steps of a binary max-heap, by one thread.
+#pragma once
+
+#include <dstl/iterator/facade.hpp>
+
+namespace dstl::detail {
+
+/// Sinks the element at `parent` until it is no less than its children.
+template <class I, class Less>
+DSTL_FN void sift_down(index n, const I& heap, index parent, Less& less) {
+  const value_of<I> sinking = heap[parent];
+  for (index child = 2 * parent + 1; child < n; child = 2 * parent + 1) {
+    if (child + 1 < n && !less(heap[child + 1], heap[child])) ++child;
+    if (!less(sinking, heap[child])) break;
+    assign(heap[parent], heap[child]);
+    parent = child;
+  }
+  assign(heap[parent], sinking);
+}
+
+/// Raises the element at `child` until it is no greater than its parent.
+template <class I, class Less>
+DSTL_FN void sift_up(const I& heap, index child, Less& less) {
+  for (; child > 0 && less(heap[(child - 1) / 2], heap[child]); child = (child - 1) / 2) {
+    swap_elements(heap + (child - 1) / 2, heap + child);
+  }
+}
+
+/// Moves the top to position `n - 1`, and leaves a heap before it.
+template <class I, class Less>
+DSTL_FN void pop_top(index n, const I& heap, Less& less) {
+  swap_elements(heap, heap + (n - 1));
+  sift_down(n - 1, heap, 0, less);
+}
+
+template <class I, class Less>
+DSTL_FN void heap_sort(index n, const I& data, Less& less) {
+  for (index parent = n / 2; parent > 0; --parent) sift_down(n, data, parent - 1, less);
+  for (; n > 1; --n) pop_top(n, data, less);
+}
+
+}  // namespace dstl::detail

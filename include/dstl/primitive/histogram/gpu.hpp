@@ -1,0 +1,141 @@
+// Counting into bins on the GPU.
+#pragma once
+
+#include <dstl/primitive/histogram/team.hpp>
+#include <dstl/primitive/reduce/gpu.hpp>
+#include <dstl/simt/block_rank.hpp>
+#include <dstl/utility/hash.hpp>
+
+namespace dstl::detail {
+
+/// The counters that a block keeps in shared memory: 32 KiB, the most that is a power of two and
+/// static.
+inline constexpr int shared_counters = 8192;
+
+/// Counts the first bins in shared memory. Where they are few each has `1 << spread` counters,
+/// which lanes take by their number, so that no two meet in a bank.
+class first_bins {
+ public:
+  __device__ explicit first_bins(index size)
+      : size_(static_cast<unsigned>(smaller(size, shared_counters))),
+        spread_(spread_for(static_cast<int>(size_), shared_counters)),
+        own_(counters() + threadIdx.x % (1U << spread_)) {
+    for (unsigned i = threadIdx.x; i < (size_ + 1) << spread_; i += block_threads)
+      counters()[i] = 0;
+  }
+
+  /// False if the bin is not one of them.
+  __device__ bool add(index bin) const {
+    const bool is_here = bin >> 32U == 0 && static_cast<unsigned>(bin) < size_;
+    // The others go to one more bin, which costs less than a branch.
+    const unsigned slot = bin >> 32U == 0 ? ::min(static_cast<unsigned>(bin), size_) : size_;
+    atomicAdd(add_bytes(own_, slot * (4U << spread_)), 1);
+    return is_here;
+  }
+
+  template <class Counts>
+  __device__ void flush(const Counts& counts) const {
+    const unsigned mask = (1U << spread_) - 1;
+    for (unsigned bin = threadIdx.x; bin < size_; bin += block_threads) {
+      unsigned total = 0;
+      for (unsigned i = 0; i <= mask; ++i) total += counters()[bin << spread_ | ((bin + i) & mask)];
+      if (total != 0) add_atomically(counts[bin], total);
+    }
+  }
+
+ private:
+  __device__ static unsigned* counters() {
+    return shared_array<unsigned, shared_counters + warp_threads>();
+  }
+
+  unsigned size_;
+  int spread_;
+  unsigned* own_;
+};
+
+/// Counts in shared memory the later bins that a sample shows to be busy, and that all blocks would
+/// otherwise queue for.
+class busy_bins {
+  static constexpr int slots = 1024;
+
+ public:
+  /// Each thread gives one sample's bin.
+  __device__ static void choose(index sampled) {
+    for (int slot = thread_id(); slot < slots; slot += block_threads)
+      bins()[slot] = counters()[slot] = 0;
+    const bool repeats = __popc(lanes_that_match<16>(hash_of(sampled) >> 16U)) > 1;
+    // A bin that a warp drew twice goes last, and so keeps its slot.
+    for (int turn = 0; turn < 2; ++turn) {
+      __syncthreads();
+      if (repeats == (turn == 1) && sampled >= shared_counters)
+        atomicExch(&bins()[slot_of(sampled)], sampled);
+    }
+  }
+
+  __device__ static bool add(index bin) {
+    const bool is_here = bins()[slot_of(bin)] == static_cast<unsigned long long>(bin);
+    if (is_here) atomicAdd(&counters()[slot_of(bin)], 1);
+    return is_here;
+  }
+
+  template <class Counts>
+  __device__ static void flush(const Counts& counts) {
+    for (int slot = thread_id(); slot < slots; slot += block_threads) {
+      if (counters()[slot] != 0)
+        add_atomically(counts[static_cast<index>(bins()[slot])], counters()[slot]);
+    }
+  }
+
+ private:
+  __device__ static unsigned hash_of(index bin) { return static_cast<unsigned>(bin) * 0x9e3779b9U; }
+  __device__ static unsigned slot_of(index bin) { return hash_of(bin) / (UINT32_MAX / slots + 1); }
+  __device__ static unsigned long long* bins() {
+    return shared_array<unsigned long long, slots, busy_bins>();
+  }
+  __device__ static unsigned* counters() { return shared_array<unsigned, slots, busy_bins>(); }
+};
+
+/// A reduction whose state is the bins themselves.
+template <bool HasLaterBins, class Counts>
+struct bin_counter {
+  using state = bool;
+  first_bins first;
+  Counts counts;
+  index size;
+
+  __device__ void add(state& /*unused*/, index /*position*/, index bin) const {
+    if (first.add(bin) || !HasLaterBins || bin < 0 || bin >= size) return;
+    if (!busy_bins::add(bin)) add_atomically(counts[bin], 1);
+  }
+};
+
+template <bool HasLaterBins, class Tiling, class Bins, class Counts>
+__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
+    histogram_kernel(Tiling tiling, Bins bins, index size, Counts counts) {
+  bin_counter<HasLaterBins, Counts> counter{first_bins(size), counts, size};
+  if constexpr (HasLaterBins)
+    busy_bins::choose(bins[random_below(tiling.size, random_bits(blockIdx.x, threadIdx.x))]);
+  __syncthreads();
+  constexpr int count = batch_size<256, 4, Bins>;
+  bool unused = false;
+  const reduce_action<decltype(counter)> add{counter, unused};
+  for (index tile = blockIdx.x; tile * count * block_threads < tiling.pieces(); tile += gridDim.x) {
+    visit_pieces<count>(tiling, first_pack<count>(tile), warp_threads, add, bins);
+  }
+  __syncthreads();
+  counter.first.flush(counts);
+  if constexpr (HasLaterBins) busy_bins::flush(counts);
+}
+
+template <class Bins, class Counts>
+void histogram(gpu_executor gpu, index n, Bins bins, index size, Counts counts) {
+  if (n == 0 || size == 0) return;
+  auto tiling = tiling_of(n, bins);
+  // Enough blocks that no shared count can pass 32 bits.
+  const index blocks = larger(reduce_blocks<bool, Bins>(tiling), n >> 31U);
+  launch_kernel(size > shared_counters ? histogram_kernel<true, decltype(tiling), Bins, Counts>
+                                       : histogram_kernel<false, decltype(tiling), Bins, Counts>,
+                blocks, gpu.stream, tiling, bins, size, counts);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,128 @@
+// Element-wise work on the GPU: each thread loads a batch, does the work and stores it.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/map/action.hpp>
+#include <dstl/simt/tiling.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+/// Gives each thread one batch. Many short blocks reach more bandwidth than a few that loop.
+template <int Count, class Tiling, class Action, class... Iterators>
+__global__ void __launch_bounds__(block_threads)
+    elementwise_kernel(index first_block, Tiling tiling, Action action, Iterators... iterators) {
+  visit_pieces<Count>(tiling, first_pack<Count>(first_block + blockIdx.x), warp_threads, action,
+                      iterators...);
+}
+
+template <int Count, class Tiling, class Action, class... Iterators>
+void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
+                  const Iterators&... iterators) {
+  const index blocks = divide_up(tiling.pieces(), index{Count} * block_threads);
+  for (index first = 0; first < blocks; first += largest_grid) {
+    launch_kernel(elementwise_kernel<Count, Tiling, Action, Iterators...>,
+                  smaller(blocks - first, largest_grid), gpu.stream, first, tiling, action,
+                  iterators...);
+  }
+}
+
+/// Finding a row costs a division, which a longer batch pays for.
+template <class Action, class... Iterators>
+void launch_elementwise(gpu_executor gpu, index n, const Action& action,
+                        const Iterators&... iterators) {
+  const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
+    constexpr int bytes =
+        pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (Tiling::divides ? 2 : 1));
+    constexpr int pieces_in_pack = pack_length<Iterators...> / Tiling::length;
+    launch_tiles<batch_size<bytes, 4, Iterators...> * pieces_in_pack>(gpu, tiling, action,
+                                                                      iterators...);
+  };
+  with_best_tiling(n, launch_over, iterators...);
+}
+
+template <class F>
+struct call_action {
+  F function;
+
+  template <class Batch>
+  __device__ void operator()(Batch work) {
+    DSTL_UNROLL
+    for (int i = 0; i < Batch::count; ++i) function(work.begin + i * work.step);
+  }
+};
+
+template <class Predicate, class T>
+struct overwrite_action {
+  Predicate matches;
+  T value;
+
+  template <class Batch, class I>
+  __device__ void operator()(Batch work, const I& data) {
+    auto items = work.load(data);
+    auto operands = work.template operands_for<Predicate>(data);
+    DSTL_UNROLL
+    for (int i = 0; i < Batch::count; ++i) {
+      bool has_changed = false;
+      DSTL_UNROLL
+      for (int k = 0; k < Batch::length; ++k) {
+        if (!matches(operands.at(i * Batch::length + k))) continue;
+        assign(items.packs[i][k], value);
+        has_changed = true;
+      }
+      if (has_changed) work.store(data, i, items.packs[i]);
+    }
+  }
+};
+
+struct exchange_action {
+  template <class Batch, class A, class B>
+  __device__ void operator()(Batch work, const A& a, const B& b) const {
+    auto from_a = work.load(a);
+    auto from_b = work.load(b);
+    work.store(a, from_b);
+    work.store(b, from_a);
+  }
+};
+
+/// For each multiprocessor: four times the threads that it holds.
+inline constexpr index short_loop = 8192;
+
+/// The indices that a thread takes in a long loop, for four loads in flight. A function of wide
+/// elements may ask for fewer.
+template <class F>
+inline constexpr int indices_per_thread = 4;
+
+template <class F>
+void for_each_index(gpu_executor gpu, index n, const F& f) {
+  // A short loop may have a long body, so it gets a thread for each index.
+  if (n <= current_card().multiprocessors * short_loop)
+    return launch_tiles<1>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
+  launch_tiles<indices_per_thread<F>>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
+}
+
+template <class Out, class F, class... In>
+void map(gpu_executor gpu, index n, Out out, const F& f, In... in) {
+  launch_elementwise(gpu, n, map_action<F>{f}, out, in...);
+}
+
+template <class I, class Predicate, class T>
+void overwrite_if(gpu_executor gpu, index n, I data, const Predicate& matches, const T& value) {
+  launch_tiles<batch_size<2 * pack_bytes, 4, I>>(
+      gpu, tiling_of(n, data), overwrite_action<Predicate, T>{matches, value}, data);
+}
+
+template <class A, class B>
+void exchange(gpu_executor gpu, index n, A a, B b) {
+  constexpr int length = pack_length<A, B>;
+  const auto tiling_a = aligned_tiling<length>(n, a);
+  const auto tiling_b = aligned_tiling<length>(n, b);
+  if constexpr (length > 1 && !decltype(tiling_a)::divides && !decltype(tiling_b)::divides) {
+    // A pack that is out of line is stored piecemeal, and neighbouring threads do that better.
+    if (tiling_a.shift != tiling_b.shift)
+      return launch_tiles<length>(gpu, flat_tiling<1>{n, 0}, exchange_action{}, a, b);
+  }
+  launch_elementwise(gpu, n, exchange_action{}, a, b);
+}
+
+}  // namespace dstl::detail

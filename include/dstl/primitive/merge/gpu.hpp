@@ -1,0 +1,180 @@
+// Merges and set operations on the GPU.
+//
+// A block copies its tile of both ranges to shared memory. Each thread walks a stretch of that, and
+// notes which cells it takes; then each warp writes its threads' cells side by side.
+#pragma once
+
+#include <dstl/primitive/map/gpu.hpp>
+#include <dstl/primitive/merge/sorted_pair.hpp>
+#include <dstl/simt/look_back.hpp>
+#include <dstl/simt/workspace.hpp>
+
+namespace dstl::detail {
+
+/// An element of either range.
+template <class A, class B>
+union merge_cell {
+  A a;
+  B b;
+
+  __device__ merge_cell() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
+};
+
+/// The cells that hold one range's elements.
+template <class Cell, bool IsA>
+struct cells_of {
+  Cell* cells;
+
+  __device__ auto& operator[](int i) const {
+    if constexpr (IsA) {
+      return cells[i].a;
+    } else {
+      return cells[i].b;
+    }
+  }
+};
+
+template <class Pair>
+using cell_for = merge_cell<value_of<decltype(Pair::a)>, value_of<decltype(Pair::b)>>;
+
+/// A tile of larger cells would not fit in static shared memory.
+template <class Pair>
+concept fits_merge_tile = storable<cell_for<Pair>> && sizeof(cell_for<Pair>) <= 128;
+
+template <class Rule, class Pair>
+struct merge_tile {
+  using cell = cell_for<Pair>;
+  /// As many as let five blocks share a multiprocessor's memory. Odd, so that the threads'
+  /// stretches
+  /// start in different banks.
+  static constexpr int per_thread = static_cast<int>(smaller(27, 112 / size_of<cell>)) | 1;
+  static constexpr int capacity = per_thread * block_threads;
+  /// A split that keeps a pair together gives the next tile one more element.
+  static constexpr int length = Rule::pairs ? capacity - 1 : capacity;
+
+  /// The tile as a `sorted_pair`: in shared memory, unless the comparison could tell.
+  __device__ static auto of_block(const Pair& from, merge_split<> begin, merge_split<> end) {
+    // Unsorted input gives splits in any order, and must not overrun the cells.
+    const auto size = static_cast<int>(end.a + end.b - begin.a - begin.b);
+    const auto a_size = static_cast<int>(larger(0, smaller(end.a - begin.a, size)));
+    if constexpr (takes_values<decltype(Pair::less)>) {
+      return stage(from, begin, a_size, size);
+    } else {
+      return sorted_pair<decltype(Pair::a), decltype(Pair::b), decltype(Pair::less), int>{
+          from.a + begin.a, a_size, from.b + begin.b, size - a_size, from.less};
+    }
+  }
+
+ private:
+  __device__ static sorted_pair<cells_of<cell, true>, cells_of<cell, false>, decltype(Pair::less),
+                                int>
+  stage(const Pair& from, merge_split<> begin, int a_size, int size) {
+    cell* cells = shared_array<cell, capacity>();
+    // Each item comes from one range or the other. Both loads are in flight before either is used.
+    const batch<coverage::partial, per_thread> of_a{thread_id(), block_threads,
+                                                    a_size - thread_id()};
+    const batch<coverage::partial, per_thread> of_b{thread_id() - a_size, block_threads,
+                                                    size - thread_id(), a_size - thread_id()};
+    thread_items<cell, per_thread> items;
+    with_word_alignment(from.a + begin.a,
+                        [&](auto a) { of_a.load(a, [&](int k) -> auto& { return items[k].a; }); });
+    with_word_alignment(from.b + begin.b,
+                        [&](auto b) { of_b.load(b, [&](int k) -> auto& { return items[k].b; }); });
+    DSTL_UNROLL
+    for (int k = 0; k < per_thread; ++k) assign(cells[thread_id() + of_a.offset(k)], items[k]);
+    __syncthreads();
+    return {{cells}, a_size, {cells + a_size}, size - a_size, from.less};
+  }
+};
+
+/// Closes the gaps between the lanes' lists, which start `Room` apart, and gives their total.
+template <int Room>
+__device__ int join_lists(std::uint16_t* lists, int count) {
+  const int lane = lane_id();
+  plus<int> add;
+  const int through = warp_scan(count, add);
+  std::uint16_t own[Room];
+  DSTL_UNROLL
+  for (int k = 0; k < Room; ++k) {
+    if (k < count) own[k] = lists[lane * Room + k];
+  }
+  __syncwarp();
+  DSTL_UNROLL
+  for (int k = 0; k < Room; ++k) {
+    if (k < count) lists[through - count + k] = own[k];
+  }
+  return detail::shuffle(through, warp_threads - 1);
+}
+
+/// `status` and `total` are for set operations, whose tiles must look back for their place.
+template <class Rule, class Pair, class Out>
+__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+    merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
+                 index* total) {
+  using tile = merge_tile<Rule, Pair>;
+  constexpr int room = tile::per_thread;
+  auto* all_taken = shared_array<std::uint16_t, tile::capacity, Rule>();
+  const int lane = lane_id();
+  const int first = thread_id() * room;
+  const int warp_first = first - lane * room;
+  std::uint16_t* taken = all_taken + warp_first;
+
+  const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
+  int count = 0;
+  staged.template walk<Rule>(first, room, [&](bool is_from_a, int i) {
+    if (!Rule::pairs || count < room)
+      all_taken[first + count++] = is_from_a ? i : staged.a_size + i;
+  });
+
+  index before = index{blockIdx.x} * tile::length + warp_first;
+  if constexpr (Rule::pairs) {
+    plus<index> add;
+    count = join_lists<room>(taken, count);
+    before = total_before_warp<block_threads>(index{count}, {0, true}, add, status).held.value;
+    if (is_last_of_grid()) *total = before + count;
+  } else {
+    count = staged.size() - warp_first;
+    __syncwarp();
+  }
+
+  const Out own = out + before;
+  DSTL_UNROLL
+  for (int k = 0; k < room; ++k) {
+    const int rank = k * warp_threads + lane;
+    if (rank >= count) break;
+    const int i = taken[rank];
+    if constexpr (Rule::only_b && !std::is_same_v<decltype(staged.a[0]), decltype(staged.b[0])>) {
+      i < staged.a_size ? assign(own[rank], staged.a[i])
+                        : assign(own[rank], staged.b[i - staged.a_size]);
+    } else if constexpr (Rule::only_b && !takes_values<decltype(Pair::less)>) {
+      assign(own[rank], i < staged.a_size ? staged.a[i] : staged.b[i - staged.a_size]);
+    } else {
+      assign(own[rank], staged.a[i]);  // In shared memory, the second range follows the first.
+    }
+  }
+}
+
+template <class Rule, class Pair, class Out>
+void launch_merge(gpu_executor gpu, const Pair& from, Out out, index* total) {
+  constexpr index length = merge_tile<Rule, Pair>::length;
+  const index tiles = divide_up(from.size(), length);
+  const auto splits = scratch<merge_split<>>(gpu, tiles + 1);
+  const auto status = pending_status<index>(Rule::pairs ? tiles : 0, gpu.stream);
+  map(gpu, tiles + 1, splits.data(), chunk_start<Rule, Pair>{from, length}, positions());
+  launch_kernel(merge_kernel<Rule, Pair, Out>, tiles, gpu.stream, from, splits.data(), out,
+                tile_status<index>{status.data()}, total);
+}
+
+template <fits_merge_tile Pair, class Out>
+void merge_into(gpu_executor gpu, const Pair& from, Out out) {
+  if (from.size() > 0) launch_merge<merge_rule>(gpu, from, out, nullptr);
+}
+
+template <class Rule, fits_merge_tile Pair, class Out>
+index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out) {
+  if (from.size() == 0) return 0;
+  return wait_for_result<index>(gpu.stream,
+                                [&](index* total) { launch_merge<Rule>(gpu, from, out, total); });
+}
+
+}  // namespace dstl::detail

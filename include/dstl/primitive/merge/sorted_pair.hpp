@@ -1,0 +1,124 @@
+// Two sorted ranges that many threads merge or compare, each from a split of its own.
+#pragma once
+
+#include <dstl/utility/bisect.hpp>
+#include <dstl/utility/storage.hpp>
+
+namespace dstl::detail {
+
+/// A set operation pairs the k-th repeat in `a` with the k-th in `b`. It writes some of: the
+/// elements left over in `a`, the first of each pair, and those left over in `b`.
+template <bool OnlyA, bool Both, bool OnlyB>
+struct set_rule {
+  static constexpr bool pairs = true;
+  static constexpr bool only_a = OnlyA;
+  static constexpr bool both = Both;
+  static constexpr bool only_b = OnlyB;
+};
+
+/// A stable merge pairs nothing, and writes everything.
+struct merge_rule : set_rule<true, false, true> {
+  static constexpr bool pairs = false;
+};
+
+/// A position in each range.
+template <class Position = index>
+struct merge_split {
+  Position a;
+  Position b;
+};
+
+template <class A, class B, class Less, class Position = index>
+struct sorted_pair {
+  A a;
+  Position a_size;
+  B b;
+  Position b_size;
+  mutable Less less;
+
+  [[nodiscard]] DSTL_FN Position size() const { return a_size + b_size; }
+
+  /// Where `Rule` stands after `count` elements, or one fewer if that would split a pair.
+  template <class Rule = merge_rule>
+  [[nodiscard]] DSTL_FN merge_split<Position> after(Position count) const {
+    if (count >= size()) return {a_size, b_size};
+    const Position from_a =
+        detail::bisect(static_cast<Position>(larger(count - b_size, 0)),
+                       static_cast<Position>(smaller(count, a_size)),
+                       [&](Position i) { return !less(b[count - 1 - i], a[i]); });
+    if constexpr (Rule::pairs) {
+      return balanced({from_a, count - from_a});
+    } else {
+      return {from_a, count - from_a};
+    }
+  }
+
+  /// Calls `take(is_from_a, position)` for each element that `Rule` writes, from `after(first)` to
+  /// `after(first + length)`.
+  template <class Rule, class Take>
+  DSTL_FN void walk(Position first, Position length, Take take) const {
+    const auto end = static_cast<Position>(smaller(first + length, size()));
+    for (merge_split<Position> at = after<Rule>(first); end > at.a + at.b;) {
+      const bool is_from_a = at.b == b_size || (a_size > at.a && !less(b[at.b], a[at.a]));
+      bool is_pair = false;
+      if constexpr (Rule::pairs) is_pair = is_from_a && b_size > at.b && !less(a[at.a], b[at.b]);
+      if (is_pair && at.a + at.b + 1 == end) return;
+      if (is_pair ? Rule::both : (is_from_a ? Rule::only_a : Rule::only_b))
+        take(is_from_a, is_from_a ? at.a : at.b);
+      at.a += is_from_a ? 1 : 0;
+      at.b += is_pair || !is_from_a ? 1 : 0;
+    }
+  }
+
+  /// Copies what `walk` takes to `out`.
+  template <class Rule, class Out>
+  DSTL_FN void write(Position first, Position length, Out out) const {
+    walk<Rule>(first, length, [&](bool is_from_a, Position i) {
+      if constexpr (Rule::only_b) {
+        if (!is_from_a) return assign(*out++, b[i]);
+      }
+      assign(*out++, a[i]);
+    });
+  }
+
+ private:
+  /// Moves a merge's split that lies within a run of repeats, so that it passes whole pairs.
+  [[nodiscard]] DSTL_FN merge_split<Position> balanced(merge_split<Position> at) const {
+    if (at.a == 0 || at.b == b_size || less(a[at.a - 1], b[at.b])) return at;
+    const auto& of_a = a[at.a - 1];
+    const auto& of_b = b[at.b];
+    const Position passed_a =
+        detail::gallop(at.a, [&](Position k) { return !less(a[at.a - 1 - k], of_b); });
+    const Position passed_b =
+        detail::gallop(at.b, [&](Position k) { return !less(b[at.b - 1 - k], of_a); });
+    const Position in_a = passed_a + detail::gallop(a_size - at.a, [&](Position k) {
+                            return !less(of_b, a[at.a + k]);
+                          });
+    const Position in_b = passed_b + detail::gallop(b_size - at.b, [&](Position k) {
+                            return !less(of_a, b[at.b + k]);
+                          });
+    const Position passed = passed_a + passed_b;
+    const index repeats = larger(passed / 2, passed - smaller(in_a, in_b));
+    return {static_cast<Position>(at.a - passed_a + smaller(repeats, in_a)),
+            static_cast<Position>(at.b - passed_b + smaller(repeats, in_b))};
+  }
+};
+
+template <class A, class B, class Less>
+DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b, index b_size,
+                                            const Less& less) {
+  return {a, a_size, b, b_size, less};
+}
+
+/// Where a chunk starts. With no argument, where the first one ends.
+template <class Rule, class Pair>
+struct chunk_start {
+  Pair from;
+  index length;
+
+  DSTL_FN merge_split<> operator()(index chunk = 1) const {
+    return from.template after<Rule>(chunk * length);
+  }
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,112 @@
+// A team merges a tile that its registers hold, so it can do that in place. A block of known size
+// does it in shared memory.
+#pragma once
+
+#include <dstl/primitive/map/team.hpp>
+#include <dstl/primitive/merge/stretch.hpp>
+#include <dstl/utility/network.hpp>
+
+namespace dstl::detail {
+
+/// At most 36 bytes for each thread. An odd number starts the threads in different banks.
+template <class T>
+inline constexpr int merged_items = sizeof(T) <= 4    ? 9
+                                    : sizeof(T) <= 12 ? 3
+                                                      : 1;
+
+/// Whether the team's shared memory holds a tile.
+template <class Team, class T>
+inline constexpr bool stages_tile = Team::shared_bytes > 0 && alignof(T) <= 16 && sizeof(T) <= 36;
+
+template <class I, any_team Team>
+__device__ index tile_length(Team /*team*/) {
+  return merged_items<value_of<I>> * Team::size();
+}
+
+/// A thread's stretch of a tile of `n` elements.
+template <any_team Team, class Cells>
+class tile_stretch {
+  using element = value_of<Cells>;
+  static constexpr int items = merged_items<element>;
+
+ public:
+  __device__ tile_stretch(int n, const Cells& cells)
+      : n_(n), cells_(cells), own_{Team::rank() * items, 1, n - Team::rank() * items} {}
+
+  template <class Less>
+  __device__ void sort(Less& less) const {
+    auto held = own_.load(cells_);
+    network<items, true>::run([&](int low, int high) {
+      detail::swap_if(own_.has(high) && less(held[high], held[low]), held[low], held[high]);
+    });
+    own_.store(cells_, held);
+    DSTL_NO_UNROLL
+    for (int threads = 1; threads * items < n_; threads *= 2) {
+      const int first = (Team::rank() & -(2 * threads)) * items;
+      const int middle = ::min(first + threads * items, n_);
+      merge(first, middle, ::min(middle + threads * items, n_), threads < warp_threads, less);
+    }
+  }
+
+  /// It starts with a barrier, of the warp alone if the runs lie within that, and ends with none.
+  template <class Less>
+  __device__ void merge(int first, int middle, int end, bool is_in_warp, Less& less) const {
+    const auto wait_for_both_runs = [&] { is_in_warp ? Team::warp::sync() : Team::sync(); };
+    auto held = slot<thread_items<element, items>>::blank().value;
+    wait_for_both_runs();
+    if (own_.has(0)) {
+      detail::merge_stretch<items, element>(
+          cells_, first, middle, end, Team::rank() * items - first, less,
+          [&](int i, const element& taken, int /*position*/) { assign(held[i], taken); });
+    }
+    wait_for_both_runs();
+    own_.store(cells_, held);
+  }
+
+ private:
+  int n_;
+  Cells cells_;
+  batch<coverage::partial, items> own_;
+};
+
+/// Sorts at most `tile_length` elements stably. If `sorted` is over 1, that many are in order
+/// already, and so are the rest.
+template <any_team Team, class I, class Less>
+__device__ void stable_sort_tile(Team team, int n, I data, int sorted, Less less) {
+  const auto sort_in = [&]<class Cells>(Cells cells) {
+    const tile_stretch<Team, Cells> stretch(n, cells);
+    sorted > 1 ? stretch.merge(0, sorted, n, false, less) : stretch.sort(less);
+    Team::sync();
+  };
+  if constexpr (stages_tile<Team, value_of<I>>) {
+    auto* cells = Team::template cells<value_of<I>>();
+    detail::map(team, n, cells, identity{}, data);
+    sort_in(cells);
+    detail::map(team, n, data, identity{}, cells);
+  } else {
+    sort_in(data);
+  }
+}
+
+template <any_team Team, class A, class B, class Less, class Out>
+  requires std::is_same_v<value_of<A>, value_of<B>> && stages_tile<Team, value_of<A>> &&
+           takes_values<Less>
+__device__ void merge_into(Team team, const sorted_pair<A, B, Less>& from, Out out) {
+  auto* cells = Team::template cells<value_of<A>>();
+  merge_split<> begin{0, 0};
+  for (index done = 0; done < from.size(); done += tile_length<A>(team)) {
+    const auto n = static_cast<int>(smaller(from.size() - done, tile_length<A>(team)));
+    // Unsorted input gives splits in any order, and must not overrun the cells or the ranges.
+    const index of_a = larger(larger(0, n - (from.b_size - begin.b)),
+                              smaller(from.after(done + n).a - begin.a, n));
+    detail::map(team, of_a, cells, identity{}, from.a + begin.a);
+    detail::map(team, n - of_a, cells + of_a, identity{}, from.b + begin.b);
+    tile_stretch<Team, value_of<A>*>(n, cells).merge(0, static_cast<int>(of_a), n, false,
+                                                     from.less);
+    Team::sync();
+    detail::map(team, n, out + done, identity{}, cells);
+    begin = {begin.a + of_a, begin.b + n - of_a};
+  }
+}
+
+}  // namespace dstl::detail

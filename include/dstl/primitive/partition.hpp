@@ -1,0 +1,16 @@
+// The primitive that splits a range in place, keeping no order.
+//
+//   partition_elements(executor, n, data, matches)
+//   partition_tile(executor, n, data, matches)       in a kernel, stably: an element for each
+//   thread
+//
+// It moves the elements that match to the front, and gives their number. `matches` sees each
+// element where it first lay.
+#pragma once
+
+#include <dstl/primitive/partition/serial.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/partition/gpu.hpp>
+#include <dstl/primitive/partition/team.hpp>
+#endif

@@ -1,0 +1,56 @@
+// The primitives that give one value for a range.
+//
+//   reduce(executor, n, reduction, in...)                 the state after `n` positions of `in...`
+//   reduce_into(executor, n, reduction, deliver, in...)   `deliver(state)`, where the elements live
+//   evaluate<T>(executor, f)                              `f()`, by one thread where they live
+//
+// A reduction has:
+//
+//   using state = ...;                       storable
+//   state start();                           changes nothing when merged
+//   void add(state&, index, elements...);    each state sees rising indices
+//   state merge(state, state);               associative and commutative
+//
+// and it may have:
+//
+//   using wrapped_function = ...;            the function that `add` gives the elements to
+//   bool affects(state, elements...);        a cheap test of whether `add` would act
+//   void finish(state&);                     applied once, to the total
+//   static auto& sum_in(state&);             if `merge` only adds up this number
+//   static bool has_plain_merge;             no `finish`, and no user's code in `merge`
+//   auto begin_batch(state);                 a cheaper state, for elements numbered 0, 1, ...
+//   void end_batch(state&, that, position_of_number);
+#pragma once
+
+#include <dstl/primitive/reduce/serial.hpp>
+
+#ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/reduce/gpu.hpp>
+#include <dstl/primitive/reduce/team.hpp>
+#endif
+
+namespace dstl::detail {
+
+/// The first position whose elements satisfy `matches`, or `n`.
+DSTL_EITHER_SIDE
+template <class Executor, class Predicate, class... In>
+DSTL_FN index find_first(Executor executor, index n, Predicate matches, In... in) {
+  return n <= 0 ? n
+                : smaller(n, detail::reduce(executor, n, first_match<Predicate>{matches}, in...));
+}
+
+/// The first `i` for which `matches(in[i], in[i + 1])`, or `n`.
+DSTL_BODY index find_adjacent(auto executor, index n, auto matches, auto in) {
+  if (n < 2) return n;
+  const index found = find_first(executor, n - 1, matches, in, in + 1);
+  return found == n - 1 ? n : found;
+}
+
+/// The number of positions whose elements satisfy `matches`.
+DSTL_EITHER_SIDE
+template <class Executor, class Predicate, class... In>
+DSTL_FN index count_matches(Executor executor, index n, Predicate matches, In... in) {
+  return n <= 0 ? 0 : detail::reduce(executor, n, match_count<Predicate>{matches}, in...);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,151 @@
+// Reductions and searches on the GPU, in one launch.
+#pragma once
+
+#include <dstl/primitive/reduce/team.hpp>
+#include <dstl/simt/look_back.hpp>
+#include <dstl/simt/tiling.hpp>
+#include <dstl/simt/workspace.hpp>
+
+namespace dstl::detail {
+
+/// 1,024 threads with 128 bytes in flight each keep the memory busy, and fit every card.
+inline constexpr int reduce_blocks_per_multiprocessor = 4;
+
+/// Those 128 bytes, but at most 64 elements, since a narrow one takes a whole register.
+template <class... In>
+inline constexpr int reduce_batch_size =
+    batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
+
+/// Tells the other blocks of this warp's match, and says whether the search is over for it. Every
+/// warp asks at one address, so each asks only now and then.
+__device__ inline bool search_is_over(index match, index reached, index round, grid_state* grid) {
+  const unsigned matched = __ballot_sync(all_lanes, match != no_match);
+  if (grid == nullptr) return matched != 0;
+  if (matched != 0) {
+    if (lane_id() == __ffs(static_cast<int>(matched)) - 1) {
+      atomicMax(&grid->best_match, static_cast<unsigned long long>(largest_index - match));
+      __threadfence();  // It must land before the last block clears it.
+    }
+    return true;
+  }
+  if (round % 8 != 1) return false;
+  const auto best = *static_cast<volatile unsigned long long*>(&grid->best_match);
+  return __all_sync(all_lanes, largest_index - static_cast<index>(best) <= reached) != 0;
+}
+
+/// One launch: each block reduces its tiles, and the last merges the partials in a fixed order,
+/// so the same call gives the same bits. With no `grid`, each block delivers its own partial.
+template <class Tiling, class Reduction, class Deliver, class... In>
+__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
+    reduce_kernel(Tiling tiling, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
+  using state = state_of<Reduction>;
+  constexpr int count = reduce_batch_size<In...>;
+  state total = reduction.start();
+  const reduce_action<Reduction> add{reduction, total};
+  const index tiles = divide_up(tiling.pieces(), index{count} * block_threads);
+  for (index tile = blockIdx.x, round = 0; tile < tiles; tile += gridDim.x, ++round) {
+    const index first = first_pack<count>(tile);
+    visit_pieces<count>(tiling, first, warp_threads, add, in...);
+    if constexpr (is_search<Reduction>) {
+      if (tiles > tile + gridDim.x &&
+          search_is_over(total, tiling.from(first, 0).begin, round, grid))
+        break;
+    }
+  }
+
+  // The last block waits for the others, which wait for nothing.
+  const tile_status<state> status{reinterpret_cast<std::uint64_t*>(grid + 1)};
+  const unsigned last = grid == nullptr ? 0 : gridDim.x - 1;
+  if (blockIdx.x == last) {
+    for (unsigned other = threadIdx.x; other < last; other += block_threads)
+      assign(total, reduction.merge(total, status.take(other)));
+  }
+  using block = block_shape<block_threads>;
+  const auto merge = [&](const state& a, const state& b) { return reduction.merge(a, b); };
+  assign(total,
+         block_scan<block>(warp_scan(total, merge), block::warps(), merge)[block::warps() - 1]);
+  if (threadIdx.x > 0) return;
+  if (last > blockIdx.x) return status.publish(blockIdx.x, status.aggregate, total);
+  if (is_search<Reduction> && grid != nullptr) grid->best_match = 0;
+  deliver(detail::finished(reduction, total));
+}
+
+/// The blocks that fill the device.
+template <class State>
+index reduce_grid() {
+  return smaller(current_card().multiprocessors * reduce_blocks_per_multiprocessor,
+                 workspace_lease::partial_bytes / tile_status<State>::bytes_per_tile);
+}
+
+template <class State, class... In>
+index reduce_blocks(const auto& tiling) {
+  const index tiles = divide_up(tiling.pieces(), index{reduce_batch_size<In...>} * block_threads);
+  return larger(1, smaller(tiles, reduce_grid<State>()));
+}
+
+/// Gives each block that delivers a place of its own, counted from the last.
+template <class T>
+struct store_at {
+  T* address;
+
+  __device__ void operator()(const T& value) const {
+    assign(address[gridDim.x - 1 - blockIdx.x], value);
+  }
+};
+
+template <class Reduction, class... In>
+state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In... in) {
+  using state = state_of<Reduction>;
+  static_assert(size_of<state> <= 1024, "dstl: a reduction's value can be 1,000 bytes at most");
+  workspace_lease lease(gpu.stream);
+  const store_at<state> result{static_cast<state*>(lease.result())};
+  const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
+    const index blocks = reduce_blocks<state, In...>(tiling);
+    // A few partials reach the host sooner than their blocks could meet.
+    const bool delivers_partials =
+        blocks == 1 || (merges_on_host<Reduction> && blocks < reduce_grid<state>() &&
+                        blocks * size_of<state> <= workspace_lease::result_bytes);
+    launch_kernel(reduce_kernel<Tiling, Reduction, store_at<state>, In...>, blocks, gpu.stream,
+                  tiling, reduction, delivers_partials ? nullptr : lease.shared_state(), result,
+                  in...);
+    return delivers_partials ? blocks : 1;
+  };
+  [[maybe_unused]] const index partials = with_best_tiling(n, launch_over, in...);
+  wait(gpu.stream);
+  state total = *result.address;
+  if constexpr (merges_on_host<Reduction>) {
+    for (index i = 1; i < partials; ++i) assign(total, reduction.merge(total, result.address[i]));
+  }
+  return total;
+}
+
+/// Takes its `grid_state` in stream order, since the host does not learn when the kernel ends.
+template <class Reduction, class Deliver, class... In>
+void reduce_into(gpu_executor gpu, index n, const Reduction& reduction, const Deliver& deliver,
+                 In... in) {
+  using state = state_of<Reduction>;
+  const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
+    const index blocks = reduce_blocks<state, In...>(tiling);
+    const index room =
+        1 + divide_up(blocks * tile_status<state>::bytes_per_tile, size_of<grid_state>);
+    const auto grid = scratch<grid_state>(gpu, blocks > 1 ? room : 0);
+    if (blocks > 1) set_bytes(grid.data(), 0, room * size_of<grid_state>, gpu.stream);
+    launch_kernel(reduce_kernel<Tiling, Reduction, Deliver, In...>, blocks, gpu.stream, tiling,
+                  reduction, grid.data(), deliver, in...);
+  };
+  with_best_tiling(n, launch_over, in...);
+}
+
+template <class T, class F>
+__global__ void evaluate_kernel(F f, T* result) {
+  if (threadIdx.x == 0) assign(*result, f());
+}
+
+template <class T, class F>
+T evaluate(gpu_executor gpu, const F& f) {
+  return wait_for_result<T>(gpu.stream, [&](T* result) {
+    launch_kernel(evaluate_kernel<T, F>, 1, gpu.stream, f, result);
+  });
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <dstl/primitive/reduce/serial.hpp>
+#include <dstl/primitive/team_packs.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+/// Adds a batch to a state.
+template <class Reduction>
+struct reduce_action {
+  Reduction& reduction;
+  state_of<Reduction>& state;
+
+  template <class Batch, class... In>
+  __device__ void operator()(Batch work, const In&... in) const {
+    add(work, work.template operands_for<Reduction>(in)...);
+  }
+
+ private:
+  template <class Batch, class... Items>
+  __device__ void add(Batch work, Items... items) const {
+    constexpr int length = Batch::length;
+    // Narrow elements come too fast to do more than test most of them.
+    if constexpr ((length > 4 || is_search<Reduction>) &&
+                  requires { reduction.affects(state, items.at(0)...); }) {
+      DSTL_UNROLL
+      for (int first = 0; first < Batch::size; first += length) {
+        bool affected = false;
+        DSTL_UNROLL
+        for (int i = first; i < first + length; ++i)
+          affected |= work.has(i) && reduction.affects(state, items.at(i)...);
+        if (affected) add_items<length>(work, first, items...);
+      }
+    } else {
+      add_items<Batch::size>(work, 0, items...);
+    }
+  }
+
+  template <int Count, class Batch, class... Items>
+  __device__ void add_items(Batch work, int first, Items&... items) const {
+    constexpr int length = Batch::length;
+    const auto position_of = [&](unsigned i) {
+      return work.begin + (first / length + i / length) * work.step + i % length;
+    };
+    const auto add_to = [&](auto& total, auto number_of) {
+      DSTL_UNROLL
+      for (int i = first; i < first + Count; ++i) {
+        if (work.has(i)) reduction.add(total, number_of(i - first), items.at(i)...);
+      }
+    };
+    if constexpr (requires { reduction.begin_batch(state); }) {
+      auto cheaper = reduction.begin_batch(state);
+      add_to(cheaper, identity{});
+      reduction.end_batch(state, cheaper, position_of);
+    } else {
+      add_to(state, position_of);
+    }
+  }
+};
+
+/// Enough loads in flight to hide the latency, at half of a multiprocessor's threads.
+inline constexpr int strided_batch = 8;
+
+/// Adds the elements at `begin`, `begin + step`, and so on, with `Count` of them in flight.
+template <int Count, class Reduction, class... In>
+__device__ void add_every(int step, index begin, index end, Reduction& reduction,
+                          state_of<Reduction>& total, const In&... in) {
+  const reduce_action<Reduction> add{reduction, total};
+  // Rounding up keeps neighbouring threads together: all have a whole batch, or none takes this
+  // loop.
+  DSTL_NO_UNROLL
+  for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
+    add(batch<coverage::full, Count>{begin, step}, in...);
+  DSTL_NO_UNROLL
+  for (; begin < end; begin += Count * step)
+    add(batch<coverage::partial, Count>{begin, step, static_cast<int>(end - begin)}, in...);
+}
+
+/// Adds this thread's share of `[begin, end)`.
+template <any_team Team, class Reduction, class... In>
+__device__ void add_share(index begin, index end, Reduction& reduction, state_of<Reduction>& total,
+                          const In&... in) {
+  constexpr int count = (std::is_pointer_v<In> && ...)
+                            ? larger(1, smaller(4, 48 / (size_of<value_of<In>> + ...)))
+                            : 1;
+  const reduce_action<Reduction> add{reduction, total};
+  begin = detail::visit_packs<Team>(begin, end, add, in...);
+  if (begin < end)
+    detail::add_every<count>(Team::size(), begin + Team::rank(), end, reduction, total, in...);
+}
+
+template <any_team Team, class Reduction, class... In>
+__device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reduction, In... in) {
+  using state = state_of<Reduction>;
+  state total = reduction.start();
+  if constexpr (is_search<Reduction>) {
+    const index tile = index{larger(4, team_pack_length<In...>)} * Team::size();
+    for (index first = 0; first < n; first += tile) {
+      detail::add_share<Team>(first, smaller(first + tile, n), reduction, total, in...);
+      if (first + tile < n && Team::any(total != no_match)) break;
+    }
+  } else {
+    detail::add_share<Team>(0, n, reduction, total, in...);
+  }
+  if constexpr (requires { Reduction::sum_in(total); }) {
+    auto& sum = Reduction::sum_in(total);
+    const plus<std::remove_reference_t<decltype(sum)>> add;
+    sum = Team::template reduce<state>(sum, add);
+  } else {
+    const auto merge = [&](const state& a, const state& b) { return reduction.merge(a, b); };
+    assign(total, Team::reduce(total, merge));
+  }
+  Team::sync();
+  return detail::finished(reduction, total);
+}
+
+template <any_team Team, class Reduction, class Deliver, class... In>
+__device__ void reduce_into(Team team, index n, Reduction reduction, Deliver deliver, In... in) {
+  const state_of<Reduction> result = reduce(team, n, reduction, in...);
+  if (Team::rank() == 0) deliver(result);
+  Team::sync();
+}
+
+template <class T, any_team Team, class F>
+__device__ T evaluate(Team /*team*/, F f) {
+  slot<T> result;
+  if (Team::rank() == 0) assign(result.value, f());
+  const T shared = Team::broadcast(result.value);
+  Team::sync();
+  return shared;
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,99 @@
+// Scans on the GPU, in one pass.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/scan/start.hpp>
+#include <dstl/simt/look_back.hpp>
+#include <dstl/simt/prefetch.hpp>
+#include <dstl/simt/tile.hpp>
+
+namespace dstl::detail {
+
+/// As many packs as fill a thread's registers, less eight for a single element's operands. Any but
+/// an array needs registers for each address too.
+template <class T, class In, int Length>
+inline constexpr int scan_packs = static_cast<int>(
+    std::clamp<index>((Length == 1 ? scan_words - 8 : scan_words) / (Length * words_of<T>::count),
+                      1, Length > 1 || std::is_pointer_v<In> ? 16 : 8));
+
+/// Makes each item the total of the warp's stretch up to it, and gives the stretch's total.
+template <class Batch, class T, int Count, int Length, class Op>
+__device__ T scan_stretch(Batch terms, thread_items<T, Count, Length>& totals, Op& op) {
+  slot<T> carried = totals[0];
+  DSTL_UNROLL
+  for (int first = 0; first < Batch::size; first += Length) {
+    const int last = first + Length - 1;
+    DSTL_UNROLL
+    for (int i = first + 1; i <= last; ++i) {
+      if (terms.has(i)) assign(totals[i], op(totals[i - 1], totals[i]));
+    }
+    assign(totals[last], warp_scan(totals[last], op, terms.has(last) ? lane_id() : 0));
+    // Only this step waits for the row before, so the rows' scans overlap.
+    if (first > 0 && terms.has(last)) assign(totals[last], op(carried.value, totals[last]));
+    slot<T> earlier = shuffle_up(totals[last], 1);
+    if (lane_id() == 0) earlier = carried;
+    DSTL_UNROLL
+    for (int i = first; i < last; ++i) {
+      if ((first > 0 || lane_id() > 0) && terms.has(i))
+        assign(totals[i], op(earlier.value, totals[i]));
+    }
+    carried = detail::shuffle(totals[last], warp_threads - 1);
+  }
+  return carried.value;
+}
+
+/// Gives each position the total of the one before it, and the warp's first position `front`.
+template <class T, int Count, int Length>
+__device__ void shift_stretch(slot<T> front, thread_items<T, Count, Length>& totals) {
+  DSTL_UNROLL
+  for (int first = 0; first < Count * Length; first += Length) {
+    const T earlier = shift_lanes(totals[first + Length - 1], front);
+    DSTL_UNROLL
+    for (int i = first + Length - 1; i > first; --i) assign(totals[i], totals[i - 1]);
+    assign(totals[first], earlier);
+  }
+}
+
+/// Each block scans a tile, and looks back for the total of the tiles before it.
+template <class In, class Out, class Op, class T, scan_kind Kind>
+__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
+    scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_status<T> status,
+                prefetcher prefetch) {
+  constexpr int length = pack_length<In, Out>;
+  constexpr int count = scan_packs<T, In, length>;
+  const index used = Kind == scan_kind::exclusive_from ? n - 1 : n;
+  returning<T, Op> op{given};
+
+  const auto source = warp_striped<count, length>(used, scan_threads);
+  auto totals = source.load_widest(detail::transformed(in, returning<T>{}));
+  prefetch(in);
+
+  const auto terms =
+      source.template as<accepts_padding<Op, T> ? coverage::full : coverage::partial>();
+  const maybe<T> before = total_before_warp<scan_threads>(
+      scan_stretch(terms, totals, op), {start.initial, Kind != scan_kind::inclusive}, op, status,
+      full_warps<scan_threads>(used, count * length * warp_threads));
+  if (before.present && source.has(0)) {
+    DSTL_UNROLL
+    for (int i = 0; i < terms.size; ++i) {
+      if (terms.has(i)) assign(totals[i], op(before.held.value, totals[i]));
+    }
+  }
+  if constexpr (Kind == scan_kind::exclusive_from) shift_stretch(before.held, totals);
+
+  warp_striped<count, length>(n, scan_threads).store_widest(out, totals);
+}
+
+template <class In, class Out, class Op, class T, scan_kind Kind>
+void scan(gpu_executor gpu, index n, In in, Out out, const Op& op,
+          const scan_start<T, Kind>& start) {
+  if (n <= 0) return;
+  constexpr int length = pack_length<In, Out>;
+  constexpr index tile = index{scan_packs<T, In, length>} * length * scan_threads;
+  const index tiles = divide_up(n, tile);
+  const auto status = pending_status<T>(tiles, gpu.stream);
+  launch_kernel(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out,
+                op, start, tile_status<T>{status.data()}, prefetcher(n, tile));
+}
+
+}  // namespace dstl::detail

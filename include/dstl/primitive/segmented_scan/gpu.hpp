@@ -1,0 +1,261 @@
+// Scans many segments on the GPU.
+//
+// Segments laid end to end are one scan whose totals can restart, so any lengths share the work
+// evenly. Interleaved segments, such as columns, get a thread for each chunk instead.
+#pragma once
+
+#include <dstl/iterator/sink.hpp>
+#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/scan.hpp>
+#include <dstl/primitive/scan/runs.hpp>
+#include <dstl/primitive/segments.hpp>
+
+namespace dstl::detail {
+
+template <class T>
+using restartable = run_total<T, int>;
+
+/// An inclusive scan restarts at a segment's first element. An exclusive one drops the last
+/// element, and restarts there from the initial value.
+template <class Starts, class Op, class T, scan_kind Kind>
+struct mark_restarts : library_function {
+  Starts is_start;
+  Op op;
+  scan_start<T, Kind> start;
+
+  template <class Numbered>
+  DSTL_FN restartable<T> operator()(const Numbered& numbered) {
+    const auto& [position, element] = numbered;
+    const bool restarts = is_start(Kind == scan_kind::exclusive_from ? position + 1 : position);
+    if constexpr (Kind == scan_kind::exclusive_from) {
+      if (restarts) return {1, start.initial.value};
+    } else if constexpr (Kind == scan_kind::inclusive_from) {
+      if (restarts && is_start.is_used(position))
+        return {1, static_cast<T>(op(start.initial.value, element))};
+    }
+    return {restarts ? 1 : 0, static_cast<T>(element)};
+  }
+};
+
+template <class In, class Out, class Starts, class Op, class T, scan_kind Kind>
+void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start, const Op& op,
+                     const scan_start<T, Kind>& start) {
+  const auto marked =
+      detail::transformed(zip_iterator(positions(), detail::read_only(in)),
+                          mark_restarts<Starts, Op, T, Kind>{{}, is_start, op, start});
+  if constexpr (Kind == scan_kind::exclusive_from) {
+    scan(gpu, n, marked, out, join_runs<T, Op>{op},
+         exclusive_from(restartable<T>{1, start.initial.value}));
+  } else {
+    scan(gpu, n, marked, out, join_runs<T, Op>{op}, scan_start<restartable<T>>{});
+  }
+}
+
+/// Tests for a multiple without dividing: times the inverse of an odd number modulo 2^64, exactly
+/// its multiples become small.
+class is_multiple {
+ public:
+  explicit is_multiple(index length)
+      : low_bits_(static_cast<std::uint64_t>((length & -length) - 1)) {
+    const auto odd = static_cast<std::uint64_t>(length / (length & -length));
+    inverse_ = odd;
+    for (int doubling = 0; doubling < 5; ++doubling) inverse_ *= 2 - odd * inverse_;
+    largest_quotient_ = UINT64_MAX / odd;
+  }
+
+  DSTL_FN bool operator()(index position) const {
+    const auto bits = static_cast<std::uint64_t>(position);
+    return (bits & low_bits_) == 0 && bits * inverse_ <= largest_quotient_;
+  }
+
+  [[nodiscard]] DSTL_FN bool is_used(index /*position*/) const { return true; }
+
+ private:
+  std::uint64_t low_bits_;
+  std::uint64_t inverse_;
+  std::uint64_t largest_quotient_;
+};
+
+template <class Out>
+struct write_end_to_end {
+  Out out;
+  divisor length;
+
+  template <class T>
+  DSTL_FN void operator()(index position, const restartable<T>& result) const {
+    const division place = length.divide(position);
+    assign(out.at(place.quotient, place.remainder), result.total);
+  }
+};
+
+/// One thread scans one chunk of one segment: first for its total alone, and then from the total of
+/// the chunks before it.
+template <class Segments, class Out, class Op, class T, scan_kind Kind>
+struct scan_chunk {
+  Segments segments;
+  Out out;
+  Op op;
+  scan_start<T, Kind> start;
+  divisor count;
+  index chunks;
+  index chunk_length;
+  T* totals;
+  bool writes;
+
+  __device__ void operator()(index id) {
+    // 64 bytes in flight.
+    constexpr int rows =
+        larger(1, smaller(16, 64 / size_of<value_of<segment_iterator_of<Segments>>>));
+    const auto [chunk, s] = count.divide(id);
+    const auto in = segment_at(segments, s).first;
+    const index end = smaller((chunk + 1) * chunk_length, segments.length());
+    maybe<T> total{start.initial, Kind != scan_kind::inclusive && chunk == 0};
+    if (writes && chunk > 0) total = {totals[s * (chunks - 1) + chunk - 1], true};
+    for (index first = chunk * chunk_length; first < end; first += rows) {
+      const auto own = batch_within<rows>(first, 1, end);
+      auto items = own.load(in);
+      DSTL_UNROLL
+      for (int k = 0; k < rows; ++k) {
+        if (own.has(k)) add(total, s, first + k, items[k]);
+      }
+    }
+
+    if (!writes) assign(totals[s * (chunks - 1) + chunk], total.held.value);
+  }
+
+  template <class Element>
+  __device__ void add(maybe<T>& total, index s, index i, const Element& element) {
+    if (writes && Kind == scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
+    if (Kind == scan_kind::exclusive_from && i + 1 == segments.length()) return;
+    total = {
+        total.present ? static_cast<T>(op(total.held.value, element)) : static_cast<T>(element),
+        true};
+    if (writes && Kind != scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
+  }
+};
+
+template <regular_segments Segments, class Out, class Op, class T, scan_kind Kind>
+void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out,
+                   const Op& op, const scan_start<T, Kind>& start) {
+  const index length = segments.length();
+  if (count == 0 || length == 0) return;
+  const is_multiple is_start(length);
+  if (are_interleaved(count, segments)) {
+    // Several waves of threads, so that the last one's idle part is small.
+    const index threads_wanted = current_card().multiprocessors * 7500;
+    const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
+    const index chunks = divide_up(length, chunk_length);
+    const auto totals = scratch<T>(gpu, count * (chunks - 1));
+    scan_chunk<Segments, Out, Op, T, Kind> pass{
+        segments, out, op, start, divisor(count), chunks, chunk_length, totals.data(), false};
+    const auto run_pass = [&] {
+      launch_tiles<1>(gpu, flat_tiling<1>{count * (pass.writes ? chunks : chunks - 1), 0},
+                      call_action<decltype(pass)>{pass});
+    };
+    if (chunks > 1) {
+      run_pass();
+      scan_end_to_end(gpu, count * (chunks - 1), totals.data(), totals.data(),
+                      is_multiple(chunks - 1), op, scan_start<T>{});
+    }
+    pass.writes = true;
+    return run_pass();
+  }
+  if constexpr (std::is_same_v<value_of<decltype(out.flat())>, T>) {
+    if (segments.is_one_array() && out.is_flat()) {
+      return scan_end_to_end(gpu, count * length, segments.starts().address(), out.flat(), is_start,
+                             op, start);
+    }
+  }
+  scan_end_to_end(gpu, count * length, detail::end_to_end(segments, length),
+                  sink_of<restartable<T>>(write_end_to_end<Out>{out, divisor(length)}), is_start,
+                  op, start);
+}
+
+/// A bit for each position, set where a segment starts. Values outside the segments start runs of
+/// their own, so that the operator never sees them.
+template <class Offsets>
+struct start_bits {
+  unsigned* words;
+  Offsets offsets;
+  index count;
+
+  DSTL_FN bool operator()(index position) const {
+    return (words[position >> 5U] >> (position & 31U) & 1U) != 0;
+  }
+  [[nodiscard]] DSTL_FN bool is_used(index position) const {
+    return position >= static_cast<index>(offsets[0]) &&
+           position < static_cast<index>(offsets[count]);
+  }
+};
+
+/// Gives each word the bits of its positions that lie outside the segments.
+template <class Offsets>
+struct outside_bits {
+  start_bits<Offsets> bits;
+
+  DSTL_FN unsigned operator()(index word) const {
+    const auto below = [&](index end) {
+      return static_cast<unsigned>((std::uint64_t{1} << larger(0, smaller(end - 32 * word, 32))) -
+                                   1);
+    };
+    return below(static_cast<index>(bits.offsets[0])) |
+           ~below(static_cast<index>(bits.offsets[bits.count]));
+  }
+};
+
+template <class Offsets>
+struct set_start_bit {
+  start_bits<Offsets> bits;
+
+  __device__ void operator()(index s) const {
+    const auto position = static_cast<index>(bits.offsets[s]);
+    atomicOr(&bits.words[position >> 5U], 1U << (position & 31U));
+  }
+};
+
+/// Only the device knows where the segments begin and end, so all values are scanned, and this
+/// keeps what lies outside them unwritten.
+template <class Offsets, class Out>
+struct write_within_segments {
+  Offsets offsets;
+  index count;
+  Out out;
+
+  template <class T>
+  DSTL_FN void operator()(index position, const restartable<T>& result) const {
+    const auto begin = static_cast<index>(offsets[0]);
+    if (position >= begin && position < static_cast<index>(offsets[count]))
+      assign(out.at(0, position - begin), result.total);
+  }
+
+  template <class T, int N>
+    requires(std::is_same_v<decltype(out.front()), T*> && N * sizeof(T) <= pack_bytes)
+  __device__ void store_together(index position, pack<restartable<T>, N> results) const {
+    const auto begin = static_cast<index>(offsets[0]);
+    if (position >= begin && position + N <= static_cast<index>(offsets[count])) {
+      store_pack<false>(out.front() + (position - begin), 0,
+                        pack_of<T, N>([&](int i) { return results[i].total; }));
+    } else {
+      DSTL_UNROLL
+      for (int i = 0; i < N; ++i) (*this)(position + i, results[i]);
+    }
+  }
+};
+
+template <ragged_segments Segments, class Out, class Op, class T, scan_kind Kind>
+void scan_segments(gpu_executor gpu, index count, const Segments& segments, const Out& out,
+                   const Op& op, const scan_start<T, Kind>& start) {
+  using offsets_type = std::remove_cvref_t<decltype(segments.offsets())>;
+  const index total = segments.value_count();
+  if (count == 0 || total == 0) return;
+  const auto words = scratch<unsigned>(gpu, total / 32 + 1);
+  const start_bits<offsets_type> bits{words.data(), segments.offsets(), count};
+  map(gpu, std::ssize(words), words.data(), outside_bits<offsets_type>{bits}, positions());
+  for_each_index(gpu, count, set_start_bit<offsets_type>{bits});
+  scan_end_to_end(gpu, total, detail::unwrap(segments.values()),
+                  sink_of<restartable<T>>(
+                      write_within_segments<offsets_type, Out>{segments.offsets(), count, out}),
+                  bits, op, start);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,185 @@
+// Sorts many segments at once on the GPU. Short ones take a network in registers, several to a
+// block. The others join the lists of the GPU's sort, for which a segment is one more bin.
+#pragma once
+
+#include <dstl/primitive/segments.hpp>
+#include <dstl/primitive/sort/gpu.hpp>
+#include <dstl/simt/sorting_network.hpp>
+
+namespace dstl::detail {
+
+/// Segments that lie in one array.
+template <class T, class Offsets>
+struct array_segments {
+  T* values;
+  Offsets offsets;
+
+  DSTL_FN friend segment<T*> segment_at(const array_segments& all, index s) {
+    const auto begin = static_cast<index>(all.offsets[s]);
+    return {all.values + begin, static_cast<index>(all.offsets[s + 1]) - begin};
+  }
+};
+
+struct multiples {
+  index step;
+  DSTL_FN index operator[](index i) const { return i * step; }
+};
+
+struct every_segment {
+  index count;
+
+  [[nodiscard]] DSTL_FN index size() const { return count; }
+  DSTL_FN index operator[](index i) const { return i; }
+};
+
+/// Segments that a kernel has listed.
+struct listed_segments {
+  index* list;
+  unsigned long long* count;
+
+  [[nodiscard]] DSTL_FN index size() const { return static_cast<index>(*count); }
+  DSTL_FN index operator[](index i) const { return list[i]; }
+};
+
+/// Inlined, its addresses would be hoisted out of the caller's loop, and spill from the registers.
+template <class Keys, class I>
+__device__ DSTL_OUT_OF_LINE void sort_in_network(Keys keys, int members, I data, int size) {
+  sorting_network<Keys>(keys, members).sort(data, size);
+}
+
+/// It passes over a segment that is too long for `members` threads.
+template <class Chosen, class Segments, class Keys>
+__global__ void __launch_bounds__(block_threads, resident_blocks(4))
+    sort_short_kernel(Chosen chosen, int members, Segments segments, Keys keys) {
+  const int member_bits = __ffs(members) - 1;
+  const index groups = block_threads >> member_bits;
+  const index count = chosen.size();
+  for (index first = blockIdx.x * groups; first < count; first += gridDim.x * groups) {
+    const index i = first + (threadIdx.x >> member_bits);
+    const auto [data, size] = segment_at(segments, chosen[smaller(i, count - 1)]);
+    const bool fits = i < count && size <= members * keys_per_thread<Keys>;
+    sort_in_network(keys, members, data, fits ? static_cast<int>(size) : 0);
+  }
+}
+
+template <class Chosen, class Segments, class Keys>
+void sort_short(gpu_executor gpu, const Chosen& chosen, index most, int members,
+                const Segments& segments, const Keys& keys) {
+  // A list may be far shorter than `most`, so its blocks loop, and few start for nothing.
+  const index blocks = smaller(divide_up(most, block_threads / members),
+                               std::is_same_v<Chosen, listed_segments> ? 4096 : largest_grid);
+  if (blocks > 0)
+    launch_kernel(sort_short_kernel<Chosen, Segments, Keys>, blocks, gpu.stream, chosen, members,
+                  segments, keys);
+}
+
+/// Lists each segment under the narrowest group of threads that holds it, or else as work for whole
+/// blocks. Those that one thread holds need no list.
+template <class Offsets, class Work>
+struct list_by_size {
+  static constexpr int lists = 4;
+  Offsets offsets;
+  index per_thread;
+  Work work;
+  listed_segments by_size[lists];
+
+  DSTL_FN static constexpr int members(int list) {
+    return largest_network >> 2 * (lists - 1 - list);
+  }
+
+  __device__ void operator()(index s) const {
+    const auto begin = static_cast<index>(offsets[s]);
+    const index size = static_cast<index>(offsets[s + 1]) - begin;
+    if (size <= per_thread) return;
+    DSTL_UNROLL
+    for (int list = 0; list < lists; ++list) {
+      if (size > members(list) * per_thread) continue;
+      by_size[list].list[atomicAdd(by_size[list].count, 1)] = s;
+      return;
+    }
+    work.add({begin, size, false, piece_kind::unsorted});
+  }
+};
+
+/// Sorts `count` segments of `n` elements. None has fewer than `shortest`.
+template <bool Stable, class I, class Offsets, class Less>
+void sort_within(gpu_executor gpu, index n, I data, index count, Offsets offsets, index shortest,
+                 const Less& less) {
+  using element = value_of<I>;
+  const auto short_keys = keys_for<element, Stable>(less);
+  constexpr index per_thread = keys_per_thread<std::remove_const_t<decltype(short_keys)>>;
+  if constexpr (per_thread == 0) {
+    detail::sort_by_position(gpu, n, data, less, [&](index* order, const auto& less_at) {
+      detail::sort_within<Stable>(gpu, n, order, count, offsets, shortest, less_at);
+    });
+  } else {
+    const auto keys = detail::lone_keys<element, Stable>(less);
+    const as_array<typename decltype(keys)::key, I> array(gpu, n, data);
+    sorter long_ones(gpu, n, keys, array.get());
+    const auto& work = long_ones.empty_lists(smaller(count, n / (largest_network * per_thread)));
+    using lister = list_by_size<Offsets, std::remove_cvref_t<decltype(work)>>;
+    lister list{offsets, per_thread, work, {}};
+
+    index most[lister::lists];
+    index all = 0;
+    for (int i = 0; i < lister::lists; ++i) {
+      const index too_short = larger(1, lister::members(i) / 4) * per_thread;
+      most[i] = shortest > lister::members(i) * per_thread ? 0 : smaller(count, n / too_short);
+      all += most[i];
+    }
+    const auto listed = scratch<index>(gpu, all);
+    const auto counts = scratch<unsigned long long>(gpu, lister::lists);
+    set_bytes(counts.data(), 0, lister::lists * size_of<unsigned long long>, gpu.stream);
+    for (index i = 0, used = 0; i < lister::lists; used += most[i++])
+      list.by_size[i] = {listed.data() + used, counts.data() + i};
+    for_each_index(gpu, count, list);
+
+    const array_segments<element, Offsets> segments{reinterpret_cast<element*>(array.get()),
+                                                    offsets};
+    if (shortest <= per_thread)
+      sort_short(gpu, every_segment{count}, count, 1, segments, short_keys);
+    for (int i = 0; i < lister::lists; ++i)
+      sort_short(gpu, list.by_size[i], most[i], lister::members(i), segments, short_keys);
+    long_ones.sort_listed();
+    array.write_back();
+  }
+}
+
+template <bool Stable, ragged_segments Segments, class Less>
+void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
+  if (count == 0 || segments.value_count() < 2) return;
+  detail::sort_within<Stable>(gpu, segments.value_count(), detail::unwrap(segments.values()), count,
+                              segments.offsets(), 0, less);
+}
+
+template <bool Stable, regular_segments Segments, class Less>
+void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
+  using element = value_of<segment_iterator_of<Segments>>;
+  const index length = segments.length();
+  if (count == 0 || length < 2) return;
+  const auto short_keys = keys_for<element, Stable>(less);
+  if constexpr (constexpr index each = keys_per_thread<std::remove_const_t<decltype(short_keys)>>;
+                each > 0) {
+    if (length <= each * largest_network)
+      return sort_short(gpu, every_segment{count}, count,
+                        power_of_two_for(divide_up(length, each), largest_network), segments,
+                        short_keys);
+  }
+  const auto sort_rows = [&](element* first, index rows) {
+    detail::sort_within<Stable>(gpu, rows * length, first, rows, multiples{length}, length, less);
+  };
+  if (segments.is_one_array()) return sort_rows(segments.starts().address(), count);
+
+  // Half at a time, so that this copy and the sort's own make one copy.
+  const index half = larger(1, count / 2);
+  const auto copy = scratch<element>(gpu, half * length);
+  for (index first = 0; first < count; first += half) {
+    const index rows = smaller(half, count - first);
+    const auto elements = detail::end_to_end(segments + first, length);
+    copy_apart(gpu, rows * length, elements, copy.data());
+    sort_rows(copy.data(), rows);
+    copy_apart(gpu, rows * length, copy.data(), elements);
+  }
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,81 @@
+// How executors see a range of ranges. Its iterator is one of two kinds:
+//
+//   regular  `length()` and `stride()` are those of every segment; `starts()` walks their fronts
+//   ragged   `values()` and `offsets()` give the segments, within `value_count()` elements
+#pragma once
+
+#include <dstl/iterator/transform_iterator.hpp>
+
+namespace dstl::detail {
+
+template <class I>
+concept regular_segments = requires(const I& it) { it.starts(); };
+template <class I>
+concept ragged_segments = requires(const I& it) { it.offsets(); };
+
+/// The iterator of an operand that must be a range of ranges.
+DSTL_EITHER_SIDE
+template <class Operand>
+DSTL_FN auto segments_of(Operand& operand) {
+  using iterator = decltype(operand.begin());
+  static_assert(regular_segments<iterator> || ragged_segments<iterator>,
+                "dstl: a segmented algorithm takes m.rows(), m.columns(), t.lanes(axis) or "
+                "dstl::segments(values, offsets)");
+  return operand.begin();
+}
+
+/// An unwrapped iterator to a segment's elements, and their number.
+template <class I>
+struct segment {
+  I first;
+  index size;
+};
+
+template <class Segments>
+DSTL_FN auto segment_at(const Segments& segments, index s) {
+  const auto range = segments[s];
+  return segment<unwrapped_t<decltype(range.begin())>>{detail::unwrap(range.begin()),
+                                                       static_cast<index>(range.size())};
+}
+
+template <class Segments>
+using segment_iterator_of = decltype(segment_at(detail::declval<const Segments&>(), 0).first);
+
+template <class Operand>
+using segment_element_of =
+    value_of<segment_iterator_of<decltype(segments_of(detail::declval<Operand&>()))>>;
+
+template <class Segments>
+struct element_of_segments {
+  Segments segments;
+  divisor length;
+
+  DSTL_FN decltype(auto) operator()(index position) const {
+    const division place = length.divide(position);
+    return segment_at(segments, place.quotient).first[place.remainder];
+  }
+};
+
+/// An iterator over the elements of one segment after another.
+template <class Segments>
+DSTL_FN auto end_to_end(const Segments& segments, index length) {
+  return detail::tabulated(element_of_segments<Segments>{segments, divisor(length)});
+}
+
+template <regular_segments A, regular_segments B>
+DSTL_FN void require_same_length(const A& a, const B& b) {
+  if (a.length() != b.length())
+    fail<std::invalid_argument>("dstl: lanes of %lld and %lld elements do not match", a.length(),
+                                b.length());
+}
+
+/// Whether neighbouring segments are closer in memory than a segment's own neighbours, as columns
+/// are.
+template <regular_segments Segments>
+bool are_interleaved(index count, const Segments& segments) {
+  if (count < 2 || segments.length() < 2) return false;
+  const index apart = segments.starts().map().offset(1);
+  return larger(apart, -apart) < larger(segments.stride(), -segments.stride());
+}
+
+}  // namespace dstl::detail

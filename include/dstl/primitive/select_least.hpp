@@ -1,0 +1,134 @@
+// Finds the few least of many elements on the GPU, in one pass and without waiting.
+//
+// Deal the elements into stripes. The `count` least lie in the `count` stripes whose own least are
+// least, so only those are read again. No input can make that more.
+#pragma once
+
+#include <cmath>
+
+#include <dstl/primitive/sort.hpp>
+
+namespace dstl::detail {
+
+/// Stripe `s` has the positions `s`, `s + count`, and so on, so neighbouring threads read together.
+struct stripes {
+  index count;
+  index length;
+
+  /// The length balances the two selections that follow, but leaves threads to fill the card.
+  stripes(index n, index wanted) {
+    const auto balanced =
+        static_cast<index>(std::sqrt(static_cast<double>(n) / static_cast<double>(wanted)));
+    length = smaller(balanced, larger(128, n / (current_card().multiprocessors * 2048)));
+    count = n / length;
+    if (count > warp_threads * wanted) count -= count % warp_threads;  // Whole lines.
+    length = n / count;
+  }
+
+  /// Otherwise sorting is quicker.
+  [[nodiscard]] bool pay() const { return length >= 8 && count * length > 8192; }
+};
+
+/// Gives the element and the stripe.
+template <class In, class Less>
+struct least_of_stripe {
+  In in;
+  stripes all;
+  Less less;
+
+  __device__ tuple<value_of<In>, index> operator()(index s) {
+    constexpr int in_flight = static_cast<int>(larger(1, smaller(16, 64 / size_of<value_of<In>>)));
+    slot<value_of<In>> least = value_of<In>(in[s]);
+    In next = in + s;
+    for (index left = all.length - 1; left > 0; left -= in_flight) {
+      pack<value_of<In>, in_flight> items;
+      DSTL_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        if (i < left) next = next + all.count;
+        assign(items[i], *next);
+      }
+      DSTL_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        if (less(items[i], least.value)) least = items[i];
+      }
+    }
+    return {least.value, s};
+  }
+};
+
+/// The positions in some chosen stripes, then those after the last whole row.
+struct candidate_position {
+  stripes all;
+  const index* chosen;
+  divisor wanted;
+
+  DSTL_FN index operator()(index i) const {
+    const auto [row, place] = wanted.divide(i);
+    return all.length > row ? chosen[place] + row * all.count
+                            : i + (all.count - wanted.value()) * all.length;
+  }
+};
+
+/// Copies of some elements, each with its position.
+template <class T>
+struct numbered {
+  numbered(gpu_executor gpu, index n)
+      : elements(scratch<T>(gpu, n)), positions(scratch<index>(gpu, n)) {}
+
+  [[nodiscard]] auto begin() const { return zip_iterator(elements.data(), positions.data()); }
+
+  device_scratch<T> elements;
+  device_scratch<index> positions;
+};
+
+struct pair_up : library_function {
+  template <class T>
+  DSTL_FN tuple<T, index> operator()(const T& element, index position) const {
+    return {element, position};
+  }
+};
+
+template <class T, class Less>
+void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less);
+
+/// Copies, from `n` elements and their `labels`, some among which are the `count` least.
+template <class In, class Labels, class Less>
+numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, Labels labels,
+                                            index count, const Less& less) {
+  const stripes all(n, count);
+  numbered<value_of<In>> minima(gpu, all.count);
+  launch_tiles<1>(gpu, flat_tiling<1>{all.count, 0},
+                  map_action<least_of_stripe<In, Less>>{{in, all, less}}, minima.begin(),
+                  positions());
+  detail::sort_least_first(gpu, minima, count, less);
+
+  const auto chosen =
+      detail::tabulated(candidate_position{all, minima.positions.data(), divisor(count)});
+  const index size = n - (all.count - count) * all.length;
+  numbered<value_of<In>> candidates(gpu, size);
+  launch_tiles<1>(gpu, flat_tiling<1>{size, 0}, map_action<pair_up>{}, candidates.begin(),
+                  permutation_iterator(in, chosen), permutation_iterator(labels, chosen));
+  return candidates;
+}
+
+/// Leaves the `count` least sorted at the front. It may drop others.
+template <class T, class Less>
+void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less) {
+  // Up to this, sorting takes two launches.
+  constexpr index few = 32'768;
+  index n = std::ssize(all.elements);
+  for (; n > few && stripes(n, count).pay(); n = std::ssize(all.elements))
+    all = detail::candidates_for_least(gpu, n, all.elements.data(), all.positions.data(), count,
+                                       less);
+  detail::sort_part<true>(gpu, n, all.begin(), by_key<Less>{less}, 0, count);
+}
+
+/// Writes the `count` least elements, sorted. The stripes must pay.
+template <class In, class Out, class Less>
+void select_least(gpu_executor gpu, index n, In in, index count, Out out, const Less& less) {
+  auto least = detail::candidates_for_least(gpu, n, in, positions(), count, less);
+  detail::sort_least_first(gpu, least, count, less);
+  copy_apart(gpu, count, least.elements.data(), out);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,96 @@
+// Selection: puts one element where sorting would, with the lesser ones before it.
+#pragma once
+
+#include <dstl/primitive/partition.hpp>
+#include <dstl/primitive/sort.hpp>
+#include <dstl/utility/hash.hpp>
+
+namespace dstl::detail {
+
+/// The element at a pseudo-random position, a different one for each `draw`.
+template <class I>
+struct random_element {
+  I data;
+  index n;
+
+  DSTL_FN value_of<I> operator()(index draw) const {
+    return data[random_below(n, random_bits(static_cast<std::uint64_t>(n), draw))];
+  }
+};
+
+/// Quickselect. Setting the pivot's equals apart keeps repeated values from slowing it.
+DSTL_EITHER_SIDE
+template <class Executor, class I, class Less>
+DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
+  using element = value_of<I>;
+  while (n > few_to_sort(executor)) {
+    const element pivot = random_element<I>{data, n}(0);
+    const index below = detail::partition_elements(executor, n, data, is_below(pivot, less));
+    if (below == n) return;  // `less` is not a strict order.
+    if (nth < below) {
+      n = below;
+      continue;
+    }
+    const index settled =
+        below + larger(1, detail::partition_elements(executor, n - below, data + below,
+                                                     is_not_above(pivot, less)));
+    if (nth < settled) return;
+    data += settled;
+    n -= settled;
+    nth -= settled;
+  }
+  detail::sort_few(executor, n, data, less);
+}
+
+#ifdef DSTL_HAS_KERNELS
+/// Two elements, and whether they are equal.
+template <class T, class Less>
+struct read_bounds {
+  const T* low;
+  const T* high;
+  Less less;
+
+  DSTL_FN tuple<T, T, bool> operator()() { return {*low, *high, !less(*low, *high)}; }
+};
+
+/// Two bounds from a sorted sample leave under 2% of the elements to sort, after two passes.
+template <class I, class Less>
+void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
+  using element = value_of<I>;
+  constexpr index samples = 65536;
+  constexpr index margin = 512;  // Four standard deviations of a sample's rank.
+  // Each pass waits for a count. That pays only for many elements, and some callers must not wait.
+  // The sort then splits only the bins that hold `nth`.
+  while (gpu.may_wait && n > current_card().multiprocessors * samples) {
+    const auto sample =
+        detail::scratch_copy(gpu, samples, detail::tabulated(random_element<I>{data, n}));
+    sort_elements(gpu, samples, sample.data(), less);
+    const auto centre =
+        static_cast<index>(static_cast<double>(nth) / static_cast<double>(n) * samples);
+    const element* low = sample.data() + larger(centre - margin, 0);
+    const element* high = sample.data() + smaller(centre + margin, samples - 1);
+    const auto [least, greatest, are_equal] =
+        evaluate<tuple<element, element, bool>>(gpu, read_bounds<element, Less>{low, high, less});
+
+    const auto spare = scratch<element>(gpu, n);
+    const auto counts = scratch<split_counts>(gpu, 1);
+    const index below =
+        split_into(gpu, n, data, spare.data(), is_below(least, less), counts.data());
+    copy_apart(gpu, below, spare.data(), data);
+    const index above = below + split_into(gpu, n - below, spare.data() + below, data + below,
+                                           is_not_above(greatest, less), counts.data());
+    if (are_equal && nth >= below && nth < above) return;
+
+    const index begin = nth < below ? 0 : (nth < above ? below : above);
+    const index end = nth < below ? below : (nth < above ? above : n);
+    const bool is_stuck = end - begin > n / 2;
+    data += begin;
+    nth -= begin;
+    n = end - begin;
+    if (is_stuck) break;
+  }
+  detail::sort_part<false>(gpu, n, data, less, nth, nth + 1);
+}
+#endif
+
+}  // namespace dstl::detail

@@ -1,0 +1,96 @@
+// Brings any range to the GPU's sort, which takes arrays. kernel.hpp describes that sort.
+#pragma once
+
+#include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/sort/sorter.hpp>
+
+namespace dstl::detail {
+
+/// Larger elements are sorted by position, and then moved once.
+inline constexpr index largest_sorted_element = 64;
+
+/// Calls `sort(positions, less_at)`, and moves the elements to match.
+/// With a fixed `Executor`, g++ alone would instantiate the first copy, whose kernel would have no
+/// code.
+template <allocating Executor, class I, class Less, class Sort>
+void sort_by_position(Executor gpu, index n, I data, const Less& less, Sort sort) {
+  const auto order = detail::scratch_copy(gpu, n, positions());
+  sort(order.data(), compare_positions<I, Less>{data, less});
+  copy_apart(gpu, n, detail::scratch_copy(gpu, n, permutation_iterator(data, order.data())).data(),
+             data);
+}
+
+/// Equal integers are the same, so they need no stable sort.
+template <class T, bool Stable, class Less>
+auto lone_keys(const Less& less) {
+  constexpr bool shows_order = Stable && !std::is_integral_v<T>;
+  return keys_of<T, shows_order>(less);
+}
+
+template <class I, class Less>
+void sort_part_by_position(gpu_executor gpu, index n, I data, const Less& less, index begin,
+                           index end) {
+  detail::sort_by_position(gpu, n, data, less, [&](auto* order, const auto& less_at) {
+    sorter(gpu, n, detail::keys_of<index, true>(less_at),
+           reinterpret_cast<aligned_bytes<index>*>(order))
+        .sort(begin, end);
+  });
+}
+
+/// Gives `[begin, end)` what a sort would, with no greater element before and no lesser one after.
+template <bool Stable, class I, class Less>
+void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin, index end) {
+  if (n < 2) return;
+  if constexpr (size_of<value_of<I>> > largest_sorted_element) {
+    detail::sort_part_by_position(gpu, n, data, less, begin, end);
+  } else {
+    auto keys = detail::lone_keys<value_of<I>, Stable>(less);
+    using whole = sorter<decltype(keys)>;
+    if constexpr (!whole::fits_every_card) {
+      if (whole::capacity() == 0)
+        return detail::sort_part_by_position(gpu, n, data, less, begin, end);
+    }
+    const as_array<typename decltype(keys)::key, I> array(gpu, n, data);
+    whole(gpu, n, keys, array.get()).sort(begin, end);
+    array.write_back();
+  }
+}
+
+/// Always stable, so that the values' order repeats from run to run.
+template <bool Stable, class Keys, class Values, class Less>
+  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= largest_sorted_element)
+void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
+               const by_key<Less>& order, index begin, index end) {
+  if (n < 2) return;
+  auto keys = detail::keys_of<value_of<Keys>, true>(order.less);
+  using value = aligned_bytes<value_of<Values>>;
+  using whole = sorter<decltype(keys), value>;
+  if constexpr (!whole::fits_every_card) {
+    if (whole::capacity() == 0)
+      return detail::sort_part_by_position(gpu, n, data, order, begin, end);
+  }
+  const as_array<typename decltype(keys)::key, Keys> array(gpu, n, dstl::get<0>(data.bases()));
+  const as_array<value, Values> values(gpu, n, dstl::get<1>(data.bases()));
+  whole(gpu, n, keys, array.get(), values.get()).sort(begin, end);
+  array.write_back();
+  values.write_back();
+}
+
+/// Each element goes as the value of its number.
+template <bool Stable, class I, bool Ascending, class Projection>
+void sort_part(gpu_executor gpu, index n, I data,
+               const projected<numeric_order<Ascending>, Projection>& order, index begin,
+               index end) {
+  using key = projected_key<Projection, value_of<I>>;
+  const auto keys = scratch<key>(gpu, n);
+  detail::map(gpu, n, keys.data(), order.projection, data);
+  detail::sort_part<true>(gpu, n, zip_iterator(keys.data(), data),
+                          by_key<numeric_order<Ascending>>{}, begin, end);
+}
+
+template <class I, class Less>
+void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
+  detail::sort_part<false>(gpu, n, data, less, 0, n);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,119 @@
+// The GPU's sort, from the most significant part of the key down, in one kernel.
+//
+// Each round splits every segment into up to 512 bins. A bin that fits a tile becomes a job, which
+// one block sorts in shared memory, and a longer one is a segment of the next round. Two rounds
+// take 2^30 keys of any width.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/sort/block_merge.hpp>
+#include <dstl/primitive/sort/block_numbers.hpp>
+#include <dstl/primitive/sort/plan.hpp>
+#include <dstl/primitive/sort/split.hpp>
+
+namespace dstl::detail {
+
+/// The phases of a round, in order. A phase's kind is twice this, plus the round's list.
+enum class sort_step : unsigned char { start, choose_bins, jobs, count, place_bins, move, leave };
+
+/// What the host knows of the work: one piece to sort, or runs that each fit a tile.
+struct sort_request {
+  index size = 0;
+  int run = 0;  ///< If not 0, block `b` sorts run `b`, and the kernel needs no lists.
+  bool leaves_runs_away = false;
+};
+
+/// Many jobs go several to a task, so that a block can prefetch its next.
+__device__ inline int jobs_per_task(index jobs) { return jobs > index{gridDim.x} * 32 ? 4 : 1; }
+
+template <class Tile>
+__device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, int ended) {
+  using enum sort_step;
+  volatile sort_counters& lengths = *work.counters;
+  auto step = static_cast<sort_step>(ended / 2);
+  int list = ended % 2;
+  if (step == start && first_size > 0) work.add({0, first_size, false, piece_kind::unsorted});
+  for (;;) {
+    if (step == jobs) lengths.jobs = 0;
+    if (step == move) {
+      lengths.segments[list] = 0;
+      lengths.chunks = 0;
+      lengths.table_bytes = 0;
+      list = 1 - list;
+    }
+    step = step == move ? choose_bins : static_cast<sort_step>(static_cast<int>(step) + 1);
+    auto tasks = static_cast<index>(step == jobs                    ? lengths.jobs
+                                    : step == count || step == move ? lengths.chunks
+                                                                    : lengths.segments[list]);
+    if (step == move) tasks *= work.moves_per_chunk();
+    if (step == jobs) tasks = divide_up(tasks, jobs_per_task(tasks));
+    if (tasks > 0) return {2 * static_cast<int>(step) + list, tasks};
+    if (step == count) return {2 * static_cast<int>(leave), phase::endless};
+  }
+}
+
+template <class Tile>
+__device__ void run_jobs(const sort_work<Tile>& work, const sort_request& request, index number) {
+  const bool is_listed = request.run == 0;
+  const index jobs = is_listed ? static_cast<index>(work.counters->jobs) : gridDim.x;
+  const int each = is_listed ? jobs_per_task(jobs) : 1;
+  const index end = smaller((number + 1) * each, jobs);
+  for (index j = number * each; j < end; ++j) {
+    const sort_piece job =
+        is_listed
+            ? work.jobs[j]
+            : sort_piece{j * request.run, smaller(request.run, request.size - j * request.run),
+                         false, piece_kind::unsorted};
+    const auto size = static_cast<int>(job.size);
+    auto from = work.side(job.is_away) + job.begin;
+    auto to = work.side(request.leaves_runs_away) + job.begin;
+    if (job.kind == piece_kind::sample) to = from = {from.keys, nullptr};
+    if (from.values != nullptr) Tile::prefetch(from.values, size);
+    if (j + 1 < end) {
+      const sort_piece next = work.jobs[j + 1];
+      Tile::prefetch(work.side(next.is_away).keys + next.begin, static_cast<int>(next.size));
+    }
+    if (job.kind == piece_kind::settled) {
+      Tile::copy(from, to, size);
+    } else {
+      sort_in_block(work.tile, from, to, size);
+    }
+    __syncthreads();
+  }
+}
+
+inline constexpr int sort_blocks_per_multiprocessor = 2;
+
+template <class Tile>
+__global__ void __launch_bounds__(rank_threads, resident_blocks(sort_blocks_per_multiprocessor))
+    sort_kernel(sort_work<Tile> work, sort_request request) {
+  using enum sort_step;
+  const task_queue queue(request.run == 0 ? &work.counters->phases : nullptr);
+  const auto after = [&](int ended) { return next_sort_phase(work, request.size, ended); };
+  do {
+    const task own =
+        request.run == 0 ? queue.next(after) : task{2 * static_cast<int>(jobs), blockIdx.x};
+    const int list = own.kind % 2;
+    switch (static_cast<sort_step>(own.kind / 2)) {
+      case choose_bins:
+        detail::choose_bins(work, list, own.number);
+        break;
+      case jobs:
+        run_jobs(work, request, own.number);
+        break;
+      case count:
+        sort_chunk<Tile>(work, list, own.number, 1).count();
+        break;
+      case place_bins:
+        detail::place_bins(work, list, own.number);
+        break;
+      case move:
+        sort_chunk<Tile>(work, list, own.number, work.moves_per_chunk()).move();
+        break;
+      default:
+        return;
+    }
+  } while (request.run == 0);
+}
+
+}  // namespace dstl::detail

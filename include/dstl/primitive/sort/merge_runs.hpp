@@ -1,0 +1,39 @@
+// Merges each eight sorted runs in one step: an element's place is the sum of its places in them.
+#pragma once
+
+#include <dstl/primitive/sort/tile.hpp>
+#include <dstl/utility/bisect.hpp>
+
+namespace dstl::detail {
+
+/// A warp for each.
+inline constexpr int most_merged_runs = block_threads / warp_threads;
+
+/// A block places 32 elements. `run` is a multiple of that.
+template <class Keys, class Columns>
+__global__ void __launch_bounds__(block_threads)
+    merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run) {
+  int* places = shared_array<int, block_threads>();
+  const int position = ::min(static_cast<int>(blockIdx.x) * warp_threads + lane_id(), size - 1);
+  const auto element = from.keys[position];
+  const auto own = keys.encode(element);
+  const int group = position - position % (most_merged_runs * run);
+  const int first = ::min(group + warp_id() * run, size);
+  const int end = ::min(first + run, size);
+  const auto other = [&](int i) { return keys.encode(from.keys[i]); };
+  int place = position;
+  if (position >= end)
+    place = detail::bisect(first, end, [&](int i) { return !keys.less(own, other(i)); });
+  if (position < first)
+    place = detail::bisect(first, end, [&](int i) { return keys.less(other(i), own); });
+  places[threadIdx.x] = place - first;
+  __syncthreads();
+  if (warp_id() > 0 || static_cast<int>(blockIdx.x) * warp_threads + lane_id() >= size) return;
+  int rank = group;
+  DSTL_UNROLL
+  for (int r = 0; r < most_merged_runs; ++r) rank += places[r * warp_threads + lane_id()];
+  to.keys[rank] = element;
+  if (from.values != nullptr) to.values[rank] = from.values[position];
+}
+
+}  // namespace dstl::detail

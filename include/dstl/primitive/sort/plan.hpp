@@ -1,0 +1,240 @@
+// One block's decisions about a segment: which bins to cut it into, and what becomes of each.
+#pragma once
+
+#include <dstl/primitive/sort/work.hpp>
+#include <dstl/utility/hash.hpp>
+
+namespace dstl::detail {
+
+/// A random key from each of `count` equal stretches of a piece.
+template <class Key>
+class sampled_keys {
+ public:
+  __device__ sampled_keys(const Key* keys, const sort_piece& piece, int count)
+      : first_(keys + piece.begin), stretch_(piece.size / count), seed_(piece.begin + piece.size) {}
+
+  DSTL_FN Key operator()(index i) const {
+    return first_[i * stretch_ + random_below(stretch_, random_bits(seed_, i))];
+  }
+
+ private:
+  const Key* first_;
+  index stretch_;
+  std::uint64_t seed_;
+};
+
+/// The bins for the first of the fewest rounds that cut a segment into `pieces`, or into
+/// `preferred` if one round does it.
+__device__ inline int bins_for(float pieces, float preferred, int most) {
+  const auto limit = static_cast<float>(most);
+  const float rounds = ceilf(log2f(pieces) / log2f(limit));
+  const float bins = rounds > 1 ? exp2f(log2f(pieces) / rounds) : fmaxf(pieces, preferred);
+  return static_cast<int>(fminf(limit, fmaxf(4, ceilf(bins))));
+}
+
+/// Takes linear bins if they share a sample out evenly enough.
+template <class Tile>
+__device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
+                                typename sort_work<Tile>::segment& chosen) {
+  using keys_type = typename Tile::keys_type;
+  using key = typename Tile::key;
+  constexpr int each = 2;
+  constexpr int cells = 256;
+  const keys_type& keys = work.tile.keys;
+  constexpr int samples = each * rank_threads;
+  if (samples > chosen.piece.size) return false;
+  const sampled_keys<key> sampled(work.side(chosen.piece.is_away).keys, chosen.piece, samples);
+  thread_items<key, each> sample;
+  DSTL_UNROLL
+  for (int i = 0; i < each; ++i) sample[i] = keys.encode(sampled(i * rank_threads + thread_id()));
+  unsigned* counts = Tile::shared().counters.words;
+  counts[threadIdx.x] = 0;
+  const key_bounds<key> bounds = bounds_of<keys_type>(sample);
+
+  if constexpr (!keys_type::is_real) {
+    if (bounds.span() <= static_cast<unsigned>(most - 3)) {
+      // The margin takes in rare values that the sample missed.
+      const int margin = ::min(8, (most - 1 - static_cast<int>(bounds.span())) / 2);
+      chosen.method = split_method::exact;
+      chosen.linear = {keys, bounds, static_cast<key>(margin), most};
+      chosen.bins = static_cast<int>(chosen.linear.bounds.span()) + 1;
+      return true;
+    }
+  }
+  const linear_bins<keys_type> trial(keys, bounds, cells);
+  if (!trial.is_usable()) return false;
+  unsigned pairs = 0;
+  DSTL_UNROLL
+  for (int i = 0; i < each; ++i) pairs += atomicAdd(&counts[trial(keys.decode(sample[i]))], 1);
+  // How many times the average a key's own bin holds: 1 if uniform, and 1.8 if normal.
+  const float crowding =
+      fmaxf(1, static_cast<float>(sum_of_warps(warp_sum(pairs), rank_block::most_warps)) *
+                   (2.0F * cells / samples / (samples - 1)));
+  if (crowding > 3) return false;
+  // The power gives the fullest bin of a normal distribution. Filling it to seven eighths leaves
+  // room for a slope that the sample cannot show.
+  const float weight =
+      static_cast<float>(chosen.piece.size) * exp2f(log2f(crowding) * 1.75F) / 0.875F;
+  chosen.method = split_method::linear;
+  chosen.bins = bins_for(weight / static_cast<float>(work.tile.capacity),
+                         weight / static_cast<float>(work.job_size), most);
+  chosen.linear = {keys, bounds, chosen.bins};
+  return true;
+}
+
+/// Draws a sample, and lists the job of sorting it.
+template <class Tile>
+__device__ void draw_splitters(const sort_work<Tile>& work, int most,
+                               typename sort_work<Tile>::segment& chosen) {
+  // The bins' sizes vary by a quarter, and few that are half full on average will overflow.
+  const float weight = static_cast<float>(chosen.piece.size) * 2;
+  const int limit = 1 << (31 - __clz(::min(most, Tile::most_splitters)));
+  const int wanted = bins_for(weight / static_cast<float>(work.tile.capacity),
+                              weight / 2 / static_cast<float>(work.job_size), limit);
+  chosen.method = split_method::splitters;
+  chosen.bins = 1 << (32 - __clz(wanted - 1));
+  chosen.sample_step = ::min(16, work.tile.capacity / chosen.bins);
+
+  const sort_piece& piece = chosen.piece;
+  const int samples = chosen.bins * chosen.sample_step;
+  const auto sampled = detail::tabulated(
+      sampled_keys<typename Tile::key>(work.side(piece.is_away).keys, piece, samples));
+  constexpr int in_flight = Tile::items < 4 ? Tile::items : 4;
+  DSTL_NO_UNROLL
+  for (int first = thread_id(); first < samples; first += in_flight * rank_threads) {
+    const auto own = batch_within<in_flight>(first, rank_threads, samples);
+    auto sample = own.load(sampled);
+    own.store(work.sample_of(piece), sample);
+  }
+  if (threadIdx.x == 0) work.add({piece.begin, samples, !piece.is_away, piece_kind::sample});
+}
+
+/// Chooses a segment's bins, and makes room for it in each list.
+template <class Tile>
+__device__ void choose_bins(const sort_work<Tile>& work, int list, index number) {
+  auto& listed = work.list(list)[number];
+  typename sort_work<Tile>::segment chosen{listed.piece, split_method::copy, 0, 0, 0, 0, 0, {}};
+  if (chosen.piece.kind == piece_kind::unsorted) {
+    const auto most = static_cast<int>(
+        smaller(most_bins, chosen.piece.size * bins_per_tile / work.tile.capacity));
+    bool is_linear = false;
+    if constexpr (numeric_keys<typename Tile::keys_type>)
+      is_linear = try_linear_bins(work, most, chosen);
+    if (!is_linear) draw_splitters(work, most, chosen);
+  }
+
+  using tables_type = bin_tables<typename Tile::keys_type>;
+  chosen.chunks = divide_up(chosen.piece.size, work.chunk_size);
+  const index groups = divide_up(chosen.chunks, chunks_per_group);
+  const index bytes =
+      chosen.bins * tables_type::bytes_per_bin(groups, chosen.chunks,
+                                               divide_up(chosen.piece.size, work.job_size));
+  index* firsts = Tile::shared().offsets;
+  if (const bool is_first = thread_id() == 0; thread_id() < 2) {
+    firsts[thread_id()] = static_cast<index>(
+        atomicAdd(is_first ? &work.counters->chunks : &work.counters->table_bytes,
+                  is_first ? chosen.chunks : (bytes + tables_type::padding) & -pack_bytes));
+  }
+  __syncthreads();
+  chosen.first_chunk = firsts[0];
+  chosen.tables = firsts[1];
+  if (threadIdx.x == 0) listed = chosen;
+  for (index i = thread_id(); i < chosen.chunks; i += rank_threads)
+    work.segment_of_chunk[chosen.first_chunk + i] = number;
+  const index counts = (Tile::keys_type::is_stable ? 1 + groups : 1) * chosen.bins;
+  for (index i = thread_id(); i < counts; i += rank_threads) work.tables_of(chosen).starts[i] = 0;
+}
+
+/// Replaces each of a column of counts with the total before it, and gives the total of all.
+__device__ inline index add_up_column(unsigned long long* column, int bins, index groups) {
+  index start = 0;
+  constexpr int in_flight = 16;
+  for (index row = 0; row < groups; row += in_flight) {
+    const auto own = batch_within<in_flight>(row * bins, bins, groups * bins);
+    auto counts = own.load(column);
+    DSTL_UNROLL
+    for (int i = 0; i < in_flight; ++i) {
+      const auto count = static_cast<index>(counts[i]);
+      counts[i] = start;
+      start += count;
+    }
+    own.store(column, counts);
+  }
+  return start;
+}
+
+/// A number of elements, and of the bins among them that still need sorting.
+struct bin_totals {
+  index elements;
+  index unsettled;
+
+  __device__ bin_totals operator+(bin_totals other) const {
+    return {elements + other.elements, unsettled + other.unsettled};
+  }
+};
+
+/// Turns a segment's counts into starts, and lists the pieces that its split will leave.
+template <class Tile>
+__device__ void place_bins(const sort_work<Tile>& work, int list, index number) {
+  auto& listed = work.list(list)[number];
+  const auto segment = listed;
+  if (segment.method == split_method::copy) return;
+  const sort_piece& piece = segment.piece;
+  const int bin = thread_id();
+  const bool exists = segment.bins > bin;
+  const auto tables = work.tables_of(segment);
+  index count = 0;
+  if (exists) {
+    count = Tile::keys_type::is_stable ? add_up_column(tables.before_group + bin, segment.bins,
+                                                       divide_up(segment.chunks, chunks_per_group))
+                                       : static_cast<index>(tables.starts[bin]);
+  }
+
+  bool holds_equals = false;
+  if constexpr (requires { segment.linear.is_closed(bin); })
+    holds_equals = segment.method == split_method::exact && segment.linear.is_closed(bin);
+  if (segment.method == split_method::splitters && exists) {
+    const auto* sample = work.sample_of(piece);
+    holds_equals = splitter_bins<Tile>::holds_equals(work.tile.keys, sample, segment.sample_step,
+                                                     segment.bins, bin);
+    tables.splitters[bin] = sample[bin * segment.sample_step];
+  }
+
+  plus<> add;
+  const bin_totals in_warp = warp_scan(bin_totals{count, count > 0 && !holds_equals ? 1 : 0}, add);
+  const bin_totals* through = block_scan<rank_block>(in_warp, rank_block::warps(), add);
+  const bin_totals so_far = warp_id() > 0 ? through[warp_id() - 1] + in_warp : in_warp;
+  const bool all_hold_equals = through[rank_block::warps() - 1].unsettled == 0;
+  if (exists) tables.starts[bin] = piece.begin + so_far.elements - count;
+  index* elements_before = Tile::shared().offsets;
+  unsigned* unsettled_before = Tile::shared().counters.words;
+  if (bin == 0) elements_before[0] = unsettled_before[0] = 0;
+  elements_before[bin + 1] = so_far.elements;
+  unsettled_before[bin + 1] = static_cast<unsigned>(so_far.unsettled);
+
+  // Only equal keys fill one bin, unless the comparison is no strict weak order.
+  if (__syncthreads_or(count == piece.size) != 0) {
+    if (bin == 0) listed.method = piece.is_away ? split_method::copy : split_method::nothing;
+    return;
+  }
+  if (!Tile::keys_type::is_stable && segment.method == split_method::exact && all_hold_equals) {
+    if (bin == 0) listed.method = split_method::fill;
+    return;
+  }
+
+  // Neighbours share a job, in the widest aligned group that fits. Its first bin lists it.
+  const auto size_of_group = [&](int width) {
+    return elements_before[(bin & -width) + width] - elements_before[bin & -width];
+  };
+  int width = 1;
+  while (width < most_bins && size_of_group(2 * width) <= work.job_size) width *= 2;
+  const index begin = piece.begin + elements_before[bin];
+  const index size = size_of_group(width);
+  if (bin % width != 0 || size == 0) return;
+  const bool is_settled = unsettled_before[bin + width] == unsettled_before[bin] ||
+                          begin >= work.wanted_end || work.wanted_begin >= begin + size;
+  work.add({begin, size, !piece.is_away, is_settled ? piece_kind::settled : piece_kind::unsorted},
+           1 - list);
+}
+
+}  // namespace dstl::detail

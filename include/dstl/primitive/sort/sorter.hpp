@@ -1,0 +1,171 @@
+// The host's side of the GPU's sort: it sizes the lists and queues the kernel, and never waits.
+#pragma once
+
+#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/sort/kernel.hpp>
+#include <dstl/primitive/sort/merge_runs.hpp>
+
+namespace dstl::detail {
+
+/// Sorts within `n` elements. It takes all its scratch before it moves any of them.
+template <class Keys, class Value = no_values>
+class sorter {
+  using tile_type = sort_tile<Keys, Value>;
+  using key = typename Keys::key;
+  using tables = bin_tables<Keys>;
+
+ public:
+  sorter(gpu_executor gpu, index n, const Keys& keys, key* home, Value* values = nullptr)
+      : gpu_(gpu),
+        n_(n),
+        work_(work_on(n, {keys, capacity()}, {home, values})),
+        memory_(scratch<char>(gpu, 0)) {}
+
+  /// Turing gives a block only 64 KiB.
+  static constexpr bool fits_every_card = tile_type::widest <= 32;
+
+  /// The longest run that one block sorts, or 0 if this card has no room for a tile.
+  static int capacity() {
+    constexpr index static_arrays = 1024;
+    constexpr index fixed = size_of<typename tile_type::shared_tables> + static_arrays;
+    const index rows =
+        (most_shared_bytes() - fixed) / (tile_type::bytes_per_element * rank_threads);
+    return static_cast<int>(smaller(rows, tile_type::items)) * rank_threads;
+  }
+
+  /// Gives `[wanted_begin, wanted_end)` what a sort of everything would, with no greater element
+  /// before and no lesser one after.
+  void sort(index wanted_begin, index wanted_end) {
+    if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
+    if (n_ <= most_to_merge()) return sort_and_merge_runs();
+    work_.wanted_begin = wanted_begin;
+    work_.wanted_end = wanted_end;
+    empty_lists(0);
+    launch(blocks(), {n_});
+  }
+
+  /// For a kernel to `add` pieces to, of which `jobs` may fit a tile. `sort_listed` then sorts
+  /// each.
+  const sort_work<tile_type>& empty_lists(index jobs) {
+    const index segments = n_ / work_.tile.capacity;
+    const index bins = n_ * bins_per_tile / work_.tile.capacity;
+    const index whole_chunks = n_ / work_.chunk_size;
+    // Each segment may add a part of a tile, of a chunk and of a group to the whole ones.
+    const index table_bytes =
+        bins * tables::bytes_per_bin(1, 1, 1) + segments * tables::padding +
+        most_bins * (tables::bytes_per_bin(whole_chunks / chunks_per_group + 1, whole_chunks,
+                                           n_ / work_.job_size));
+    work_.most_segments = segments;
+    allocate([&](auto take) {
+      take(work_.counters, 1);
+      take(work_.jobs, jobs + bins + segments);
+      take(work_.segments, 2 * segments);
+      take(work_.segment_of_chunk, whole_chunks + segments);
+      take(work_.tables, table_bytes);
+    });
+    set_bytes(work_.counters, 0, sizeof(sort_counters), gpu_.stream);
+    return work_;
+  }
+  void sort_listed() { launch(blocks(), {}); }
+
+ private:
+  static index blocks() { return current_card().multiprocessors * sort_blocks_per_multiprocessor; }
+
+  static sort_work<tile_type> work_on(index n, const tile_type& tile,
+                                      typename tile_type::columns home) {
+    // Below this, a task's fixed cost outweighs what more blocks gain.
+    constexpr index least_task = 2048;
+    // Enough that the last chunks leave few blocks idle.
+    constexpr index chunks_per_block = 4;
+    const index share = larger(least_task, divide_up(n, blocks() * rank_threads) * rank_threads);
+    const auto job = static_cast<int>(smaller(share, tile.capacity));
+    const index tiles = smaller(divide_up(share, chunks_per_block * job), most_tiles_in_chunk);
+    return {tile, home, {}, 0, n, static_cast<int>(tiles) * job, job, {}, {}, {}, 0, {}, {}};
+  }
+
+  /// One allocation holds the spare columns, and each array that `list_arrays` takes.
+  template <class ListArrays>
+  void allocate(ListArrays list_arrays) {
+    for (const bool is_measuring : {true, false}) {
+      index used = 0;
+      const auto take = [&]<class T>(T*& array, index count) {
+        constexpr index alignment = 256;
+        if (!is_measuring) array = reinterpret_cast<T*>(memory_.data() + used);
+        used += divide_up(count * size_of<T>, alignment) * alignment;
+      };
+      take(work_.spare.keys, n_);
+      if constexpr (tile_type::has_values) take(work_.spare.values, n_);
+      list_arrays(take);
+      if (is_measuring) memory_ = scratch<char>(gpu_, used);
+    }
+  }
+
+  /// One step of merging always beats the phases of a round. Two do while the card is not yet busy,
+  /// and for longer where the round would have to sort a sample.
+  [[nodiscard]] index most_to_merge() const {
+    const index in_one_step = index{work_.tile.capacity} * most_merged_runs;
+    const index in_two = current_card().multiprocessors * (numeric_keys<Keys> ? 2048 : 3072);
+    return std::clamp(in_two, in_one_step + work_.tile.capacity, in_one_step * most_merged_runs);
+  }
+
+  void sort_and_merge_runs() {
+    const bool takes_one_step = n_ <= index{work_.tile.capacity} * most_merged_runs;
+    const index runs = takes_one_step ? most_merged_runs : most_merged_runs * most_merged_runs;
+    const auto run = static_cast<int>(divide_up(n_, runs * rank_threads) * rank_threads);
+    const auto merge = [&](auto from, auto to, int length) {
+      launch_kernel(merge_runs_kernel<Keys, typename tile_type::columns>,
+                    divide_up(n_, warp_threads), gpu_.stream, work_.tile.keys, from, to,
+                    static_cast<int>(n_), length);
+    };
+    allocate([](auto /*take*/) {});
+    launch(divide_up(n_, run), {n_, run, takes_one_step});
+    if (!takes_one_step) merge(work_.home, work_.spare, run);
+    merge(work_.spare, work_.home, takes_one_step ? run : run * most_merged_runs);
+  }
+
+  void launch(index block_count, const sort_request& request) const {
+    launch_shape shape(block_count, rank_threads);
+    shape.shared_bytes = sizeof(typename tile_type::shared_tables) +
+                         (work_.tile.capacity + tile_type::slack) * tile_type::bytes_per_element;
+    launch_kernel(sort_kernel<tile_type>, shape, gpu_.stream, work_, request);
+  }
+
+  gpu_executor gpu_;
+  index n_;
+  sort_work<tile_type> work_;
+  device_scratch<char> memory_;
+};
+
+/// A range as an aligned array of `Stored`: itself, or a copy that `write_back` returns.
+template <class Stored, class I>
+class as_array {
+ public:
+  as_array(gpu_executor gpu, index n, I data)
+      : gpu_(gpu),
+        data_(data),
+        copy_(scratch<value_of<I>>(gpu, address_if_usable() == nullptr ? n : 0)) {
+    if (copy_.size() > 0) copy_apart(gpu, n, data, copy_.data());
+  }
+
+  [[nodiscard]] Stored* get() const {
+    return copy_.size() > 0 ? reinterpret_cast<Stored*>(copy_.data()) : address_if_usable();
+  }
+  void write_back() const {
+    if (copy_.size() > 0) copy_apart(gpu_, std::ssize(copy_), copy_.data(), data_);
+  }
+
+ private:
+  [[nodiscard]] Stored* address_if_usable() const {
+    if constexpr (std::is_pointer_v<I>) {
+      if (reinterpret_cast<std::uintptr_t>(data_) % alignof(Stored) == 0)
+        return reinterpret_cast<Stored*>(data_);
+    }
+    return nullptr;
+  }
+
+  gpu_executor gpu_;
+  I data_;
+  device_scratch<value_of<I>> copy_;
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,109 @@
+// A team's unstable sort: a bitonic network whose every comparison points the same way, so that
+// positions past `n` act as infinities and can be left out. Each whole warp makes the comparisons
+// within a chunk in its registers, and the team makes those between chunks in memory.
+#pragma once
+
+#include <dstl/primitive/map/team.hpp>
+#include <dstl/simt/sorting_network.hpp>
+
+namespace dstl::detail {
+
+template <any_team Team, class I, class Less, class Position>
+class bitonic_sort {
+  using element = value_of<I>;
+  using warp = typename Team::warp;
+  using keys = decltype(detail::keys_for<element, false>(detail::declval<Less>()));
+
+ public:
+  /// The keys in each thread's registers: 32 bytes of them, or none if they are too large.
+  static constexpr int count = keys_per_thread<keys> / 2;
+
+  __device__ static void run(Position n, I data, Less& less) {
+    const bool has_chunks = count > 0 && Team::size() >= warp::group;
+    const Position chunk = has_chunks ? count * warp::group : 1;
+    // The first round merges nothing, but sorts the chunks.
+    DSTL_NO_UNROLL
+    for (Position sorted = chunk;; sorted *= 2) {
+      DSTL_NO_UNROLL
+      for (Position distance = sorted / 2; distance >= chunk; distance /= 2)
+        compare_in_memory(n, data, distance, 2 * distance == sorted ? sorted - 1 : distance, less);
+      if constexpr (count > 0) {
+        if (has_chunks) finish_chunks(n, data, sorted == chunk, less);
+      }
+      if (sorted >= n) return;
+    }
+  }
+
+ private:
+  __device__ static void compare_in_memory(Position n, I data, Position distance,
+                                           Position partner_bits, Less& less) {
+    DSTL_NO_UNROLL
+    for (Position pair = Team::rank();; pair += Team::size()) {
+      const Position low = 2 * pair - (pair & (distance - 1));
+      if (low >= n) break;
+      const Position high = low ^ partner_bits;
+      if (high < n && less(data[high], data[low])) swap_elements(data + low, data + high);
+    }
+    Team::sync();
+  }
+
+  __device__ static void finish_chunks(Position n, I data, bool are_unsorted, Less& less) {
+    const int threads = Team::size() & -warp::group;
+    DSTL_NO_UNROLL
+    for (Position first = (Team::rank() - warp::rank()) * count;
+         first < n && Team::rank() < threads; first += threads * count)
+      finish_chunk(static_cast<int>(smaller(n - first, count * warp::group)), data + first,
+                   are_unsorted, less);
+    Team::sync();
+  }
+
+  __device__ static void finish_chunk(int n, I data, bool is_unsorted, Less& less) {
+    constexpr int length = static_cast<int>(smaller(count, team_pack_length<I>));
+    const int member = warp::rank();
+    const batch<coverage::partial, count / length, length> own{member * count, length,
+                                                               n - member * count};
+    auto items = own.load_widest(data);
+    bitonic_keys<keys, count> part(detail::keys_for<element, false>(less));
+    part.encode(own, items, member * count);
+    if (is_unsorted) part.sort_own();
+    DSTL_NO_UNROLL
+    for (int run = is_unsorted ? 1 : warp::group / 2; run < warp::group; run *= 2) {
+      if (is_unsorted && run * count >= n) break;
+      part.merge(member, run, is_unsorted, [&](int bits, bool keeps_lesser) {
+        part.compare_with_lane(any_block::lane() ^ bits, keeps_lesser, warp::group_mask());
+      });
+      if (run == 0) break;
+    }
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i) assign(items[i], part.keys.decode(part.held[i]));
+    own.store_widest(data, items);
+  }
+};
+
+template <any_team Team, class I, class Less>
+__device__ void sort_elements(Team team, index n, I data, Less less) {
+  using element = value_of<I>;
+  if (n < 2) return;
+  if constexpr (cell_count<Team, element> > 0) {
+    using in_cells = bitonic_sort<Team, element*, Less, int>;
+    if (n > in_cells::count * warp_threads && n <= cell_count<Team, element>) {
+      auto* cells = Team::template cells<element>();
+      detail::map(team, n, cells, identity{}, data);
+      in_cells::run(static_cast<int>(n), cells, less);
+      return detail::map(team, n, data, identity{}, cells);
+    }
+  }
+  bitonic_sort<Team, I, Less, index>::run(n, data, less);
+}
+
+template <any_team Team>
+__device__ index few_to_sort(Team /*team*/) {
+  return 16 * Team::size();
+}
+
+template <any_team Team, class I, class Less>
+__device__ void sort_few(Team team, index n, I data, Less less) {
+  detail::sort_elements(team, n, data, less);
+}
+
+}  // namespace dstl::detail

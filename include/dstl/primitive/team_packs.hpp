@@ -1,0 +1,63 @@
+// How a team walks over ranges: 16 bytes to a thread where they are plain arrays.
+#pragma once
+
+#include <dstl/execution/team.hpp>
+#include <dstl/simt/tile.hpp>
+
+namespace dstl::detail {
+
+/// Finding the packs of any other layout takes more registers than a block of 1,024 threads has.
+template <class I>
+inline constexpr bool is_flat = std::is_pointer_v<I> || space_of<I> == space::none;
+template <class I, class F>
+inline constexpr bool is_flat<transform_iterator<I, F>> = is_flat<I>;
+
+/// The elements of each range that a team's thread takes at a time: at most 32 bytes of values.
+template <class... Iterators>
+inline constexpr int team_pack_length = [] {
+  int length = (is_flat<Iterators> && ...) ? pack_length<Iterators...> : 1;
+  while (length > 1 && length * std::max({sizeof(value_of<Iterators>)...}) > 32) length /= 2;
+  return length;
+}();
+
+/// Gives `action` the whole packs of `[begin, end)`, if they are aligned, and says where they end.
+/// Each thread's positions rise.
+template <any_team Team, class Action, class... Iterators>
+__device__ index visit_packs(index begin, index end, Action& action,
+                             const Iterators&... iterators) {
+  constexpr int length = team_pack_length<Iterators...>;
+  if constexpr (length > 1) {
+    if ((are_aligned<length>(iterators + begin, end - begin) && ...)) {
+      const index whole = end - ((end - begin) & (length - 1));
+      DSTL_NO_UNROLL
+      for (index i = begin + Team::rank() * length; i < whole; i += Team::size() * length)
+        action(batch<coverage::aligned, 1, length>{i, 0}, iterators...);
+      return whole;
+    }
+  }
+  return begin;
+}
+
+/// Gives `action` all of `[0, n)`: packs, and then single elements.
+template <any_team Team, class Action, class... Iterators>
+__device__ void visit_all(index n, Action action, const Iterators&... iterators) {
+  DSTL_NO_UNROLL
+  for (index i = visit_packs<Team>(0, n, action, iterators...) + Team::rank(); i < n;
+       i += Team::size())
+    action(batch<coverage::full, 1>{i, 0}, iterators...);
+}
+
+/// As many elements of type `T` as make 16 bytes, up to four.
+template <class T>
+inline constexpr int team_rounds =
+    static_cast<int>(std::clamp<index>(pack_bytes / size_of<T>, 1, 4));
+
+/// This thread's items in the tile that starts at `tile`, in the order of `count_votes`.
+template <any_team Team, int Rounds>
+__device__ auto striped_in_warp(index tile, index n) {
+  using warp = typename Team::warp;
+  return batch_within<Rounds>(tile + (Team::rank() - warp::rank()) * Rounds + warp::rank(),
+                              warp::size(), n);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,101 @@
+// Adding up terms of one type into a total of another.
+//
+// dstl's own operators add in the total's type. A user's operator may treat a term and a total
+// differently, so it gets each as it is. A thread's part then starts as a lone term.
+#pragma once
+
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+template <class T, class Term>
+struct total_or_term {
+  slot<T> total = slot<T>::blank();
+  slot<Term> term = slot<Term>::blank();
+  bool is_term = false;
+
+  DSTL_FN total_or_term(const Term& lone) : term(lone), is_term(true) {}
+  DSTL_FN total_or_term(std::in_place_t /*tag*/, const T& sum) : total(sum) {}
+  /// Every result includes the initial value, so it is a total.
+  DSTL_FN operator T() const { return total.value; }
+};
+
+template <class T, class Term, class Op>
+struct join_terms {
+  using either = total_or_term<T, Term>;
+  Op op;
+
+  DSTL_FN either operator()(either a, either b) {
+    if (!a.is_term)
+      return {std::in_place_t{},
+              b.is_term ? join(a.total.value, b.term.value) : join(a.total.value, b.total.value)};
+    return {std::in_place_t{},
+            b.is_term ? join(a.term.value, b.term.value) : join(a.term.value, b.total.value)};
+  }
+
+ private:
+  /// A term on the left is converted if the result would be narrower, as with a generic `a + b`.
+  template <class A, class B>
+  static constexpr bool takes = requires(Op& f, A& a, B& b, T& total) {
+    f(a, b);
+    requires std::is_same_v<A, T> || std::is_same_v<decltype(f(a, b)), decltype(f(total, total))> ||
+                 !std::is_constructible_v<T, Term&>;
+  };
+
+  template <class A, class B>
+  DSTL_FN T join(A a, B b) {
+    if constexpr (takes<A, B> || (std::is_same_v<A, T> && std::is_same_v<B, T>)) {
+      return static_cast<T>(op(a, b));
+    } else if constexpr (std::is_same_v<A, T>) {
+      return join(a, static_cast<T>(b));
+    } else {
+      return join(static_cast<T>(a), b);
+    }
+  }
+};
+
+/// Whether a call of `Op` would convert both operands to `T` anyway.
+template <class Op, class T>
+concept takes_totals =
+    from_library<Op> || (!is_device_lambda<typename innermost<Op>::type> && requires {
+      requires std::is_same_v<parameters_of<Op>, type_list<T, T>> ||
+                   std::is_same_v<parameters_of<Op>, type_list<const T&, const T&>>;
+    });
+
+template <class T, class Op>
+struct in_type_of_total : library_function {
+  Op op;
+  template <class A, class B>
+  DSTL_FN T operator()(const A& a, const B& b) const {
+    return static_cast<T>(op(static_cast<T>(a), static_cast<T>(b)));
+  }
+};
+
+/// How to carry a `T` that `Op` adds `Term`s to: as a `total`, with the operator `join(op)`.
+template <class T, class Term, class Op>
+struct adding {
+  using total = T;
+  DSTL_FN static const T& start(const T& initial) { return initial; }
+  DSTL_EITHER_SIDE
+  DSTL_FN static auto join(const Op& op) {
+    // A term that joined unconverted could make the result depend on the grouping.
+    if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Term> &&
+                  !std::is_same_v<T, Term> && from_library<Op> && !can_regroup<Op, T, Term>) {
+      return in_type_of_total<T, Op>{{}, op};
+    } else {
+      return op;
+    }
+  }
+};
+
+/// Larger ones would pass the limit on a reduction's state.
+template <class T, storable Term, class Op>
+  requires(!std::is_same_v<T, Term> && !takes_totals<Op, T> && sizeof(T) + sizeof(Term) <= 1000)
+struct adding<T, Term, Op> {
+  using total = total_or_term<T, Term>;
+  DSTL_EITHER_SIDE
+  DSTL_FN static join_terms<T, Term, Op> join(const Op& op) { return {op}; }
+  DSTL_FN static total start(const T& initial) { return {std::in_place_t{}, initial}; }
+};
+
+}  // namespace dstl::detail

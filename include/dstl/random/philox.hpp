@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+
+#include <dstl/utility/compiler.hpp>
+
+namespace dstl {
+
+/// `philox(seed[, stream])`
+///
+/// The Philox4x32-10 engine of Salmon, Moraes, Dror and Shaw, for the host and kernels. Each of a
+/// seed's 2^64 streams has 2^66 words, and `discard` takes constant time. Give each thread a stream
+/// of its own.
+///
+/// @snippet doc/ranges.cu philox
+class philox {
+ public:
+  using result_type = std::uint32_t;
+  /// That of C++26's `std::philox4x32`, whose words stream 0 gives for a 32-bit seed.
+  static constexpr std::uint64_t default_seed = 20111115;
+
+  philox() = default;
+  DSTL_FN explicit philox(std::uint64_t seed, std::uint64_t stream = 0)
+      : key_(seed), stream_(stream) {}
+
+  DSTL_FN void seed(std::uint64_t seed = default_seed, std::uint64_t stream = 0) {
+    *this = philox(seed, stream);
+  }
+  DSTL_FN static constexpr result_type min() { return 0; }
+  DSTL_FN static constexpr result_type max() { return UINT32_MAX; }
+
+  DSTL_FN result_type operator()() {
+    if (!has_words_) encrypt_counter();
+    // Indexing would move the words out of a kernel's registers.
+    const result_type word =
+        lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
+    discard(1);
+    return word;
+  }
+
+  DSTL_FN void discard(unsigned long long count) {
+    const unsigned lanes = lane_ + static_cast<unsigned>(count % 4);
+    const std::uint64_t blocks = count / 4 + lanes / 4;
+    block_ += blocks;
+    lane_ = lanes % 4;
+    has_words_ = has_words_ && blocks == 0;
+  }
+
+  DSTL_FN friend bool operator==(const philox& a, const philox& b) {
+    return a.key_ == b.key_ && a.stream_ == b.stream_ && a.block_ == b.block_ && a.lane_ == b.lane_;
+  }
+
+ private:
+  DSTL_FN static result_type low(std::uint64_t x) { return static_cast<result_type>(x); }
+  DSTL_FN static result_type high(std::uint64_t x) { return static_cast<result_type>(x >> 32U); }
+
+  DSTL_FN void encrypt_counter() {
+    words_[0] = low(block_);
+    words_[1] = high(block_);
+    words_[2] = low(stream_);
+    words_[3] = high(stream_);
+    DSTL_UNROLL
+    for (result_type round = 0; round < 10; ++round) {
+      const std::uint64_t first = std::uint64_t{0xD2511F53} * words_[0];
+      const std::uint64_t second = std::uint64_t{0xCD9E8D57} * words_[2];
+      words_[0] = high(second) ^ words_[1] ^ (low(key_) + round * 0x9E3779B9U);
+      words_[1] = low(second);
+      words_[2] = high(first) ^ words_[3] ^ (high(key_) + round * 0xBB67AE85U);
+      words_[3] = low(first);
+    }
+    has_words_ = true;
+  }
+
+  std::uint64_t key_ = default_seed;
+  std::uint64_t stream_ = 0;
+  std::uint64_t block_ = 0;
+  result_type words_[4] = {};
+  unsigned lane_ = 0;
+  bool has_words_ = false;
+};
+
+}  // namespace dstl

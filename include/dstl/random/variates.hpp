@@ -1,0 +1,94 @@
+// From an engine's words to bits, fractions and normal variates. Each takes a fixed number of
+// words.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <limits>
+
+#include <dstl/utility/integer.hpp>
+
+namespace dstl::detail {
+
+template <class Engine>
+concept bit_engine = requires(Engine& engine) {
+  { engine() } -> std::unsigned_integral;
+  Engine::min() < Engine::max();
+};
+
+template <class T>
+concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
+
+/// Constants, because the standard's engines give these by host functions.
+template <class Engine>
+struct engine_range {
+  static constexpr std::uint64_t least = Engine::min();
+  static constexpr std::uint64_t span = Engine::max() - least;
+  /// The even bits that a draw gives, if one past their range is drawn again.
+  static constexpr int bits =
+      span == UINT64_MAX ? 64 : static_cast<int>(std::bit_width(span + 1)) - 1;
+  static constexpr std::uint64_t largest = UINT64_MAX >> (64 - bits);
+};
+
+DSTL_EITHER_SIDE
+template <class Word, class Engine>
+DSTL_FN Word draw_bits(Engine& engine) {
+  using range = engine_range<Engine>;
+  std::uint64_t word = 0;
+  for (int filled = 0; filled < 8 * size_of<Word>; filled += range::bits) {
+    std::uint64_t drawn = engine() - range::least;
+    if constexpr (range::span != range::largest) {
+      while (drawn > range::largest) drawn = engine() - range::least;
+    }
+    word |= drawn << filled;
+  }
+  return static_cast<Word>(word);
+}
+
+template <class T>
+using bits_for = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+/// Two to the power of minus the bits of `bits_for<T>`.
+template <class T>
+inline constexpr T per_word = static_cast<T>(sizeof(T) == 4 ? 0x1p-32 : 0x1p-64);
+
+/// An exact multiple of the type's precision, in `[0, 1)`.
+template <class T>
+DSTL_FN T fraction_of(bits_for<T> word) {
+  constexpr unsigned spare = sizeof(T) == 4 ? 8 : 11;
+  return static_cast<T>(word >> spare) * (per_word<T> * (1U << spare));
+}
+
+/// In `(0, 1]`, and finer near 0, where a distribution's tail comes from.
+template <class T>
+DSTL_FN T tail_fraction_of(bits_for<T> word) {
+  return (static_cast<T>(word) + T{0.5}) * per_word<T>;
+}
+
+/// The `x` at which the standard normal distribution reaches `p`, for `p` in `(0, 0.5]`.
+template <class T>
+DSTL_FN T normal_quantile(T p) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return normcdfinvf(p);
+  } else {
+    return normcdfinv(p);
+  }
+#else
+  // Abramowitz and Stegun's 26.2.23 gives three digits, and each of Halley's steps triples them.
+  const double t = std::sqrt(-2 * std::log(double{p}));
+  double x = (2.515517 + t * (0.802853 + t * 0.010328)) /
+                 (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) -
+             t;
+  for (int steps = std::same_as<T, float> ? 1 : 2; steps > 0; --steps) {
+    constexpr double root_half = 0.7071067811865476;
+    constexpr double root_two_pi = 2.5066282746310002;
+    const double error = (std::erfc(-x * root_half) / 2 - p) * root_two_pi * std::exp(x * x / 2);
+    x -= error / (1 + x * error / 2);
+  }
+  return static_cast<T>(x);
+#endif
+}
+
+}  // namespace dstl::detail

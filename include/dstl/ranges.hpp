@@ -1,0 +1,8 @@
+// The algorithms of `std::ranges`, every view, and `to`.
+#pragma once
+
+#include <dstl/iterator.hpp>
+#include <dstl/ranges/algorithm.hpp>
+#include <dstl/ranges/filter.hpp>
+#include <dstl/ranges/to.hpp>
+#include <dstl/segmented/segments.hpp>

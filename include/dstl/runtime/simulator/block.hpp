@@ -1,0 +1,218 @@
+// The threads of one block, what each is waiting for, and its shared memory.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <dstl/runtime/exception.hpp>
+#include <dstl/runtime/simulator/module.hpp>
+
+namespace dstl::detail::simulator {
+
+/// What memory holds before anything writes it: a large negative number, as any signed type.
+inline constexpr unsigned char junk = 0xcb;
+inline constexpr std::uint64_t junk_word = 0x0101010101010101U * junk;
+
+/// What `cudaMalloc` guarantees.
+inline constexpr std::align_val_t device_alignment{256};
+
+struct free_aligned {
+  void operator()(void* memory) const { ::operator delete(memory, device_alignment); }
+};
+
+/// A call in a kernel's source. `number` tells apart two on one line.
+struct call_site {
+  const char* file = "";
+  int line = 0;
+  int number = 0;
+
+  [[nodiscard]] bool is(const call_site& other) const {
+    return line == other.line && number == other.number &&
+           (file == other.file || std::strcmp(file, other.file) == 0);
+  }
+};
+
+struct thread;
+
+/// A shuffle, vote or match: it sets the `result` of the `members` among 32 `lanes`.
+using collective = void (*)(thread* lanes, unsigned members);
+
+struct thread {
+  fibre* stack = nullptr;  ///< Null before it starts, and after it returns.
+  uint3 position{};
+  int polls = 0;  ///< Since it was last resumed.
+  const void* polled = nullptr;
+
+  // The barrier or collective that it last came to.
+  const char* call = "";
+  call_site site;
+  collective operation = nullptr;
+  unsigned mask = 0;
+  int source = 0;  ///< The lane that a shuffle reads.
+  std::uint64_t value = 0;
+  std::uint64_t result = 0;
+};
+
+/// A bit for each lane. One that is live and nothing else is at a barrier.
+struct warp {
+  unsigned live = 0;
+  unsigned ready = 0;
+  unsigned polling = 0;  ///< Ready, but has had its turn.
+  unsigned in_collective = 0;
+  unsigned converging = 0;  ///< In `__activemask`.
+};
+
+inline int lowest_lane(unsigned lanes) { return __builtin_ctz(lanes); }
+
+class block {
+ public:
+  block(index number, std::size_t dynamic_bytes)
+      : position{static_cast<unsigned>(number % gridDim.x),
+                 static_cast<unsigned>(number / gridDim.x % gridDim.y),
+                 static_cast<unsigned>(number / gridDim.x / gridDim.y)},
+        live(static_cast<int>(blockDim.x * blockDim.y * blockDim.z)),
+        warp_count(static_cast<int>(divide_up(live, warpSize))),
+        threads(new thread[static_cast<std::size_t>(warp_count) * warpSize]) {
+    thread* each = threads.get();
+    for (unsigned z = 0; z < blockDim.z; ++z) {
+      for (unsigned y = 0; y < blockDim.y; ++y) {
+        for (unsigned x = 0; x < blockDim.x; ++x) each++->position = {x, y, z};
+      }
+    }
+    for (int w = 0; w < warp_count; ++w)
+      warps[w].ready = warps[w].live = ~0U >> larger(0, (w + 1) * warpSize - live);
+    dynamic_shared = shared(this, dynamic_bytes);
+  }
+
+  /// This block's own memory for `key`. It starts as junk.
+  void* shared(const void* key, std::size_t bytes) {
+    for (const auto& [known, memory] : arrays_) {
+      if (known == key) return memory.get();
+    }
+    arrays_.emplace_back(key, ::operator new(bytes, device_alignment));
+    return std::memset(arrays_.back().second.get(), junk, bytes);
+  }
+
+  /// All blocks have their `__shared__` variables at the same addresses, so they take turns.
+  void load_variables(const module& code) const {
+    std::size_t at = 0;
+    for (const std::span<char> variable : code.shared_variables) {
+      if (saved_.empty()) {
+        std::memset(variable.data(), junk, variable.size());
+      } else {
+        std::memcpy(variable.data(), &saved_[at], variable.size());
+      }
+      at += variable.size();
+    }
+  }
+  void save_variables(const module& code) {
+    saved_.clear();
+    for (const std::span<char> variable : code.shared_variables)
+      saved_.insert(saved_.end(), variable.begin(), variable.end());
+  }
+
+  /// Completes the collective that `lane` of warp `w` is in, if all its running lanes have come.
+  void try_collective(int w, int lane) {
+    warp& group = warps[w];
+    thread* lanes = &threads[w * warpSize];
+    const unsigned members = lanes[lane].mask & group.live;
+    if ((members & ~group.in_collective) != 0) return;
+    for (unsigned rest = members; rest != 0; rest &= rest - 1) {
+      const thread& other = lanes[lowest_lane(rest)];
+      if (other.operation != lanes[lane].operation || other.mask != lanes[lane].mask) return;
+    }
+    lanes[lane].operation(lanes, members);
+    group.in_collective &= ~members;
+    group.ready |= members;
+  }
+
+  /// Lets the lanes of warp `w` that stand at one `__activemask` go on together.
+  void converge(int w) {
+    warp& group = warps[w];
+    thread* lanes = &threads[w * warpSize];
+    const call_site site = lanes[lowest_lane(group.converging)].site;
+    unsigned members = 0;
+    for (unsigned rest = group.converging; rest != 0; rest &= rest - 1)
+      members |= lanes[lowest_lane(rest)].site.is(site) ? rest & -rest : 0;
+    for (unsigned rest = members; rest != 0; rest &= rest - 1)
+      lanes[lowest_lane(rest)].result = members;
+    group.converging &= ~members;
+    group.ready |= members;
+  }
+
+  /// Opens the barrier if every running thread is at the same one.
+  bool try_barrier() {
+    if (arriving.threads != live || is_split) return false;
+    passed = std::exchange(arriving, {});
+    for (int w = 0; w < warp_count; ++w) warps[w].ready = warps[w].live;
+    return true;
+  }
+
+  [[nodiscard]] std::string name() const { return "block " + describe(position, gridDim); }
+
+  /// As in "threads 0 to 15 wait at __syncthreads (sum.cu:12); thread 16 waits at ...".
+  [[nodiscard]] std::string describe_threads() const {
+    std::string text;
+    int groups = 0;
+    for (int first = 0, last = 0; first < warp_count * warpSize; first = ++last) {
+      const std::string state = state_of(first);
+      while (last + 1 < warp_count * warpSize && state_of(last + 1) == state &&
+             threads[last + 1].site.is(threads[first].site))
+        ++last;
+      if (state.empty()) continue;
+      if (++groups > 6) return text + "; and so on";
+      text += groups > 1 ? "; " : "";
+      text += first == last
+                  ? "thread " + std::to_string(first) + " is "
+                  : "threads " + std::to_string(first) + " to " + std::to_string(last) + " are ";
+      text += state;
+    }
+    return text;
+  }
+
+  static std::string describe(uint3 at, dim3 extents) {
+    if (extents.y == 1 && extents.z == 1) return std::to_string(at.x);
+    return '(' + std::to_string(at.x) + ", " + std::to_string(at.y) + ", " + std::to_string(at.z) +
+           ')';
+  }
+
+  struct barrier {
+    int threads = 0;
+    int votes = 0;
+    call_site site;
+  };
+
+  uint3 position;
+  int live;
+  int warp_count;
+  std::unique_ptr<thread[]> threads;
+  warp warps[32];
+  void* dynamic_shared;
+  barrier arriving;
+  barrier passed;
+  bool is_split = false;  ///< Threads wait at different barriers.
+
+ private:
+  [[nodiscard]] std::string state_of(int rank) const {
+    const warp& group = warps[rank / warpSize];
+    const unsigned lane = 1U << rank % warpSize;
+    const thread& one = threads[rank];
+    if ((group.live & lane) == 0) return {};
+    if ((group.ready & lane) != 0) return "spinning";
+    char mask[32] = "";
+    if ((group.in_collective & lane) != 0)
+      std::snprintf(mask, sizeof mask, " with mask %#010x", one.mask);
+    const std::string which = *one.site.file == '\0' ? ""
+                                                     : std::string(" (") + one.site.file + ':' +
+                                                           std::to_string(one.site.line) + ')';
+    return std::string("at ") + one.call + mask + which;
+  }
+
+  std::vector<std::pair<const void*, std::unique_ptr<void, free_aligned>>> arrays_;
+  std::vector<char> saved_;
+};
+
+}  // namespace dstl::detail::simulator

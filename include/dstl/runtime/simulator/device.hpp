@@ -1,0 +1,179 @@
+// The simulated card: its memory, and a queue whose work runs only when something waits for it. So
+// a missing wait always shows.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+#include <dstl/runtime/simulator/scheduler.hpp>
+
+namespace dstl::detail::simulator {
+
+struct stream {
+  std::uint64_t id;  ///< 0 for the default stream.
+  bool is_blocking;  ///< It takes turns with the default stream.
+};
+
+enum class memory_kind : unsigned char { pageable, device, pinned };
+
+struct allocation {
+  const char* begin = nullptr;
+  std::size_t bytes = 0;
+  memory_kind kind = memory_kind::pageable;
+};
+
+class device {
+ public:
+  /// The one device, locked for as long as the result lives.
+  static auto locked() {
+    if (is_in_kernel) scheduler::current().trap("it calls a function that only the host can");
+    static device& only = *new device;  // Global containers use it at exit.
+    struct access {
+      std::unique_lock<std::recursive_mutex> lock;
+      device* operator->() const { return &only; }
+    };
+    return access{std::unique_lock(only.mutex_)};
+  }
+
+  /// A fault may leave the library's state half written, so each starts a new context.
+  [[nodiscard]] unsigned long long context() const { return context_; }
+  std::uint64_t new_id() { return ++last_id_; }
+
+  /// Gives the number of the operation. It runs after the operation `after` too. With `is_cleanup`
+  /// it runs even after a fault.
+  std::uint64_t queue(stream where, std::function<void()> work, std::uint64_t after = 0,
+                      bool is_cleanup = false) {
+    if (pending_.size() >= longest_queue) finish(pending_.front().id);
+    pending_.push_back(
+        {new_id(), where, after, std::this_thread::get_id(), is_cleanup, std::move(work)});
+    return last_id_;
+  }
+
+  /// Runs an operation and what it depends on. Gives false if that was nothing but itself.
+  bool finish(std::uint64_t id) {
+    std::list<operation> needed = take_with_dependencies(id);
+    for (const operation& each : needed) run(each);
+    return needed.size() > 1;
+  }
+
+  /// The newest work goes first, wherever no rule forbids it.
+  void finish_all() {
+    while (!pending_.empty()) finish(pending_.back().id);
+  }
+
+  /// Throws, once, the error of a kernel that this host thread queued or that ran on the stream;
+  /// with no stream, that of any kernel.
+  void report_fault(std::optional<std::uint64_t> stream_id) {
+    for (auto each = faults_.begin(); each != faults_.end(); ++each) {
+      if (stream_id && each->owner != std::this_thread::get_id() &&
+          (each->stream_id != stream_id || stream_id == 0))
+        continue;
+      const cuda_error error = each->error;
+      faults_.erase(each);
+      throw cuda_error(error);
+    }
+  }
+
+  [[nodiscard]] bool has_room(std::size_t bytes) const { return bytes <= capacity - used_; }
+
+  void* allocate(std::size_t bytes, memory_kind kind) {
+    void* memory =
+        has_room(bytes) ? ::operator new(bytes, device_alignment, std::nothrow) : nullptr;
+    if (memory == nullptr)
+      throw out_of_memory(kind == memory_kind::pinned ? "pinned" : "device", bytes);
+    std::unique_ptr<void, free_aligned> owner(memory);
+    allocations_[static_cast<const char*>(memory)] = {static_cast<const char*>(memory), bytes,
+                                                      kind};
+    used_ += bytes;
+    return std::memset(owner.release(), junk, bytes);
+  }
+
+  void deallocate(void* memory) {
+    const auto found = allocations_.find(static_cast<const char*>(memory));
+    if (found == allocations_.end()) return;
+    std::memset(memory, junk, found->second.bytes);
+    used_ -= found->second.bytes;
+    allocations_.erase(found);
+    free_aligned{}(memory);
+  }
+
+  [[nodiscard]] allocation allocation_at(const void* memory) const {
+    const auto* address = static_cast<const char*>(memory);
+    const auto after = allocations_.upper_bound(address);
+    if (after == allocations_.begin()) return {};
+    const allocation& found = std::prev(after)->second;
+    return std::less()(address, found.begin + found.bytes) ? found : allocation{};
+  }
+
+ private:
+  /// New memory is filled with junk, so far more would exhaust a laptop.
+  static constexpr std::size_t capacity = std::size_t{8} << 30U;
+  /// CUDA's queue is about as long, and then makes the host wait.
+  static constexpr std::size_t longest_queue = 1024;
+
+  struct operation {
+    std::uint64_t id;
+    stream where;
+    std::uint64_t after;
+    std::thread::id owner;
+    bool is_cleanup;
+    std::function<void()> work;
+  };
+  struct fault {
+    std::thread::id owner;
+    std::uint64_t stream_id;
+    cuda_error error;
+  };
+  std::list<operation> take_with_dependencies(std::uint64_t id) {
+    std::list<operation> needed;
+    std::vector<std::uint64_t> awaited{id};
+    std::vector<stream> streams;
+    for (auto end = pending_.end(); end != pending_.begin();) {
+      const operation& each = *std::prev(end);
+      bool is_needed = std::erase(awaited, each.id) > 0;
+      bool has_stream = false;
+      for (const stream later : streams) {
+        has_stream |= later.id == each.where.id;
+        is_needed |= has_stream || (later.id == 0 && each.where.is_blocking) ||
+                     (each.where.id == 0 && later.is_blocking);
+      }
+      if (!is_needed) {
+        --end;
+        continue;
+      }
+      if (!has_stream) streams.push_back(each.where);
+      if (each.after != 0) awaited.push_back(each.after);
+      needed.splice(needed.begin(), pending_, std::prev(end));
+    }
+    return needed;
+  }
+
+  void run(const operation& each) {
+    for (const fault& earlier : faults_) {
+      if (earlier.owner == each.owner && !each.is_cleanup) return;
+    }
+    try {
+      if (each.work) each.work();
+    } catch (const cuda_error& error) {
+      faults_.push_back({each.owner, each.where.id, error});
+      ++context_;
+    } catch (const std::bad_alloc&) {
+      faults_.push_back({each.owner,
+                         each.where.id,
+                         {cudaErrorMemoryAllocation,
+                          "dstl: the simulator has no memory for a kernel's threads"}});
+      ++context_;
+    }
+  }
+
+  std::recursive_mutex mutex_;
+  std::list<operation> pending_;
+  std::vector<fault> faults_;
+  std::map<const char*, allocation> allocations_;
+  std::size_t used_ = 0;
+  std::uint64_t last_id_ = 0;
+  unsigned long long context_ = 0;
+};
+
+}  // namespace dstl::detail::simulator

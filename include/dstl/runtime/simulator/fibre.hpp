@@ -1,0 +1,90 @@
+// A stack on which one thread of a kernel runs, and can be put aside.
+//
+// It uses Boost.Context's bare switch. Its `fiber` class would unwind a stopped kernel by throwing
+// through it, and tells AddressSanitizer nothing.
+#pragma once
+
+#include <cstddef>
+
+#include <boost/context/detail/fcontext.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+
+#ifdef __SANITIZE_ADDRESS__
+#define DSTL_HAS_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define DSTL_HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+#ifdef DSTL_HAS_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#define DSTL_TELL_SANITIZER(...) __VA_ARGS__
+// A frame that is dropped with its fibre must leave no marks of the sanitizer's on the stack.
+#define DSTL_NEVER_UNWOUND __attribute__((no_sanitize_address))
+#else
+#define DSTL_TELL_SANITIZER(...)
+#define DSTL_NEVER_UNWOUND
+#endif
+
+namespace dstl::detail::simulator {
+
+class fibre {
+ public:
+  /// Stands for the calling host thread.
+  fibre() = default;
+
+  /// Its stack is never freed: fibres are kept for the next thread.
+  static fibre* with_stack() {
+    static std::size_t made = 0;
+    const auto stack = boost::context::protected_fixedsize_stack(stack_bytes + 4096).allocate();
+    auto* result = new fibre;
+    // Stacks that all start at one offset in a page would compete for the same cache sets.
+    result->bottom_ = static_cast<char*>(stack.sp) - made++ % 21 * 192 - stack_bytes;
+    result->bytes_ = stack_bytes;
+    return result;
+  }
+
+  /// The next switch to this fibre calls `body`, which must neither return nor throw.
+  void start(void (*body)()) {
+    body_ = body;
+    context_ = boost::context::detail::make_fcontext(
+        static_cast<char*>(const_cast<void*>(bottom_)) + bytes_, bytes_, enter);
+  }
+
+  /// Leaves this fibre, which is running, until another switches back to it.
+  DSTL_NEVER_UNWOUND void switch_to(fibre& next) {
+    next_ = &next;
+    DSTL_TELL_SANITIZER(__sanitizer_start_switch_fiber(&frames_, next.bottom_, next.bytes_);)
+    arrive(boost::context::detail::jump_fcontext(next.context_, this));
+  }
+
+  /// Forgets a body that stopped part-way.
+  void abandon() { DSTL_TELL_SANITIZER(__asan_unpoison_memory_region(bottom_, bytes_);) }
+
+ private:
+  /// A GPU allows a thread 512 KiB, and a debug build's frames are larger than a GPU's.
+  static constexpr std::size_t stack_bytes = std::size_t{1} << 20U;
+
+  DSTL_NEVER_UNWOUND static void enter(boost::context::detail::transfer_t from) {
+    fibre* self = static_cast<fibre*>(from.data)->next_;
+    self->arrive(from);
+    self->body_();
+  }
+
+  DSTL_NEVER_UNWOUND void arrive(boost::context::detail::transfer_t from) {
+    auto* previous = static_cast<fibre*>(from.data);
+    DSTL_TELL_SANITIZER(
+        __sanitizer_finish_switch_fiber(frames_, &previous->bottom_, &previous->bytes_);)
+    previous->context_ = from.fctx;
+  }
+
+  const void* bottom_ = nullptr;
+  std::size_t bytes_ = 0;
+  void (*body_)() = nullptr;
+  boost::context::detail::fcontext_t context_ = nullptr;
+  fibre* next_ = nullptr;
+  [[maybe_unused]] void* frames_ = nullptr;  ///< The sanitizer's.
+};
+
+}  // namespace dstl::detail::simulator

@@ -1,0 +1,103 @@
+// What the simulator needs to know of the executable or library that holds a kernel.
+//
+// A macro cannot learn the name that follows it, so `__shared__` tags its variable's symbol, and
+// the symbol table says where each is.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <dstl/runtime/simulator/fibre.hpp>
+
+#ifdef __linux__
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace dstl::detail::simulator {
+
+struct module {
+  std::uintptr_t code_begin = 0;
+  std::uintptr_t code_end = 0;
+  /// False in a stripped program, and off Linux.
+  bool has_symbols = false;
+  std::vector<std::span<char>> shared_variables;
+};
+
+#ifdef __linux__
+
+inline void read_symbols(const char* file, std::uintptr_t base, module& into) {
+  const auto* header = reinterpret_cast<const ElfW(Ehdr)*>(file);
+  const std::span sections(reinterpret_cast<const ElfW(Shdr)*>(file + header->e_shoff),
+                           header->e_shnum);
+  for (const auto& section : sections) {
+    if (section.sh_type != SHT_SYMTAB) continue;
+    into.has_symbols = true;
+    const char* names = file + sections[section.sh_link].sh_offset;
+    const auto* first = reinterpret_cast<const ElfW(Sym)*>(file + section.sh_offset);
+    for (const auto& symbol : std::span(first, section.sh_size / sizeof *first)) {
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
+      const char* name = names + symbol.st_name;
+      if (std::strstr(name, "B11dstl_shared") == nullptr || name[0] != '_' || name[1] != 'Z' ||
+          name[2] == 'G')
+        continue;
+      char* begin =
+          reinterpret_cast<char*>(base + symbol.st_value);  // NOLINT(performance-no-int-to-ptr)
+      char* end = begin + symbol.st_size;
+      // clang counts the sanitizer's guard zone in the size.
+      DSTL_TELL_SANITIZER(if (void* guard = __asan_region_is_poisoned(begin, symbol.st_size)) end =
+                              static_cast<char*>(guard);)
+      into.shared_variables.emplace_back(begin, end);
+    }
+  }
+}
+
+inline module read_module(const dl_phdr_info& loaded, const ElfW(Phdr) & code) {
+  module found;
+  found.code_begin = loaded.dlpi_addr + code.p_vaddr;
+  found.code_end = found.code_begin + code.p_memsz;
+  const int file = open(*loaded.dlpi_name == '\0' ? "/proc/self/exe" : loaded.dlpi_name, O_RDONLY);
+  if (file < 0) return found;
+  const auto bytes = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
+  void* contents = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (contents == MAP_FAILED) return found;
+  read_symbols(static_cast<const char*>(contents), loaded.dlpi_addr, found);
+  munmap(contents, bytes);
+  return found;
+}
+
+#endif
+
+/// The caller holds the device's lock.
+inline const module& module_of([[maybe_unused]] std::uintptr_t function) {
+  static auto& known = *new std::map<std::pair<std::uintptr_t, std::string>, module>;
+  const module* found = &known[{}];
+#ifdef __linux__
+  auto visit = [&](const dl_phdr_info& loaded) {
+    for (const auto& segment : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD ||
+          function - loaded.dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+        continue;
+      const auto [entry, is_new] =
+          known.try_emplace({loaded.dlpi_addr + segment.p_vaddr, loaded.dlpi_name});
+      if (is_new) entry->second = read_module(loaded, segment);
+      found = &entry->second;
+      return 1;
+    }
+    return 0;
+  };
+  dl_iterate_phdr([](dl_phdr_info* loaded, std::size_t /*size*/,
+                     void* visitor) { return (*static_cast<decltype(visit)*>(visitor))(*loaded); },
+                  &visit);
+#endif
+  return *found;
+}
+
+}  // namespace dstl::detail::simulator

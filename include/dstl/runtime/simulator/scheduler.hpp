@@ -1,0 +1,391 @@
+// Runs one kernel. A thread runs until it must wait, a warp until a barrier, and a block until it
+// ends or spins. A seed changes the order at each level.
+#pragma once
+
+#include <charconv>
+#include <chrono>
+#include <cstdlib>
+#include <functional>
+#include <list>
+#include <numeric>
+#include <optional>
+
+#include <dstl/runtime/simulator/block.hpp>
+#include <dstl/runtime/simulator/ticker.hpp>
+#include <dstl/utility/hash.hpp>
+
+namespace dstl::detail::simulator {
+
+/// From `DSTL_SIMULATOR_SEED`. Without it, everything runs in the order of its number.
+inline std::optional<std::uint64_t> seed_from_environment() {
+  const char* text = std::getenv("DSTL_SIMULATOR_SEED");
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  const char* end = text + std::strlen(text);
+  std::uint64_t seed = 0;
+  if (const auto read = std::from_chars(text, end, seed); read.ptr != end || read.ec != std::errc{})
+    throw std::invalid_argument(std::string("dstl: DSTL_SIMULATOR_SEED is '") + text +
+                                "', which is not a number from 0 to 2^64 - 1");
+  return seed;
+}
+
+/// Visits `[0, size)` once, `step` at a time.
+struct visiting_order {
+  index size;
+  index at = 0;
+  index step = 1;
+
+  index next() {
+    const index now = at;
+    at += step;
+    if (at >= size) at -= size;
+    return now;
+  }
+};
+
+struct kernel_call {
+  std::uintptr_t function;
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes;
+  std::optional<std::uint64_t> seed;
+  std::function<void()> body;
+};
+
+class scheduler {
+ public:
+  /// Throws `cuda_error` if the kernel fails. The caller holds the device's lock.
+  static void run(const kernel_call& call) { scheduler(call).run_grid(); }
+
+  scheduler(const scheduler&) = delete;
+  scheduler& operator=(const scheduler&) = delete;
+  ~scheduler() {
+    for (const block& stopped : in_flight_) {
+      for (int rank = 0; rank < stopped.warp_count * warpSize; ++rank) {
+        if (fibre* stack = stopped.threads[rank].stack) {
+          stack->abandon();
+          idle_fibres_.push_back(stack);
+        }
+      }
+    }
+  }
+
+  /// The rest is for the threads of the kernel.
+  static scheduler& current() {
+    if (!is_in_kernel) refuse_host();
+    return *running;
+  }
+
+  [[nodiscard]] int lane() const { return round_.lane; }
+
+  /// Waits at a barrier, and gives its count of threads and of votes.
+  block::barrier synchronize(const char* call, const call_site& site, bool vote) {
+    enter(call, site);
+    block::barrier& barrier = block_->arriving;
+    if (barrier.threads++ == 0) barrier.site = site;
+    if (!barrier.site.is(site)) block_->is_split = true;
+    barrier.votes += vote ? 1 : 0;
+    leave();
+    return block_->passed;
+  }
+
+  /// Waits for the running lanes of `mask`, and gives this one's result.
+  std::uint64_t exchange(const char* call, collective operation, unsigned mask, std::uint64_t value,
+                         int source = 0) {
+    if ((mask & bit_) == 0) refuse(call, "a mask that leaves it out");
+    enter(call, {});
+    thread_->operation = operation;
+    thread_->mask = mask;
+    thread_->value = value;
+    thread_->source = source;
+    warp_->in_collective |= bit_;
+    if ((mask & warp_->live & ~warp_->in_collective) == 0)
+      block_->try_collective(round_.warp, lane());
+    leave();
+    return thread_->result;
+  }
+
+  unsigned active_lanes(const call_site& site) {
+    enter("__activemask", site);
+    warp_->converging |= bit_;
+    leave();
+    return static_cast<unsigned>(thread_->result);
+  }
+
+  /// Says that this thread may be waiting for a change at `address`. After `patience` such calls it
+  /// lets others run.
+  void poll(const void* address = nullptr, int patience = 1) {
+    has_polled_ = true;
+    if (std::exchange(thread_->polled, address) != address) note_progress();
+    if (++thread_->polls >= patience) yield();
+  }
+  void note_progress() { has_progressed_ = true; }
+
+  void* shared(const void* key, std::size_t bytes) {
+    may_interrupt(false);
+    void* memory = block_->shared(key, bytes);
+    may_interrupt(true);
+    return memory;
+  }
+  [[nodiscard]] void* dynamic_shared() const { return block_->dynamic_shared; }
+
+  [[noreturn, gnu::cold]] void refuse(const char* call, const char* argument) {
+    may_interrupt(false);
+    record_fault(std::string("it calls ") + call + " with " + argument);
+    stop();
+  }
+
+  /// Ends the kernel with an error.
+  [[noreturn, gnu::cold]] void trap(const char* cause) {
+    may_interrupt(false);
+    record_fault(cause);
+    stop();
+  }
+
+ private:
+  /// The first few blocks in flight follow the seed. Later ones start in order, so that a block may
+  /// wait for those before it, as on a GPU.
+  static constexpr std::size_t shuffled_blocks = 4;
+  static constexpr std::size_t most_blocks = 16;
+  /// A loop that holds a collective or a barrier may be a spin too, so turns end.
+  static constexpr int rounds_in_turn = 4096;
+  /// Polling for this long, with no change anywhere, is taken for a wait that cannot end.
+  static constexpr std::chrono::seconds longest_wait{5};
+
+  explicit scheduler(const kernel_call& call) : call_(call), code_(module_of(call.function)) {
+    running = this;
+    gridDim = call.grid;
+    blockDim = call.block;
+  }
+
+  visiting_order order_of(index size) {
+    if (!call_.seed || size < 2) return {size};
+    visiting_order order{size, random_below(size, random_bits(*call_.seed, draws_++))};
+    do {
+      order.step = 1 + random_below(size - 1, random_bits(*call_.seed, draws_++));
+    } while (size == warpSize ? order.step % 2 == 0 : std::gcd(order.step, size) != 1);
+    return order;
+  }
+
+  void run_grid() {
+    [[maybe_unused]] const ticker<tick> interruptions;
+    const index blocks = index{gridDim.x} * gridDim.y * gridDim.z;
+    // Blocks can overlap only if their `__shared__` variables can be found.
+    const std::size_t room = code_.has_symbols ? most_blocks : 1;
+    visiting_order shuffled = code_.has_symbols ? order_of(blocks) : visiting_order{blocks};
+    visiting_order plain{blocks};
+    std::vector<bool> has_started(static_cast<std::size_t>(blocks));
+    for (index started = 0; started < blocks || !in_flight_.empty();) {
+      const bool any_ended = in_flight_.remove_if([&](block& each) { return take_turn(each); }) > 0;
+      if (any_ended && !in_flight_.empty()) continue;
+      if (started == blocks || in_flight_.size() == room) {
+        if (has_waited_in_vain()) report_deadlock(in_flight_.front());
+        continue;
+      }
+      visiting_order& order = in_flight_.size() < shuffled_blocks ? shuffled : plain;
+      index number = order.next();
+      while (has_started[number]) number = order.next();
+      has_started[number] = true;
+      in_flight_.emplace_back(number, call_.shared_bytes);
+      ++started;
+    }
+  }
+
+  bool has_waited_in_vain() {
+    const auto now = std::chrono::steady_clock::now();
+    if (std::exchange(has_progressed_, false) || !std::exchange(has_polled_, false))
+      waiting_since_ = now;
+    return now - waiting_since_ > longest_wait;
+  }
+
+  /// Gives true once all its threads have returned.
+  bool take_turn(block& each) {
+    block_ = &each;
+    blockIdx = each.position;
+    each.load_variables(code_);
+    for (int round = 0; round < rounds_in_turn; ++round) {
+      bool can_go_on = false;
+      visiting_order order = order_of(each.warp_count);
+      for (int i = 0; i < each.warp_count; ++i)
+        can_go_on |= run_warp(static_cast<int>(order.next()));
+      if (each.live == 0) return true;
+      if (can_go_on) break;
+      if (!each.try_barrier()) report_deadlock(each);
+    }
+    each.save_variables(code_);
+    return false;
+  }
+
+  /// Gives true if some lane could still run.
+  bool run_warp(int w) {
+    warp& group = block_->warps[w];
+    warp_ = &group;
+    group.polling = 0;
+    const visiting_order order = order_of(warpSize);
+    for (int round = 0; round < rounds_in_turn; ++round) {
+      if ((group.ready & ~group.polling) == 0 && group.converging != 0) block_->converge(w);
+      round_ = {group.ready & ~group.polling, &block_->threads[w * warpSize], w,
+                static_cast<int>(order.at), static_cast<int>(order.step)};
+      if (round_.lanes == 0) break;
+      while (round_.lanes != 0) run_lanes();
+    }
+    return (group.ready | group.converging) != 0;
+  }
+
+  /// Makes the round's next lane the running thread, and gives its fibre.
+  fibre& select_next() {
+    while ((round_.lanes >> round_.lane & 1U) == 0)
+      round_.lane = (round_.lane + round_.step) % warpSize;
+    bit_ = 1U << round_.lane;
+    round_.lanes &= ~bit_;
+    thread_ = round_.first + round_.lane;
+    threadIdx = thread_->position;
+    thread_->polls = 0;
+    ++resumptions_;
+    if (thread_->stack == nullptr) start(*thread_);
+    return *thread_->stack;
+  }
+
+  /// Lanes pass control to each other, until one returns or the round ends.
+  void run_lanes() {
+    fibre& first = select_next();
+    is_in_kernel = true;
+    host_.switch_to(first);
+    is_in_kernel = false;
+    if (has_faulted_) throw cuda_error(cudaErrorLaunchFailure, fault_);
+    if ((warp_->live & bit_) != 0) return;
+
+    idle_fibres_.push_back(std::exchange(thread_->stack, nullptr));
+    --block_->live;
+    note_progress();
+    // It may have been the last lane that a collective was waiting for.
+    for (unsigned rest = warp_->in_collective; rest != 0; rest &= (rest - 1) & warp_->in_collective)
+      block_->try_collective(round_.warp, lowest_lane(rest));
+  }
+
+  void start(thread& one) {
+    if (idle_fibres_.empty()) idle_fibres_.push_back(fibre::with_stack());
+    one.stack = idle_fibres_.back();
+    idle_fibres_.pop_back();
+    one.stack->start(run_thread);
+  }
+
+  DSTL_NEVER_UNWOUND static void run_thread() {
+    running->run_body();
+    running->thread_->stack->switch_to(running->host_);
+  }
+
+  void run_body() {
+    try {
+      may_interrupt(true);
+      call_.body();
+      may_interrupt(false);
+    } catch (const std::exception& error) {
+      may_interrupt(false);
+      record_fault(std::string("it throws, which a kernel cannot: ") + error.what());
+    } catch (...) {
+      may_interrupt(false);
+      record_fault("it throws, which a kernel cannot");
+    }
+    warp_->live &= ~bit_;
+    warp_->ready &= ~bit_;
+  }
+
+  void enter(const char* call, const call_site& site) {
+    may_interrupt(false);
+    thread_->call = call;
+    thread_->site = site;
+    warp_->ready &= ~bit_;
+  }
+
+  void leave() {
+    fibre& own = *thread_->stack;
+    own.switch_to(round_.lanes == 0 ? host_ : select_next());
+    may_interrupt(true);
+  }
+
+  void yield() {
+    may_interrupt(false);
+    warp_->polling |= bit_;
+    leave();
+  }
+
+  void may_interrupt(bool allowed) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    is_interruptible_ = allowed;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  }
+
+  /// Sets aside a thread that has run since the tick before, unless a library might hold a lock.
+  static void tick(std::uintptr_t instruction) {
+    if (!is_in_kernel || !running->is_interruptible_) return;
+    const bool is_own_code =
+        instruction >= running->code_.code_begin && instruction < running->code_.code_end;
+    const index now = running->resumptions_;
+    if (std::exchange(running->resumptions_at_tick_, now) != now || !is_own_code) return;
+    running->note_progress();  // It may be computing, and not spinning.
+    running->yield();
+  }
+
+  [[noreturn]] void stop() {
+    thread_->stack->switch_to(host_);
+    std::abort();
+  }
+
+  void record_fault(const std::string& cause) {
+    has_faulted_ = true;
+    fault_ = "dstl: a kernel failed in " + block_->name() + ", thread " +
+             block::describe(threadIdx, blockDim) + ": " + cause;
+  }
+
+  [[noreturn, gnu::cold]] static void refuse_host() {
+    throw std::logic_error("dstl: this function can be called only inside a kernel");
+  }
+
+  [[noreturn]] static void report_deadlock(const block& stuck) {
+    throw cuda_error(
+        cudaErrorLaunchFailure,
+        "dstl: a kernel cannot go on, because the threads of " + stuck.name() +
+            " do not all reach the same barrier or shuffle, or wait for what never comes: " +
+            stuck.describe_threads());
+  }
+
+  static std::vector<fibre*>& kept_fibres() {
+    static auto& kept = *new std::vector<fibre*>;
+    return kept;
+  }
+
+  static inline scheduler* running = nullptr;
+
+  const kernel_call& call_;
+  const module& code_;
+  std::vector<fibre*>& idle_fibres_ = kept_fibres();
+  std::list<block> in_flight_;
+  index draws_ = 0;
+  bool has_polled_ = false;
+  bool has_progressed_ = true;
+  std::chrono::steady_clock::time_point waiting_since_;
+  index resumptions_ = 0;
+  index resumptions_at_tick_ = -1;
+  volatile bool is_interruptible_ = false;
+  bool has_faulted_ = false;
+  std::string fault_;
+
+  fibre host_;
+  /// The lanes of a warp that have yet to run once.
+  struct {
+    unsigned lanes;
+    thread* first;
+    int warp;
+    int lane;
+    int step;
+  } round_{};
+
+  // The thread that is running.
+  block* block_ = nullptr;
+  warp* warp_ = nullptr;
+  thread* thread_ = nullptr;
+
+  unsigned bit_ = 0;
+};
+
+}  // namespace dstl::detail::simulator

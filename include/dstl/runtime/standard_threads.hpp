@@ -1,0 +1,38 @@
+// A mutex and a thread, in standard C++.
+#pragma once
+
+#include <exception>
+#include <mutex>
+#include <thread>
+
+namespace dstl::detail {
+
+using mutex = std::mutex;
+using lock = std::scoped_lock<mutex>;
+
+/// Runs a function on a new thread if one can be had, and waits for it at the end of the scope.
+class helper_thread {
+ public:
+  helper_thread() = default;
+  helper_thread(const helper_thread&) = delete;
+  helper_thread& operator=(const helper_thread&) = delete;
+  ~helper_thread() {
+    if (thread_.joinable()) thread_.join();
+  }
+
+  template <class Work>
+  void start(Work& work) {
+    try {
+      thread_ = std::thread([&work] { work(); });
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller does without.
+    }
+  }
+
+ private:
+  std::thread thread_;
+};
+
+/// 0 if it is not known.
+inline int core_count() { return static_cast<int>(std::thread::hardware_concurrency()); }
+
+}  // namespace dstl::detail

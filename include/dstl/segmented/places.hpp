@@ -1,0 +1,102 @@
+// The place in a second range that goes with each element of some segments: `at(segment, i)`.
+#pragma once
+
+#include <dstl/primitive/reduce.hpp>
+#include <dstl/primitive/segments.hpp>
+
+namespace dstl::detail {
+
+template <class Segments>
+struct into_segments {
+  Segments segments;
+
+  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const {
+    return segment_at(segments, s).first[i];
+  }
+  [[nodiscard]] DSTL_FN auto front() const { return segment_at(segments, 0).first; }
+  [[nodiscard]] bool is_flat() const { return segments.is_one_array(); }
+  [[nodiscard]] auto flat() const {
+    if constexpr (regular_segments<Segments>) {
+      return segments.starts().address();
+    } else {
+      return discard_iterator{};
+    }
+  }
+};
+
+/// The places of lanes in a dense tensor of their shape.
+template <class Out>
+struct into_tensor {
+  Out out;
+  index first_lane;
+  index length;
+  divisor step;
+
+  [[nodiscard]] DSTL_FN index position(index s, index i) const {
+    const division place = step.divide(first_lane + s);
+    return (place.quotient * length + i) * step.value() + place.remainder;
+  }
+  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const { return out[position(s, i)]; }
+  [[nodiscard]] bool is_flat() const { return step.value() == 1; }
+  [[nodiscard]] Out flat() const { return out + position(0, 0); }
+};
+
+template <class Out, class Offsets>
+struct into_values {
+  Out out;
+  Offsets offsets;
+
+  [[nodiscard]] DSTL_FN decltype(auto) at(index s, index i) const {
+    return out[static_cast<index>(offsets[s]) + i];
+  }
+  [[nodiscard]] DSTL_FN Out front() const { return out + static_cast<index>(offsets[0]); }
+};
+
+template <class A, class B>
+struct lengths_differ {
+  A a;
+  B b;
+
+  DSTL_FN bool operator()(index s) const { return segment_at(a, s).size != segment_at(b, s).size; }
+};
+
+DSTL_EITHER_SIDE
+template <class A, class B>
+DSTL_FN void require_same_lengths([[maybe_unused]] auto executor, index count, const A& a,
+                                  const B& b) {
+  static_assert(regular_segments<A> == regular_segments<B>,
+                "dstl: the input and output must both be lanes, or both dstl::segments");
+  if constexpr (regular_segments<A>) {
+    require_same_length(a, b);
+  } else {
+    if constexpr (requires { a.offsets() == b.offsets(); }) {
+      if (a.offsets() == b.offsets()) return;
+    }
+    const index s = find_first(executor, count, lengths_differ<A, B>{a, b}, positions());
+    if (s < count)
+      fail<std::invalid_argument>(
+          "dstl: segment %lld has different lengths in the input and the output", s);
+  }
+}
+
+DSTL_EITHER_SIDE
+template <class Segments, class Out>
+DSTL_FN auto places_in([[maybe_unused]] auto executor, index count, const Segments& segments,
+                       Out& out) {
+  using iterator = decltype(out.begin());
+  if constexpr (regular_segments<iterator> || ragged_segments<iterator>) {
+    require_same_lengths(executor, count, segments, out.open(count));
+    return into_segments<iterator>{out.begin()};
+  } else if constexpr (regular_segments<Segments>) {
+    into_tensor<iterator> places{
+        {}, segments.starts().position(), segments.length(), divisor(segments.dense_step())};
+    places.out = out.open(
+        count == 0 || places.length == 0 ? 0 : places.position(count - 1, places.length - 1) + 1);
+    return places;
+  } else {
+    return into_values<iterator, std::remove_cvref_t<decltype(segments.offsets())>>{
+        out.open(segments.value_count()), segments.offsets()};
+  }
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,204 @@
+// A counting sort's ranks within a block: where each item goes if the tile is ordered by counter.
+#pragma once
+
+#include <dstl/simt/scan.hpp>
+#include <dstl/simt/tile.hpp>
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+/// Two such blocks leave a thread 64 registers, and one works while the other waits for memory.
+inline constexpr int rank_threads = 512;
+using rank_block = block_shape<rank_threads>;
+
+/// This thread's part of a tile of `size` items, which the warps share evenly and in order.
+template <int Items>
+__device__ batch<coverage::partial, Items> spread_over_block(int size) {
+  const int stretch = (size + rank_threads - 1) / rank_threads * warp_threads;
+  const int first = warp_id() * stretch + lane_id();
+  return {first, warp_threads, ::min(stretch, size - first)};
+}
+
+/// The sum of what the last lanes of the first `warps` warps give. The next call must follow a
+/// barrier.
+__device__ inline unsigned sum_of_warps(unsigned total, int warps) {
+  auto* totals = shared_array<unsigned, rank_block::most_warps, rank_block>();
+  if (lane_id() == warp_threads - 1) totals[warp_id()] = total;
+  __syncthreads();
+  return warp_sum(lane_id() < warps ? totals[lane_id()] : 0);
+}
+
+/// Calls `use(i)` for each item that exists. Leaving at the first that does not is cheaper than a
+/// branch round each.
+template <class Batch, class Use>
+__device__ void for_each_item(Batch own, Use use) {
+  DSTL_UNROLL
+  for (int i = 0; i < Batch::size; ++i) {
+    if (!own.has(i)) return;
+    use(i);
+  }
+}
+
+/// The logarithm of the most counters that each bin can have, up to one for each lane.
+__device__ inline int spread_for(int bins, int counters) {
+  return ::min(5, __clz(bins - 1) - __clz(counters - 1));
+}
+
+inline constexpr int most_rank_counters = 8192;
+
+/// The counters of either kind of rank. The upper half of each starts as its own offset, so one
+/// addition gives an item a ticket that holds both its counter and its turn there.
+class rank_counters {
+ public:
+  struct alignas(pack_bytes) storage {
+    unsigned words[most_rank_counters + 1];
+  };
+
+  __device__ static int turn_of(unsigned ticket) { return static_cast<int>(ticket & low_half); }
+  [[nodiscard]] __device__ int position_of(unsigned ticket) const {
+    return turn_of(ticket + *add_bytes(words_, ticket >> 16U));
+  }
+
+ protected:
+  static constexpr unsigned low_half = 0xffff;
+
+  __device__ rank_counters(storage& memory, int size) : words_(memory.words), size_(size) {}
+
+  __device__ static unsigned first_ticket(unsigned counter) { return counter << 18U; }
+  __device__ static unsigned counter_of(unsigned ticket) { return ticket >> 18U; }
+
+  unsigned* words_;
+  int size_;
+};
+
+/// Ranks by atomics, so the order within a bin depends on timing. Each bin has `1 << spread`
+/// counters, which lanes take by their number, so that they seldom meet in a bank or at a counter.
+///
+/// After a barrier, every thread calls `count`, a barrier, and `scan`.
+template <int Counters>
+class unstable_rank : public rank_counters {
+  static constexpr int rows = Counters / rank_threads / 4;
+
+ public:
+  __device__ unstable_rank(storage& memory, int size, int spread = 0)
+      : rank_counters(memory, size), spread_(spread) {}
+
+  /// Turns each item's bin into a ticket.
+  template <class Batch>
+  __device__ void count(Batch own, unsigned (&items)[Batch::size]) const {
+    thread_items<unsigned, rows, 4> fresh;
+    DSTL_UNROLL
+    for (int i = 0; i < 4 * rows; ++i) fresh[i] = first_ticket(first_own() + own_words_.offset(i));
+    own_words_.store(words_ + first_own(), fresh);
+    if (threadIdx.x == 0) words_[Counters] = size_;
+    __syncthreads();
+    unsigned* of_lane = words_ + (threadIdx.x & ((1U << spread_) - 1));
+    for_each_item(own, [&](int i) {
+      items[i] = atomicAdd(add_bytes(of_lane, items[i] * (4U << spread_)), 1);
+    });
+  }
+
+  /// Says whether some four neighbouring counters hold more than `crowd` items.
+  __device__ bool scan(unsigned crowd = low_half) const {
+    auto own = own_words_.load(words_ + first_own());
+    const auto sum_of = [&](int row) {
+      return (own[4 * row] + own[4 * row + 1] + own[4 * row + 2] + own[4 * row + 3]) & low_half;
+    };
+    // Two rows share each scan, as the halves of a word.
+    unsigned before[rows];
+    unsigned in_warp = 0;
+    unsigned most = 0;
+    plus<unsigned> add;
+    DSTL_UNROLL
+    for (int row = 0; row < rows; row += 2) {
+      const unsigned sums = sum_of(row) | sum_of(row + 1) << 16U;
+      most = ::max(most, ::max(sum_of(row), sum_of(row + 1)));
+      const unsigned through = warp_scan(sums, add);
+      const unsigned totals = detail::shuffle(through, warp_threads - 1);
+      before[row] = in_warp + through - sums;
+      before[row + 1] = in_warp + totals + ((through - sums) >> 16U);
+      in_warp += totals + (totals >> 16U);
+    }
+    const unsigned earlier = sum_of_warps(in_warp, warp_id());
+    DSTL_UNROLL
+    for (int i = 0; i < 4 * rows; ++i) {
+      const unsigned count = own[i];
+      own[i] = earlier + before[i / 4];
+      before[i / 4] += count;
+    }
+    own_words_.store(words_ + first_own(), own);
+    return __syncthreads_or(most > crowd) != 0;
+  }
+
+  [[nodiscard]] __device__ unsigned bin_of(unsigned ticket) const {
+    return counter_of(ticket) >> spread_;
+  }
+  [[nodiscard]] __device__ int start(unsigned bin) const { return turn_of(words_[bin << spread_]); }
+  [[nodiscard]] __device__ int end(unsigned bin) const { return start(bin + 1); }
+
+ private:
+  __device__ static unsigned first_own() { return static_cast<unsigned>(first_pack<rows>(0)) * 4; }
+
+  batch<coverage::aligned, rows, 4> own_words_{0, 4 * warp_threads};
+  int spread_;
+};
+
+/// Keeps the items of each of 512 bins in order. Each warp has a row of counters, and each thread
+/// adds up a column. It is used as `unstable_rank` is.
+class stable_rank : public rank_counters {
+  static constexpr int warps = rank_block::most_warps;
+
+ public:
+  static constexpr int bits = 9;
+
+  __device__ stable_rank(storage& memory, int size, int /*spread*/ = 0)
+      : rank_counters(memory, size) {}
+
+  template <class Batch>
+  __device__ void count(Batch own, unsigned (&items)[Batch::size]) const {
+    DSTL_UNROLL
+    for (int w = 0; w < warps; ++w) of_column(w) = first_ticket(w * rank_threads + threadIdx.x);
+    __syncthreads();
+    unsigned* row = words_ + warp_id() * rank_threads;
+    DSTL_UNROLL
+    for (int i = 0; i < Batch::size; ++i) {
+      const unsigned present = Batch::is_partial ? __ballot_sync(all_lanes, own.has(i)) : all_lanes;
+      if (present == 0) break;
+      const unsigned peers = present & lanes_that_match<bits>(items[i]);
+      unsigned& counter = row[items[i]];
+      items[i] = counter + __popc(peers & ((1U << lane_id()) - 1));
+      __syncwarp();
+      if (peers >> lane_id() == 1) counter = items[i] + 1;
+      __syncwarp();
+    }
+  }
+
+  __device__ void scan() const {
+    unsigned sum = 0;
+    DSTL_UNROLL
+    for (int w = 0; w < warps; ++w) sum += of_column(w);
+    plus<unsigned> add;
+    const unsigned through = warp_scan(sum, add);
+    unsigned before = sum_of_warps(through, warp_id()) + through - sum;
+    DSTL_UNROLL
+    for (int w = 0; w < warps; ++w) {
+      const unsigned count = of_column(w);
+      of_column(w) = before;
+      before += count;
+    }
+    __syncthreads();
+  }
+
+  __device__ static unsigned bin_of(unsigned ticket) { return counter_of(ticket) % rank_threads; }
+  [[nodiscard]] __device__ int start(unsigned bin) const { return turn_of(words_[bin]); }
+  [[nodiscard]] __device__ int end(unsigned bin) const {
+    return bin + 1 < rank_threads ? start(bin + 1) : size_;
+  }
+
+ private:
+  [[nodiscard]] __device__ unsigned& of_column(int warp) const {
+    return words_[warp * rank_threads + threadIdx.x];
+  }
+};
+
+}  // namespace dstl::detail

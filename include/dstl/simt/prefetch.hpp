@@ -1,0 +1,45 @@
+// Fetches a later block's input into the L2 cache, so that memory stays busy while blocks wait.
+#pragma once
+
+#include <dstl/iterator/layout.hpp>
+#include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/iterator/zip_iterator.hpp>
+#include <dstl/simt/intrinsics.hpp>
+
+namespace dstl::detail {
+
+/// Prefetches a tile's worth of each array under an iterator, `lead_bytes` past this block's tile.
+class prefetcher {
+ public:
+  /// From much further ahead, lines are evicted before their block starts.
+  prefetcher(index n, index tile)
+      : n_(n), tile_(tile), lead_bytes_(current_card().cache_bytes / 8) {}
+
+  template <class T>
+  __device__ void operator()(T* array) const {
+    constexpr index line_bytes = 128;
+    const index begin = blockIdx.x * tile_ * size_of<T> + lead_bytes_;
+    const index end = smaller(begin + tile_ * size_of<T>, n_ * size_of<T>);
+    DSTL_NO_UNROLL
+    for (index at = begin + threadIdx.x * line_bytes; at < end; at += blockDim.x * line_bytes)
+      prefetch_to_l2(add_bytes(array, at));
+  }
+  template <class... Iterators>
+  __device__ void operator()(const zip_iterator<Iterators...>& it) const {
+    constexpr int arrays = (int{space_of<Iterators> != space::none} + ...);
+    prefetcher each = *this;
+    each.lead_bytes_ /= larger(1, arrays);
+    with_members(it.bases(), [&](auto&... bases) { (each(bases), ...); });
+  }
+  template <class I>
+  __device__ void operator()([[maybe_unused]] const I& it) const {
+    if constexpr (is_transform<I>) (*this)(it.base());
+  }
+
+ private:
+  index n_;
+  index tile_;
+  index lead_bytes_;
+};
+
+}  // namespace dstl::detail

@@ -1,0 +1,108 @@
+// The scans across a warp and across a block.
+#pragma once
+
+#include <dstl/simt/intrinsics.hpp>
+
+namespace dstl::detail {
+
+/// Where the calling thread stands in a block of `Threads` along one axis, or with 0 in any block.
+template <int Threads>
+struct block_shape {
+  static constexpr int most_warps = Threads == 0 ? warp_threads : Threads / warp_threads;
+
+  __device__ static int rank() {
+    if (Threads > 0) return thread_id();
+    return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
+  }
+  __device__ static int size() {
+    return Threads > 0 ? Threads : static_cast<int>(blockDim.x * blockDim.y * blockDim.z);
+  }
+  __device__ static int lane() { return rank() & (warp_threads - 1); }
+  __device__ static int warp() { return static_cast<unsigned>(rank()) / warp_threads; }
+  __device__ static int warps() { return (size() + warp_threads - 1) / warp_threads; }
+  /// The threads of this warp. The last of a block may have fewer than 32.
+  __device__ static int lanes() {
+    return Threads > 0 ? warp_threads : ::min(warp_threads, size() - (rank() - lane()));
+  }
+  __device__ static unsigned mask() { return all_lanes >> (warp_threads - lanes()); }
+};
+
+using any_block = block_shape<0>;
+
+/// `op` over the values of the `reach` lanes below this one and its own, in order. Those lanes must
+/// reach as far down, and none `width` or more. A lane with no value passes a `reach` of 0.
+template <int Group = warp_threads, class T, class Op>
+__device__ T warp_scan(const T& value, Op& op, int reach = lane_id(), int width = warp_threads,
+                       unsigned lanes = all_lanes) {
+  slot<T> total = value;
+  for (int distance = 1; distance < width; distance *= 2) {
+    const T earlier = detail::shuffle_up<Group>(total.value, distance, lanes);
+    if (distance <= reach) total = op(earlier, total.value);
+  }
+  return total.value;
+}
+
+/// The least of the warp's words, or their sum, in every lane. From compute capability 8.0, 32 bits
+/// take one instruction.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+__device__ inline unsigned warp_least(unsigned word) {
+  const auto lesser = [](unsigned a, unsigned b) { return ::min(a, b); };
+  return detail::shuffle(warp_scan(word, lesser), warp_threads - 1);
+}
+__device__ inline unsigned warp_sum(unsigned word) {
+  const auto add = [](unsigned a, unsigned b) { return a + b; };
+  return detail::shuffle(warp_scan(word, add), warp_threads - 1);
+}
+#else
+__device__ inline unsigned warp_least(unsigned word) { return __reduce_min_sync(all_lanes, word); }
+__device__ inline unsigned warp_sum(unsigned word) { return __reduce_add_sync(all_lanes, word); }
+#endif
+template <class Word>
+__device__ Word warp_least(Word word) {
+  if constexpr (sizeof(Word) <= sizeof(unsigned)) {
+    return static_cast<Word>(warp_least(unsigned{word}));
+  } else {
+    const unsigned high = warp_least(static_cast<unsigned>(word >> 32U));
+    return Word{high} << 32U | warp_least(word >> 32U == high ? static_cast<unsigned>(word) : ~0U);
+  }
+}
+
+/// The `value` of the lane before. Lane 0 gets `carried`, and keeps the last lane's there for the
+/// next row. The whole warp must call.
+template <class T>
+__device__ T shift_lanes(const T& value, slot<T>& carried) {
+  const slot<T> rotated = detail::shuffle(value, (lane_id() + warp_threads - 1) % warp_threads);
+  if (lane_id() > 0) carried = rotated;
+  const T earlier = carried.value;
+  carried = rotated;
+  return earlier;
+}
+
+/// Scans the totals of the first `warps` warps, which their last lanes hold. The result is in
+/// shared memory until the block's next barrier: its element `w` is the total through warp `w`.
+///
+/// Given a `carry`, the first warp calls it with the block's total. The `maybe` that it gives
+/// starts the scan, and is the result's element -1.
+template <class Block, class T, class Op, class... Carry>
+__device__ const T* block_scan(const T& warp_total, int warps, Op& op, Carry... carry) {
+  constexpr int carries = sizeof...(Carry);
+  T* through = shared_array<T, Block::most_warps + carries>() + carries;
+  const int lane = Block::lane();
+  if (lane == Block::lanes() - 1) assign(through[Block::warp()], warp_total);
+  __syncthreads();
+  if (Block::warp() == 0) {
+    slot<T> own = warp_scan(through[::min(lane, Block::warps() - 1)], op, lane < warps ? lane : 0,
+                            Block::warps(), Block::mask());
+    if constexpr (carries > 0) {
+      const maybe<T> before = (carry(detail::shuffle(own.value, Block::warps() - 1)), ...);
+      if (before.present && lane < warps) own = op(before.held.value, own.value);
+      if (lane == 0) assign(through[-1], before.held.value);
+    }
+    __syncwarp(Block::mask());
+    if (lane < warps) assign(through[lane], own.value);
+  }
+  __syncthreads();
+  return through;
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,205 @@
+// A bitonic sort in registers, by a group of threads.
+#pragma once
+
+#include <climits>
+
+#include <dstl/simt/tile.hpp>
+#include <dstl/utility/network.hpp>
+
+namespace dstl::detail {
+
+/// Sorts anything stably, breaking ties by position.
+template <class T, class Less>
+struct ranked_keys {
+  struct key {
+    slot<T> element;
+    int position;
+  };
+  Less less;
+
+  __device__ static key padding() { return {{}, INT_MAX}; }
+  __device__ static key encode(const T& element, int position) { return {element, position}; }
+  __device__ static T decode(const key& from) { return from.element.value; }
+  __device__ key pick(bool lesser, const key& a, const key& b) {
+    return are_in_order(a, b) == lesser ? a : b;
+  }
+  __device__ void order(key& a, key& b) {
+    const key first = a;
+    const bool keep = are_in_order(a, b);
+    a = keep ? a : b;
+    b = keep ? b : first;
+  }
+
+ private:
+  __device__ bool are_in_order(const key& a, const key& b) {
+    const bool a_was_first = b.position > a.position;
+    const key earlier = a_was_first ? a : b;
+    const key later = a_was_first ? b : a;
+    return a_was_first !=
+           (later.position != INT_MAX && less(later.element.value, earlier.element.value));
+  }
+};
+
+template <class T, bool Stable, class Less>
+DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
+  if constexpr (sorts_as_words<T, Stable, Less>) {
+    return words_for<T, Less>{};
+  } else {
+    return ranked_keys<T, Less>{less};
+  }
+}
+
+/// One thread's `Count` neighbouring keys. Every comparison points the same way, so padding at the
+/// group's end stays there. `compare(partner_bits, keeps_lesser)` must pair each key with the same
+/// one of the thread whose number differs in those bits.
+template <class Keys, int Count>
+struct bitonic_keys {
+  Keys keys;
+  pack<typename Keys::key, Count> held;
+
+  __device__ explicit bitonic_keys(const Keys& given) : keys(given) {}
+
+  /// `first` is the position of the first item.
+  template <class Batch, class Items>
+  __device__ void encode(Batch own, Items& items, int first) {
+    DSTL_UNROLL
+    for (int i = 0; i < Count; ++i)
+      held[i] = own.has(i) ? keys.encode(items[i], first + own.offset(i)) : keys.padding();
+  }
+
+  __device__ void sort_own() {
+    network<Count, false>::run([this](int low, int high) { keys.order(held[low], held[high]); });
+  }
+
+  /// Merges each two sorted runs of `run` threads. Without `mirrors`, they already make a sequence
+  /// that rises and falls once.
+  template <class Compare>
+  __device__ void merge(int member, int run, bool mirrors, Compare compare) {
+    const bool is_upper = (member & run) != 0;
+    if (mirrors) reverse_if(is_upper);
+    DSTL_NO_UNROLL
+    for (int distance = run; distance > 0; distance /= 2) {
+      const bool is_mirror = mirrors && distance == run;
+      compare(is_mirror ? 2 * run - 1 : distance, (member & distance) == 0);
+      if (is_mirror) reverse_if(is_upper);
+    }
+    DSTL_UNROLL
+    for (int distance = Count / 2; distance > 0; distance /= 2) {
+      DSTL_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        if ((i & distance) == 0) keys.order(held[i], held[i + distance]);
+      }
+    }
+  }
+
+  __device__ void compare_with_lane(int lane, bool keeps_lesser, unsigned lanes = all_lanes) {
+    DSTL_UNROLL
+    for (int i = 0; i < Count; ++i)
+      held[i] = keys.pick(keeps_lesser, held[i], detail::shuffle(held[i], lane, lanes));
+  }
+
+ private:
+  __device__ void reverse_if(bool condition) {
+    DSTL_UNROLL
+    for (int i = 0; i < Count / 2; ++i) detail::swap_if(condition, held[i], held[Count - 1 - i]);
+  }
+};
+
+/// Past this, a whole block sorts more quickly by counting or merging.
+inline constexpr int largest_network = 128;
+
+/// The keys that a thread holds: 64 bytes, a quarter of its registers, or 0 if they are too large.
+template <class Keys>
+inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4    ? 16
+                                       : sizeof(typename Keys::key) <= 8  ? 8
+                                       : sizeof(typename Keys::key) <= 16 ? 4
+                                       : sizeof(typename Keys::key) <= 32 ? 2
+                                                                          : 0;
+
+/// Sorts an array with each group of `members` threads. All `block_threads` must call, with the
+/// same `members`.
+template <class Keys>
+class sorting_network {
+  using key = typename Keys::key;
+  static constexpr int count = keys_per_thread<Keys>;
+
+ public:
+  __device__ sorting_network(const Keys& keys, int members)
+      : own_(keys), members_(members), member_(thread_id() & (members - 1)) {}
+
+  /// Sorts `size` elements: at most `count` for each member.
+  template <class I>
+  __device__ void sort(const I& data, int size) {
+    const batch<coverage::partial, count> own{member_, members_, size - member_};
+    auto items = own.load(data);
+    own_.encode(own, items, member_);
+    own_.sort_own();
+    for (int run = 1; run < members_; run *= 2)
+      own_.merge(member_, run, true, [this](int bits, bool lesser) { compare_with(bits, lesser); });
+    store(data, size);
+  }
+
+ private:
+  __device__ void compare_with(int partner_bits, bool keeps_lesser) {
+    const int partner = thread_id() ^ partner_bits;
+    if (partner_bits < warp_threads) return own_.compare_with_lane(partner, keeps_lesser);
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i) cells()[i * block_threads + threadIdx.x] = own_.held[i];
+    __syncthreads();
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i)
+      own_.held[i] =
+          own_.keys.pick(keeps_lesser, own_.held[i], cells()[i * block_threads + partner]);
+    __syncthreads();
+  }
+
+  /// Each thread holds a stretch of the result. Shared memory deals it out, so that writes
+  /// coalesce.
+  template <class I>
+  __device__ void store(const I& data, int size) {
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i) cells()[padded(thread_id() * count) + i] = own_.held[i];
+    __syncwarp();
+    if constexpr (std::is_pointer_v<I>) {
+      if (members_ == 1) return store_each_together(data, size);
+    }
+    thread_items<value_of<I>, count> items;
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i)
+      assign(items[i],
+             own_.keys.decode(
+                 cells()[padded((thread_id() - place()) * count + i * width() + place())]));
+    __syncthreads();
+    const int first = (member_ - place()) * count + place();
+    batch<coverage::partial, count>{first, width(), size - first}.store(data, items);
+  }
+
+  /// Neighbouring lanes write one thread's array, or each element would be a write of its own.
+  template <class T>
+  __device__ void store_each_together(T* data, int size) {
+    DSTL_UNROLL
+    for (int i = 0; i < count; ++i) {
+      const int cell = i * warp_threads + lane_id();
+      T* array = detail::shuffle(data, cell / count);
+      if (cell % count < detail::shuffle(size, cell / count))
+        assign(array[cell % count],
+               own_.keys.decode(cells()[padded((thread_id() - lane_id()) * count + cell)]));
+    }
+    __syncwarp();
+  }
+
+  /// The group's threads within this warp, and this one's place among them.
+  [[nodiscard]] __device__ int width() const { return ::min(members_, warp_threads); }
+  [[nodiscard]] __device__ int place() const { return member_ & (width() - 1); }
+
+  __device__ static constexpr int padded(unsigned cell) {
+    return static_cast<int>(cell + cell / warp_threads);
+  }
+  __device__ static key* cells() { return shared_array<key, padded(count * block_threads)>(); }
+
+  bitonic_keys<Keys, count> own_;
+  int members_;
+  int member_;
+};
+
+}  // namespace dstl::detail

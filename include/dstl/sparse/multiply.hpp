@@ -1,0 +1,111 @@
+// A sparse matrix times a vector, as a sum over each row's products.
+#pragma once
+
+#include <dstl/segmented/reduce.hpp>
+#include <dstl/sparse/sparse_matrix.hpp>
+
+namespace dstl {
+namespace detail {
+
+template <class Total, class Values, class Columns, class X>
+struct product_at : library_function {
+  Values values;
+  Columns columns;
+  X x;
+
+  DSTL_FN Total operator()(index entry) const {
+    return static_cast<Total>(values[entry]) *
+           static_cast<Total>(x[static_cast<index>(columns[entry])]);
+  }
+};
+
+/// Numbers multiply and add in the widest of their types, and anything else in the result's.
+template <class Y, class... Factors>
+using total_of_products =
+    std::conditional_t<(std::is_arithmetic_v<Y> && ... && std::is_arithmetic_v<Factors>),
+                       std::common_type<Y, Factors...>, std::type_identity<Y>>::type;
+
+/// `rows` has a CSR matrix's offsets, or a COO matrix's indices.
+template <sparse_format Format>
+struct multiply_definition : extension<signature<takes::input, takes::input_along, takes::input,
+                                                 takes::input, takes::in_place>> {
+  DSTL_BODY static void run(auto executor, auto& values, auto& columns, auto& rows, auto& x,
+                            auto& y) {
+    using result = element_of<decltype(y)>;
+    using total = total_of_products<result, element_of<decltype(values)>, element_of<decltype(x)>>;
+    const index n = values.size();
+    if constexpr (!allocating<decltype(executor)> && requires { x.begin() == y.begin(); }) {
+      if (y.size() > 1 && x.begin() == y.begin())
+        fail<std::invalid_argument>("dstl: inside a kernel, this output cannot overlap an input");
+    }
+    const auto products = detail::tabulated(
+        product_at<total, decltype(values.begin()), decltype(columns.open(n)), decltype(x.begin())>{
+            {}, values.begin(), columns.open(n), x.begin()});
+    if constexpr (Format == sparse_format::csr) {
+      add_rows<total>(executor, n, products, rows.begin(), y);
+    } else {
+      const auto offsets =
+          detail::tabulated(count_below<false, element_of<decltype(rows)>>{rows.begin(), n});
+      if constexpr (allocating<decltype(executor)>) {
+        add_rows<total>(executor, n, products,
+                        detail::scratch_copy(executor, y.size() + 1, offsets).data(), y);
+      } else {
+        add_rows<total>(executor, n, products, offsets, y);
+      }
+    }
+  }
+
+ private:
+  DSTL_EITHER_SIDE
+  template <class Total, class Products, class Offsets, class Y>
+  DSTL_FN static void add_rows(auto executor, index n, Products products, Offsets offsets, Y& y) {
+    auto sum = detail::reduction_of<Products>(Total{}, plus<>{}, identity{});
+    reduce_segments(executor, y.size(), ragged_iterator<Products, Offsets>(products, n, offsets),
+                    reduce_each<decltype(y.begin()), Total, decltype(sum)>{y.begin(), sum});
+  }
+};
+
+inline namespace DSTL_PER_COMPILER {
+
+struct multiply_function {
+  DSTL_EITHER_SIDE
+  template <executor Where, has_entries Matrix, any_range X, any_range Y>
+  DSTL_FN void operator()(Where where, const Matrix& a, X&& x, Y&& y) const {
+    const auto height = static_cast<index>(a.number_rows());
+    const auto width = static_cast<index>(a.number_columns());
+    if (length_of(x) != width)
+      fail<std::invalid_argument>("dstl: a %lldx%lld matrix cannot multiply %lld elements", height,
+                                  width, length_of(x));
+    if (length_of(y) != height)
+      fail<std::invalid_argument>("dstl: a %lldx%lld matrix cannot give %lld elements", height,
+                                  width, length_of(y));
+    if constexpr (requires { a.row_offsets(); }) {
+      algorithm<multiply_definition<sparse_format::csr>>{}(where, a.values(), a.column_indices(),
+                                                           a.row_offsets(), std::forward<X>(x),
+                                                           std::forward<Y>(y));
+    } else {
+      algorithm<multiply_definition<sparse_format::coo>>{}(where, a.values(), a.column_indices(),
+                                                           a.row_indices(), std::forward<X>(x),
+                                                           std::forward<Y>(y));
+    }
+  }
+  DSTL_EITHER_SIDE
+  template <has_entries Matrix, any_range X, any_range Y>
+  DSTL_FN void operator()(const Matrix& a, X&& x, Y&& y) const {
+    (*this)(automatic_t{}, a, x, y);
+  }
+};
+
+}  // namespace DSTL_PER_COMPILER
+}  // namespace detail
+
+/// `multiply([executor,] a, x, y)`
+///
+/// Sets `y = a x`, for a CSR or COO matrix or its view. Long rows are shared among warps, and on
+/// one card the same call gives the same bits. `y` may be `x`, except in a kernel. Lengths that do
+/// not match the matrix throw `std::invalid_argument`.
+///
+/// @snippet doc/ranges.cu multiply
+DSTL_CONSTANT detail::multiply_function multiply{};
+
+}  // namespace dstl

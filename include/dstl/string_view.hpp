@@ -1,0 +1,7 @@
+// dstl::string_view, split and strings.
+#pragma once
+
+#include <dstl/container/split.hpp>
+#include <dstl/container/string_view.hpp>
+#include <dstl/io/print_containers.hpp>
+#include <dstl/vector.hpp>

@@ -1,0 +1,178 @@
+// Holding and calling a user's function.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <dstl/utility/tuple.hpp>
+
+namespace dstl::detail {
+
+/// The base of dstl's own function objects. They look only at their operands' values.
+struct library_function {};
+
+template <class F>
+inline constexpr bool is_device_lambda =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_device_lambda_closure_type(F);
+#else
+    false;
+#endif
+
+template <class F>
+inline constexpr bool is_marked_lambda =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_host_device_lambda_closure_type(F);
+#else
+    false;
+#endif
+
+/// Host code would take this function's result for an `int`, whatever it is.
+template <class F>
+inline constexpr bool hides_its_result =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    is_device_lambda<F> && !__nv_is_extended_device_lambda_with_preserved_return_type(F);
+#else
+    false;
+#endif
+
+template <class F, class... Args>
+struct result_of {
+  static_assert(
+      !hides_its_result<F>,
+      "dstl: the host cannot see what this __device__ lambda returns; mark it DSTL_FN, or "
+      "state its return type with ->");
+  using type = std::invoke_result_t<F&, Args...>;
+};
+
+/// What `F` returns, or `Fallback` where the host cannot see that.
+template <class Fallback, class F, class... Args>
+struct visible_result {
+  using type = std::remove_cvref_t<std::invoke_result_t<F&, Args...>>;
+};
+template <class Fallback, class F, class... Args>
+  requires is_device_lambda<F>
+struct visible_result<Fallback, F, Args...> {
+  using type = Fallback;
+};
+
+/// A function object that passes its operands on names the receiver as `wrapped_function`.
+template <class F>
+struct innermost : std::type_identity<F> {};
+template <class F>
+  requires requires { typename F::wrapped_function; }
+struct innermost<F> : innermost<std::remove_cv_t<typename F::wrapped_function>> {};
+
+template <class F>
+concept from_library = std::is_base_of_v<library_function, typename innermost<F>::type>;
+
+/// A function that is made of others. Its `with_parts<Adapt>()` gives the same with `Adapt::of`
+/// each, which readies them for a kernel. Until then they may be host code.
+template <class F>
+concept has_parts = requires { typename F::is_made_of_parts; };
+
+template <class... Ts>
+struct type_list {
+  static constexpr bool are_values = (!is_proxy<Ts> && ...);
+};
+template <class R, class C, class... Parameters>
+type_list<Parameters...> parameters_in(R (C::*)(Parameters...));
+template <class R, class C, class... Parameters>
+type_list<Parameters...> parameters_in(R (C::*)(Parameters...) const);
+/// For a function object with one call operator, which is not a template.
+template <class F>
+using parameters_of = decltype(detail::parameters_in(&innermost<F>::type::operator()));
+
+/// Whether `F` cannot tell a copy from the element itself, so that a kernel may give it a register.
+/// The host sees a `__device__` lambda as another type, so only device code may act on this.
+template <class F>
+concept takes_values = from_library<F> || requires { requires parameters_of<F>::are_values; };
+
+/// `op(left, right)`. `left` is an rvalue, as in the standard's left folds, if `op` allows that.
+template <class Op, class T, class Right>
+DSTL_FN decltype(auto) fold_step(Op& op, T& left, Right&& right) {
+  if constexpr (std::is_invocable_v<Op&, T, Right>) {
+    return op(static_cast<T&&>(left), static_cast<Right&&>(right));
+  } else {
+    return op(left, static_cast<Right&&>(right));
+  }
+}
+
+/// Calls a function in place, so that its state stays with the caller.
+template <class F>
+struct by_reference {
+  F& function;
+
+  template <class... Args>
+  DSTL_FN void operator()(Args&&... args) const {
+    function(std::forward<Args>(args)...);
+  }
+};
+
+/// Lets a function that may be host-only pass through code that is compiled for both sides.
+template <class F>
+struct unchecked {
+  using wrapped_function = F;
+  F function;
+
+  DSTL_EITHER_SIDE
+  template <class... Args>
+    requires std::is_invocable_v<F&, Args...>
+  DSTL_FN decltype(auto) operator()(Args&&... args) {
+    return function(std::forward<Args>(args)...);
+  }
+};
+
+/// A function without what dispatch wrapped it in.
+struct as_given {
+  DSTL_EITHER_SIDE
+  template <class F>
+  DSTL_FN static auto of(const F& f) {
+    if constexpr (has_parts<F>) {
+      return f.template with_parts<as_given>();
+    } else if constexpr (requires { typename F::wrapped_function; }) {
+      return f.function;
+    } else {
+      return f;
+    }
+  }
+};
+
+/// Makes a lambda default-constructible and assignable, as a member of an iterator must be.
+template <class F>
+class function_box {
+ public:
+  DSTL_FN function_box() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
+  DSTL_EITHER_SIDE
+  DSTL_FN explicit function_box(const F& function) : function_(function), full_(true) {}
+  DSTL_FN function_box(const function_box& other) { fill_from(other); }
+  DSTL_FN function_box& operator=(const function_box& other) {
+    if (this != &other) {
+      empty();
+      fill_from(other);
+    }
+    return *this;
+  }
+  DSTL_FN ~function_box() { empty(); }
+
+  [[nodiscard]] DSTL_FN F& get() const { return function_; }
+
+ private:
+  DSTL_EITHER_SIDE
+  DSTL_FN void fill_from(const function_box& other) {
+    if (other.full_) ::new (static_cast<void*>(__builtin_addressof(function_))) F(other.function_);
+    full_ = other.full_;
+  }
+  DSTL_EITHER_SIDE
+  DSTL_FN void empty() {
+    if (full_) function_.~F();
+    full_ = false;
+  }
+
+  union {
+    mutable F function_;
+  };
+  bool full_ = false;
+};
+
+}  // namespace dstl::detail

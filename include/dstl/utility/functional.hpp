@@ -1,0 +1,240 @@
+// The function objects of <functional>, callable in kernels.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <dstl/utility/callable.hpp>
+#include <dstl/utility/pair.hpp>
+
+// Their standard namesakes, which algorithms accept in their place. <string> declares them at a
+// fraction of <functional>'s compile time.
+#include <string>
+
+namespace dstl {
+namespace detail {
+
+/// An operand that device code can apply operators to. `std::pair`'s are host-only.
+template <class T>
+DSTL_FN constexpr const T& operand(const T& value) {
+  return value;
+}
+template <class A, class B>
+DSTL_FN constexpr pair<A, B> operand(const std::pair<A, B>& value) {
+  return value;
+}
+
+template <class F>
+struct device_twin {
+  DSTL_FN static constexpr const F& of(const F& function) { return function; }
+};
+
+}  // namespace detail
+
+#define DSTL_TWIN_OF_STANDARD(name)                                                      \
+  template <class T>                                                                     \
+  struct detail::device_twin<std::name<T>> {                                             \
+    DSTL_FN static constexpr name<T> of(const std::name<T>& /*function*/) { return {}; } \
+  };
+
+#define DSTL_BINARY_FUNCTION(name, op, Result)                              \
+  template <class T = void>                                                 \
+  struct name : detail::library_function {                                  \
+    DSTL_FN constexpr Result operator()(const T& a, const T& b) const {     \
+      return static_cast<Result>(detail::operand(a) op detail::operand(b)); \
+    }                                                                       \
+  };                                                                        \
+  template <>                                                               \
+  struct name<void> : detail::library_function {                            \
+    template <class A, class B>                                             \
+    DSTL_FN constexpr auto operator()(const A& a, const B& b) const {       \
+      return detail::operand(a) op detail::operand(b);                      \
+    }                                                                       \
+  };                                                                        \
+  DSTL_TWIN_OF_STANDARD(name)
+
+#define DSTL_UNARY_FUNCTION(name, op, Result)                                                   \
+  template <class T = void>                                                                     \
+  struct name : detail::library_function {                                                      \
+    DSTL_FN constexpr Result operator()(const T& a) const { return static_cast<Result>(op a); } \
+  };                                                                                            \
+  template <>                                                                                   \
+  struct name<void> : detail::library_function {                                                \
+    template <class A>                                                                          \
+    DSTL_FN constexpr auto operator()(const A& a) const {                                       \
+      return op a;                                                                              \
+    }                                                                                           \
+  };                                                                                            \
+  DSTL_TWIN_OF_STANDARD(name)
+
+// Like the standard's, these take operands of mixed signedness without a warning.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-compare"
+// clang-format off
+DSTL_BINARY_FUNCTION(plus, +, T)
+DSTL_BINARY_FUNCTION(minus, -, T)
+DSTL_BINARY_FUNCTION(multiplies, *, T)
+DSTL_BINARY_FUNCTION(divides, /, T)
+DSTL_BINARY_FUNCTION(modulus, %, T)
+DSTL_BINARY_FUNCTION(bit_and, &, T)
+DSTL_BINARY_FUNCTION(bit_or, |, T)
+DSTL_BINARY_FUNCTION(bit_xor, ^, T)
+DSTL_BINARY_FUNCTION(equal_to, ==, bool)
+DSTL_BINARY_FUNCTION(not_equal_to, !=, bool)
+DSTL_BINARY_FUNCTION(less, <, bool)
+DSTL_BINARY_FUNCTION(greater, >, bool)
+DSTL_BINARY_FUNCTION(less_equal, <=, bool)
+DSTL_BINARY_FUNCTION(greater_equal, >=, bool)
+DSTL_BINARY_FUNCTION(logical_and, &&, bool)
+DSTL_BINARY_FUNCTION(logical_or, ||, bool)
+DSTL_UNARY_FUNCTION(negate, -, T)
+DSTL_UNARY_FUNCTION(bit_not, ~, T)
+DSTL_UNARY_FUNCTION(logical_not, !, bool)
+// clang-format on
+#pragma GCC diagnostic pop
+
+#undef DSTL_UNARY_FUNCTION
+#undef DSTL_BINARY_FUNCTION
+#undef DSTL_TWIN_OF_STANDARD
+
+/// Gives its argument back.
+struct identity : detail::library_function {
+  template <class T>
+  DSTL_FN constexpr T operator()(const T& value) const {
+    return value;
+  }
+};
+
+/// The lesser of two values; the first if neither is.
+template <class T = void>
+struct minimum : detail::library_function {
+  template <class A, class B,
+            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+  DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
+    return less<Result>{}(b, a) ? static_cast<Result>(b) : static_cast<Result>(a);
+  }
+};
+
+/// The greater of two values; the first if neither is.
+template <class T = void>
+struct maximum : detail::library_function {
+  template <class A, class B,
+            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+  DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
+    return less<Result>{}(a, b) ? static_cast<Result>(b) : static_cast<Result>(a);
+  }
+};
+
+namespace detail {
+
+template <>
+struct device_twin<std::identity> {
+  DSTL_FN static constexpr identity of(std::identity /*function*/) { return {}; }
+};
+#define DSTL_TWIN_OF_RANGES(name)                                                     \
+  template <>                                                                         \
+  struct device_twin<std::ranges::name> {                                             \
+    DSTL_FN static constexpr name<> of(std::ranges::name /*function*/) { return {}; } \
+  };
+DSTL_TWIN_OF_RANGES(equal_to)
+DSTL_TWIN_OF_RANGES(not_equal_to)
+DSTL_TWIN_OF_RANGES(less)
+DSTL_TWIN_OF_RANGES(greater)
+DSTL_TWIN_OF_RANGES(less_equal)
+DSTL_TWIN_OF_RANGES(greater_equal)
+#undef DSTL_TWIN_OF_RANGES
+
+template <class F>
+struct kernel_checked;
+
+/// Whether `F` is `Function<>` or `Function<T>`.
+template <class F, template <class> class Function, class T>
+concept is_function = std::is_same_v<F, Function<void>> || std::is_same_v<F, Function<T>> ||
+                      std::is_same_v<F, kernel_checked<Function<void>>> ||
+                      std::is_same_v<F, kernel_checked<Function<T>>>;
+
+/// Gives its argument itself back, and not a copy.
+struct forwarding : library_function {
+  template <class T>
+  DSTL_FN T operator()(T&& value) const {
+    return static_cast<T&&>(value);
+  }
+};
+
+template <class F>
+struct negated {
+  using wrapped_function = F;
+  F function;
+
+  template <class... Args>
+  DSTL_FN bool operator()(Args&&... args) {
+    return !function(std::forward<Args>(args)...);
+  }
+};
+
+template <class F>
+struct flipped {
+  using wrapped_function = F;
+  F function;
+
+  template <class A, class B>
+  DSTL_FN bool operator()(A&& a, B&& b) {
+    return static_cast<bool>(function(std::forward<B>(b), std::forward<A>(a)));
+  }
+};
+
+/// Fixes a function's result type, which the host cannot see in a `__device__` lambda.
+template <class Result, class F = identity>
+struct returning {
+  using wrapped_function = F;
+  mutable F function{};
+  template <class... Args>
+    requires std::is_invocable_v<F&, Args...> || is_device_lambda<F>
+
+  DSTL_FN Result operator()(Args&&... args) const {
+    return static_cast<Result>(function(std::forward<Args>(args)...));
+  }
+};
+
+/// `relation(element, value)` as a predicate of the element.
+template <class T, class Relation = equal_to<>>
+struct compared_with {
+  using wrapped_function = Relation;
+  T value;
+  Relation relation{};
+
+  template <class Element>
+  DSTL_FN bool operator()(Element&& element) {
+    return static_cast<bool>(relation(std::forward<Element>(element), value));
+  }
+};
+
+template <class F>
+DSTL_FN negated<F> negation(const F& function) {
+  return {function};
+}
+
+template <class T, class Less>
+DSTL_FN compared_with<T, Less> is_below(const T& value, const Less& less) {
+  return {value, less};
+}
+
+template <class T, class Less>
+DSTL_FN compared_with<T, negated<flipped<Less>>> is_not_above(const T& value, const Less& less) {
+  return {value, {{less}}};
+}
+
+/// Whether any grouping gives the same bits: a type that may hold a float has no unique bytes.
+template <class T>
+inline constexpr bool adds_exactly = std::has_unique_object_representations_v<T>;
+
+/// Whether folding `Term`s into a `T` gives the same result in any grouping, but for rounding.
+template <class Op, class T, class Term>
+concept can_regroup =
+    std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && std::is_arithmetic_v<Term> &&
+    (std::is_floating_point_v<T> || std::is_integral_v<Term>) &&
+    (is_function<Op, plus, T> || is_function<Op, multiplies, T> || is_function<Op, bit_and, T> ||
+     is_function<Op, bit_or, T> || is_function<Op, bit_xor, T>);
+
+}  // namespace detail
+}  // namespace dstl

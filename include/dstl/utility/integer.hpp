@@ -1,0 +1,69 @@
+// Positions, sizes and arithmetic on them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <dstl/utility/compiler.hpp>
+
+namespace dstl::detail {
+
+/// A position, count or byte offset.
+using index = std::ptrdiff_t;
+
+inline constexpr index largest_index = PTRDIFF_MAX;
+
+template <class T>
+inline constexpr index size_of = static_cast<index>(sizeof(T));
+
+DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
+DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }
+DSTL_FN constexpr index divide_up(index a, index b) { return a / b + (a % b > 0 ? 1 : 0); }
+
+/// The least power of two that is at least `n`, but at most `most`.
+inline int power_of_two_for(index n, int most) {
+  int power = 1;
+  while (power < n && power < most) power *= 2;
+  return power;
+}
+
+/// The upper half of the 128-bit product.
+DSTL_FN inline std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  constexpr std::uint64_t low = UINT32_MAX;
+  const std::uint64_t first = (a >> 32U) * (b & low) + ((a & low) * (b & low) >> 32U);
+  const std::uint64_t second = (a & low) * (b >> 32U) + (first & low);
+  return (a >> 32U) * (b >> 32U) + (first >> 32U) + (second >> 32U);
+#endif
+}
+
+struct division {
+  index quotient;
+  index remainder;
+};
+
+/// Divides by multiplying: a GPU has no instruction for 64-bit division.
+class divisor {
+ public:
+  divisor() = default;
+  DSTL_FN explicit divisor(index value)
+      : value_(value), inverse_(UINT64_MAX / static_cast<std::uint64_t>(larger(value, 1))) {}
+
+  [[nodiscard]] DSTL_FN index value() const { return value_; }
+
+  /// `n` must not be negative. The estimate is then the quotient or one less.
+  [[nodiscard]] DSTL_FN division divide(index n) const {
+    const auto estimate =
+        static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));
+    const index rest = n - estimate * value_;
+    return rest < value_ ? division{estimate, rest} : division{estimate + 1, rest - value_};
+  }
+
+ private:
+  index value_ = 0;
+  std::uint64_t inverse_ = 0;
+};
+
+}  // namespace dstl::detail

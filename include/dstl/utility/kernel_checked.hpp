@@ -1,0 +1,162 @@
+// Makes host-only code in a kernel an error, whatever the flags.
+//
+// From a DSTL_FN function nvcc only warns of it, and does so for calls that never leave the host
+// too. So a function that is bound for a kernel is called through a `__device__` one, whose name
+// gives the cure in nvcc's message.
+#pragma once
+
+#include <dstl/utility/functional.hpp>
+
+namespace dstl::detail {
+
+#ifdef __NVCC__
+
+template <class F, class... Args>
+__device__ decltype(auto) mark_this_function_DSTL_FN_or_pass_dstl_host(F& f, Args&&... args) {
+  return f(static_cast<Args&&>(args)...);
+}
+
+/// Applies a library function's operator to classes. It is compiled, and never called.
+template <class F>
+struct operator_of;
+
+template <class T>
+inline constexpr bool has_members = false;
+template <class A, class B>
+inline constexpr bool has_members<std::pair<A, B>> = true;
+template <class A, class B>
+inline constexpr bool has_members<pair<A, B>> = true;
+template <class... Ts>
+inline constexpr bool has_members<tuple<Ts...>> = true;
+
+#define DSTL_OPERATOR_OF(name, on_members, ...)                                              \
+  template <class T>                                                                         \
+  struct operator_of<name<T>> {                                                              \
+    template <class A, class B = A>                                                          \
+    __device__ static void mark_this_operator_DSTL_FN_or_pass_dstl_host(                     \
+        const A& a, [[maybe_unused]] const B& b) {                                           \
+      if constexpr (!std::is_void_v<T> && !(std::is_same_v<A, T> && std::is_same_v<B, T>)) { \
+        mark_this_operator_DSTL_FN_or_pass_dstl_host<T, T>(a, b);                            \
+      } else if constexpr (has_members<A> && has_members<B>) {                               \
+        check_members<on_members<>>(a, b);                                                   \
+      } else {                                                                               \
+        static_cast<void>(__VA_ARGS__);                                                      \
+      }                                                                                      \
+    }                                                                                        \
+  };
+
+template <class F, class A, class B>
+__device__ void check_members(const A& a, const B& b) {
+  using apply = operator_of<F>;
+  if constexpr (requires { a.first; }) {
+    apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(a.first, b.first);
+    apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(a.second, b.second);
+  } else {
+    [&]<std::size_t... Each>(std::index_sequence<Each...>) {
+      (apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(dstl::get<Each>(a), dstl::get<Each>(b)),
+       ...);
+    }(std::make_index_sequence<std::tuple_size_v<A>>{});
+  }
+}
+
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 174  // The expressions have no effect.
+DSTL_OPERATOR_OF(equal_to, equal_to, a == b)
+DSTL_OPERATOR_OF(not_equal_to, equal_to, a != b)
+DSTL_OPERATOR_OF(less, less, a < b)
+DSTL_OPERATOR_OF(greater, less, a > b)
+DSTL_OPERATOR_OF(less_equal, less, a <= b)
+DSTL_OPERATOR_OF(greater_equal, less, a >= b)
+DSTL_OPERATOR_OF(plus, plus, a + b)
+DSTL_OPERATOR_OF(minus, minus, a - b)
+DSTL_OPERATOR_OF(multiplies, multiplies, a* b)
+DSTL_OPERATOR_OF(divides, divides, a / b)
+DSTL_OPERATOR_OF(modulus, modulus, a % b)
+DSTL_OPERATOR_OF(bit_and, bit_and, a& b)
+DSTL_OPERATOR_OF(bit_or, bit_or, a | b)
+DSTL_OPERATOR_OF(bit_xor, bit_xor, a ^ b)
+DSTL_OPERATOR_OF(logical_and, logical_and, a&& b)
+DSTL_OPERATOR_OF(logical_or, logical_or, a || b)
+DSTL_OPERATOR_OF(negate, negate, -a)
+DSTL_OPERATOR_OF(bit_not, bit_not, ~a)
+DSTL_OPERATOR_OF(logical_not, logical_not, !a)
+#pragma nv_diagnostic pop
+#undef DSTL_OPERATOR_OF
+
+template <class T, template <class> class Extreme>
+  requires std::is_same_v<Extreme<T>, minimum<T>> || std::is_same_v<Extreme<T>, maximum<T>>
+struct operator_of<Extreme<T>> {
+  template <class A, class B, class Result = decltype(Extreme<T>{}(declval<A>(), declval<B>()))>
+  __device__ static void mark_this_operator_DSTL_FN_or_pass_dstl_host(const A& a, const B& b) {
+    operator_of<less<Result>>::mark_this_operator_DSTL_FN_or_pass_dstl_host(static_cast<Result>(a),
+                                                                            static_cast<Result>(b));
+  }
+};
+
+template <class F>
+struct kernel_checked {
+  using wrapped_function = F;
+  F function;
+
+  template <class... Args>
+  DSTL_FN auto operator()(Args&&... args) -> std::invoke_result_t<F&, Args...> {
+    return call(function, static_cast<Args&&>(args)...);
+  }
+  template <class... Args>
+  DSTL_FN auto operator()(Args&&... args) const -> std::invoke_result_t<const F&, Args...> {
+    return call(function, static_cast<Args&&>(args)...);
+  }
+
+ private:
+  DSTL_EITHER_SIDE
+  template <class Self, class... Args>
+  DSTL_FN static std::invoke_result_t<Self&, Args...> call(Self& f, Args&&... args) {
+#ifdef __CUDA_ARCH__
+    if constexpr (!from_library<F>) {
+      return detail::mark_this_function_DSTL_FN_or_pass_dstl_host(f, static_cast<Args&&>(args)...);
+    } else if constexpr (sizeof...(Args) == 1) {
+      if (false) operator_of<F>::mark_this_operator_DSTL_FN_or_pass_dstl_host(args..., args...);
+    } else {
+      if (false) operator_of<F>::mark_this_operator_DSTL_FN_or_pass_dstl_host(args...);
+    }
+    if constexpr (from_library<F>)
+#endif
+      return f(static_cast<Args&&>(args)...);
+  }
+};
+
+/// A marked lambda is device code already, and so are the operators of numbers.
+template <class F, bool OnClasses>
+concept needs_check = std::is_class_v<F> && !is_device_lambda<F> && !is_marked_lambda<F> &&
+                      (from_library<F> ? OnClasses && requires { sizeof(operator_of<F>); } : true);
+
+#else
+
+template <class F, bool OnClasses>
+concept needs_check = false;
+
+#endif
+
+template <bool OnClasses>
+struct kernel_part {
+  DSTL_EITHER_SIDE
+  template <class F>
+  DSTL_FN static auto of(const F& f) {
+    if constexpr (has_parts<F>) {
+      return f.template with_parts<kernel_part>();
+    } else if constexpr (needs_check<F, OnClasses>) {
+      return kernel_checked<F>{f};
+    } else {
+      return f;
+    }
+  }
+};
+
+/// `f` as a kernel is to call it.
+DSTL_EITHER_SIDE
+template <bool OnClasses = true, class F>
+DSTL_FN auto for_kernels(const F& f) {
+  return kernel_part<OnClasses>::of(f);
+}
+
+}  // namespace dstl::detail

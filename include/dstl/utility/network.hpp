@@ -1,0 +1,111 @@
+// Sorting networks for the elements that one thread holds. Every position is a constant, so the
+// elements can stay in registers.
+#pragma once
+
+#include <climits>
+
+#include <dstl/utility/order.hpp>
+
+namespace dstl::detail {
+
+/// Sorts numbers as unsigned words, with one instruction for each comparison.
+template <class T, bool Ascending>
+struct word_keys {
+  using key = std::conditional_t<(sizeof(T) > 4), unsigned long long, unsigned>;
+  using same_size =
+      std::conditional_t<std::is_floating_point_v<T>, T,
+                         std::conditional_t<std::is_signed_v<T>, std::make_signed_t<key>, key>>;
+  static constexpr key top_bit = key{1} << (sizeof(key) * CHAR_BIT - 1);
+
+  DSTL_FN static key padding() { return ~key{0}; }
+  DSTL_FN static key encode(same_size element, int /*position*/ = 0) {
+    key bits = 0;
+    memcpy(&bits, &element, sizeof bits);
+    bits ^= flips((bits & top_bit) != 0);
+    return Ascending ? bits : ~bits;
+  }
+  DSTL_FN static T decode(key bits) {
+    if (!Ascending) bits = ~bits;
+    bits ^= flips((bits & top_bit) == 0);
+    same_size element;
+    memcpy(&element, &bits, sizeof bits);
+    return static_cast<T>(element);
+  }
+  DSTL_FN static key pick(bool lesser, key a, key b) {
+    return lesser ? (b < a ? b : a) : (a < b ? b : a);
+  }
+  DSTL_FN static void order(key& a, key& b) {
+    const key lesser = b < a ? b : a;
+    b = a < b ? b : a;
+    a = lesser;
+  }
+
+ private:
+  DSTL_FN static key flips(bool is_negative) {
+    if (std::is_floating_point_v<T> && is_negative) return ~key{0};
+    return std::is_signed_v<T> ? top_bit : 0;
+  }
+};
+
+/// As words, -0.0 would pass an earlier +0.0, so a stable sort cannot take floating point that way.
+template <class T, bool Stable, class Less>
+concept sorts_as_words =
+    (std::is_same_v<Less, numeric_order<true>> || std::is_same_v<Less, numeric_order<false>>) &&
+    (std::is_integral_v<T> || (std::is_floating_point_v<T> && !Stable));
+
+template <class T, class Less>
+using words_for = word_keys<T, std::is_same_v<Less, numeric_order<true>>>;
+
+/// The pairs of positions to compare, in order: Batcher's odd-even merges, or for a stable sort
+/// only neighbours.
+template <int N, bool Stable>
+struct network_plan {
+  int size = 0;
+  int low[N * N]{};
+  int high[N * N]{};
+
+  constexpr network_plan() {
+    for (int round = 0; Stable && round < N; ++round) {
+      for (int i = round % 2; i + 1 < N; i += 2) add(i, i + 1);
+    }
+    for (int run = 1; !Stable && run < N; run *= 2) {
+      for (int distance = run; distance > 0; distance /= 2) {
+        for (int i = distance % run; i + distance < N; ++i) {
+          const bool is_low = (i - distance % run) / distance % 2 == 0;
+          if (is_low && i / (2 * run) == (i + distance) / (2 * run)) add(i, i + distance);
+        }
+      }
+    }
+  }
+  constexpr void add(int a, int b) {
+    low[size] = a;
+    high[size++] = b;
+  }
+};
+
+template <int N, bool Stable,
+          class Steps = std::make_integer_sequence<int, network_plan<N, Stable>().size>>
+struct network;
+template <int N, bool Stable, int... Steps>
+struct network<N, Stable, std::integer_sequence<int, Steps...>> {
+  static constexpr network_plan<N, Stable> plan{};
+
+  /// Calls `order(low, high)` for each pair. Leaving out those with `high >= n` sorts the first
+  /// `n`.
+  DSTL_EITHER_SIDE
+  template <class Order>
+  DSTL_FN static void run([[maybe_unused]] Order order) {
+    (order(std::integral_constant<int, plan.low[Steps]>::value,
+           std::integral_constant<int, plan.high[Steps]>::value),
+     ...);
+  }
+};
+
+template <class T>
+DSTL_FN void swap_if(bool swaps, T& a, T& b) {
+  const T first = a;
+  assign(a, swaps ? b : a);
+  assign(b, swaps ? first : b);
+}
+
+}  // namespace dstl::detail

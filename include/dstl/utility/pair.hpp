@@ -1,0 +1,58 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <dstl/utility/compiler.hpp>
+
+namespace dstl {
+
+/// `std::pair` for kernels too. It converts to and from the standard's.
+///
+/// @snippet doc/types.cu tuple
+template <class First, class Second>
+struct pair {
+  using first_type = First;
+  using second_type = Second;
+
+  First first{};
+  Second second{};
+
+  pair()
+    requires std::is_default_constructible_v<First> && std::is_default_constructible_v<Second>
+  = default;
+  DSTL_EITHER_SIDE
+  DSTL_FN constexpr pair(const First& a, const Second& b) : first(a), second(b) {}
+  template <class A, class B>
+  DSTL_FN constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
+  template <class A, class B>
+  DSTL_FN constexpr pair(const std::pair<A, B>& other) : first(other.first), second(other.second) {}
+
+  template <class A, class B>
+  constexpr operator std::pair<A, B>() const {
+    return {first, second};
+  }
+
+  DSTL_FN friend constexpr bool operator==(const pair& a, const pair& b) {
+    return a.first == b.first && a.second == b.second;
+  }
+  DSTL_FN friend constexpr bool operator<(const pair& a, const pair& b) {
+    return (a.first) < b.first || (!((b.first) < a.first) && (a.second) < b.second);
+  }
+  DSTL_FN friend constexpr bool operator>(const pair& a, const pair& b) { return b < a; }
+  DSTL_FN friend constexpr bool operator<=(const pair& a, const pair& b) { return !(b < a); }
+  DSTL_FN friend constexpr bool operator>=(const pair& a, const pair& b) { return !(a < b); }
+};
+
+template <class First, class Second>
+pair(First, Second) -> pair<First, Second>;
+
+/// A `pair` of copies.
+///
+/// @snippet doc/types.cu tuple
+template <class First, class Second>
+DSTL_FN constexpr pair<First, Second> make_pair(First first, Second second) {
+  return {first, second};
+}
+
+}  // namespace dstl

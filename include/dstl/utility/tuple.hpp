@@ -1,0 +1,228 @@
+#pragma once
+
+#include <tuple>
+
+#include <dstl/utility/storage.hpp>
+
+namespace dstl {
+
+template <class... Ts>
+class tuple;
+template <class T>
+class device_reference;
+
+namespace detail {
+
+template <std::size_t Position, class T>
+struct tuple_leaf {
+  T value;
+};
+
+template <class Positions, class... Ts>
+struct tuple_leaves;
+template <std::size_t... Positions, class... Ts>
+struct tuple_leaves<std::index_sequence<Positions...>, Ts...> : tuple_leaf<Positions, Ts>... {};
+
+template <class T>
+inline constexpr bool is_device_reference = false;
+template <class T>
+inline constexpr bool is_device_reference<device_reference<T>> = true;
+
+template <class T>
+inline constexpr bool is_proxy = std::is_reference_v<T> || is_device_reference<T>;
+template <class... Ts>
+inline constexpr bool is_proxy<tuple<Ts...>> = (is_proxy<Ts> || ...);
+
+template <class T>
+struct referred : std::remove_cvref<T> {};
+template <class T>
+struct referred<device_reference<T>> : std::remove_const<T> {};
+template <class... Ts>
+struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::type...>> {};
+
+/// The value behind a reference, a proxy, or a tuple of those.
+template <class T>
+using referred_t = typename referred<T>::type;
+
+}  // namespace detail
+
+/// A tuple's member at `Position`.
+///
+/// @snippet doc/types.cu tuple
+template <std::size_t Position, class T>
+DSTL_FN constexpr T& get(detail::tuple_leaf<Position, T>& leaf) {
+  return leaf.value;
+}
+template <std::size_t Position, class T>
+DSTL_FN constexpr const T& get(const detail::tuple_leaf<Position, T>& leaf) {
+  return leaf.value;
+}
+template <std::size_t Position, class T>
+DSTL_FN constexpr T&& get(detail::tuple_leaf<Position, T>&& leaf) {
+  return static_cast<T&&>(leaf.value);
+}
+
+/// `std::tuple` for kernels too, read with `dstl::get` or structured bindings. It converts to and
+/// from the standard's. A tuple of references, as a zip gives, assigns to what it refers to.
+///
+/// @snippet doc/types.cu tuple
+template <class... Ts>
+class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...> {
+  using positions = std::index_sequence_for<Ts...>;
+  using leaves = detail::tuple_leaves<positions, Ts...>;
+  static constexpr bool is_proxy = (detail::is_proxy<Ts> || ...);
+
+ public:
+  tuple() = default;
+  DSTL_EITHER_SIDE
+  DSTL_FN constexpr tuple(const Ts&... values) : leaves{{values}...} {}
+  tuple(const tuple&) = default;
+  template <class... Us>
+    requires(std::is_convertible_v<const Us&, Ts> && ...)
+  DSTL_FN constexpr tuple(const tuple<Us...>& other) : tuple(positions{}, other) {}
+  template <class... Us>
+    requires(std::is_convertible_v<const Us&, Ts> && ...)
+  constexpr tuple(const std::tuple<Us...>& other)
+      : tuple(std::make_from_tuple<tuple<Us...>>(other)) {}
+  ~tuple() = default;
+
+  tuple& operator=(const tuple&)
+    requires(!is_proxy)
+  = default;
+  DSTL_FN const tuple& operator=(const tuple& other) const
+    requires is_proxy
+  {
+    return assign_each(positions{}, other);
+  }
+  template <class... Us>
+    requires is_proxy && (sizeof...(Us) == sizeof...(Ts))
+  DSTL_FN const tuple& operator=(const tuple<Us...>& other) const {
+    return assign_each(positions{}, other);
+  }
+
+  template <class Pair>
+    requires is_proxy && (sizeof...(Ts) == 2) && requires { typename Pair::first_type; }
+  DSTL_FN const tuple& operator=(const Pair& other) const {
+    detail::assign(dstl::get<0>(*this), other.first);
+    detail::assign(dstl::get<1>(*this), other.second);
+    return *this;
+  }
+
+  template <class... Us>
+    requires(std::is_convertible_v<const Ts&, Us> && ...)
+  constexpr operator std::tuple<Us...>() const {
+    return as<std::tuple<Us...>>(positions{});
+  }
+
+ private:
+  DSTL_EITHER_SIDE
+  template <std::size_t... Positions, class Other>
+  DSTL_FN constexpr tuple(std::index_sequence<Positions...> /*each*/, const Other& other)
+      : leaves{{static_cast<Ts>(dstl::get<Positions>(other))}...} {}
+
+  template <std::size_t... Positions, class Other>
+  DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/,
+                                   const Other& other) const {
+    (detail::assign(dstl::get<Positions>(*this), dstl::get<Positions>(other)), ...);
+    return *this;
+  }
+
+  template <class Result, std::size_t... Positions>
+  [[nodiscard]] constexpr Result as(std::index_sequence<Positions...> /*each*/) const {
+    return Result(dstl::get<Positions>(*this)...);
+  }
+};
+
+template <class... Ts>
+tuple(Ts...) -> tuple<Ts...>;
+
+/// A `tuple` of copies.
+///
+/// @snippet doc/types.cu tuple
+template <class... Ts>
+DSTL_FN constexpr tuple<Ts...> make_tuple(Ts... values) {
+  return {values...};
+}
+
+namespace detail {
+
+/// `f` of a tuple's members.
+DSTL_EITHER_SIDE
+template <std::size_t... Positions, class... Ts, class F>
+DSTL_FN auto with_members(const tuple_leaves<std::index_sequence<Positions...>, Ts...>& all,
+                          F&& f) {
+  return f(get<Positions>(all)...);
+}
+
+template <class A, class B, std::size_t... Positions>
+DSTL_FN constexpr bool are_equal(const A& a, const B& b,
+                                 std::index_sequence<Positions...> /*each*/) {
+  return ((get<Positions>(a) == get<Positions>(b)) && ...);
+}
+
+template <class A, class B, std::size_t... Positions>
+DSTL_FN constexpr bool is_before(const A& a, const B& b,
+                                 std::index_sequence<Positions...> /*each*/) {
+  bool less = false;
+  return ((less = get<Positions>(a) < get<Positions>(b),
+           less || get<Positions>(b) < get<Positions>(a)) ||
+          ...) &&
+         less;
+}
+
+}  // namespace detail
+
+/// Tuples compare member by member, as the standard's do.
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator==(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return detail::are_equal(a, b, std::index_sequence_for<Ts...>{});
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator<(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return detail::is_before(a, b, std::index_sequence_for<Ts...>{});
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator>(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return b < a;
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator<=(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return !(b < a);
+}
+template <class... Ts, class... Us>
+DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) {
+  return !(a < b);
+}
+
+/// Exchanges what two tuples of references refer to.
+template <class... Ts>
+  requires(detail::is_proxy<Ts> && ...)
+DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
+  const tuple<detail::referred_t<Ts>...> first = a;
+  a = b;
+  b = first;
+}
+
+}  // namespace dstl
+
+/// \cond
+namespace std {
+using dstl::swap;  // The standard's own would exchange two proxies through a third, and lose a
+                   // value.
+}
+template <class... Ts>
+struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
+
+template <std::size_t Position, class... Ts>
+struct std::tuple_element<Position, dstl::tuple<Ts...>>
+    : std::tuple_element<Position, std::tuple<Ts...>> {};
+
+// A zip's references and values meet at a tuple of values, as the iterator concepts require.
+template <class... Ts, class... Us, template <class> class TQualified,
+          template <class> class UQualified>
+  requires(sizeof...(Ts) == sizeof...(Us))
+struct std::basic_common_reference<dstl::tuple<Ts...>, dstl::tuple<Us...>, TQualified, UQualified> {
+  using type = dstl::tuple<
+      std::common_type_t<dstl::detail::referred_t<Ts>, dstl::detail::referred_t<Us>>...>;
+};
+/// \endcond

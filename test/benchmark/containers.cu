@@ -1,0 +1,260 @@
+// Rows H1 to H8: host loops, appending and hash maps.
+#include <chrono>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include <dstl/algorithm/compare.hpp>
+#include <dstl/algorithm/count.hpp>
+#include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/reduce_by_key.hpp>
+#include <dstl/algorithm/remove.hpp>
+#include <dstl/algorithm/sort.hpp>
+#include <dstl/string_view.hpp>
+#include <dstl/unordered_map.hpp>
+
+#include "harness.hpp"
+
+namespace bench {
+namespace containers {
+
+constexpr int block = 256;
+
+__device__ inline index thread_number() { return index{blockIdx.x} * block + threadIdx.x; }
+
+/// A call that runs a thread for each of `n` elements, a multiple of `block`, and waits.
+template <class Kernel, class... Arguments>
+call launching(Kernel kernel, index n, Arguments... arguments) {
+  return [=] {
+    kernel<<<n / block, block>>>(arguments...);
+    dstl::synchronize();
+  };
+}
+
+struct is_odd {
+  DSTL_FN bool operator()(int x) const { return x % 2 != 0; }
+};
+
+const row h1("H1", [] {
+  const auto v = random_vector<int>(1 << 24);
+  long long totals[2] = {};
+  const auto add_up = [](const auto& all) { return std::accumulate(all.begin(), all.end(), 0LL); };
+  report_speedup("a loop over host_access, 2^24", 0.9,
+                 seconds([&] { totals[0] = add_up(dstl::host_access(v)); }),
+                 {"to_host", seconds([&] { totals[1] = add_up(dstl::to_host(v)); })});
+  require(totals[0] == totals[1], "host_access");
+});
+
+const row h2("H2", [] {
+  dstl::vector<int> ours;
+  std::vector<int> theirs;
+  const auto write = [](auto out) {
+    for (int i = 0; i < 1 << 22; ++i) *out++ = i;
+  };
+  report_speedup(
+      "2^22 writes through back_inserter", 0.3,
+      seconds([&] { write(dstl::back_inserter(ours)); }, [&] { ours = dstl::vector<int>(); }),
+      {"std::vector",
+       seconds([&] { write(std::back_inserter(theirs)); }, [&] { theirs = std::vector<int>(); })});
+  require(dstl::to_host(ours) == theirs, "back_inserter");
+});
+
+const row h3("H3", [] {
+  const auto in = random_vector<int>(1 << 26);
+  dstl::vector<int> grown;
+  dstl::vector<int> ready(dstl::count_if(in, is_odd{}));
+  report_speedup("copy_if of 2^26 into std::back_inserter", 0.4,
+                 seconds([&] { dstl::copy_if(in, std::back_inserter(grown), is_odd{}); },
+                         [&] { grown.clear(); }),
+                 {"a ready vector", seconds([&] { dstl::copy_if(in, ready.begin(), is_odd{}); })});
+  require(grown == ready, "copy_if into std::back_inserter");
+});
+
+__global__ void append_odd(const int* in, dstl::append_view<int> out) {
+  if (const int x = in[thread_number()]; x % 2 != 0) out.push_back(x);
+}
+__global__ void append_odd_by_hand(const int* in, int* out, unsigned long long* count) {
+  if (const int x = in[thread_number()]; x % 2 != 0) out[atomicAdd(count, 1)] = x;
+}
+
+const row h4("H4", [] {
+  constexpr index n = 1 << 26;
+  const auto in = random_vector<int>(n);
+  dstl::vector<int> out(n);
+  dstl::vector<unsigned long long> count(1);
+  const double by_hand = seconds(
+      launching(append_odd_by_hand, n, in.data(), out.data(), count.data()), [&] { count[0] = 0; });
+  const auto append = [&] {
+    dstl::append(out, n, [&](dstl::append_view<int> view) {
+      append_odd<<<n / block, block>>>(in.data(), view);
+    });
+  };
+  report_speedup("append of half of 2^26", 1, seconds(append, [&] { out.clear(); }),
+                 {"atomicAdd", by_hand});
+  require(out.size() == count[0], "append");
+});
+
+/// The peer: a fixed table of 32-bit keys and values, with a reserved key, read by 32-byte sectors.
+struct plain_table {
+  static constexpr unsigned long long vacant = ~0ULL;
+  ulonglong2* pairs;
+  unsigned slots;
+
+  [[nodiscard]] __device__ unsigned first_slot(unsigned key) const {
+    return static_cast<unsigned>(dstl::detail::random_bits(key, 0)) & (slots - 4);
+  }
+};
+
+__global__ void insert_plainly(plain_table table, const unsigned* keys, const unsigned* values) {
+  const unsigned key = keys[thread_number()];
+  const auto entry = static_cast<unsigned long long>(values[thread_number()]) << 32U | key;
+  for (unsigned at = table.first_slot(key);; ++at) {
+    const auto old =
+        atomicCAS(&table.pairs->x + (at & (table.slots - 1)), plain_table::vacant, entry);
+    if (old == plain_table::vacant || static_cast<unsigned>(old) == key) return;
+  }
+}
+
+__global__ void find_plainly(plain_table table, const unsigned* keys, unsigned* found) {
+  const unsigned key = keys[thread_number()];
+  unsigned value = 0;
+  for (unsigned at = table.first_slot(key), is_done = 0; is_done == 0;
+       at = (at + 4) & (table.slots - 1)) {
+    const ulonglong2 low = table.pairs[at / 2];
+    const ulonglong2 high = table.pairs[at / 2 + 1];
+    const unsigned long long sector[] = {low.x, low.y, high.x, high.y};
+    for (const auto entry : sector) {
+      if (static_cast<unsigned>(entry) == key) value = entry >> 32U;
+      if (static_cast<unsigned>(entry) == key || entry == plain_table::vacant) is_done = 1;
+    }
+  }
+  found[thread_number()] = value;
+}
+
+template <class Key, class Value>
+__global__ void insert_through_view(dstl::map_view<Key, Value> map, const Key* keys,
+                                    const Value* values) {
+  map.insert(keys[thread_number()], values[thread_number()]);
+}
+
+/// Different for each position, and never the peer's reserved key.
+template <class T>
+struct key_at {
+  DSTL_FN T operator()(index i) const {
+    return T{static_cast<unsigned>(i) * 0x2c1b3c6dU % (1U << 31U)};
+  }
+};
+template <class T>
+dstl::vector<T> different_keys(index n) {
+  dstl::vector<T> keys(n, dstl::no_init);
+  dstl::transform(dstl::views::iota(0, n), keys, key_at<T>{});
+  return keys;
+}
+
+struct table_figures {
+  double insert;
+  double find;
+  double in_kernel;
+};
+
+table_figures plain_table_takes(index n) {
+  const auto keys = different_keys<unsigned>(n);
+  const auto values = random_vector<unsigned>(n);
+  dstl::vector<unsigned> found(n);
+  dstl::vector<unsigned long long> slots(2 * n);
+  const plain_table table{reinterpret_cast<ulonglong2*>(slots.data()),
+                          static_cast<unsigned>(2 * n)};
+  const double insert = seconds(launching(insert_plainly, n, table, keys.data(), values.data()),
+                                [&] { dstl::fill(slots, plain_table::vacant); });
+  const double find = seconds(launching(find_plainly, n, table, keys.data(), found.data()));
+  require(found == values, "the plain table");
+  return {insert, find, insert};
+}
+
+template <class Key, class Value>
+void compare_map(const std::string& name, index n, const table_figures& targets) {
+  const table_figures plain = plain_table_takes(n);
+  const auto keys = different_keys<Key>(n);
+  const auto values = random_vector<Value>(n);
+  dstl::vector<Value> found(n);
+  dstl::unordered_map<Key, Value> map(n);
+  const call clear = [&] { map.clear(); };
+  report_speedup("insert_range, " + name, targets.insert,
+                 seconds([&] { map.insert_range(keys, values); }, clear),
+                 {"plain table", plain.insert});
+  report_speedup("find_each, " + name, targets.find,
+                 seconds([&] { map.find_each(keys, found, 0); }), {"plain table", plain.find});
+  report_speedup(
+      "insert in a kernel, " + name, targets.in_kernel,
+      seconds(launching(insert_through_view<Key, Value>, n, map.view(), keys.data(), values.data()),
+              clear),
+      {"plain table", plain.in_kernel});
+  require(found == values && std::ssize(map) == n, name);
+}
+
+const row h5("H5", [] { compare_map<unsigned, unsigned>("u32, 2^26", 1 << 26, {1.3, 1, 0.9}); });
+
+const row h6("H6", [] {
+  compare_map<unsigned, unsigned>("u32, 2^20", 1 << 20, {0.9, 0.9, 0.9});
+  compare_map<std::uint64_t, std::uint64_t>("u64, 2^26", 1 << 26, {0.7, 0.7, 0.7});
+  compare_map<dstl::inline_array<std::uint64_t, 2>, unsigned>("16-byte keys, 2^26", 1 << 26,
+                                                              {0.4, 0.4, 0.4});
+});
+
+/// From 1 to 2^20, each about as likely as its reciprocal.
+struct zipf_at {
+  DSTL_FN unsigned operator()(index i) const {
+    return static_cast<unsigned>(exp2f(20 * random_at<float>{1}(i)));
+  }
+};
+
+const row h7("H7", [] {
+  constexpr index n = 1 << 26;
+  dstl::vector<unsigned> keys(n, dstl::no_init);
+  dstl::transform(dstl::views::iota(0, n), keys, zipf_at{});
+  const auto values = random_vector<unsigned>(n);
+  dstl::vector<unsigned> sorted_keys(n);
+  dstl::vector<unsigned> sorted_values(n);
+  dstl::vector<unsigned> groups(n);
+  dstl::vector<unsigned> totals(n);
+  index group_count = 0;
+  const auto by_sorting = [&] {
+    dstl::sort_by_key(sorted_keys, sorted_values);
+    group_count =
+        dstl::reduce_by_key(sorted_keys, sorted_values, groups.begin(), totals.begin()).first -
+        groups.begin();
+  };
+  dstl::unordered_map<unsigned, unsigned> map;
+  report_speedup("accumulate of 2^26 Zipf keys", 1,
+                 seconds([&] { map.accumulate(keys, values); }, [&] { map.clear(); }),
+                 {"sort, reduce_by_key",
+                  seconds(by_sorting, [&] { sorted_keys = keys, sorted_values = values; })});
+  map.find_each(groups | dstl::views::take(group_count), sorted_values.begin(), 0);
+  require(std::ssize(map) == group_count &&
+              dstl::equal(totals | dstl::views::take(group_count), sorted_values.begin()),
+          "accumulate");
+});
+
+const row h8("H8", [] {
+  std::string text;
+  for (index i = 0; std::ssize(text) < gibibyte; ++i)
+    text += std::to_string(zipf_at{}(i) * 977) + ' ';
+  const dstl::vector<char> on_device(text);
+  dstl::unordered_map<dstl::string_view, int> ours;
+  const double time =
+      seconds([&] { ours.accumulate(dstl::split(on_device, ' '), dstl::constant_iterator(1)); },
+              [&] { ours = {}; });
+
+  std::unordered_map<std::string_view, int> theirs;
+  const auto start = std::chrono::steady_clock::now();  // It takes seconds, so it runs once.
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = text.find(' ', at);
+    ++theirs[std::string_view(text).substr(at, end - at)];
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  report_speedup("word frequencies of 1 GiB", 100, time, {"std::unordered_map", taken.count()});
+  require(ours.size() == theirs.size() && ours.at("977") == theirs["977"], "word frequencies");
+});
+
+}  // namespace containers
+}  // namespace bench

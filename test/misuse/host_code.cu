@@ -1,0 +1,60 @@
+// Host code on its way to a kernel. CMakeLists.txt picks one case at a time, and checks the
+// message.
+#include <compare>
+#include <tuple>
+#include <vector>
+
+#include <dstl/algorithm/count.hpp>
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/min_max.hpp>
+#ifdef HOST_PROJECTION
+#include <dstl/ranges.hpp>
+#endif
+#ifdef HOST_HASH
+#include <dstl/unordered_set.hpp>
+#endif
+#include <dstl/vector.hpp>
+
+struct version {
+  int number;
+  auto operator<=>(const version&) const = default;
+};
+struct unmarked {
+  int number;
+  bool operator<(const unmarked& other) const { return other.number > number; }
+};
+struct is_zero {
+  bool operator()(int x) const { return x == 0; }
+};
+
+#ifdef STREAM_IN_KERNEL
+__global__ void kernel(dstl::on_stream where, dstl::slice<int> all) { dstl::count(where, all, 0); }
+#endif
+
+void misuse([[maybe_unused]] dstl::vector<int>& v) {
+#if defined(DEFAULTED_COMPARISON)
+  dstl::min_element(dstl::vector<version>(3));
+#elif defined(HOST_OPERATOR)
+  dstl::min_element(dstl::vector<unmarked>(3));
+#elif defined(STANDARD_TUPLE)
+  dstl::min_element(dstl::vector<std::tuple<int, int>>(3));
+#elif defined(HOST_FUNCTION)
+  dstl::count_if(v, is_zero{});
+#elif defined(HOST_PROJECTION)
+  dstl::ranges::min_element(v, {}, is_zero{});
+#elif defined(HOST_HASH)
+  dstl::unordered_set<int, is_zero>().insert_range(v);
+#elif defined(CAPTURED_VECTOR)
+  dstl::vector<int> out(3);
+  const auto to = out.view();
+  dstl::for_each_index(3, [=] DSTL_FN(std::ptrdiff_t i) { to[i] = v[i]; });
+#elif defined(LONG_DOUBLE)
+  dstl::min_element(dstl::vector<long double>(3));
+#elif defined(HARMLESS)
+  unmarked array[3] = {};
+  dstl::min_element(array, array + 3);
+  dstl::min_element(std::vector<version>(3));
+  dstl::count_if(dstl::host, v, is_zero{});
+  dstl::for_each_index(dstl::host, 3, [&v](std::ptrdiff_t i) { v[i] = 1; });
+#endif
+}

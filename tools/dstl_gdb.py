@@ -1,0 +1,252 @@
+"""Shows dstl's containers, slices, views and proxies in gdb by their elements: `source dstl_gdb.py`.
+
+The printers only read memory, so they work on a core file and never run the program.
+"""
+import itertools
+import math
+import re
+
+import gdb
+import gdb.printing
+
+GPU_MEMORY = " in GPU memory"
+
+
+def uses_cuda():
+    """CUDA's device memory may read as zeros from the host, so it must not be read at all."""
+    try:
+        gdb.execute("info address cudaMalloc", to_string=True)
+    except gdb.error:
+        return False
+    return True
+
+
+def plain(type_):
+    return type_.strip_typedefs().unqualified()
+
+
+def base_of(type_):
+    return next(field.type for field in plain(type_).fields() if field.is_base_class)
+
+
+def is_host_space(space):
+    return str(space).endswith("raw")
+
+
+def is_host_memory(buffer):
+    return plain(buffer["allocator_"].type).name.startswith(
+        ("std::allocator<", "std::pmr::", "dstl::pinned_allocator<"))
+
+
+def numbers(per_axis):
+    values = per_axis["values"]
+    return [int(values[axis]) for axis in range(values.type.range()[1] + 1)]
+
+
+def add_bytes(pointer, count):
+    return gdb.Value(int(pointer) + count).cast(pointer.type)
+
+
+def row_major(extents, size, pitch=None):
+    pitch = extents[-1] * size if pitch is None else pitch
+    return [pitch * math.prod(extents[axis + 1:-1]) for axis in range(len(extents) - 1)] + [size]
+
+
+class Text:
+    def __init__(self, text):
+        self.text = text
+
+    def to_string(self):
+        return self.text
+
+
+class Elements(Text):
+    """A title, and the (name, value) pairs that `children()` yields. gdb stops at `print elements`."""
+
+    def __init__(self, title, children, hint=None):
+        super().__init__(title)
+        self.children = children
+        self.display_hint = lambda: hint
+
+
+def unless_on_gpu(title, is_on_host, make):
+    return make() if is_on_host or not uses_cuda() else Text(title + GPU_MEMORY)
+
+
+def grid(kind, data, extents, strides, is_on_host, tables=None):
+    """On an axis with a table, the positions are the table's."""
+
+    def children():
+        for element in range(math.prod(extents)):
+            position = [element // step % extent for step, extent in zip(row_major(extents, 1), extents)]
+            places = [int(table[i]) if table else i for i, table in zip(position, tables or itertools.repeat(None))]
+            offset = sum(place * stride for place, stride in zip(places, strides))
+            yield f"[{','.join(map(str, position))}]", add_bytes(data, offset).dereference()
+
+    title = f"dstl::{kind} of {'x'.join(map(str, extents))}"
+    return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array" if len(extents) == 1 else None))
+
+
+def container(kind, value, extents, row_alignment=1):
+    memory = value["memory_"]
+    size = plain(memory["data_"].type).target().sizeof
+    pitch = -(-extents[-1] * size // row_alignment) * row_alignment
+    return grid(kind, memory["data_"], extents, row_major(extents, size, pitch), is_host_memory(memory))
+
+
+def vector(value):
+    return container("vector", value, [int(value["size_"])])
+
+
+def array(value):
+    return container("array", value, [int(value["memory_"]["size_"])])
+
+
+def tensor(value):
+    extents = numbers(value["extents_"])
+    allocator, row_alignment = value["memory_"]["allocator_"], 1
+    if base_of(value.type).template_argument(3).name == "dstl::pitched":
+        # g++ leaves the constant out of the debugging information.
+        is_ours = plain(allocator.type).name.startswith("dstl::pitch_allocator<")
+        row_alignment = 512 if is_ours else int(allocator["row_alignment"])
+    return container({2: "matrix", 3: "cube"}.get(len(extents), "tensor"), value, extents, row_alignment)
+
+
+def basic_slice(value):
+    data, extents = value["data_"], numbers(value["extents_"])
+    has_strides = plain(value["strides_"].type).name.startswith("dstl::per_axis<")
+    strides = numbers(value["strides_"]) if has_strides else row_major(extents, plain(data.type).target().sizeof)
+    space = str(plain(value.type).template_argument(3)).rpartition(":")[2]
+    return grid({"raw": "host_slice", "view": "view"}.get(space, "slice"), data, extents, strides, space == "raw")
+
+
+def selection(value):
+    first, extents = value["first_"], numbers(value["extents_"])
+    tables = [first["map_"]["tables"][axis] for axis in range(len(extents))]
+    return grid("selection", first["origin_"], extents, numbers(first["map_"]["grid"]["strides"]),
+                is_host_space(plain(value.type).template_argument(2)), tables)
+
+
+def proxy(value):
+    return unless_on_gpu("an element", False, lambda: Text(value["address_"].dereference()))
+
+
+def pointer(value):
+    return Text(f"dstl::device_ptr to {int(value['address_']):#x}")
+
+
+def string_view(value):
+    size = int(value["size_"])
+    text = value["data_"].lazy_string(length=size) if size else '""'
+    return unless_on_gpu(f"dstl::string_view of {size}", size == 0, lambda: Text(text))
+
+
+def ragged(kind, values, offsets, rows, is_on_host):
+    def children():
+        element = plain(values.type).target()
+        for row in range(rows):
+            begin, end = int(offsets[row]), int(offsets[row + 1])
+            yield f"[{row}]", values[begin].cast(element.array(end - begin - 1)) if end > begin else "{}"
+
+    title = f"dstl::{kind} of {rows}"
+    return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array"))
+
+
+def ragged_vector(value):
+    values, offsets = value["values_"]["memory_"], value["offsets_"]
+    rows = max(int(offsets["size_"]) - 1, 0)
+    return ragged("ragged_vector", values["data_"], offsets["memory_"]["data_"], rows, is_host_memory(values))
+
+
+def ragged_view(value):
+    first = value["first_"]
+    rows = int(value["last_"]["offsets_"] - first["offsets_"])
+    return ragged("ragged_view", first["values_"]["address_"], first["offsets_"], rows, False)
+
+
+def is_packed(slot_type):
+    return slot_type.name.startswith("dstl::detail::packed_slot<")
+
+
+def full_slots(slots, count):
+    """The rules are those of primitive/hash_table/slots.hpp."""
+    if not is_packed(plain(plain(slots.type).target())):
+        return (slots[i] for i in range(count) if int(slots[i]["tag"]) < 1 << 30)
+    keys = 1 << 8 * slots.dereference()["key"].type.sizeof
+    return (slots[i] for i in range(-2, count) if (int(slots[i]["key"]) % keys >= keys - 2) == (i < 0))
+
+
+def table(value, slots, count):
+    name = plain(value.type).name.partition("<")[0]
+    is_map = "map" in name
+
+    def children():
+        for slot in full_slots(slots, count) if count else ():
+            yield "key", slot["key"]
+            if is_map:
+                yield "value", slot["value"]
+
+    return unless_on_gpu(name, False, lambda: Elements(name, children, "map" if is_map else "array"))
+
+
+def table_view(value):
+    return table(value, value["table_"]["slots"], int(value["table_"]["slot_count"]))
+
+
+def hash_container(value):
+    """The slots fill the last units of the allocation, as in container/hash/storage.hpp."""
+    storage = value["storage_"]
+    units, count = storage["memory_"], int(storage["slot_count_"])
+    slot_pointer = plain(plain(storage.type).template_argument(0)["slots"].type)
+    slot_units = -(-count * slot_pointer.target().sizeof // plain(units["data_"].type).target().sizeof)
+    return table(value, (units["data_"] + (int(units["size_"]) - slot_units)).cast(slot_pointer), count)
+
+
+def sparse(value, rows, columns, values):
+    form = str(plain(value.type).template_argument(0)).rpartition(":")[2]
+    arrays = [("row_offsets" if form == "csr" else "row_indices", rows), ("column_indices", columns), ("values", values)]
+    return Elements(f"dstl {form} matrix of {'x'.join(map(str, numbers(value['extents_'])))}", lambda: iter(arrays))
+
+
+def sparse_matrix(value):
+    return sparse(value, *(value["entries_"][name] for name in ("rows", "columns", "values")))
+
+
+def sparse_view(value):
+    return sparse(value, value["rows_"], value["columns_"], value["values_"])
+
+
+PRINTERS = {
+    "dstl::vector": vector,
+    "dstl::array": array,
+    "dstl::inline_array": lambda value: Text(value["elements"] if plain(value.type).template_argument(1) else "{}"),
+    "dstl::tensor": tensor,
+    "dstl::detail::basic_slice": basic_slice,
+    "dstl::detail::accessed": lambda value: basic_slice(value.cast(plain(value.type).fields()[1].type)),
+    "dstl::detail::selection": selection,
+    "dstl::device_reference": proxy,
+    "dstl::device_ptr": pointer,
+    "dstl::string_view": string_view,
+    "dstl::ragged_vector": ragged_vector,
+    "dstl::ragged_view": ragged_view,
+    "dstl::unordered_map": hash_container,
+    "dstl::unordered_set": hash_container,
+    "dstl::map_view": table_view,
+    "dstl::set_view": table_view,
+    "dstl::detail::sparse_matrix": sparse_matrix,
+    "dstl::detail::basic_sparse_view": sparse_view,
+}
+
+
+class Printers(gdb.printing.PrettyPrinter):
+    def __call__(self, value):
+        if value.type.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+            value = value.referenced_value()
+        name = plain(value.type).tag or ""
+        template, bracket, _ = name.partition("<")
+        template = re.sub(r"::with(out)?_kernels", "", template)
+        is_member_type = bracket and not name.endswith(">")
+        return None if is_member_type or template not in PRINTERS else PRINTERS[template](value)
+
+
+gdb.printing.register_pretty_printer(None, Printers("dstl"), replace=True)
