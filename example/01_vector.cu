@@ -17,4 +17,9 @@ void lesson() {
   v[0] = 0;
   const std::vector<float> back = dstl::to_host(v);
   expect(back == std::vector<float>{0, 4, 9, 16, 25}, "the squares came back sorted");
+
+  // Exercise: remove the negative readings, and sort the rest from greatest to least.
+  dstl::vector<int> readings{4, -1, 7, -3, 5};
+  YOUR_ANSWER(1);
+  exercise(readings == dstl::vector<int>{7, 5, 4});
 }

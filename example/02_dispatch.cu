@@ -1,6 +1,7 @@
 // One algorithm name on the host and the device, and the traits that decide.
 #include <list>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/matrix.hpp>
@@ -28,4 +29,9 @@ void lesson() {
   const std::string word = "three";
   const auto shorter = dstl::count_if(dstl::host, v, [&](int x) { return x < std::ssize(word); });
   expect(shorter == 2, "a plain lambda saw the elements");
+
+  // Exercise: with one call that names both, copy the list into the middle column.
+  dstl::matrix<int> table(3, 3);
+  YOUR_ANSWER(2);
+  exercise(table == dstl::matrix<int>{{0, 2, 0}, {0, 9, 0}, {0, 4, 0}});
 }

@@ -8,7 +8,7 @@
 #include "lesson.hpp"
 
 void lesson() {
-  constexpr int side = dstl::is_host_backend ? 300 : 16384;
+  constexpr int side = dstl::is_host_backend || dstl::is_simulator ? 300 : 16384;
   const dstl::matrix<int> matrix(side, side, 1);
   dstl::vector<int> totals(side);
   const auto m = matrix.view();
@@ -29,4 +29,10 @@ void lesson() {
   std::cout << "segmented rows:           " << milliseconds(rows) << " ms\n";
   std::cout << "segmented columns:        " << milliseconds(columns) << " ms\n";
   expect(totals == dstl::vector<int>(side, side), "every sum is the length of a side");
+
+  // Exercise: with one segmented call, find the row that holds each column's greatest element.
+  const dstl::matrix<int> scores{{1, 8, 3}, {7, 2, 4}};
+  dstl::vector<int> winners(3);
+  YOUR_ANSWER(5);
+  exercise(winners == dstl::vector<int>{1, 0, 1});
 }

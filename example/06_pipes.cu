@@ -7,7 +7,7 @@
 #include "lesson.hpp"
 
 void lesson() {
-  constexpr int n = dstl::is_host_backend ? 1 << 16 : 1 << 26;
+  constexpr int n = dstl::is_host_backend || dstl::is_simulator ? 1 << 16 : 1 << 26;
   const dstl::vector<float> a(n, 5);
   const dstl::vector<float> b(n, 2);
   const auto square = [] DSTL_FN(float x) { return x * x; };
@@ -31,4 +31,9 @@ void lesson() {
 
   std::cout << "stepwise " << slow << " ms, fused " << fast << " ms\n";
   expect(stepwise == 9.0 * n && fused == stepwise, "both give the squared distance");
+
+  // Exercise: add up the squares of 1 to 100, with no container. Start from views::iota.
+  long sum = 0;
+  YOUR_ANSWER(6);
+  exercise(sum == 338350);
 }

@@ -26,4 +26,9 @@ void lesson() {
   expect(m == dstl::matrix<int>{{0, 2, 1, 0}, {7, 6, 5, 4}, {0, 10, 9, 0}},
          "it is mirrored, with no corners");
   expect(dstl::reduce(large_rows) == 22, "the mask chose the middle row");
+
+  // Exercise: with one assignment, set every second column to 1, starting with the first.
+  dstl::matrix<int> stripes(2, 5);
+  YOUR_ANSWER(7);
+  exercise(stripes == dstl::matrix<int>{{1, 0, 1, 0, 1}, {1, 0, 1, 0, 1}});
 }

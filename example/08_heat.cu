@@ -38,4 +38,9 @@ void lesson() {
   image << "P5 " << side << ' ' << side << " 255\n";
   expect(image.write(pixels.data(), std::ssize(pixels)).good(), "heat.pgm is written");
   expect(std::abs(dstl::reduce(plate, 0.0) - 900) < 0.01, "the insulated plate kept its heat");
+
+  // Exercise: fill in the multiplication table with for_each_index. Capture a view.
+  dstl::matrix<int> products(2, 3);
+  YOUR_ANSWER(8);
+  exercise(products == dstl::matrix<int>{{1, 2, 3}, {2, 4, 6}});
 }

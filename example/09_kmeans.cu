@@ -47,4 +47,11 @@ void lesson() {
 
   for (const point centre : centres) std::cout << centre.x << ", " << centre.y << '\n';
   expect(centres[2].get().distance_to({20, 5}) < 0.01F, "the last centre is that of the last ring");
+
+  // Exercise: total each shop's sales. Bring the shops together, then use reduce_by_key.
+  dstl::vector<int> shops{2, 1, 2, 3, 1};
+  dstl::vector<int> sales{10, 20, 30, 40, 50};
+  dstl::vector<int> totals(3);
+  YOUR_ANSWER(9);
+  exercise(totals == dstl::vector<int>{70, 40, 40});
 }

@@ -21,7 +21,7 @@ void lesson() {
   stream.synchronize();
   expect(total[0] == -12, "the chain ran in order");
 
-#ifndef DSTL_BACKEND_HOST
+#ifdef DSTL_BACKEND_CUDA
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
   dstl::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
@@ -33,4 +33,11 @@ void lesson() {
   dstl::check(cudaGraphExecDestroy(replay));
   dstl::check(cudaGraphDestroy(graph));
 #endif
+
+  // Exercise: queue work on the stream that leaves the greatest height in `peak`, without waiting.
+  const dstl::vector<int> heights{5, 12, 7};
+  dstl::vector<int> peak(1);
+  YOUR_ANSWER(10);
+  stream.synchronize();
+  exercise(peak[0] == 12);
 }

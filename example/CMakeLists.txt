@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  file(STRINGS ${source} launches REGEX "<<<")
+  file(STRINGS ${source} launches REGEX "__global__")
   file(STRINGS ${source} uses_mpi REGEX "<dstl/mpi.hpp>")
   if((launches AND dstl_backend STREQUAL host) OR (uses_mpi AND NOT TARGET dstl::mpi))
     continue()
@@ -10,18 +10,40 @@ foreach(source IN LISTS sources)
   if(uses_mpi)
     target_link_libraries(${name} PRIVATE dstl::mpi)
   endif()
-  # Each lesson checks its own result.
+  # Each lesson checks its own result, and the answer to its exercise.
   if(BUILD_TESTING AND name MATCHES "^[0-9]")
+    target_compile_definitions(${name} PRIVATE WITH_ANSWERS)
     add_test(NAME lesson_${name} COMMAND ${name})
     set_tests_properties(lesson_${name} PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU")
   endif()
 endforeach()
 
-if(BUILD_TESTING)
-  add_test(NAME example_text_stats COMMAND text_stats ${PROJECT_SOURCE_DIR}/LICENSE)
-  set_tests_properties(example_text_stats PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
-    PASS_REGULAR_EXPRESSION "lines +202\nwords +1581\nbytes +11358\nlongest line +77\n")
-  add_test(NAME example_hello COMMAND hello)
-  set_tests_properties(example_hello PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
-    PASS_REGULAR_EXPRESSION "16 .26, 16, 13.")
+if(NOT BUILD_TESTING)
+  return()
 endif()
+
+function(expect_output name pattern)
+  add_test(NAME example_${name} COMMAND ${ARGN})
+  set_tests_properties(example_${name} PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
+    PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+expect_output(hello "16 .26, 16, 13." hello)
+expect_output(text_stats "lines +202\nwords +1581\nbytes +11358\nlongest line +77\n"
+  text_stats ${PROJECT_SOURCE_DIR}/LICENSE)
+expect_output(bfs "0 +1\n +1 +2\n +2 +2\n +3 +1\nreached 6 of 8" bfs ${CMAKE_CURRENT_SOURCE_DIR}/islands.mtx)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/indefinite.mtx "%%MatrixMarket matrix array real symmetric\n2 2\n1\n0\n-2\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/lopsided.mtx "%%MatrixMarket matrix array real general\n2 2\n2\n0\n1\n2\n")
+expect_output(conjugate_gradient "converged in 4 steps" conjugate_gradient ${CMAKE_CURRENT_SOURCE_DIR}/rod.mtx)
+expect_output(conjugate_gradient_indefinite "not positive definite" conjugate_gradient indefinite.mtx)
+expect_output(conjugate_gradient_lopsided "not symmetric" conjugate_gradient lopsided.mtx)
+if(TARGET median_filter)
+  expect_output(median_filter "21 pixels before, 18 after" median_filter ${CMAKE_CURRENT_SOURCE_DIR}/speckles.pgm)
+endif()
+
+string(ASCII 239 187 191 byte_order_mark)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/windows.txt "${byte_order_mark}thé ou\r\ncafé thé\r\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/empty.txt "")
+expect_output(word_count "4 words, 3 different\n +2 +thé\n +1 +café\n +1 +ou\n" word_count windows.txt)
+expect_output(word_count_empty "^0 words, 0 different" word_count empty.txt)
+expect_output(word_count_missing "cannot read missing.txt: No such file" word_count missing.txt)

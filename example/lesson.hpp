@@ -1,28 +1,28 @@
-// What the lessons share: a check, a stopwatch, and a `main` that reports errors in one line.
+// What the lessons share: checks, a stopwatch, and a `main` that reports errors in one line.
 #pragma once
 
-#include <chrono>
 #include <iostream>
 #include <stdexcept>
 #include <string>
 
-#include <dstl/runtime.hpp>
+#include "stopwatch.hpp"
 
 inline void expect(bool is_true, const std::string& claim) {
   if (!is_true) throw std::logic_error("it is not true that " + claim);
   std::cout << "checked: " << claim << '\n';
 }
 
-/// The time of a second run, since the first also loads the kernels.
-double milliseconds(const auto& work) {
-  work();
-  dstl::synchronize();
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  dstl::synchronize();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
+// Replace a lesson's YOUR_ANSWER line with your own code.
+#ifdef WITH_ANSWERS
+#include "answers.hpp"
+#define YOUR_ANSWER(lesson) ANSWER_##lesson
+inline void exercise(bool is_solved) { expect(is_solved, "the exercise is solved"); }
+#else
+#define YOUR_ANSWER(lesson) static_cast<void>(0)
+inline void exercise(bool is_solved) {
+  std::cout << (is_solved ? "exercise: solved\n" : "exercise: not solved yet\n");
 }
+#endif
 
 void lesson();
 

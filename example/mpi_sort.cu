@@ -4,12 +4,14 @@
 #include <dstl/mpi.hpp>
 
 bool sort_across_ranks() {
+  //! [sort]
   dstl::mpi::select_device();
   dstl::mpi::vector<long> v(MPI_COMM_WORLD, 1'000'003);
   dstl::mpi::iota(v, 0L);
   dstl::mpi::transform(v, v, [] DSTL_FN(long i) { return i * 7919 % 1'000'003; });
   dstl::mpi::sort(v);
   const auto [greatest, position] = dstl::mpi::max_element(v);
+  //! [sort]
 
   std::cout << "from " << v.offset() << ": " << v.local() << '\n';
   return greatest == 1'000'002 && position == v.size() - 1;

@@ -1,18 +1,14 @@
-// Counts a file's lines, words and bytes, and measures its longest line: with dstl, then with
-// std::.
+// Counts a file's lines, words and bytes, and measures its longest line: with dstl, then std::.
 //
 //     example/run text_stats [FILE]
 //
 // A line ends with a newline, as for wc. Its length is in bytes, without its "\n" or "\r\n".
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <cstring>
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <numeric>
-#include <vector>
+#include <string>
 
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/reduce.hpp>
@@ -20,6 +16,8 @@
 #include <dstl/iterator.hpp>
 #include <dstl/runtime.hpp>
 #include <dstl/vector.hpp>
+
+#include "read_file.hpp"
 
 using offset = std::ptrdiff_t;
 
@@ -65,7 +63,7 @@ stats with_dstl(const dstl::vector<char>& text) {
   return {newlines - 2, words, std::ssize(text) - 2, longest};
 }
 
-stats with_std(const std::vector<char>& text) {
+stats with_std(const std::string& text) {
   const offset newlines = std::count(text.begin(), text.end(), '\n');
   const offset words = std::transform_reduce(text.begin(), text.end() - 1, text.begin() + 1,
                                              offset{0}, std::plus<>{}, starts_word{});
@@ -79,22 +77,6 @@ stats with_std(const std::vector<char>& text) {
   return {newlines - 2, words, std::ssize(text) - 2, longest};
 }
 
-/// Reads to the end, since a pipe has no size to ask for.
-std::vector<char> read_between_newlines(const char* path) {
-  constexpr offset block = 1 << 20;
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> text{'\n'};
-  while (file) {
-    const offset filled = std::ssize(text);
-    text.resize(filled + block);
-    text.resize(filled + file.read(&text[filled], block).gcount());
-  }
-  if (!file.eof())
-    throw std::runtime_error(std::string("cannot read ") + path + ": " + std::strerror(errno));
-  text.push_back('\n');
-  return text;
-}
-
 double milliseconds(auto work) {
   const auto start = std::chrono::steady_clock::now();
   work();
@@ -104,7 +86,7 @@ double milliseconds(auto work) {
 
 int main(int argc, char** argv) try {
   const char* path = argc > 1 ? argv[1] : "README.md";
-  const std::vector<char> text = read_between_newlines(path);
+  const std::string text = '\n' + read_file(path) + '\n';
   with_dstl(dstl::vector<char>(1 << 20, '\n'));  // Keeps the GPU's start-up out of the times.
 
   dstl::vector<char> on_device;

@@ -1,0 +1,62 @@
+// Grey images in Netpbm's PGM format.
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+struct grey_image {
+  int width = 0;
+  int height = 0;
+  int white = 255;
+  std::vector<std::uint16_t> pixels;
+};
+
+/// The next number after any comments, or -1.
+inline int next_number(std::istream& in) {
+  while ((in >> std::ws).peek() == '#')
+    in.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  int number = 0;
+  return in >> number ? number : -1;
+}
+
+/// Reads the binary form or the plain one, with up to 16 bits to a pixel.
+inline grey_image read_pgm(const std::string& path) {
+  const auto refuse = [&path](const std::string& why) { throw std::runtime_error(path + why); };
+  std::ifstream in(path, std::ios::binary);
+  if (!in) refuse(" cannot be opened");
+  std::string magic(2, ' ');
+  in.read(magic.data(), 2);
+  if (magic != "P2" && magic != "P5") refuse(" is not a PGM image, which starts with P2 or P5");
+  grey_image image{next_number(in), next_number(in), next_number(in), {}};
+  if (image.width <= 0 || image.height <= 0 || image.white <= 0 || image.white > UINT16_MAX)
+    refuse(" lacks a valid width, height or greatest value");
+  in.get();  // One white-space character ends the header.
+
+  const auto next_pixel = [&] {
+    if (magic == "P2") return next_number(in);
+    const int high = image.white > UINT8_MAX ? in.get() : 0;
+    const int low = in.get();
+    return in ? high * 256 + low : -1;
+  };
+  for (auto left = std::int64_t{image.width} * image.height; left > 0; --left) {
+    const int pixel = next_pixel();
+    if (pixel < 0 || pixel > image.white)
+      refuse(" has no valid value for pixel " + std::to_string(image.pixels.size()));
+    image.pixels.push_back(static_cast<std::uint16_t>(pixel));
+  }
+  return image;
+}
+
+inline void write_pgm(const std::string& path, const grey_image& image) {
+  std::ofstream out(path, std::ios::binary);
+  out << "P5\n" << image.width << ' ' << image.height << '\n' << image.white << '\n';
+  for (const std::uint16_t pixel : image.pixels) {
+    if (image.white > UINT8_MAX) out.put(static_cast<char>(pixel / 256));
+    out.put(static_cast<char>(pixel % 256));
+  }
+  if (!out.flush()) throw std::runtime_error(path + " cannot be written");
+}
