@@ -138,7 +138,7 @@ class real_bins : public library_function {
     const Real estimate = (static_cast<Real>(x) - origin_) * density_ - Real{0.5};
     // The sum has no bits for a fraction, so it rounds, at far less cost than a conversion.
     const Real rounded = estimate + whole_numbers;
-    const word bin = bits_of(rounded) - bits_of(whole_numbers);
+    const word bin = same_bits<word>(rounded) - same_bits<word>(Real{whole_numbers});
     if ((std::fabs(estimate - (rounded - whole_numbers)) < clear_) &
         (bin < static_cast<word>(bins_)))
       return static_cast<index>(bin);
@@ -152,12 +152,6 @@ class real_bins : public library_function {
  private:
   using word = std::conditional_t<sizeof(Real) == sizeof(float), std::uint32_t, std::uint64_t>;
   static constexpr Real whole_numbers = sizeof(Real) == sizeof(float) ? 0x1.8p23 : 0x1.8p52;
-
-  DSTL_FN static word bits_of(Real number) {
-    word bits = 0;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-  }
 
   Lower lower_;
   Upper upper_;

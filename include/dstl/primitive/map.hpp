@@ -40,9 +40,7 @@ auto as_bytes(const layout_iterator<T, Rank, Layout, space::raw>& it) {
 template <class T>
 auto as_bytes(const constant_iterator<T>& it) {
   const T value = *it;
-  bytes_of<T> bytes;
-  std::memcpy(&bytes, static_cast<const void*>(std::addressof(value)), sizeof bytes);
-  return constant_iterator(bytes);
+  return constant_iterator(same_bits<bytes_of<T>>(value));
 }
 
 template <class In, class Out>

@@ -1,10 +1,9 @@
 // The primitive that splits a range in place, keeping no order.
 //
 //   partition_elements(executor, n, data, matches)
-//   partition_tile(executor, n, data, matches)       in a kernel, stably: an element for each
-//   thread
+//   partition_tile(executor, n, data, matches)       stable, with at most one element a thread
 //
-// It moves the elements that match to the front, and gives their number. `matches` sees each
+// Each moves the elements that match to the front, and gives their number. `matches` sees each
 // element where it first lay.
 #pragma once
 

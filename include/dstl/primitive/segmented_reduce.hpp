@@ -1,8 +1,8 @@
 // The primitive that gives one value for each segment. `work` says what to do:
 //
 //   work.reduction_for(first)     a reduction for the segment that starts there; see reduce.hpp
-//   work.deliver(s, state)     takes the result of segment `s`
-//   work.deliver_empty(s)      stands in for that when the segment has no elements
+//   work.deliver(s, state)        takes the result of segment `s`
+//   work.deliver_empty(s)         stands in for that when the segment has no elements
 #pragma once
 
 #include <dstl/primitive/map.hpp>

@@ -37,7 +37,7 @@ struct least_of_stripe {
   Less less;
 
   __device__ tuple<value_of<In>, index> operator()(index s) {
-    constexpr int in_flight = static_cast<int>(larger(1, smaller(16, 64 / size_of<value_of<In>>)));
+    constexpr int in_flight = items_in_flight<value_of<In>>;
     slot<value_of<In>> least = value_of<In>(in[s]);
     In next = in + s;
     for (index left = all.length - 1; left > 0; left -= in_flight) {

@@ -24,15 +24,6 @@ using unsigned_of = std::conditional_t<
 template <class T>
 using word_of = unsigned_of<sizeof(T)>;
 
-template <class To, class From>
-DSTL_FN To same_bits(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  slot<To> to;
-  memcpy(static_cast<void*>(__builtin_addressof(to.value)),
-         static_cast<const void*>(__builtin_addressof(from)), sizeof(To));
-  return to.value;
-}
-
 /// A value's bits. As a word they keep any padding, which a comparison then needs.
 template <fits_a_word T>
 DSTL_FN word_of<T> load_word(const T& cell) {
@@ -103,11 +94,6 @@ struct wrapping_sum : library_function {
   }
 };
 
-/// Whether `Op` on two `T`s is `Family`'s operator.
-template <class Op, template <class> class Family, class T>
-concept is_operator = std::is_same_v<typename innermost<Op>::type, Family<void>> ||
-                      std::is_same_v<typename innermost<Op>::type, Family<T>>;
-
 template <fits_a_word T, class Op>
 DSTL_FN T update_by_swapping(T& cell, const T& x, Op& op) {
   for (word_of<T> seen = load_word(cell);;) {
@@ -125,22 +111,22 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
 #ifdef __CUDA_ARCH__
   using word = word_of<T>;
   using ordered = std::conditional_t<std::is_signed_v<T>, std::make_signed_t<word>, word>;
-  constexpr bool adds = std::is_same_v<Op, wrapping_sum> || is_operator<Op, plus, T>;
+  constexpr bool adds = std::is_same_v<Op, wrapping_sum> || is_function<Op, plus, T>;
   constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) >= 4;
   [[maybe_unused]] auto* const bits = reinterpret_cast<word*>(__builtin_addressof(cell));
   if constexpr (std::is_floating_point_v<T> && adds) {
     return atomicAdd(&cell, x);
   } else if constexpr (is_wide_integer && adds) {
     return static_cast<T>(atomicAdd(bits, static_cast<word>(x)));
-  } else if constexpr (is_wide_integer && is_operator<Op, minimum, T>) {
+  } else if constexpr (is_wide_integer && is_function<Op, minimum, T>) {
     return atomicMin(reinterpret_cast<ordered*>(bits), static_cast<ordered>(x));
-  } else if constexpr (is_wide_integer && is_operator<Op, maximum, T>) {
+  } else if constexpr (is_wide_integer && is_function<Op, maximum, T>) {
     return atomicMax(reinterpret_cast<ordered*>(bits), static_cast<ordered>(x));
-  } else if constexpr (is_wide_integer && is_operator<Op, bit_and, T>) {
+  } else if constexpr (is_wide_integer && is_function<Op, bit_and, T>) {
     return static_cast<T>(atomicAnd(bits, static_cast<word>(x)));
-  } else if constexpr (is_wide_integer && is_operator<Op, bit_or, T>) {
+  } else if constexpr (is_wide_integer && is_function<Op, bit_or, T>) {
     return static_cast<T>(atomicOr(bits, static_cast<word>(x)));
-  } else if constexpr (is_wide_integer && is_operator<Op, bit_xor, T>) {
+  } else if constexpr (is_wide_integer && is_function<Op, bit_xor, T>) {
     return static_cast<T>(atomicXor(bits, static_cast<word>(x)));
   } else if constexpr (std::is_same_v<Op, replacement> && sizeof(T) >= 4) {
     return same_bits<T>(atomicExch(bits, same_bits<word>(x)));

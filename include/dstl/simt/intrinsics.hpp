@@ -19,6 +19,8 @@ namespace dstl::detail {
 
 inline constexpr int warp_threads = 32;
 inline constexpr unsigned all_lanes = ~0U;
+/// What one `prefetch_to_l2` fetches.
+inline constexpr int line_bytes = 128;
 
 // These three are for the library's own kernels, whose blocks have one axis.
 __device__ inline int thread_id() { return static_cast<int>(threadIdx.x); }

@@ -17,11 +17,11 @@ class prefetcher {
 
   template <class T>
   __device__ void operator()(T* array) const {
-    constexpr index line_bytes = 128;
     const index begin = blockIdx.x * tile_ * size_of<T> + lead_bytes_;
     const index end = smaller(begin + tile_ * size_of<T>, n_ * size_of<T>);
     DSTL_NO_UNROLL
-    for (index at = begin + threadIdx.x * line_bytes; at < end; at += blockDim.x * line_bytes)
+    for (index at = begin + index{threadIdx.x} * line_bytes; at < end;
+         at += index{blockDim.x} * line_bytes)
       prefetch_to_l2(add_bytes(array, at));
   }
   template <class... Iterators>

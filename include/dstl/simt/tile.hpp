@@ -15,7 +15,11 @@ struct thread_items {
   __device__ T& at(int i) { return packs.at(i / Length).at(i % Length); }
 };
 
-/// The same items where they lie in memory.
+/// How many single elements a thread loads before it uses any: 64 bytes, in at most 16 loads.
+template <class T>
+inline constexpr int items_in_flight = static_cast<int>(larger(1, smaller(16, 64 / size_of<T>)));
+
+/// A thread's items where they lie in memory.
 template <class I, int Length>
 struct items_in_place {
   I first;

@@ -19,17 +19,14 @@ struct word_keys {
 
   DSTL_FN static key padding() { return ~key{0}; }
   DSTL_FN static key encode(same_size element, int /*position*/ = 0) {
-    key bits = 0;
-    memcpy(&bits, &element, sizeof bits);
+    key bits = same_bits<key>(element);
     bits ^= flips((bits & top_bit) != 0);
     return Ascending ? bits : ~bits;
   }
   DSTL_FN static T decode(key bits) {
     if (!Ascending) bits = ~bits;
     bits ^= flips((bits & top_bit) == 0);
-    same_size element;
-    memcpy(&element, &bits, sizeof bits);
-    return static_cast<T>(element);
+    return static_cast<T>(same_bits<same_size>(bits));
   }
   DSTL_FN static key pick(bool lesser, key a, key b) {
     return lesser ? (b < a ? b : a) : (a < b ? b : a);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include <dstl/utility/projection.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl::detail {
 
@@ -31,8 +31,7 @@ struct numeric_order : library_function {
           std::conditional_t<sizeof(T) == 2, std::int16_t,
                              std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
       constexpr auto magnitude = static_cast<word>(~std::uint64_t{0} >> (65 - 8 * sizeof(T)));
-      word bits = 0;
-      memcpy(&bits, &number, sizeof bits);
+      const auto bits = same_bits<word>(number);
       return bits < 0 ? -(bits & magnitude) : +bits;
     }
   }

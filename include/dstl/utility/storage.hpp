@@ -83,6 +83,16 @@ struct slot {
   ~slot() = default;
 };
 
+/// `std::bit_cast`, for kernels too.
+template <class To, class From>
+DSTL_FN To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  slot<To> to;
+  memcpy(static_cast<void*>(__builtin_addressof(to.value)),
+         static_cast<const void*>(__builtin_addressof(from)), sizeof(To));
+  return to.value;
+}
+
 /// A `T` or nothing: the state of a reduction whose operator has no known identity.
 template <class T>
 struct maybe {

@@ -20,7 +20,7 @@ namespace detail {
 
 template <class Key, class Equal>
 using key_equality =
-    std::conditional_t<is_operator<twin_of<Equal>, equal_to, Key>, same_key, Equal>;
+    std::conditional_t<is_function<twin_of<Equal>, equal_to, Key>, same_key, Equal>;
 
 template <class Key, class Value, class Hash, class Equal>
 using table_for = hash_table<std::remove_const_t<Key>, std::remove_const_t<Value>, Hash,

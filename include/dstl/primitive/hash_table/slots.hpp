@@ -1,8 +1,8 @@
 // The two ways that a hash table's slot holds an entry. In both, a slot of all ones is empty.
 //
-//   look<Others>(slot, sought)   what the slot holds, as a `sighting`
-//   claim(slot, seen, ...)       fills a vacant slot, unless it has changed since it was seen
-//   vacate(slot, seen)           marks a slot erased, on the same condition
+//   look<Others>(sought)         what the slot holds, as a `sighting`
+//   claim(seen, sought, value)   fills a vacant slot, unless it has changed since it was seen
+//   vacate(seen, is_side)        marks a slot erased, on the same condition
 #pragma once
 
 #include <dstl/simt/atomic.hpp>

@@ -1,17 +1,13 @@
 #pragma once
 
 #include <dstl/primitive/team_packs.hpp>
+#include <dstl/simt/atomic.hpp>
 
 namespace dstl::detail {
 
 template <class T>
 __device__ void add_atomically(T& total, unsigned amount) {
-  if constexpr (std::is_floating_point_v<T>) {
-    atomicAdd(&total, static_cast<T>(amount));
-  } else {
-    using word = std::conditional_t<sizeof(T) == sizeof(unsigned), unsigned, unsigned long long>;
-    atomicAdd(reinterpret_cast<word*>(&total), word{amount});
-  }
+  update_atomically(total, static_cast<T>(amount), wrapping_sum{});
 }
 
 template <class Counts>

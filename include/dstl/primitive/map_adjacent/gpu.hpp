@@ -53,8 +53,7 @@ struct read_edge {
 template <class In, class Out, class Op>
 void map_adjacent(gpu_executor gpu, index n, In in, Out out, const Op& op) {
   if (n <= 0) return;
-  // 64 bytes in flight for each thread.
-  constexpr auto rounds = static_cast<int>(larger(1, smaller(16, 64 / size_of<value_of<In>>)));
+  constexpr int rounds = items_in_flight<value_of<In>>;
   constexpr index stretch = index{rounds} * warp_threads;
   const index count = may_overlap(in, out, n) ? (n - 1) / stretch : 0;
   const auto edges = scratch<value_of<In>>(gpu, count);

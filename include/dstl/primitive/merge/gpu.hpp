@@ -45,8 +45,7 @@ template <class Rule, class Pair>
 struct merge_tile {
   using cell = cell_for<Pair>;
   /// As many as let five blocks share a multiprocessor's memory. Odd, so that the threads'
-  /// stretches
-  /// start in different banks.
+  /// stretches start in different banks.
   static constexpr int per_thread = static_cast<int>(smaller(27, 112 / size_of<cell>)) | 1;
   static constexpr int capacity = per_thread * block_threads;
   /// A split that keeps a pair together gives the next tile one more element.

@@ -103,9 +103,7 @@ struct scan_chunk {
   bool writes;
 
   __device__ void operator()(index id) {
-    // 64 bytes in flight.
-    constexpr int rows =
-        larger(1, smaller(16, 64 / size_of<value_of<segment_iterator_of<Segments>>>));
+    constexpr int rows = items_in_flight<value_of<segment_iterator_of<Segments>>>;
     const auto [chunk, s] = count.divide(id);
     const auto in = segment_at(segments, s).first;
     const index end = smaller((chunk + 1) * chunk_length, segments.length());

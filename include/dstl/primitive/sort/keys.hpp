@@ -50,10 +50,7 @@ struct number_keys {
     constexpr auto infinity =
         static_cast<signed_key>(sizeof(real) == 4 ? 0x7f800000 : 0x7ff0000000000000);
     const auto given = static_cast<signed_key>(element ^ flips);
-    const signed_key bits = given < infinity ? given : infinity;
-    real value = 0;
-    memcpy(&value, &bits, sizeof bits);
-    return value;
+    return same_bits<real>(given < infinity ? given : infinity);
   }
 
  private:

@@ -96,7 +96,6 @@ struct sort_tile {
 
   template <class T>
   __device__ static void prefetch(const T* from, int size) {
-    constexpr int line_bytes = 128;
     const int at = thread_id() * line_bytes;
     if (at < size * size_of<T>) prefetch_to_l2(add_bytes(from, at));
   }
