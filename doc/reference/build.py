@@ -49,12 +49,26 @@ def stage_headers(folder):
     names = {path: path.relative_to(source).with_suffix("").as_posix() for path in sorted(source.rglob("*.hpp"))}
     interface = Interface(path for path, name in names.items() if not name.startswith(UNSHOWN))
     folder.mkdir()
+    shown = set()
     for path in interface.texts:
         topic = topic_of(names[path])
         text = interface.header(path, topic)
         if not topic and "///" in text:
             sys.exit(f"{path} has public names, and no place in TOPICS")
         (folder / f"{names[path].replace('/', '_')}.hpp").write_text(text)
+        # Doxygen shows no function's body, and so none of the tests that are made there.
+        signatures = re.sub(r"//.*|(if constexpr|constexpr bool \w+ =).*", "", text)
+        shown.update(re.findall(r"(?<![:.\w])\w+", signatures))
+    return {name: comment for name, comment in interface.hidden_concepts.items() if name in shown}
+
+
+def stage_constraints(path, comments):
+    """Explains each constraint that a signature shows by the first sentence of its comment."""
+    if missing := [name for name, comment in comments.items() if not comment]:
+        sys.exit(f"Public signatures show these concepts, which have no comment: {', '.join(missing)}")
+    rows = "".join(f"| `{name}` | {comment.split('. ')[0].rstrip('.')} |\n"
+                   for name, comment in sorted(comments.items()))
+    path.write_text(f"/** @addtogroup constraints\n\n| Name | Accepts |\n|---|---|\n{rows}*/\n")
 
 
 def label(path, heading=""):
@@ -94,7 +108,7 @@ def main(folder):
     for part in ("input", "html", "xml"):
         shutil.rmtree(folder / part, ignore_errors=True)
     (folder / "input").mkdir(parents=True)
-    stage_headers(folder / "input/dstl")
+    stage_constraints(folder / "input/dstl/constraints.dox", stage_headers(folder / "input/dstl"))
     stage_pages(folder / "input/pages")
     shutil.copy(HERE / "topics.dox", folder / "input")
     doxygen = subprocess.run([os.environ.get("DOXYGEN", "doxygen"), HERE / "Doxyfile"], cwd=folder,

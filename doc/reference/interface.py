@@ -102,6 +102,7 @@ class Interface:
         self.texts = {path: without_macros(path.read_text()) for path in headers}
         self.hidden = {}
         self.hidden_aliases = set()
+        self.hidden_concepts = {}
         for text in self.texts.values():
             self.find_hidden(text, False)
 
@@ -113,6 +114,8 @@ class Interface:
                 self.hidden.setdefault(found.name, []).append(found)
             elif is_hidden and (alias := re.match(r"using (\w+) =", without_template(each.code))):
                 self.hidden_aliases.add(alias[1])
+            elif is_hidden and (concept := re.match(r"concept (\w+)", without_template(each.code))):
+                self.hidden_concepts[concept[1]] = " ".join(each.comment.replace("///", "").split())
 
     def names_hidden_type(self, code):
         return "typename " in code or any(name in self.hidden or name in self.hidden_aliases

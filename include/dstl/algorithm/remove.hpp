@@ -72,6 +72,7 @@ struct unique_definition : signature<takes::in_place, takes::equality> {
   }
 };
 
+/// A container with `erase(first, last)`.
 template <class C>
 concept erasable = requires(C& container) { container.erase(container.begin(), container.end()); };
 

@@ -161,9 +161,11 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
 #undef DSTL_FROM_SLICE
 #undef DSTL_ON_HOST_ONLY
 
+/// An input iterator whose elements convert to the given type.
 template <class I, class T>
 concept source_of = std::input_iterator<I> && std::is_constructible_v<T, value_of<I>>;
 
+/// A range whose elements convert to the given type.
 template <class R, class T>
 concept range_of = any_range<R> && source_of<iterator_of<R>, T>;
 

@@ -5,6 +5,7 @@
 
 namespace dstl::detail {
 
+/// A strided `cuda::std::mdspan` of this rank.
 template <class M, std::size_t Rank>
 concept device_mdspan = requires(const M& m) {
   requires M::rank() == Rank&& M::is_always_strided() &&

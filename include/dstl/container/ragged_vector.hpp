@@ -51,6 +51,7 @@ namespace detail {
 /// A literal is a row of text without its final zero.
 template <class R, class T>
 concept text_row = std::is_same_v<T, char> && std::is_convertible_v<const R&, std::string_view>;
+/// A range whose elements convert to the given type, or host text if that is `char`.
 template <class R, class T>
 concept row_of = text_row<R, T> || range_of<const R, T>;
 

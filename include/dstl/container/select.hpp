@@ -69,14 +69,13 @@ struct positions_of_mask : extension<signature<takes::input, takes::shorter_outp
 };
 
 template <class A>
-concept index_range = any_range<const A> && std::integral<value_of<iterator_of<const A>>>;
-template <class A>
 concept evenly_spaced = std::same_as<A, all_t> || std::same_as<A, seq> || std::same_as<A, seq_n>;
 template <class A>
 concept single_position = (std::integral<A> && !std::same_as<A, bool>);
+/// An integer, `all`, a `seq`, a `seq_n`, a range of integers, or `no_check`.
 template <class A>
 concept axis_choice =
-    single_position<A> || evenly_spaced<A> || index_range<A> || std::same_as<A, no_check_t>;
+    single_position<A> || evenly_spaced<A> || integer_range<A> || std::same_as<A, no_check_t>;
 
 inline namespace DSTL_PER_COMPILER {
 
@@ -104,7 +103,7 @@ class selector {
     offset_ += positions.first * source_.stride(axis_);
     keep_axis(positions.count, positions.step);
   }
-  template <index_range R>
+  template <integer_range R>
   void choose(const R& given) {
     const index n = detail::length(begin_of(given), end_of(given));
     if constexpr (std::is_same_v<value_of<iterator_of<const R>>, bool>) {
@@ -195,7 +194,7 @@ auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...
   selector<Slice, rank, given == sizeof...(Choices), Where...> chosen(source,
                                                                       std::get<Where>(where)...);
   (chosen.choose(choices), ...);
-  return chosen.template finish<layout, (index_range<Choices> || ...)>();
+  return chosen.template finish<layout, (integer_range<Choices> || ...)>();
 }
 
 }  // namespace DSTL_PER_COMPILER

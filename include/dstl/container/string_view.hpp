@@ -39,12 +39,15 @@ concept char_array =
 template <class T>
 concept standard_text = std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
 
-/// What a `string_view` compares with. A pointer is not one: it does not say whose memory it is in.
+/// A `dstl::string_view`, a `std::string`, a `std::string_view` or an array of `char`. A pointer is
+/// not one: it does not say whose memory it is in.
 template <class T>
 concept text = std::is_same_v<T, string_view> || char_array<T> || standard_text<T>;
+/// Any `text`, or one `char`.
 template <class T>
 concept text_or_char = text<T> || std::is_same_v<T, char>;
 
+/// A contiguous range of `char` in device memory.
 template <class R>
 concept device_chars =
     any_range<R> && is_device_iterator_v<iterator_of<R>> && is_contiguous_v<iterator_of<R>> &&

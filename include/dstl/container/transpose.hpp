@@ -8,6 +8,7 @@
 namespace dstl {
 namespace detail {
 
+/// A container, a slice or a view with two axes.
 template <class R>
 concept two_axes = shaped<R> && std::remove_cvref_t<R>::rank == 2;
 

@@ -7,9 +7,11 @@
 namespace dstl {
 namespace detail {
 
+/// A pair, or a tuple of two.
 template <class T>
 concept two_members =
     (std::tuple_size<T>{}() == 2) || requires(T entry) { entry.first, entry.second; };
+/// A range of pairs, or of tuples of two.
 template <class R>
 concept range_of_entries = any_range<R> && two_members<value_of<iterator_of<R>>>;
 

@@ -72,9 +72,11 @@ inline constexpr bool names_team<warp_of_t<Lanes>> = true;
 template <int Threads>
 inline constexpr bool names_team<block_of_t<Threads>> = true;
 
+/// One of `automatic`, `serial`, `warp`, `block`, `warp_of` and `block_of`.
 template <class E>
 concept in_kernel_executor =
     std::same_as<E, automatic_t> || std::same_as<E, serial_t> || names_team<E>;
+/// Either `host` or what `on` gives.
 template <class E>
 concept host_side_executor = std::same_as<E, host_t> || std::same_as<E, on_stream>;
 

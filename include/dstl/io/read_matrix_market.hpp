@@ -15,8 +15,8 @@
 namespace dstl {
 namespace detail {
 
-/// Text or a `std::filesystem::path`, whose header is slow to compile. On Windows a path does not
-/// convert to a `std::string`.
+/// Text or a `std::filesystem::path`. That header is slow to compile, and on Windows a path does
+/// not convert to a `std::string`.
 template <class P>
 concept file_path = std::is_constructible_v<std::string, const P&> ||
                     requires(const P& path) { std::string(path.string()); };
@@ -30,6 +30,7 @@ std::string name_of_file(const P& path) {
   }
 }
 
+/// A sparse matrix, or a container with two axes.
 template <class M>
 concept market_matrix = sparse<M> || (two_axes<M> && requires { typename M::allocator_type; });
 

@@ -10,6 +10,7 @@
 namespace dstl {
 namespace detail {
 
+/// A `dstl::vector`, or a container of device elements that grows as one does.
 template <class Container>
 concept device_vector =
     requires(Container& container, std::vector<typename Container::value_type>& more) {

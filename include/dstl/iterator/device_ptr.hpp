@@ -9,7 +9,7 @@
 namespace dstl {
 namespace detail {
 
-/// `From` is `To`, or `To` without its const.
+/// The first type is the second, or the second without its const.
 template <class From, class To>
 concept same_or_less_const = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 

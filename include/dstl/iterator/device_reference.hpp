@@ -134,7 +134,8 @@ DSTL_FN decltype(auto) without_proxy(const T& value) {
   }
 }
 
-/// A class's operators may be members or templates, which a conversion does not reach.
+/// A `device_reference` to a class. The class's operators may be members or templates, which a
+/// conversion does not reach.
 template <class T>
 concept proxy_of_class = is_device_reference<T> && std::is_class_v<typename T::value_type>;
 

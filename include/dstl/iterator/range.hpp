@@ -10,6 +10,7 @@
 namespace dstl {
 namespace detail {
 
+/// A range, on the host or the device.
 template <class R>
 concept any_range = std::ranges::range<R&>;
 
@@ -17,7 +18,7 @@ concept any_range = std::ranges::range<R&>;
 template <class M>
 concept has_entries = requires(const M& m) { m.number_entries(); };
 
-/// What `views::filter` gives, which is not a range either.
+/// What `views::filter` gives. It is not a range either.
 template <class R>
 concept is_filter = requires { typename std::remove_cvref_t<R>::predicate_of_filter; };
 
@@ -32,7 +33,7 @@ inline constexpr std::size_t fixed_length = std::extent_v<R>;
 template <class T, std::size_t N>
 inline constexpr std::size_t fixed_length<std::array<T, N>> = N;
 
-/// `cuda::std::span`, known by its members because its header is slow to compile.
+/// A `cuda::std::span`. It is known by its members, because its header is slow to compile.
 template <class S>
 concept device_span = requires(const S& span) {
   span.size_bytes();
@@ -48,6 +49,10 @@ struct iterator_for<R> : std::type_identity<typename std::remove_cvref_t<R>::poi
 
 template <class R>
 using iterator_of = typename iterator_for<R>::type;
+
+/// A range of integers.
+template <class R>
+concept integer_range = any_range<const R> && std::integral<value_of<iterator_of<const R>>>;
 
 DSTL_EITHER_SIDE
 template <any_range R>

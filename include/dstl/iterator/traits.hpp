@@ -20,6 +20,7 @@ enum class space : unsigned char {
 template <class I>
 concept declares_space = requires { I::memory_space; };
 
+/// An iterator whose `memory_space` is `space::device` or `space::view`.
 template <class I>
 concept declares_device_space =
     declares_space<I> && (I::memory_space == space::device || I::memory_space == space::view);
@@ -85,7 +86,8 @@ template <class... Iterators>
 concept share_a_memory =
     common_space<Iterators...> != space::device || !(in_host_memory<Iterators> || ...);
 
-/// Random access by the older test too, which iterators with proxies often pass alone.
+/// A random-access iterator. The test from before C++20 counts too, since iterators with proxies
+/// often pass it alone.
 template <class I>
 concept random_access = std::random_access_iterator<I> ||
                         std::derived_from<typename std::iterator_traits<I>::iterator_category,

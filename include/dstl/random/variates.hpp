@@ -11,12 +11,14 @@
 
 namespace dstl::detail {
 
+/// A source of random bits, such as `philox` or one of the standard's engines.
 template <class Engine>
 concept bit_engine = requires(Engine& engine) {
   { engine() } -> std::unsigned_integral;
   Engine::min() < Engine::max();
 };
 
+/// Either `float` or `double`.
 template <class T>
 concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
 

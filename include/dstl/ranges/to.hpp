@@ -8,6 +8,7 @@
 namespace dstl {
 namespace detail {
 
+/// A range, or what `views::filter` gives.
 template <class R>
 concept range_or_filter = any_range<R> || is_filter<R>;
 

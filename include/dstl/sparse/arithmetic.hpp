@@ -7,6 +7,7 @@
 namespace dstl {
 namespace detail {
 
+/// A sparse matrix, or a dense container, slice or view.
 template <class M>
 concept any_matrix = shaped<M> || sparse<M>;
 

@@ -17,11 +17,9 @@ inline constexpr keep_zeros_t keep_zeros{};
 
 namespace detail {
 
+/// A sparse matrix.
 template <class M>
 concept sparse = requires { std::remove_cvref_t<M>::format; };
-
-template <class R>
-concept integer_range = any_range<const R> && std::integral<value_of<iterator_of<const R>>>;
 
 /// Entries sorted by row and then column, with no two in one place. The members that take a
 /// `Device` need kernels for a matrix on the device.

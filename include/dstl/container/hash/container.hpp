@@ -28,6 +28,7 @@ struct bulk_executor {
   bool is_queued = false;
 };
 
+/// A range or an input iterator whose elements convert to the given type.
 template <class A, class T>
 concept sequence_of = range_of<A, T> || source_of<std::remove_cvref_t<A>, T>;
 

@@ -58,6 +58,7 @@ class table_view {
   Table table_;
 };
 
+/// The map or set that this is a view of. Only a const view takes a const one.
 template <class Container, class Table, bool IsConst>
 concept lends = requires { typename Container::allocator_type; } &&
                 std::is_same_v<typename Container::table_type, Table> &&
