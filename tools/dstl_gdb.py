@@ -173,7 +173,8 @@ def full_slots(slots, count):
     if not is_packed(plain(plain(slots.type).target())):
         return (slots[i] for i in range(count) if int(slots[i]["tag"]) < 1 << 30)
     keys = 1 << 8 * slots.dereference()["key"].type.sizeof
-    return (slots[i] for i in range(-2, count) if (int(slots[i]["key"]) % keys >= keys - 2) == (i < 0))
+    marks = 3 if slots.dereference().type.sizeof > 8 else 2
+    return (slots[i] for i in range(-marks, count) if (int(slots[i]["key"]) % keys >= keys - marks) == (i < 0))
 
 
 def table(value, slots, count):

@@ -33,4 +33,19 @@ BOOST_AUTO_TEST_CASE(a_mutable_lambda_generates_in_order) {
   BOOST_TEST(holds(v, {5, 6, 7, 8}));
 }
 
+/// Reads what it wrote last.
+struct one_more_than_before {
+  dstl::view<const int> written;
+  index at = 0;
+  DSTL_FN int operator()() { return written[at++] + 1; }
+};
+
+BOOST_AUTO_TEST_CASE(a_generator_with_state_sees_its_earlier_results) {
+  dstl::vector<int> v(1000);
+  dstl::generate(v.begin() + 1, v.end(), one_more_than_before{v});
+  std::vector<int> expected(1000);
+  std::iota(expected.begin(), expected.end(), 0);
+  BOOST_TEST(holds(v, expected));
+}
+
 }  // namespace test

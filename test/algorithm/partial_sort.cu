@@ -31,6 +31,25 @@ BOOST_AUTO_TEST_CASE(selection_from_a_large_range) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_few_least_are_found_wherever_they_lie) {
+  // These have no level of minima, one and two.
+  for (const index n : {index{2048}, index{2049}, index{131'073}}) {
+    auto one_stripe = random_values(n, 1'000'000);
+    for (index i = 5; i < n; i += 1024) one_stripe[i] = -one_stripe[i];
+    auto falling = one_stripe;
+    std::ranges::sort(falling, std::greater<>{});
+    for (auto host : {one_stripe, falling, random_values(n, 2)}) {
+      const dstl::vector<int> v(host);
+      std::ranges::sort(host);
+      for (const index count : {1, 256, 257}) {
+        dstl::vector<int> least(count);
+        dstl::partial_sort_copy(v, least);
+        BOOST_TEST(holds(least, {host.begin(), host.begin() + count}), count << " of " << n);
+      }
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(top_k_gives_different_positions_in_order) {
   dstl::vector<float> values(3);
   std::vector<int> places(3);

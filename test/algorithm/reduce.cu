@@ -23,6 +23,23 @@ BOOST_AUTO_TEST_CASE(a_floating_point_sum_repeats_exactly) {
              boost::test_tools::tolerance(1e-12));
 }
 
+struct hash_step {
+  DSTL_FN unsigned operator()(unsigned total, unsigned x) const { return total * 31 + x; }
+};
+
+BOOST_AUTO_TEST_CASE(a_left_fold_keeps_its_order_from_any_alignment) {
+  const auto host = random_values<unsigned>(1000);
+  const dstl::vector<unsigned> v(host);
+  for (const int skipped : {0, 1, 3, 711}) {
+    BOOST_TEST(dstl::accumulate(v.begin() + skipped, v.end(), 1U, hash_step{}) ==
+               std::accumulate(host.begin() + skipped, host.end(), 1U, hash_step{}));
+    BOOST_TEST(dstl::inner_product(v.begin() + skipped, v.end(), v.begin(), 1U, hash_step{},
+                                   std::plus<>{}) ==
+               std::inner_product(host.begin() + skipped, host.end(), host.begin(), 1U, hash_step{},
+                                  std::plus<>{}));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_generated_range_needs_no_memory) {
   BOOST_TEST(dstl::reduce(dstl::views::iota(0, 100'001), index{0}) == 5'000'050'000);
 }

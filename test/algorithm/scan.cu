@@ -32,13 +32,14 @@ void check_runs(index n, int longest, Op op) {
 }
 
 BOOST_AUTO_TEST_CASE(runs_of_any_length_are_totalled_in_order) {
-  // A warp holds 640 of these, and a tile 7,680.
-  for (const int longest : {1, 5, 900, 20'000, -32, -640, -7680}) {
-    for (const index n : {index{640}, index{7680}, index{7681}, many()}) {
-      if (is_small_run() && n != 7681) continue;
+  // A warp holds 928 of these, 29 to a thread, and a tile 11,136.
+  for (const int longest : {1, 5, 900, 20'000, -29, -928, -11'136}) {
+    for (const index n : {index{928}, index{11'136}, index{11'137}, many()}) {
+      if (is_small_run() && n != 11'137) continue;
       check_runs<int, int>(n, longest, last_multiple_of_97{});
     }
     check_runs<twelve_bytes, double>(10'000, longest, std::plus<>{});
+    check_runs<int, record<20>>(1000, longest, dstl::maximum<>{});
   }
 }
 

@@ -4,12 +4,8 @@
 #include <numeric>
 #include <unordered_map>
 
-#include <dstl/algorithm/compare.hpp>
-#include <dstl/algorithm/count.hpp>
-#include <dstl/algorithm/fill.hpp>
-#include <dstl/algorithm/reduce_by_key.hpp>
-#include <dstl/algorithm/remove.hpp>
-#include <dstl/algorithm/sort.hpp>
+#include <dstl/algorithm.hpp>
+#include <dstl/numeric.hpp>
 #include <dstl/string_view.hpp>
 #include <dstl/unordered_map.hpp>
 
@@ -235,11 +231,41 @@ const row h7("H7", [] {
           "accumulate");
 });
 
+DSTL_FN unsigned word_at(index i) { return zipf_at{}(i) * 977; }
+
+struct length_with_space {
+  DSTL_FN int operator()(index i) const {
+    int length = 1;
+    for (unsigned rest = word_at(i); rest > 0; rest /= 10) ++length;
+    return length;
+  }
+};
+struct write_word {
+  dstl::view<const int> ends;
+  dstl::view<char> text;
+
+  DSTL_FN void operator()(index i) const {
+    int at = ends[i] - 1;
+    for (unsigned rest = word_at(i); rest > 0; rest /= 10)
+      text[--at] = static_cast<char>('0' + rest % 10);
+  }
+};
+
+/// Just over 1 GiB of numbers, each followed by a space.
+dstl::vector<char> zipf_words() {
+  dstl::vector<int> ends(gibibyte / 6, dstl::no_init);
+  dstl::transform_inclusive_scan(dstl::views::iota(0, std::ssize(ends)), ends, dstl::plus<>{},
+                                 length_with_space{});
+  const index words = dstl::lower_bound(ends, gibibyte) - ends.begin() + 1;
+  dstl::vector<char> text(ends.at(words - 1), ' ');
+  dstl::for_each_index(words, write_word{ends, text});
+  return text;
+}
+
 const row h8("H8", [] {
-  std::string text;
-  for (index i = 0; std::ssize(text) < gibibyte; ++i)
-    text += std::to_string(zipf_at{}(i) * 977) + ' ';
-  const dstl::vector<char> on_device(text);
+  const dstl::vector<char> on_device = zipf_words();
+  std::string text(on_device.size(), ' ');
+  dstl::copy(on_device, text);
   dstl::unordered_map<dstl::string_view, int> ours;
   const double time =
       seconds([&] { ours.accumulate(dstl::split(on_device, ' '), dstl::constant_iterator(1)); },

@@ -122,7 +122,7 @@ const row m4("M4", [] {
     report_bandwidth(s.name("row scan"), 2 * s.bytes(), 70,
                      seconds([&] { dstl::segmented::inclusive_scan(s.m.rows(), out.rows()); }));
     require(is_close(out[7].back(), dstl::reduce(s.m[7])), "row scan");
-    report_bandwidth(s.name("column scan"), 2 * s.bytes(), 0, seconds([&] {
+    report_bandwidth(s.name("column scan"), 2 * s.bytes(), 70, seconds([&] {
                        dstl::segmented::inclusive_scan(s.m.columns(), out.columns());
                      }));
     require(is_close(out.get_column(7).back(), dstl::reduce(s.m.get_column(7))), "column scan");

@@ -26,7 +26,8 @@ struct crowded_hash {
 
 using packed_map = dstl::unordered_map<int, int>;
 using tagged_map = dstl::unordered_map<twelve_bytes, int, crowded_hash>;
-using maps = boost::mpl::list<packed_map, tagged_map>;
+using wide_map = dstl::unordered_map<std::int64_t, int>;
+using maps = boost::mpl::list<packed_map, wide_map, tagged_map>;
 
 template <class Map>
 auto agrees(const Map& map, const std::map<int, int>& expected) {
@@ -63,7 +64,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(random_operations, Map, maps) {
   for (unsigned step = 0; step < (is_small_run() ? 60U : 240U); ++step) {
     std::vector<int> numbers =
         random_values(sizes[engine() % 9], 4 + static_cast<int>(step) * 2, step);
-    for (int& x : numbers) x -= 3;  // -1 and -2 look like vacant slots.
+    for (int& x : numbers) x -= 3;  // -1 to -3 look like the marks in slots.
     const std::vector<key> keys(numbers.begin(), numbers.end());
     const dstl::vector<key> on_device(keys);
     const int x = static_cast<int>(engine() % 8) - 3;
@@ -184,6 +185,36 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(no_key_is_held_twice, Map, maps) {
   BOOST_TEST(agrees(map, expected));
 }
 
+/// Threads read entries beside those that others are inserting.
+template <class View>
+struct read_while_inserting {
+  View map;
+  dstl::view<int> faults;
+  int keys;
+
+  DSTL_FN void operator()(index i) const {
+    map.insert(static_cast<int>(i), static_cast<int>(i) + 7);
+    for (int draw = 0; draw < 8; ++draw) {
+      const auto key = static_cast<int>(dstl::detail::random_bits(i, draw) % keys);
+      const int* value = map.find(key);
+      if (value != nullptr && *value != key + 7) dstl::atomic_add(faults[0], 1);
+    }
+  }
+};
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(an_entry_that_is_found_is_whole, Map, maps) {
+  const int keys = std::is_same_v<Map, tagged_map> || is_small_run() ? 1000 : 20'000;
+  Map map(keys);
+  dstl::vector<int> faults(1);
+  for (int round = 0; round < (dstl::is_simulator || dstl::is_host_backend ? 1 : 20); ++round) {
+    map.clear();
+    dstl::for_each_index(keys,
+                         read_while_inserting<decltype(map.view())>{map.view(), faults, keys});
+  }
+  BOOST_TEST(faults[0] == 0);
+  BOOST_TEST(std::ssize(map) == keys);
+}
+
 BOOST_AUTO_TEST_CASE(memory_follows_the_keys) {
   packed_map map;
   for (int round = 0; round < 100; ++round) {
@@ -228,6 +259,19 @@ BOOST_AUTO_TEST_CASE(no_key_is_reserved) {
   std::vector<float> floats(5000, std::nanf(""));
   floats.insert(floats.end(), {0.0F, -0.0F, -std::nanf("7")});
   BOOST_TEST(dstl::unordered_set(floats).size() == 2U);
+}
+
+struct hash_of_last_digit : dstl::hash<int> {
+  DSTL_FN std::size_t operator()(int key) const { return dstl::hash<int>::operator()(key % 10); }
+};
+struct same_last_digit : dstl::equal_to<int> {
+  DSTL_FN bool operator()(int a, int b) const { return a % 10 == b % 10; }
+};
+
+BOOST_AUTO_TEST_CASE(functions_derived_from_the_librarys_are_called) {
+  const dstl::unordered_set<int, hash_of_last_digit, same_last_digit> digits(
+      dstl::views::iota(0, 1000));
+  BOOST_TEST(digits.size() == 10U);
 }
 
 BOOST_AUTO_TEST_CASE(padding_is_ignored) {

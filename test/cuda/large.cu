@@ -4,6 +4,8 @@
 #include <dstl/runtime.hpp>
 #include <dstl/segmented.hpp>
 #include <dstl/select.hpp>
+#include <dstl/string_view.hpp>
+#include <dstl/unordered_set.hpp>
 
 #include "support/common.hpp"
 
@@ -98,6 +100,29 @@ BOOST_AUTO_TEST_CASE(sorts_around_four_billion_keys, *boost::unit_test::precondi
              keys.size() * 3 / 100 * 110);
   BOOST_TEST(dstl::is_sorted(dstl::views::zip(keys, values)));
   BOOST_TEST(dstl::inner_product(keys, values, index{0}) == sum);
+}
+
+BOOST_AUTO_TEST_CASE(more_than_two_billion_slots, *boost::unit_test::precondition(has_room)) {
+  const auto keys = dstl::views::iota(index{0}, (index{1} << 31) + 5);
+  dstl::unordered_set<unsigned> set(keys.size());
+  set.insert_range(keys);
+  BOOST_TEST(set.size() == keys.size());
+  set.erase_each(dstl::views::iota(0, 1000));
+  dstl::vector<bool> found(n, dstl::no_init);
+  set.contains_each(dstl::views::iota(index{0}, index{1} << 32), found.begin());
+  BOOST_TEST(dstl::count(found.first(index{1} << 32), true) == std::ssize(keys) - 1000);
+  BOOST_TEST(set.size() == keys.size() - 1000);
+}
+
+BOOST_AUTO_TEST_CASE(more_than_four_gibibytes_of_text, *boost::unit_test::precondition(has_room)) {
+  dstl::vector<char> text(n, 'a');
+  text[7] = ' ';
+  text[far] = ' ';
+  const auto words = dstl::to_host(dstl::split(text, ' '));
+  BOOST_TEST_REQUIRE(words.size() == 3U);
+  BOOST_TEST(std::ssize(words[1]) == far - 8);
+  BOOST_TEST((words[2].data() - text.data()) == far + 1);
+  BOOST_TEST(std::string(words[2]) == "aaaa");
 }
 
 BOOST_AUTO_TEST_CASE(a_captured_sort_plans_anew_at_each_launch) {

@@ -145,14 +145,28 @@ BOOST_AUTO_TEST_CASE(wide_values_follow_a_comparison) {
                            8);
 }
 
+BOOST_AUTO_TEST_CASE(lone_keys_follow_a_comparison_stably) {
+  for_each_input<unsigned>(
+      [](std::vector<unsigned> host) {
+        dstl::vector<unsigned> v(host);
+        dstl::stable_sort(v, by_high_bits{});
+        std::stable_sort(host.begin(), host.end(), by_high_bits{});
+        BOOST_TEST(holds(v, host));
+      },
+      4);
+}
+
 struct always {
   DSTL_FN bool operator()(unsigned /*a*/, unsigned /*b*/) const { return true; }
 };
 
 BOOST_AUTO_TEST_CASE(a_comparison_that_is_no_order_still_ends) {
-  dstl::vector<unsigned> v(132'001, 7);
-  dstl::sort(v, always{});
-  BOOST_TEST(holds(v, std::vector<unsigned>(v.size(), 7)));
+  for (const index n : {70'001, 132'001, 500'001}) {
+    if (n > many()) continue;
+    dstl::vector<unsigned> v(n, 7);
+    dstl::sort(v, always{});
+    BOOST_TEST(holds(v, std::vector<unsigned>(n, 7)));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(selection_on_a_stream) {

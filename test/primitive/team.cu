@@ -79,6 +79,28 @@ BOOST_AUTO_TEST_CASE(teams_of_known_size_chain_calls) {
   check(dstl::warp_of<8>, 40, 8, {3, 64, 65, 73, 200});
 }
 
+template <class Team>
+__global__ void count_samples(Team t, dstl::view<const int> samples, dstl::view<int> counts) {
+  dstl::histogram(t, samples, counts);
+}
+
+BOOST_AUTO_TEST_CASE(whole_warps_count_few_bins_without_shared_memory) {
+  auto samples = random_values(1001, 300);
+  samples[3] = -1;
+  const dstl::vector<int> on_device(samples);
+  for (const int bins : {1, 100, 256, 257}) {
+    std::vector<int> right(bins);
+    for (const int x : samples) {
+      if (x >= 0 && x < bins) ++right[x];
+    }
+    dstl::vector<int> counts(bins, 9);
+    dstl::launch(count_samples<dstl::block_t>, 1, dim3(16, 6), dstl::block, on_device, counts);
+    BOOST_TEST(holds(counts, right));
+    dstl::launch(count_samples<dstl::warp_t>, 1, 32, dstl::warp, on_device, counts);
+    BOOST_TEST(holds(counts, right));
+  }
+}
+
 /// Sorts each row in one thread, and counts the comparisons.
 __global__ void sort_rows(dstl::view<int, 2> m, dstl::view<long long> comparisons) {
   long long count = 0;

@@ -74,7 +74,7 @@ __global__ void look_past_aggregates(detail::tile_status<T> status, int group,
   }
   __syncwarp();
   join op;
-  const T before = status.look_back({tile, tile + 1}, {}, op).held.value;
+  const T before = status.look_back({tile, tile + 1}, {}, op, {blockIdx.x, gridDim.x}).held.value;
   if (threadIdx.x == 0) out[0] = before.last - before.first;
 }
 

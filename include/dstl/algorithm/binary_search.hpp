@@ -2,8 +2,8 @@
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
-#include <dstl/primitive/map.hpp>
 #include <dstl/primitive/reduce.hpp>
+#include <dstl/primitive/search_each.hpp>
 #include <dstl/utility/bisect.hpp>
 
 namespace dstl {
@@ -81,28 +81,6 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
   }
 };
 
-enum class answer : unsigned char { lower, upper, presence };
-
-template <answer Wanted, class In, class Less>
-struct search_in {
-  using wrapped_function = Less;
-  index n;
-  In sorted;
-  Less less;
-
-  template <class T>
-  DSTL_FN auto operator()(T&& value) {
-    if constexpr (Wanted == answer::upper) {
-      return upper_position(n, sorted, value, less);
-    } else if constexpr (Wanted == answer::lower) {
-      return lower_position(n, sorted, value, less);
-    } else {
-      const index at = lower_position(n, sorted, value, less);
-      return at < n && !less(value, sorted[at]);
-    }
-  }
-};
-
 /// The output is shorter than the two inputs together.
 template <answer Wanted>
 struct search_each_definition
@@ -110,9 +88,8 @@ struct search_each_definition
   DSTL_BODY static auto run(auto executor, auto& sorted, auto& values, auto& out, auto less) {
     const index n = values.size();
     if (Wanted != answer::presence) require_holds<element_of<decltype(out)>>(sorted.size());
-    using search = search_in<Wanted, decltype(sorted.begin()), decltype(less)>;
-    detail::map(executor, n, out.open(n), search{sorted.size(), sorted.begin(), less},
-                values.begin());
+    detail::search_each<Wanted>(executor, sorted.size(), sorted.begin(), n, values.begin(),
+                                out.open(n), less);
     return out.close(n);
   }
 };
@@ -161,7 +138,8 @@ DSTL_CONSTANT detail::algorithm<detail::partition_point_definition> partition_po
 /// `lower_bound_each([executor,] sorted, values, out[, less]) -> output iterator`
 ///
 /// Writes, for each value, the position of its lower bound. A thread searches for each in O(log n)
-/// steps. It throws `std::length_error` if `out`'s integers could not hold a position.
+/// steps, or among many numbers in the few that a table of buckets leaves. It throws
+/// `std::length_error` if `out`'s integers could not hold a position.
 ///
 /// @snippet doc/algorithms.cu search_each
 DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::lower>>

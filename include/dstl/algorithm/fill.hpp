@@ -5,6 +5,7 @@
 
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/primitive/in_turn.hpp>
 #include <dstl/primitive/map.hpp>
 
 namespace dstl {
@@ -37,7 +38,7 @@ struct fill_n_definition : signature<takes::output, takes::count, takes::value> 
 };
 
 /// Only device code sees a `__device__` lambda's real type, so the choice is made here.
-template <class Out, class Generator>
+template <class Executor, class Out, class Generator>
 struct generate_at {
   Out out;
   index n;
@@ -47,14 +48,16 @@ struct generate_at {
     if constexpr (std::is_invocable_v<const Generator&>) {
       assign(out[i], generator());
     } else if (i == 0) {
-      for (; i < n; ++i) assign(out[i], generator());
+      const auto make = [&]<class To>(To&& to) { assign(static_cast<To&&>(to), generator()); };
+      detail::for_each_in_turn<Executor, false>(n, make, out);
     }
   }
 };
 
 DSTL_BODY void generate_elements(auto executor, index n, auto out, auto generator) {
-  detail::for_each_index(executor, n,
-                         generate_at<decltype(out), decltype(generator)>{out, n, generator});
+  detail::for_each_index(
+      executor, n,
+      generate_at<decltype(executor), decltype(out), decltype(generator)>{out, n, generator});
 }
 
 struct generate_definition : signature<takes::in_place, takes::function> {

@@ -122,6 +122,9 @@ DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, a
   if (count == 0) return;
 #ifdef DSTL_HAS_KERNELS
   if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
+    if constexpr (size_of<value_of<decltype(in)>> <= widest_few) {
+      if (count <= most_few) return detail::select_few(executor, n, in, count, out, order);
+    }
     if (stripes(n, count).pay()) return detail::select_least(executor, n, in, count, out, order);
   }
 #endif
@@ -206,7 +209,8 @@ DSTL_CONSTANT detail::algorithm<detail::partial_sort_definition> partial_sort{};
 
 /// `partial_sort_copy([executor,] in, out[, less]) -> output iterator`
 ///
-/// Fills `out` with the least elements, sorted. One pass if it keeps under 1 in 64, and else as
+/// Fills `out` with the least elements, sorted. One pass if it keeps up to 256, or under 1 in 64;
+/// and else as
 /// `partial_sort` on a copy.
 ///
 /// @snippet doc/algorithms.cu partial_sort

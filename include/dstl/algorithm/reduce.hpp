@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <dstl/dispatch/algorithm.hpp>
+#include <dstl/primitive/in_turn.hpp>
 #include <dstl/primitive/reduce.hpp>
 #include <dstl/primitive/terms.hpp>
 
@@ -141,7 +142,7 @@ struct reduce_into_definition
   }
 };
 
-template <class T, class Op, class F, class... In>
+template <class Executor, class T, class Op, class F, class... In>
 struct left_fold {
   index n;
   T total;
@@ -150,9 +151,11 @@ struct left_fold {
   tuple<In...> inputs;
 
   DSTL_FN T operator()() {
-    for (index i = 0; i < n; ++i)
-      with_members(inputs,
-                   [&](auto&... in) { assign(total, fold_step(op, total, function(in[i]...))); });
+    const auto add = [&]<class... Elements>(Elements&&... elements) {
+      assign(total, fold_step(op, total, function(static_cast<Elements&&>(elements)...)));
+    };
+    with_members(inputs,
+                 [&](auto&... in) { detail::for_each_in_turn<Executor, true>(n, add, in...); });
     return total;
   }
 };
@@ -164,7 +167,8 @@ DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... 
   if constexpr (can_regroup<Op, T, Term> && !one_thread<decltype(executor)>) {
     return reduce_elements(executor, n, initial, op, f, in...);
   } else {
-    return evaluate<T>(executor, left_fold<T, Op, F, In...>{n, initial, op, f, {in...}});
+    return evaluate<T>(executor,
+                       left_fold<decltype(executor), T, Op, F, In...>{n, initial, op, f, {in...}});
   }
 }
 

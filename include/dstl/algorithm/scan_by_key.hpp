@@ -16,12 +16,35 @@ namespace detail {
 /// Whether a run starts at a position, or with `Ends` just after it.
 template <bool Ends, class Keys, class Equal>
 struct is_run_edge {
+  using is_pack_giver = void;
   index n;
   Keys keys;
   keep_run_starts<Equal> starts;
 
   DSTL_FN bool operator()(index i) {
     return Ends ? i + 1 == n || starts(keys, i + 1) : starts(keys, i);
+  }
+
+  /// Reads each key once, and all before any branch.
+  template <int N, class Put>
+  DSTL_FN void give(index i, Put put) {
+    if constexpr (takes_values<Equal>) {
+      const Keys own = keys + i;
+      const bool is_outermost = Ends ? i + N == n : i == 0;
+      constexpr int outer = Ends ? N : -1;
+      const value_of<Keys> neighbour = own[is_outermost ? 0 : outer];
+      DSTL_UNROLL
+      for (int k = 0; k < N; ++k) {
+        const int other = Ends ? k + 1 : k - 1;
+        value_of<Keys> key = own[k];
+        value_of<Keys> beside = other == outer ? neighbour : value_of<Keys>(own[other]);
+        put(k, (other == outer && is_outermost) ||
+                   !(Ends ? starts.equal(key, beside) : starts.equal(beside, key)));
+      }
+    } else {
+      DSTL_UNROLL
+      for (int k = 0; k < N; ++k) put(k, (*this)(i + k));
+    }
   }
 };
 

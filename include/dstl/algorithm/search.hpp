@@ -82,7 +82,7 @@ struct search_n_definition : signature<takes::input, takes::count, takes::value,
         in.begin(), length, {value, equal}};
 #ifdef DSTL_HAS_KERNELS
     if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
-      if (length >= run_stretch && starts > 0)
+      if (is_long_run(in.size(), length) && starts > 0)
         return in.at(
             detail::find_long_run(executor, in.size(), in.begin(), length, is_run.matches));
     }
@@ -137,7 +137,7 @@ DSTL_CONSTANT detail::algorithm<detail::find_end_definition> find_end{};
 /// `search_n([executor,] range, n, value[, equal]) -> iterator`
 ///
 /// The start of the first `n` elements in a row that equal `value`, or the end. Its time is linear
-/// in the range, and a count of 512 or more takes small scratch.
+/// in the range, and a count of 16 or more takes small scratch.
 ///
 /// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::search_n_definition> search_n{};

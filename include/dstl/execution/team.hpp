@@ -5,6 +5,7 @@
 #include <dstl/execution/executor.hpp>
 #include <dstl/simt/scan.hpp>
 #include <dstl/utility/functional.hpp>
+#include <dstl/utility/pair.hpp>
 
 namespace dstl::detail {
 
@@ -16,6 +17,19 @@ __device__ void extend(maybe<T>& total, const T& next, Op& op) {
   } else {
     total = {next, true};
   }
+}
+
+/// Whether `Op` adds 32-bit integers, which one instruction does across a warp.
+template <class Op, class T>
+inline constexpr bool adds_words =
+    std::is_integral_v<T> && sizeof(T) == 4 && is_function<std::remove_const_t<Op>, plus, T>;
+template <class Op, class T>
+inline constexpr bool adds_words<returning<T, Op>, T> = adds_words<Op, T>;
+
+/// A total with no term yet. A zero will do for a sum of words, and saves asking each time.
+template <class Op, class T>
+__device__ maybe<T> no_total() {
+  return {slot<T>::blank(), adds_words<Op, T>};
 }
 
 /// A group of `Lanes` neighbouring threads. With 0 it is the calling warp, which may be the short
@@ -68,8 +82,7 @@ struct warp_team {
   /// `op` over every thread's value, in order. Every thread gets the result.
   template <class Room = void, class T, class Op>
   __device__ static T reduce(const T& value, Op& op) {
-    if constexpr (group == warp_threads && std::is_integral_v<T> && sizeof(T) == 4 &&
-                  is_function<std::remove_const_t<Op>, plus, T>) {
+    if constexpr (group == warp_threads && adds_words<Op, T>) {
       if (size() == warp_threads) return static_cast<T>(warp_sum(static_cast<unsigned>(value)));
     }
     return broadcast(scan(value, op), size() - 1);
@@ -126,41 +139,70 @@ struct block_team {
   template <class Room = void, class T, class Op>
   __device__ static T reduce(const T& value, Op& op) {
     maybe<T> all;
-    before_warp<std::conditional_t<std::is_void_v<Room>, T, Room>>(warp::reduce(value, op), op,
-                                                                   size(), all);
+    add_warps<std::conditional_t<std::is_void_v<Room>, T, Room>, false>(warp::reduce(value, op), op,
+                                                                        size(), all);
     return all.held.value;
   }
 
-  /// Each thread adds up the warps' totals for itself, which saves the second barrier of
-  /// `block_scan`.
-  template <class Room = void, class T, class Op>
+  template <class T, class Op>
   __device__ static maybe<T> before_warp(const T& through, Op& op, int count, maybe<T>& carried) {
-    T* totals =
-        reinterpret_cast<T*>(warp_cells<std::conditional_t<std::is_void_v<Room>, T, Room>>());
-    const int own = any_block::warp();
-    if (rank() == ::min(count - 1, rank() | (warp_threads - 1))) assign(totals[own], through);
-    sync();
-    maybe<T> before = carried;
-    const auto add = [&](int w) {
-      detail::extend(carried, totals[w], op);
-      if (own > w) before = carried;
-    };
-    if constexpr (Threads > 0 && sizeof(T) <= 8) {
-      DSTL_UNROLL
-      for (int w = 0; w < most_warps; ++w) {
-        if (w * warp_threads < count) add(w);
-      }
-    } else if (count > 0) {
-      add(0);
-      DSTL_NO_UNROLL
-      for (int w = 1; w * warp_threads < count; ++w) add(w);
-    }
-    return before;
+    return add_warps<T, true>(through, op, count, carried);
   }
 
  private:
   static constexpr int most_warps =
       Threads == 0 ? any_block::most_warps : static_cast<int>(divide_up(Threads, warp_threads));
+
+  /// Each warp adds up the warps' totals for itself, which saves the second barrier of
+  /// `block_scan`.
+  template <class Room, bool GivesBefore, class T, class Op>
+  __device__ static maybe<T> add_warps(const T& through, Op& op, int count, maybe<T>& carried) {
+    T* totals = reinterpret_cast<T*>(warp_cells<Room>());
+    const int own = any_block::warp();
+    if (rank() == ::min(count - 1, rank() | (warp_threads - 1))) assign(totals[own], through);
+    sync();
+    maybe<T> before = carried;
+    if (count <= 0) return before;
+    const auto warps = static_cast<int>(static_cast<unsigned>(count - 1) / warp_threads + 1);
+    if constexpr (Threads == 0 ? sizeof(T) <= 16 : GivesBefore && adds_words<Op, T>) {
+      if (size() % warp_threads == 0) {
+        const auto [earlier, all] = across_lanes<GivesBefore>(totals, op, ::min(own, warps), warps);
+        if (GivesBefore && (own > 0 || adds_words<Op, T>)) detail::extend(before, earlier, op);
+        detail::extend(carried, all, op);
+        return before;
+      }
+    }
+    const auto add = [&](int w) {
+      detail::extend(carried, totals[w], op);
+      if (own > w) before = carried;
+    };
+    add(0);
+    if constexpr (Threads > 0 && sizeof(T) <= 8) {
+      DSTL_UNROLL
+      for (int w = 1; w < most_warps; ++w) {
+        if (w < warps) add(w);
+      }
+    } else {
+      DSTL_NO_UNROLL
+      for (int w = 1; w < warps; ++w) add(w);
+    }
+    return before;
+  }
+
+  /// The total of the first `some`, and of all. A whole warp must call.
+  template <bool NeedsSome, class T, class Op>
+  __device__ static pair<T, T> across_lanes(const T* totals, Op& op, int some, int all) {
+    const int lane = any_block::lane();
+    if constexpr (adds_words<Op, T>) {
+      const auto total = static_cast<unsigned>(lane < all ? totals[lane] : T{});
+      return {static_cast<T>(NeedsSome ? warp_sum(lane < some ? total : 0) : 0),
+              static_cast<T>(warp_sum(total))};
+    } else {
+      const T through = warp_scan(totals[::min(lane, all - 1)], op, lane < all ? lane : 0, all);
+      return {NeedsSome ? detail::shuffle(through, ::max(some - 1, 0)) : through,
+              detail::shuffle(through, all - 1)};
+    }
+  }
 
   template <class T>
   __device__ static T* warp_cells() {
@@ -203,13 +245,15 @@ inline constexpr int cell_count =
 
 /// `carried`, then the values of the ranks before this one. Only the first `count` ranks have a
 /// value, and all of those are added to `carried`. Ranks past `count` get nothing of use.
-template <any_team Team, class T, class Op>
+template <any_team Team, bool AllHaveValues = false, class T, class Op>
 __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& carried) {
   using warp = typename Team::warp;
-  const T through = warp::scan(value, op, count - (Team::rank() - warp::rank()));
+  const T through =
+      warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
   const T earlier = warp::previous(through);
   maybe<T> before = Team::before_warp(through, op, count, carried);
-  if (warp::rank() > 0 && Team::rank() <= count) detail::extend(before, earlier, op);
+  if (warp::rank() > 0 && (AllHaveValues || Team::rank() <= count))
+    detail::extend(before, earlier, op);
   return before;
 }
 

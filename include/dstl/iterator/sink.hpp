@@ -13,8 +13,8 @@ struct sink_reference {
   DSTL_FN void operator=(const T& value) const { function(position, value); }
 };
 
-/// An output that turns `out[i] = value` into `f(i, value)`. If `f` has `store_together(i, pack)`,
-/// a kernel may call that for several.
+/// An output that turns `out[i] = value` into `f(i, value)`. If `f.array_at(i, n)` gives an
+/// address, a kernel may store the next `n` there instead.
 template <class T, class F>
 class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::none> {
  public:

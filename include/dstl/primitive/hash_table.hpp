@@ -1,22 +1,31 @@
 // An open-addressing hash table that any number of threads may use at once. It owns nothing.
 //
 // An insert takes no lock if it meets an empty slot near its key's home, with no erased one before
-// it. To take any other slot, it holds its key's lock, and first marks the empty slots near home as
-// erased. So two threads can never put one key in two slots, even while a third erases.
+// it. To take any other slot while others may erase, it holds its key's lock, and first marks the
+// empty slots near home as erased. So two threads can never put one key in two slots.
 #pragma once
 
 #include <dstl/primitive/hash_table/slots.hpp>
 #include <dstl/utility/hash.hpp>
 
+namespace dstl {
+template <class T>
+struct hash;
+}  // namespace dstl
+
 namespace dstl::detail {
 
-/// Starts as zeros.
+/// Starts as zeros. A large table has several, far enough apart to take atomics at once, and each
+/// has a part of the first two numbers.
 struct table_counts {
   index size;
   index erased_slots;
   index longest_probe;  ///< No key is further from its home, except within the first window.
   index refusals;
+  index spacing[28];
 };
+
+inline constexpr int most_table_counts = 64;
 
 template <class Key, class Value, class Hash, class Equal>
 struct hash_table {
@@ -24,8 +33,10 @@ struct hash_table {
   using mapped_type = Value;
   using slot_type = slot_for<Key, Value, Equal>;
 
+  /// A search takes so many slots at a time, and the table has a whole number of them.
+  static constexpr index group = slot_type::group;
   /// The slots near home. At half load, very few inserts go further.
-  static constexpr index window = 32;
+  static constexpr index window = larger(32, 16 * group);
   /// Before slot 0 come the side slots, and before them a spare one that holds no entry.
   static constexpr index side_slots = slot_type::side_slots;
 
@@ -43,15 +54,43 @@ struct hash_table {
 
   DSTL_FN static constexpr index locks_for(index count) { return smaller(count / 16 + 1, 1 << 16); }
 
+  DSTL_FN static constexpr int counts_for(index count) {
+    return count >= 1 << 18 ? most_table_counts : (count >= 1 << 14 ? 8 : 1);
+  }
+
   /// The size salts it, or one table's order would crowd the start of a smaller one.
   [[nodiscard]] DSTL_FN std::uint64_t hash_of(const Key& key) const {
-    return random_bits(static_cast<std::uint64_t>(detail::for_kernels(hash)(key)), slot_count);
+    if constexpr (hashes_words) {
+      return random_bits(static_cast<std::uint64_t>(key), slot_count);  // Once is enough.
+    } else {
+      return random_bits(static_cast<std::uint64_t>(detail::for_kernels(hash)(key)), slot_count);
+    }
+  }
+  /// Not mixed, but seldom the same for two keys.
+  [[nodiscard]] DSTL_FN unsigned quick_hash_of(const Key& key) const {
+    if constexpr (hashes_words && sizeof(Key) <= 4) {
+      return static_cast<unsigned>(key);
+    } else {
+      return static_cast<unsigned>(hash_of(key));
+    }
   }
   [[nodiscard]] DSTL_FN slot_type& spare() const { return slots[-side_slots - 1]; }
 
   template <others Others>
   [[nodiscard]] DSTL_FN slot_type* find(const Key& key) const {
     return slot_count == 0 ? nullptr : search<Others>({key, hash_of(key), equal}).slot;
+  }
+
+  /// For a table that nothing is changing.
+  [[nodiscard]] DSTL_FN Value value_or(const Key& key, const Value& missing) const {
+    if (slot_count == 0) return missing;
+    const found entry = search<others::read>({key, hash_of(key), equal});
+    if (entry.slot == nullptr) return missing;
+    if constexpr (sizeof entry.seen == sizeof(slot_type)) {
+      return same_bits<slot_type>(entry.seen).value;
+    } else {
+      return entry.slot->value;
+    }
   }
 
   template <others Others>
@@ -61,7 +100,7 @@ struct hash_table {
   template <others Others>
   DSTL_FN placed insert(const Key& key, std::uint64_t hashed, const Value& value) const {
     const placed result = place<Others>({key, hashed, equal}, value);
-    if (result.is_new) add(counts->size, 1);
+    if (result.is_new) add(own_counts().size, 1);
     return result;
   }
 
@@ -90,14 +129,17 @@ struct hash_table {
     for (found entry = search<Others>(wanted); entry.slot != nullptr;
          entry = search<Others>(wanted)) {
       if (!entry.slot->vacate(entry.seen, slots > entry.slot)) continue;
-      add(counts->size, -1);
-      if (entry.slot >= slots) add(counts->erased_slots, 1);
+      add(own_counts().size, -1);
+      if (entry.slot >= slots) add(own_counts().erased_slots, 1);
       return true;
     }
     return false;
   }
 
  private:
+  static constexpr bool hashes_words = std::is_same_v<Hash, dstl::hash<Key>> &&
+                                       from_library<Hash> && std::is_integral_v<Key> &&
+                                       sizeof(Key) <= 8;
   using sought = sought_key<Key, Equal>;
   using word = typename slot_type::word;
   struct found {
@@ -108,10 +150,24 @@ struct hash_table {
   DSTL_FN static void add(index& count, index n) { update_atomically(count, n, plus<>{}); }
   DSTL_FN static index read(const index& count) { return static_cast<index>(load_word(count)); }
 
-  [[nodiscard]] DSTL_FN index home_of(const sought& wanted) const {
-    return random_below(slot_count, wanted.hash);
+  [[nodiscard]] DSTL_FN table_counts& own_counts() const {
+#ifdef DSTL_HAS_KERNELS
+    DSTL_IF_IN_KERNEL(return counts[(blockIdx.x + blockIdx.y) & (counts_for(slot_count) - 1)];)
+#endif
+    return *counts;
   }
-  [[nodiscard]] DSTL_FN index after(index at) const { return at + 1 == slot_count ? 0 : at + 1; }
+  [[nodiscard]] DSTL_FN index size() const {
+    index total = 0;
+    for (int i = 0; i < counts_for(slot_count); ++i) total += read(counts[i].size);
+    return total;
+  }
+
+  [[nodiscard]] DSTL_FN index home_of(const sought& wanted) const {
+    return random_below(slot_count, wanted.hash) & -group;
+  }
+  [[nodiscard]] DSTL_FN index after(index at) const {
+    return at + group == slot_count ? 0 : at + group;
+  }
   [[nodiscard]] DSTL_FN unsigned& lock_for(std::uint64_t hashed) const {
     return locks[random_below(locks_for(slot_count), hashed)];
   }
@@ -122,9 +178,9 @@ struct hash_table {
       const auto seen = slots[side].template look<Others>(wanted);
       return {seen.what == holding::this_key ? slots + side : nullptr, seen.word};
     }
-    for (index at = home_of(wanted), probe = 1;; at = after(at), ++probe) {
-      const auto seen = slots[at].template look<Others>(wanted);
-      if (seen.what == holding::this_key) return {slots + at, seen.word};
+    for (index at = home_of(wanted), probe = group;; at = after(at), probe += group) {
+      const auto seen = slots[at].template look_on<Others>(wanted, true);
+      if (seen.what == holding::this_key) return {slots + at + seen.place, seen.word};
       if (seen.what == holding::nothing ||
           (probe % window == 0 && probe > read(counts->longest_probe)))
         return {};
@@ -133,50 +189,72 @@ struct hash_table {
 
   template <others Others>
   DSTL_FN placed place(const sought& wanted, const Value& value) const {
-    const index side = slot_type::side_slot_of(wanted.key);
-    index at = side < 0 ? side : home_of(wanted);
-    for (index probe = 0; probe < window;) {
-      const auto seen = slots[at].template look<Others>(wanted);
-      if (seen.what == holding::this_key) return {slots + at, false};
+    if (const index side = slot_type::side_slot_of(wanted.key); side < 0) {
+      for (;;) {
+        const auto seen = slots[side].template look<Others>(wanted);
+        if (seen.what == holding::this_key) return {slots + side, false};
+        if (slots[side].claim(seen.word, wanted, value)) return {slots + side, true};
+      }
+    }
+    for (index at = home_of(wanted), probe = 0; probe < window;) {
+      const auto seen = slots[at].template look_on<Others>(wanted, false);
+      slot_type* const slot = slots + at + seen.place;
+      if (seen.what == holding::this_key) return {slot, false};
       if (seen.what == holding::erased) break;
-      if (seen.what == holding::other_key && side == 0) {
+      if (seen.what == holding::other_key) {
         at = after(at);
-        ++probe;
-      } else if (slots[at].claim(seen.word, wanted, value)) {
-        return {slots + at, true};
+        probe += group;
+      } else if (slot->claim(seen.word, wanted, value)) {
+        return {slot, true};
       }
     }
     for (;;) {
       if (slot_type* const slot = search<Others>(wanted).slot) return {slot, false};
+      // While slots only fill, threads with one key meet at the first that is vacant.
+      if constexpr (Others != others::do_anything) return place_anywhere<Others>(wanted, value);
       if (!try_lock(lock_for(wanted.hash))) continue;
-      const placed result = place_locked<Others>(wanted, value);
+      const bool is_absent = close_window<Others>(wanted) && search<Others>(wanted).slot == nullptr;
+      const placed result = is_absent ? place_anywhere<Others>(wanted, value) : placed{};
       unlock(lock_for(wanted.hash));
-      return result;
+      if (is_absent) return result;
     }
   }
 
+  /// Marks the empty slots near home as erased. It gives up if it meets the key.
   template <others Others>
-  DSTL_FN placed place_locked(const sought& wanted, const Value& value) const {
-    for (index at = home_of(wanted), probe = 0; probe < window; at = after(at), ++probe) {
-      const auto seen = slots[at].template look<Others>(wanted);
-      if (seen.what == holding::nothing && slots[at].vacate(seen.word, false))
-        add(counts->erased_slots, 1);
+  DSTL_FN bool close_window(const sought& wanted) const {
+    for (index at = home_of(wanted), probe = 0; probe < window;) {
+      const auto seen = slots[at].template look_on<Others>(wanted, true);
+      if (seen.what == holding::this_key) return false;
+      if (seen.what != holding::nothing) {
+        at = after(at);
+        probe += group;
+      } else if (slots[at + seen.place].vacate(seen.word, false)) {
+        add(own_counts().erased_slots, 1);
+      }
     }
     order_memory();
-    if (slot_type* const slot = search<Others>(wanted).slot) return {slot, false};
+    return true;
+  }
 
-    // A table that is nearly full refuses a long probe, which every later search would repeat.
-    for (index at = home_of(wanted), probe = 0; probe < slot_count; at = after(at), ++probe) {
+  template <others Others>
+  DSTL_FN placed place_anywhere(const sought& wanted, const Value& value) const {
+    for (index at = home_of(wanted), probe = 0; probe < slot_count;
+         at = after(at), probe += group) {
+      // A table that is nearly full refuses a long probe, which every later search would repeat.
       if (probe > 0 && probe % window == 0) {
-        if (read(counts->size) >= slot_count - slot_count / 4) break;
+        if (Others == others::do_anything && size() >= slot_count - slot_count / 4) break;
         update_atomically(counts->longest_probe, probe, maximum<>{});
-        order_memory();
+        if (Others == others::do_anything) order_memory();
       }
-      for (auto seen = slots[at].template look<Others>(wanted); holding::other_key > seen.what;
-           seen = slots[at].template look<Others>(wanted)) {
-        if (!slots[at].claim(seen.word, wanted, value)) continue;
-        if (seen.what == holding::erased) add(counts->erased_slots, -1);
-        return {slots + at, true};
+      for (;;) {
+        const auto seen = slots[at].template look_on<Others>(wanted, false);
+        slot_type* const slot = slots + at + seen.place;
+        if (seen.what == holding::this_key) return {slot, false};
+        if (seen.what == holding::other_key) break;
+        if (!slot->claim(seen.word, wanted, value)) continue;
+        if (seen.what == holding::erased) add(own_counts().erased_slots, -1);
+        return {slot, true};
       }
     }
     add(counts->refusals, 1);

@@ -1,4 +1,4 @@
-// Finds the few least of many elements on the GPU, in one pass and without waiting.
+// Finds the least of many elements on the GPU, in one pass and without waiting.
 //
 // Deal the elements into stripes. The `count` least lie in the `count` stripes whose own least are
 // least, so only those are read again. No input can make that more.
@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include <dstl/primitive/select_few.hpp>
 #include <dstl/primitive/sort.hpp>
 
 namespace dstl::detail {
@@ -27,33 +28,6 @@ struct stripes {
 
   /// Otherwise sorting is quicker.
   [[nodiscard]] bool pay() const { return length >= 8 && count * length > 8192; }
-};
-
-/// Gives the element and the stripe.
-template <class In, class Less>
-struct least_of_stripe {
-  In in;
-  stripes all;
-  Less less;
-
-  __device__ tuple<value_of<In>, index> operator()(index s) {
-    constexpr int in_flight = items_in_flight<value_of<In>>;
-    slot<value_of<In>> least = value_of<In>(in[s]);
-    In next = in + s;
-    for (index left = all.length - 1; left > 0; left -= in_flight) {
-      pack<value_of<In>, in_flight> items;
-      DSTL_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        if (i < left) next = next + all.count;
-        assign(items[i], *next);
-      }
-      DSTL_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        if (less(items[i], least.value)) least = items[i];
-      }
-    }
-    return {least.value, s};
-  }
 };
 
 /// The positions in some chosen stripes, then those after the last whole row.
@@ -98,8 +72,9 @@ numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, La
   const stripes all(n, count);
   numbered<value_of<In>> minima(gpu, all.count);
   launch_tiles<1>(gpu, flat_tiling<1>{all.count, 0},
-                  map_action<least_of_stripe<In, Less>>{{in, all, less}}, minima.begin(),
-                  positions());
+                  map_action<least_of_stripe<In, Less>>{{in, all.count, all.length, 0, less}},
+                  minima.elements.data(), positions());
+  copy_apart(gpu, all.count, positions(), minima.positions.data());
   detail::sort_least_first(gpu, minima, count, less);
 
   const auto chosen =

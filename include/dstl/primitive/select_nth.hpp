@@ -18,22 +18,34 @@ struct random_element {
   }
 };
 
-/// Quickselect. Setting the pivot's equals apart keeps repeated values from slowing it.
+template <class I, class Less>
+DSTL_FN value_of<I> median_of_three(const random_element<I>& draw, Less& less) {
+  value_of<I> low = draw(0);
+  value_of<I> high = draw(1);
+  value_of<I> third = draw(2);
+  detail::swap_if(static_cast<bool>(less(high, low)), low, high);
+  return less(third, low) ? low : (less(high, third) ? high : third);
+}
+
+/// Quickselect. Where few are below the pivot, setting its equals apart keeps repeated values from
+/// slowing it.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
   using element = value_of<I>;
   while (n > few_to_sort(executor)) {
-    const element pivot = random_element<I>{data, n}(0);
+    const element pivot = detail::median_of_three(random_element<I>{data, n}, less);
     const index below = detail::partition_elements(executor, n, data, is_below(pivot, less));
     if (below == n) return;  // `less` is not a strict order.
     if (nth < below) {
       n = below;
       continue;
     }
-    const index settled =
-        below + larger(1, detail::partition_elements(executor, n - below, data + below,
-                                                     is_not_above(pivot, less)));
+    index settled = below;
+    if (below <= n / 8) {
+      settled += larger(1, detail::partition_elements(executor, n - below, data + below,
+                                                      is_not_above(pivot, less)));
+    }
     if (nth < settled) return;
     data += settled;
     n -= settled;

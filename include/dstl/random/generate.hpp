@@ -7,25 +7,48 @@
 namespace dstl {
 namespace detail {
 
-template <class Distribution>
-struct successive_draws {
-  philox engine;
-  Distribution distribution;
-
-  DSTL_FN auto operator()() { return distribution(engine); }
-};
-
 /// What the `i`th draw in a row would give.
 template <class Distribution>
 struct draw_at : library_function {
-  successive_draws<Distribution> first;
+  using is_pack_giver = void;
+  philox first;
+  Distribution distribution;
+  /// A kernel reads these as constants, where it would work them out for each block.
+  philox_rounds rounds{first.key_};
 
-  [[nodiscard]] DSTL_FN successive_draws<Distribution> from(index i) const {
-    successive_draws<Distribution> later = first;
-    later.engine.discard(static_cast<std::uint64_t>(i) * Distribution::words);
+  [[nodiscard]] DSTL_FN philox engine_at(index i) const {
+    philox later = first;
+    later.has_words_ = false;
+    later.discard(static_cast<std::uint64_t>(i) * Distribution::words);
     return later;
   }
-  DSTL_FN auto operator()(index i) const { return from(i)(); }
+
+  DSTL_FN auto operator()(index i) const {
+    ready_engine engine{engine_at(i), rounds};
+    return Distribution(distribution)(engine);
+  }
+
+  template <int N, class Put>
+  DSTL_FN void give(index i, Put put) const {
+    ready_engine engine{engine_at(i), rounds};
+    Distribution own = distribution;
+    const auto draw_all = [&] {
+      DSTL_UNROLL
+      for (int k = 0; k < N; ++k) put(k, own(engine));
+    };
+    // In the first branch the compiler knows which word each draw takes.
+    engine.state.lane_ == 0 ? draw_all() : draw_all();  // NOLINT(bugprone-branch-clone)
+  }
+
+ private:
+  struct ready_engine {
+    philox state;
+    const philox_rounds& rounds;
+
+    DSTL_FN static constexpr philox::result_type min() { return philox::min(); }
+    DSTL_FN static constexpr philox::result_type max() { return philox::max(); }
+    DSTL_FN philox::result_type operator()() { return state.next(rounds); }
+  };
 };
 
 struct generate_random_definition
@@ -39,9 +62,9 @@ struct generate_random_definition
                   "dstl: generate_random takes a dstl::philox that is not const, and one of dstl's "
                   "distributions");
     if constexpr (can_skip) {
-      const draw_at<Distribution> draws{{}, {*engine, *distribution}};
+      const draw_at<Distribution> draws{{}, *engine, *distribution};
       copy_apart(executor, range.size(), detail::tabulated(draws), range.begin());
-      *engine = draws.from(range.size()).engine;
+      *engine = draws.engine_at(range.size());
     }
   }
 };

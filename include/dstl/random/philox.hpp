@@ -5,6 +5,45 @@
 #include <dstl/utility/compiler.hpp>
 
 namespace dstl {
+namespace detail {
+template <class Distribution>
+struct draw_at;
+
+/// Philox's ten rounds, with the keys for each.
+class philox_rounds {
+ public:
+  DSTL_FN explicit philox_rounds(std::uint64_t key) {
+    DSTL_UNROLL
+    for (std::uint32_t round = 0; round < 10; ++round) {
+      keys_[round][0] = low(key) + round * 0x9E3779B9U;
+      keys_[round][1] = high(key) + round * 0xBB67AE85U;
+    }
+  }
+
+  DSTL_FN void encrypt(std::uint64_t block, std::uint64_t stream, std::uint32_t (&words)[4]) const {
+    words[0] = low(block);
+    words[1] = high(block);
+    words[2] = low(stream);
+    words[3] = high(stream);
+    DSTL_UNROLL
+    for (const auto& key : keys_) {
+      const std::uint64_t first = std::uint64_t{0xD2511F53} * words[0];
+      const std::uint64_t second = std::uint64_t{0xCD9E8D57} * words[2];
+      words[0] = high(second) ^ words[1] ^ key[0];
+      words[1] = low(second);
+      words[2] = high(first) ^ words[3] ^ key[1];
+      words[3] = low(first);
+    }
+  }
+
+ private:
+  DSTL_FN static std::uint32_t low(std::uint64_t x) { return static_cast<std::uint32_t>(x); }
+  DSTL_FN static std::uint32_t high(std::uint64_t x) { return low(x >> 32U); }
+
+  std::uint32_t keys_[10][2];
+};
+
+}  // namespace detail
 
 /// `philox(seed[, stream])`
 ///
@@ -29,14 +68,7 @@ class philox {
   DSTL_FN static constexpr result_type min() { return 0; }
   DSTL_FN static constexpr result_type max() { return UINT32_MAX; }
 
-  DSTL_FN result_type operator()() {
-    if (!has_words_) encrypt_counter();
-    // Indexing would move the words out of a kernel's registers.
-    const result_type word =
-        lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
-    discard(1);
-    return word;
-  }
+  DSTL_FN result_type operator()() { return next(detail::philox_rounds(key_)); }
 
   DSTL_FN void discard(unsigned long long count) {
     const unsigned lanes = lane_ + static_cast<unsigned>(count % 4);
@@ -51,24 +83,17 @@ class philox {
   }
 
  private:
-  DSTL_FN static result_type low(std::uint64_t x) { return static_cast<result_type>(x); }
-  DSTL_FN static result_type high(std::uint64_t x) { return static_cast<result_type>(x >> 32U); }
+  template <class Distribution>
+  friend struct detail::draw_at;
 
-  DSTL_FN void encrypt_counter() {
-    words_[0] = low(block_);
-    words_[1] = high(block_);
-    words_[2] = low(stream_);
-    words_[3] = high(stream_);
-    DSTL_UNROLL
-    for (result_type round = 0; round < 10; ++round) {
-      const std::uint64_t first = std::uint64_t{0xD2511F53} * words_[0];
-      const std::uint64_t second = std::uint64_t{0xCD9E8D57} * words_[2];
-      words_[0] = high(second) ^ words_[1] ^ (low(key_) + round * 0x9E3779B9U);
-      words_[1] = low(second);
-      words_[2] = high(first) ^ words_[3] ^ (high(key_) + round * 0xBB67AE85U);
-      words_[3] = low(first);
-    }
+  DSTL_FN result_type next(const detail::philox_rounds& rounds) {
+    if (!has_words_) rounds.encrypt(block_, stream_, words_);
     has_words_ = true;
+    // Indexing would move the words out of a kernel's registers.
+    const result_type word =
+        lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
+    discard(1);
+    return word;
   }
 
   std::uint64_t key_ = default_seed;

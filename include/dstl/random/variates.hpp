@@ -73,7 +73,8 @@ template <class T>
 DSTL_FN T normal_quantile(T p) {
 #ifdef __CUDA_ARCH__
   if constexpr (sizeof(T) == sizeof(float)) {
-    return normcdfinvf(p);
+    // The first is far cheaper, but `2 * p - 1` drops the digits that the tail needs.
+    return p > 0x1p-9F ? 1.41421356F * erfinvf(2 * p - 1) : normcdfinvf(p);
   } else {
     return normcdfinv(p);
   }

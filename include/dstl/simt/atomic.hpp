@@ -36,6 +36,44 @@ DSTL_FN word_of<T> load_word(const T& cell) {
 #endif
 }
 
+/// Reads words from a multiple of 16 bytes, that many at a time. With `Shared`, other threads may
+/// be changing them.
+template <bool Shared, class Word, int N>
+DSTL_FN void load_words(const Word* from, Word (&to)[N]) {
+#ifdef __CUDA_ARCH__
+  DSTL_UNROLL
+  for (int i = 0; i < N; i += 16 / sizeof(Word)) {
+    ulonglong2 both;
+    if constexpr (Shared) {
+      asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(both.x), "=l"(both.y)
+                   : "l"(from + i)
+                   : "memory");
+    } else {
+      both = *reinterpret_cast<const ulonglong2*>(from + i);
+    }
+    memcpy(to + i, &both, sizeof both);
+  }
+#else
+  for (int i = 0; i < N; ++i) to[i] = load_word(from[i]);
+#endif
+}
+
+/// Stores 16 aligned bytes as one. On the host, dstl's callers have one thread.
+template <class T>
+  requires(sizeof(T) == 16 && alignof(T) == 16)
+DSTL_FN void store_two_words(T& cell, const T& value) {
+#ifdef __CUDA_ARCH__
+  const auto both = same_bits<ulonglong2>(value);
+  asm volatile("{ .reg .b128 both; mov.b128 both, {%1, %2}; st.relaxed.gpu.b128 [%0], both; }"
+               :
+               : "l"(&cell), "l"(both.x), "l"(both.y)
+               : "memory");
+#else
+  memcpy(static_cast<void*>(&cell), static_cast<const void*>(&value), sizeof(T));
+#endif
+}
+
 #ifdef DSTL_HAS_KERNELS
 /// No instruction compares one byte. The runtime pads each allocation to a whole word for this.
 __device__ inline unsigned char swap_byte_if(unsigned char* cell, unsigned char expected,

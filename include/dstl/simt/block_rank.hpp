@@ -28,17 +28,6 @@ __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
   return warp_sum(lane_id() < warps ? totals[lane_id()] : 0);
 }
 
-/// Calls `use(i)` for each item that exists. Leaving at the first that does not is cheaper than a
-/// branch round each.
-template <class Batch, class Use>
-__device__ void for_each_item(Batch own, Use use) {
-  DSTL_UNROLL
-  for (int i = 0; i < Batch::size; ++i) {
-    if (!own.has(i)) return;
-    use(i);
-  }
-}
-
 /// The logarithm of the most counters that each bin can have, up to one for each lane.
 __device__ inline int spread_for(int bins, int counters) {
   return ::min(5, __clz(bins - 1) - __clz(counters - 1));

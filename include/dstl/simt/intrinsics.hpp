@@ -112,6 +112,14 @@ __device__ inline void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.L2 [%0];" ::"l"(address));
 }
 
+/// Fetches the 32 bytes around an address in global memory, by a copy that nothing waits for.
+__device__ inline void prefetch_to_l1(const void* address) {
+  __shared__ unsigned unused;
+  const auto* word =
+      static_cast<const char*>(address) - reinterpret_cast<std::uintptr_t>(address) % 4;
+  __pipeline_memcpy_async(&unused, word, sizeof unused);
+}
+
 /// Hides which bytes of `bits` are padding, so that all are stored with one instruction.
 __device__ inline void keep_padding(uint4& bits) {
   asm("" : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w));
@@ -148,6 +156,7 @@ unsigned lanes_that_match(unsigned value) {
 }
 inline void keep_polling() { simulator::scheduler::current().poll(); }
 inline void prefetch_to_l2(const void* /*address*/) {}
+inline void prefetch_to_l1(const void* /*address*/) {}
 inline void keep_padding(uint4& /*bits*/) {}
 template <class T, class Reference>
 void start_copy(T& to, Reference&& from) {
@@ -156,6 +165,19 @@ void start_copy(T& to, Reference&& from) {
 inline void finish_copies() {}
 
 #endif
+
+/// Hides how a pointer to global memory was computed, so that each index from it takes one
+/// instruction and not five.
+template <class I>
+__device__ I as_new_base(I it) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_pointer_v<I>) {
+    asm("" : "+l"(it));
+    __builtin_assume(__isGlobal(it));
+  }
+#endif
+  return it;
+}
 
 /// Shared memory for `Count` values. All who ask for one size and `Purpose` get the same.
 template <class T, int Count, class Purpose = void, std::size_t Alignment = alignof(T)>

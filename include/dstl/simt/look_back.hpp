@@ -15,6 +15,25 @@ inline constexpr int scan_threads = 384;
 inline constexpr int scan_blocks_per_multiprocessor = 2;
 inline constexpr int scan_words = 48;
 
+template <class T>
+inline constexpr bool can_restart = false;
+
+/// Whether a total would be the same with any before it, so that later tiles need look no further.
+template <class T>
+__device__ bool forgets_earlier([[maybe_unused]] const T& total) {
+  if constexpr (can_restart<T>) {
+    return total.runs != 0;
+  } else {
+    return false;
+  }
+}
+
+/// A tile's place among those that one scan passes through. An earlier one has an earlier block.
+struct tile_place {
+  unsigned number;
+  unsigned count;
+};
+
 /// What each tile has published. Each word of a value is stored with its flag, so a value of any
 /// size needs no fence.
 ///
@@ -46,14 +65,14 @@ struct tile_status {
     return value.value;
   }
 
-  /// The total of `before` and all tiles before this block's. A whole warp must call. The last
+  /// The total of `before` and all tiles before this one. A whole warp must call. The last
   /// tile's own total is not used.
   template <class Op>
-  __device__ maybe<T> look_back(const T& own, maybe<T> before, Op& op) const {
+  __device__ maybe<T> look_back(const T& own, maybe<T> before, Op& op, tile_place at) const {
     const int lane = lane_id();
-    const index tile = blockIdx.x;
-    const int place = static_cast<int>(blockIdx.x % group_size);
-    const bool is_needed = blockIdx.x + 1 < gridDim.x;
+    const index tile = at.number;
+    const int place = static_cast<int>(at.number % group_size);
+    const bool is_needed = at.number + 1 < at.count;
     const bool ends_group = is_needed && place == group_size - 1;
     fence();
     if (is_needed && !ends_group && lane == 0) publish(tile, aggregate, own);
@@ -70,7 +89,8 @@ struct tile_status {
       through = warp_scan(through.value, op, lane < place || ends_group ? lane : 0);
     }
     if (tile > place) {
-      if (ends_group && lane == place) publish(tile, aggregate, through.value);
+      if (ends_group && lane == place)
+        publish(tile, detail::forgets_earlier(through.value) ? prefix : aggregate, through.value);
       before = {add_groups(groups, op), true};
     }
     fence();
@@ -165,8 +185,9 @@ template <int Threads, class T, class Op>
 __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
                                       const tile_status<T>& status,
                                       int warps = Threads / warp_threads) {
-  const T* through = block_scan<block_shape<Threads>>(
-      warp_total, warps, op, [&](const T& own) { return status.look_back(own, initial, op); });
+  const T* through = block_scan<block_shape<Threads>>(warp_total, warps, op, [&](const T& own) {
+    return status.look_back(own, initial, op, {blockIdx.x, gridDim.x});
+  });
   return {through[warp_id() - 1], initial.present || blockIdx.x > 0 || warp_id() > 0};
 }
 

@@ -127,6 +127,13 @@ concept transforms_values =
     is_transform<I> &&
     takes_values<std::remove_reference_t<decltype(detail::declval<I>().function())>>;
 
+/// A function of the position that gives neighbouring results more cheaply together. Its
+/// `give<N>(position, put)` calls `put(i, result)` for each.
+template <class I>
+concept gives_packs = is_transform<I> && requires(const I& it) {
+  typename std::remove_cvref_t<decltype(it.function())>::is_pack_giver;
+};
+
 /// The pack `{f(0), f(1), ...}`.
 template <class T, int N, class F>
 __device__ pack<T, N> pack_of(const F& f) {
@@ -160,13 +167,11 @@ __device__ pack<T, N> load_pack(const I& it, index offset) {
   if constexpr (made_by<I, reverse_iterator>) {
     auto forward = load_pack<N, Aligned>(it.base() - N, -offset);
     return pack_of<T, N>([&](int i) { return forward[N - 1 - i]; });
-  } else if constexpr (requires {
-                         requires from_library<std::remove_cvref_t<decltype(it.function())>>;
-                         it.function().from(0);
-                       }) {
-    // A function of the position that gives the next results more cheaply than the first.
-    auto next = it.function().from(it.base()[offset]);
-    return pack_of<T, N>([&](int /*i*/) { return next(); });
+  } else if constexpr (gives_packs<I>) {
+    pack<T, N> made;
+    it.function().template give<N>(it.base()[offset],
+                                   [&](int i, const T& value) { assign(made[i], value); });
+    return made;
   } else if constexpr (transforms_values<I>) {
     auto arguments = load_pack<N, Aligned>(it.base(), offset);
     return pack_of<T, N>([&](int i) { return it.function()(arguments[i]); });
@@ -197,11 +202,6 @@ __device__ void with_word_alignment(const I& it, Use use) {
   use(it);
 }
 
-/// A sink whose function takes a whole pack.
-template <class I, class T, int N>
-concept stores_together =
-    N > 1 && requires(const I& it, pack<T, N> values) { it.function().store_together(0, values); };
-
 template <bool Aligned, class I, class T, int N>
 __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
   if constexpr (in_rows<I>) {
@@ -225,8 +225,6 @@ __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
                         pack_of<T, N>([&](int i) { return values[N - 1 - i]; }));
   } else if constexpr (is_zip<I>) {
     store_members<Aligned>(it, offset, values, typename I::members{});
-  } else if constexpr (stores_together<I, T, N>) {
-    it.function().store_together(it.position() + offset, values);
   } else {
     DSTL_UNROLL
     for (int i = 0; i < N; ++i) assign(it[offset + i], values[i]);

@@ -50,8 +50,8 @@ DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
 }
 
 /// One thread's `Count` neighbouring keys. Every comparison points the same way, so padding at the
-/// group's end stays there. `compare(partner_bits, keeps_lesser)` must pair each key with the same
-/// one of the thread whose number differs in those bits.
+/// group's end stays there. `compare(partner_bits, keeps_lesser, mirrors)` must call `meet` with
+/// the keys of the thread whose number differs in those bits.
 template <class Keys, int Count>
 struct bitonic_keys {
   Keys keys;
@@ -75,14 +75,10 @@ struct bitonic_keys {
   /// that rises and falls once.
   template <class Compare>
   __device__ void merge(int member, int run, bool mirrors, Compare compare) {
-    const bool is_upper = (member & run) != 0;
-    if (mirrors) reverse_if(is_upper);
+    if (mirrors) compare(2 * run - 1, (member & run) == 0, std::true_type{});
     DSTL_NO_UNROLL
-    for (int distance = run; distance > 0; distance /= 2) {
-      const bool is_mirror = mirrors && distance == run;
-      compare(is_mirror ? 2 * run - 1 : distance, (member & distance) == 0);
-      if (is_mirror) reverse_if(is_upper);
-    }
+    for (int distance = mirrors ? run / 2 : run; distance > 0; distance /= 2)
+      compare(distance, (member & distance) == 0, std::false_type{});
     DSTL_UNROLL
     for (int distance = Count / 2; distance > 0; distance /= 2) {
       DSTL_UNROLL
@@ -92,16 +88,22 @@ struct bitonic_keys {
     }
   }
 
-  __device__ void compare_with_lane(int lane, bool keeps_lesser, unsigned lanes = all_lanes) {
+  /// Keeps one of each key and `other(i)`, the partner's key at the same place or its mirror image.
+  template <bool Mirrors, class Other>
+  __device__ void meet(bool keeps_lesser, std::bool_constant<Mirrors> /*tag*/, Other other) {
     DSTL_UNROLL
-    for (int i = 0; i < Count; ++i)
-      held[i] = keys.pick(keeps_lesser, held[i], detail::shuffle(held[i], lane, lanes));
+    for (int i = 0; 2 * i < Count; ++i) {
+      const int j = Count - 1 - i;
+      const typename Keys::key for_i = other(Mirrors ? j : i);
+      if (j > i) held[j] = keys.pick(keeps_lesser, held[j], other(Mirrors ? i : j));
+      held[i] = keys.pick(keeps_lesser, held[i], for_i);
+    }
   }
 
- private:
-  __device__ void reverse_if(bool condition) {
-    DSTL_UNROLL
-    for (int i = 0; i < Count / 2; ++i) detail::swap_if(condition, held[i], held[Count - 1 - i]);
+  template <class Mirrors>
+  __device__ void meet_lane(int lane, bool keeps_lesser, Mirrors mirrors,
+                            unsigned lanes = all_lanes) {
+    meet(keeps_lesser, mirrors, [&](int i) { return detail::shuffle(held[i], lane, lanes); });
   }
 };
 
@@ -135,21 +137,21 @@ class sorting_network {
     own_.encode(own, items, member_);
     own_.sort_own();
     for (int run = 1; run < members_; run *= 2)
-      own_.merge(member_, run, true, [this](int bits, bool lesser) { compare_with(bits, lesser); });
+      own_.merge(member_, run, true, [this](int bits, bool lesser, auto mirrors) {
+        this->compare_with(bits, lesser, mirrors);
+      });
     store(data, size);
   }
 
  private:
-  __device__ void compare_with(int partner_bits, bool keeps_lesser) {
+  template <class Mirrors>
+  __device__ void compare_with(int partner_bits, bool keeps_lesser, Mirrors mirrors) {
     const int partner = thread_id() ^ partner_bits;
-    if (partner_bits < warp_threads) return own_.compare_with_lane(partner, keeps_lesser);
+    if (partner_bits < warp_threads) return own_.meet_lane(partner, keeps_lesser, mirrors);
     DSTL_UNROLL
     for (int i = 0; i < count; ++i) cells()[i * block_threads + threadIdx.x] = own_.held[i];
     __syncthreads();
-    DSTL_UNROLL
-    for (int i = 0; i < count; ++i)
-      own_.held[i] =
-          own_.keys.pick(keeps_lesser, own_.held[i], cells()[i * block_threads + partner]);
+    own_.meet(keeps_lesser, mirrors, [&](int i) { return cells()[i * block_threads + partner]; });
     __syncthreads();
   }
 

@@ -125,8 +125,11 @@ struct batch {
   }
   template <class I, class T>
   __device__ void store_widest(const I& it, thread_items<T, Count, Length>& items) const {
-    if constexpr (gains_from_words<I> || stores_together<I, T, Length>) {
+    if constexpr (gains_from_words<I>) {
       if (is_aligned_in(it)) return as<coverage::aligned>().store(it, items);
+    } else if constexpr (requires { it.function().array_at(it.position(), 0); }) {
+      if (auto* array = it.function().array_at(it.position() + begin, offset(size - 1) + 1))
+        return batch{0, step, left}.store_widest(array, items);
     }
     store(it, items);
   }
@@ -140,6 +143,17 @@ struct batch {
     return has(size - 1) && are_aligned<Length>(it + begin, offset(size - 1) + 1);
   }
 };
+
+/// Calls `use(i)` for each item that exists. Leaving at the first that does not is cheaper than a
+/// branch round each.
+template <class Batch, class Use>
+__device__ void for_each_item(Batch own, Use use) {
+  DSTL_UNROLL
+  for (int i = 0; i < Batch::size; ++i) {
+    if (!own.has(i)) return;
+    use(i);
+  }
+}
 
 /// The batch from `begin`, in a range that ends at `end`.
 template <int Count, int Length = 1>

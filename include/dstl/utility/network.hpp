@@ -28,9 +28,7 @@ struct word_keys {
     bits ^= flips((bits & top_bit) == 0);
     return static_cast<T>(same_bits<same_size>(bits));
   }
-  DSTL_FN static key pick(bool lesser, key a, key b) {
-    return lesser ? (b < a ? b : a) : (a < b ? b : a);
-  }
+  DSTL_FN static key pick(bool lesser, key a, key b) { return (b < a) == lesser ? b : a; }
   DSTL_FN static void order(key& a, key& b) {
     const key lesser = b < a ? b : a;
     b = a < b ? b : a;

@@ -184,8 +184,8 @@ class hash_container {
   void look_up_each(bulk_executor where, Keys&& keys, Out&& out, const Missing& missing) const {
     const auto body = [&](auto executor, index n, auto in, auto& results) {
       storage_.report_refusals(executor.stream);
-      detail::map(executor, n, results.open(n),
-                  look_up<table_type, Missing>{{}, storage_.table(), missing}, in);
+      using task = look_up<table_type, decltype(in), decltype(results.open(n)), Missing>;
+      for_each_index(executor, n, task{storage_.table(), in, results.open(n), missing});
       results.close(n);
     };
     in_bulk<takes::in_step<takes::output>>(where, std::forward<Keys>(keys), body,

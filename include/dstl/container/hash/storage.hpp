@@ -64,7 +64,7 @@ class table_storage {
     if (slot_count_ == 0) return {nullptr, nullptr, nullptr, 0, hash_.get(), equal_.get()};
     auto* counts = reinterpret_cast<table_counts*>(memory_.data());
     return {counts,
-            reinterpret_cast<unsigned*>(counts + 1),
+            reinterpret_cast<unsigned*>(counts + Table::counts_for(slot_count_)),
             reinterpret_cast<slot_type*>(memory_.data() + head_units(slot_count_)),
             slot_count_,
             hash_.get(),
@@ -83,9 +83,14 @@ class table_storage {
 
   /// Waits for the stream. It throws once if inserts have failed.
   [[nodiscard]] table_counts counts(stream_handle in) const {
-    table_counts now{};
-    if (slot_count_ == 0) return now;
-    transfer(device_ptr(table().counts), 1, &now, {in});
+    if (slot_count_ == 0) return {};
+    table_counts parts[most_table_counts];
+    table_counts& now = parts[0];
+    transfer(device_ptr(table().counts), Table::counts_for(slot_count_), &now, {in});
+    for (int i = 1; i < Table::counts_for(slot_count_); ++i) {
+      now.size += parts[i].size;
+      now.erased_slots += parts[i].erased_slots;
+    }
     if (now.refusals == 0) return now;
     set_bytes(&table().counts->refusals, 0, sizeof now.refusals, in);
     wait(in);
@@ -122,8 +127,8 @@ class table_storage {
       const index needed = now.size + (now.size + n > capacity() ? most_new() : n);
       if (needed > capacity()) {
         rebuild(device, larger(needed, smaller(2 * capacity(), max_size())));
-      } else if (now.erased_slots > 0 && 32 * n + now.erased_slots > slot_count_ / 4) {
-        rebuild(device, capacity());  // Past an erased slot an insert is slow, and erases up to 32.
+      } else if (now.erased_slots > slot_count_ / 4) {
+        rebuild(device, capacity());  // A search goes on past erased slots.
       }
       sure_room_ = is_lent_ ? 0 : capacity() - now.size;
     }
@@ -133,7 +138,8 @@ class table_storage {
 
  private:
   static index head_units(index slots) {
-    return divide_up(size_of<table_counts> + Table::locks_for(slots) * size_of<unsigned> +
+    return divide_up(Table::counts_for(slots) * size_of<table_counts> +
+                         Table::locks_for(slots) * size_of<unsigned> +
                          (Table::side_slots + 1) * size_of<slot_type>,
                      unit_bytes);
   }
@@ -142,7 +148,7 @@ class table_storage {
     if (entries > max_size())
       throw out_of_memory("device", static_cast<std::size_t>(entries), 2 * sizeof(slot_type));
     table_storage made(hash_.get(), equal_.get(), allocator());
-    const index slots = larger(2 * entries, Table::window);
+    const index slots = larger(divide_up(2 * entries, Table::group) * Table::group, Table::window);
     made.memory_ =
         memory(static_cast<std::size_t>(head_units(slots) +
                                         divide_up(slots * size_of<slot_type>, unit_bytes)),

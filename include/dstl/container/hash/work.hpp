@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/primitive/hash_table.hpp>
+#include <dstl/primitive/map.hpp>
 
 namespace dstl::detail {
 
@@ -52,22 +53,32 @@ struct erase_each {
 };
 
 /// A key's value, or `missing`; for a `Missing` of `no_value`, whether the key is there.
-template <class Table, class Missing>
-struct look_up : library_function {
+template <class Table, class Keys, class Out, class Missing>
+struct look_up {
   Table table;
+  Keys keys;
+  Out out;
   Missing missing;
 
-  template <class Key>
-  DSTL_FN auto operator()(const Key& key) const {
-    const auto* slot =
-        table.template find<others::read>(static_cast<typename Table::key_type>(key));
+  DSTL_FN void operator()(index i) const {
+    const auto key = static_cast<typename Table::key_type>(keys[i]);
     if constexpr (std::is_same_v<Missing, no_value>) {
-      return slot != nullptr;
+      assign(out[i], table.template find<others::read>(key) != nullptr);
     } else {
-      return slot != nullptr ? slot->value : missing;
+      assign(out[i], table.value_or(key, missing));
     }
   }
 };
+
+#ifdef DSTL_HAS_KERNELS
+// A thread's second search would wait for its first.
+template <class... Parts>
+inline constexpr int indices_per_thread<insert_each<Parts...>> = 1;
+template <class... Parts>
+inline constexpr int indices_per_thread<erase_each<Parts...>> = 1;
+template <class... Parts>
+inline constexpr int indices_per_thread<look_up<Parts...>> = 1;
+#endif
 
 enum class single_call : unsigned char { find, insert, insert_or_assign, erase };
 

@@ -44,15 +44,21 @@ __global__ void __launch_bounds__(block_threads)
 
   for (int i = lane_id(); i < cells; i += warp_threads) cache[i].score = -1;
   const index start = index{blockIdx.x} * block_threads + warp_id() * warp_threads;
-  for (index first = start; first < n; first += index{gridDim.x} * block_threads) {
-    keyed_total<Table> own;
+  const auto salt = static_cast<unsigned>(random_bits(0, start) | 1U);
+  const index step = index{gridDim.x} * block_threads;
+  const auto load = [&](index i) -> keyed_total<Table> {
+    if (i >= n) return {};
+    return {static_cast<key_type>(keys[i]), static_cast<value_type>(values[i])};
+  };
+  keyed_total<Table> next = load(start + lane_id());
+  for (index first = start; first < n; first += step) {
+    keyed_total<Table> own = next;
+    next = load(first + step + lane_id());
     bool has_own = first + lane_id() < n;
     unsigned place = 0;
     if (has_own) {
-      own = {static_cast<key_type>(keys[first + lane_id()]),
-             static_cast<value_type>(values[first + lane_id()])};
       // Each warp maps keys to cells in its own way, so two frequent keys seldom meet.
-      place = static_cast<unsigned>(random_bits(table.hash_of(own.key.value), start) % cells);
+      place = (table.quick_hash_of(own.key.value) * salt >> 24U) % cells;
     }
     cached_total<Table>& cell = cache[place];
     const unsigned peers = lanes_that_match<Bits>(place) & __ballot_sync(all_lanes, has_own);
@@ -82,6 +88,7 @@ __global__ void __launch_bounds__(block_threads)
       cell.score = static_cast<int>(smaller(larger(cell.score + votes, 0), best_score));
     }
     if (has_own && !hits) send(own);
+    __syncwarp();  // Lanes that part in the table would go on apart.
   }
   __syncwarp();
   for (int i = lane_id(); i < cells; i += warp_threads) {
@@ -96,7 +103,7 @@ void accumulate_by_key(gpu_executor gpu, index n, const Table& table, Keys keys,
                        const Op& op) {
   if (n == 0) return;
   // Every warp ends by sending its totals, so each should have seen many keys.
-  const index blocks = smaller(divide_up(n, 4 * block_threads), 6 * current_card().multiprocessors);
+  const index blocks = smaller(divide_up(n, 4 * block_threads), 8 * current_card().multiprocessors);
   launch_kernel(accumulate_kernel<cache_bits<Table>(), Table, Keys, Values, Op>, blocks, gpu.stream,
                 n, table, keys, values, op);
 }

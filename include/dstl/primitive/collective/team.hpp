@@ -42,7 +42,7 @@ __device__ T scan_values(Team /*team*/, const T& value, Op op) {
   if constexpr (std::is_same_v<Team, typename Team::warp>) {
     return through;
   } else {
-    maybe<T> all;
+    maybe<T> all = no_total<Op, T>();
     maybe<T> total = Team::before_warp(through, op, Team::size(), all);
     detail::extend(total, through, op);
     return once_all_have<Team>(total.held.value);

@@ -11,8 +11,6 @@
 
 namespace dstl::detail {
 
-struct ballot_memory;
-
 /// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
 template <int Rounds, class In>
 class flagged_items {
@@ -27,27 +25,33 @@ class flagged_items {
     } else if (size_ > 0) {
       load(own, in, keep);
     }
-    __syncwarp();
+    DSTL_UNROLL
+    for (const unsigned ballot : ballots_) kept_ += __popc(ballot);
+    kept_ = static_cast<int>(warp_sum(static_cast<unsigned>(kept_)));
   }
 
   /// The position of the warp's first element.
   [[nodiscard]] __device__ index start() const { return start_; }
   [[nodiscard]] __device__ int size() const { return size_; }
   [[nodiscard]] __device__ int kept() const { return kept_; }
-  /// A bit for each lane whose element of this round is kept.
-  [[nodiscard]] __device__ unsigned ballot(int round) const {
-    return size_ == 0 ? 0 : ballots()[round];
+  /// A bit for each of the `Rounds` elements from `lane_id() * Rounds`, set if it is kept.
+  [[nodiscard]] __device__ unsigned kept_of_neighbours() const {
+    static_assert(Rounds < warp_threads);
+    const int first = lane_id() * Rounds;
+    const std::uint64_t high = detail::shuffle(ballots_[0], first / warp_threads + 1);
+    const std::uint64_t both = high << 32U | detail::shuffle(ballots_[0], first / warp_threads);
+    return static_cast<unsigned>(both >> first % warp_threads) & ((1U << Rounds) - 1);
   }
 
   /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
-  /// Places past the end come last among the others.
+  /// Places past the end come last among the others. The whole warp must call.
   template <class Write>
   __device__ void for_each(Write write) {
     if (size_ == 0) return;
     int before = 0;
     DSTL_UNROLL
     for (int round = 0; round < Rounds; ++round) {
-      const unsigned ballot = ballots()[round];
+      const unsigned ballot = detail::shuffle(ballots_[round / warp_threads], round % warp_threads);
       const bool is_kept = (ballot & 1U << lane_id()) != 0;
       const int rank = before + __popc(ballot & ((1U << lane_id()) - 1));
       write(is_kept, is_kept ? rank : round * warp_threads + lane_id() - rank, items_[round]);
@@ -57,11 +61,6 @@ class flagged_items {
 
  private:
   static constexpr int whole = Rounds * warp_threads;
-
-  __device__ static unsigned* ballots() {
-    constexpr int warps = scan_threads / warp_threads;
-    return shared_array<unsigned, warps * Rounds, ballot_memory, pack_bytes>() + warp_id() * Rounds;
-  }
 
   template <class Batch, class Keep>
   __device__ void load(Batch own, const In& in, Keep& keep) {
@@ -83,14 +82,15 @@ class flagged_items {
         is_kept = is_kept && keep(in, own.begin + own.offset(round));
       }
       const unsigned ballot = __ballot_sync(all_lanes, is_kept);
-      if (lane_id() == 0) ballots()[round] = ballot;
-      kept_ += __popc(ballot);
+      if (lane_id() == round % warp_threads) ballots_[round / warp_threads] = ballot;
     }
   }
 
   index start_;
   int size_;
   int kept_ = 0;
+  /// Lane `i` has a bit for each element of round `i`, then of round `32 + i`.
+  unsigned ballots_[(Rounds + warp_threads - 1) / warp_threads] = {};
   thread_items<value_of<In>, Rounds> items_;
 };
 
@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   plus<index> add;
   const index kept = items.kept();
   const index before = total_before_warp<scan_threads>(kept, {0, true}, add, status).held.value;
-  const Out own = out + before;
+  const Out own = detail::as_new_base(out + before);
   const Rest own_rest = rest + (items.start() - before);
   const int others = items.size() - items.kept();
   items.for_each([&](bool is_kept, int rank, const value_of<In>& element) {

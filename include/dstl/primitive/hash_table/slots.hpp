@@ -1,6 +1,7 @@
 // The two ways that a hash table's slot holds an entry. In both, a slot of all ones is empty.
 //
 //   look<Others>(sought)         what the slot holds, as a `sighting`
+//   look_on<Others>(sought, p)   the same for the first of a `group` of slots that ends a search
 //   claim(seen, sought, value)   fills a vacant slot, unless it has changed since it was seen
 //   vacate(seen, is_side)        marks a slot erased, on the same condition
 #pragma once
@@ -23,6 +24,7 @@ template <class Word>
 struct sighting {
   holding what;
   Word word;
+  int place = 0;  ///< Within a group.
 };
 
 template <class Key, class Equal>
@@ -38,34 +40,65 @@ struct key_and_value {
   [[no_unique_address]] Value value;
 };
 
-/// An entry in one word, which one compare-and-swap inserts. Two keys would look like vacant slots,
-/// so each has a side slot, which is vacant while it holds zero.
 template <class Key, class Value>
-struct alignas(sizeof(key_and_value<Key, Value>) <= 4 ? 4 : 8) packed_slot
-    : key_and_value<Key, Value> {
-  using word = unsigned_of<sizeof(key_and_value<Key, Value>) <= 4 ? 4 : 8>;
+inline constexpr std::size_t packed_bytes = sizeof(key_and_value<Key, Value>) <= 4   ? 4
+                                            : sizeof(key_and_value<Key, Value>) <= 8 ? 8
+                                                                                     : 16;
+
+/// An entry whose key says whether it is there. One compare-and-swap inserts 8 bytes, or holds the
+/// slot for one store of 16. The keys that would look like these marks have side slots, which hold
+/// 0 while vacant and 1 while being written.
+template <class Key, class Value>
+struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value> {
+  static constexpr bool is_wide = packed_bytes<Key, Value> > 8;
+  /// The slot's start, which has the key.
+  using word = unsigned_of<is_wide ? 8 : packed_bytes<Key, Value>>;
   using key_bits = word_of<Key>;
-  static constexpr int side_slots = 2;
+  static constexpr int side_slots = is_wide ? 3 : 2;
+  /// Memory reads 32 bytes for the price of one.
+  static constexpr int group = 32 / packed_bytes<Key, Value>;
   static constexpr auto empty = static_cast<key_bits>(-1);
   static constexpr auto erased = static_cast<key_bits>(-2);
+  static constexpr auto least_mark = static_cast<key_bits>(-side_slots);
 
   /// The side slot's position, which is negative, or zero for an ordinary key.
   DSTL_FN static index side_slot_of(const Key& sought) {
     const auto bits = same_bits<key_bits>(sought);
-    return bits == empty ? -1 : (bits == erased ? -2 : 0);
+    return bits >= least_mark ? -1 - static_cast<index>(empty - bits) : 0;
   }
   [[nodiscard]] DSTL_FN bool is_full(bool is_side) const {
-    const auto bits = static_cast<key_bits>(same_bits<word>(*this));
-    return (bits >= erased) == is_side;
+    return (same_bits<key_bits>(this->key) >= least_mark) == is_side;
   }
 
   template <others Others, class Equal>
   [[nodiscard]] DSTL_FN sighting<word> look(const sought_key<Key, Equal>& sought) const {
-    const word seen = Others == others::read ? same_bits<word>(*this) : load_word(*this);
-    const auto bits = static_cast<key_bits>(seen);
-    if (bits == same_bits<key_bits>(sought.key)) return {holding::this_key, seen};
-    if (bits < erased) return {holding::other_key, seen};
-    return {bits == empty ? holding::nothing : holding::erased, seen};
+    for (;; let_others_run()) {
+      const word seen = load_word(start());
+      if (!is_wide || static_cast<key_bits>(seen) != being_written(sought.key))
+        return sighting_of<Others>(seen, 0, sought.key);
+    }
+  }
+
+  template <others Others, class Equal>
+  [[nodiscard]] DSTL_FN sighting<word> look_on(const sought_key<Key, Equal>& sought,
+                                               bool passes_erased) const {
+    constexpr int words = 32 / sizeof(word);
+    for (;; let_others_run()) {
+      word all[words];
+      detail::load_words<Others != others::read>(&start(), all);
+      word seen = all[words - words / group];
+      int place = group - 1;
+      DSTL_UNROLL
+      for (int i = group - 2; i >= 0; --i) {
+        const auto bits = static_cast<key_bits>(all[i * (words / group)]);
+        const bool is_mark = bits >= least_mark && !(passes_erased && bits == erased);
+        if (!is_mark && bits != same_bits<key_bits>(sought.key)) continue;
+        seen = all[i * (words / group)];
+        place = i;
+      }
+      if (!is_wide || static_cast<key_bits>(seen) != least_mark)
+        return sighting_of<Others>(seen, place, sought.key);
+    }
   }
 
   template <class Equal>
@@ -73,10 +106,35 @@ struct alignas(sizeof(key_and_value<Key, Value>) <= 4 ? 4 : 8) packed_slot
     auto entry = slot<packed_slot>::blank();
     assign(entry.value.key, sought.key);
     if constexpr (!std::is_empty_v<Value>) assign(entry.value.value, initial);
-    return swap_word_if(*this, seen, same_bits<word>(entry.value)) == seen;
+    if constexpr (is_wide) {
+      if (swap_word_if(start(), seen, being_written(sought.key)) != seen) return false;
+      detail::store_two_words(*this, entry.value);
+      return true;
+    } else {
+      return swap_word_if(start(), seen, same_bits<word>(entry.value)) == seen;
+    }
   }
   DSTL_FN bool vacate(word seen, bool is_side) {
-    return swap_word_if(*this, seen, is_side ? 0 : erased) == seen;
+    return swap_word_if(start(), seen, is_side ? 0 : erased) == seen;
+  }
+
+ private:
+  DSTL_FN word& start() const { return *reinterpret_cast<word*>(const_cast<packed_slot*>(this)); }
+  DSTL_FN static key_bits being_written(const Key& sought) {
+    return side_slot_of(sought) < 0 ? 1 : least_mark;
+  }
+
+  template <others Others>
+  [[nodiscard]] DSTL_FN sighting<word> sighting_of(word seen, int place, const Key& sought) const {
+    const auto bits = static_cast<key_bits>(seen);
+    if (bits != same_bits<key_bits>(sought)) {
+      const holding mark = bits == empty ? holding::nothing : holding::erased;
+      return {bits < least_mark ? holding::other_key : mark, seen, place};
+    }
+    // The caller reads the entry plainly, so this multiprocessor's cache must not be behind.
+    if (Others == others::do_anything && same_bits<key_bits>(this[place].key) != bits)
+      order_memory();
+    return {holding::this_key, seen, place};
   }
 };
 
@@ -86,6 +144,7 @@ template <class Key, class Value>
 struct tagged_slot {
   using word = unsigned;
   static constexpr int side_slots = 0;
+  static constexpr int group = 1;
   static constexpr word empty = ~0U;
   static constexpr word erased = ~1U;
   static constexpr word being_written = 1U << 30U;
@@ -115,6 +174,12 @@ struct tagged_slot {
     }
   }
 
+  template <others Others, class Equal>
+  [[nodiscard]] DSTL_FN sighting<word> look_on(const sought_key<Key, Equal>& sought,
+                                               bool /*passes_erased*/) const {
+    return look<Others>(sought);
+  }
+
   template <class Equal>
   DSTL_FN bool claim(word seen, const sought_key<Key, Equal>& sought, const Value& initial) {
     const auto bits = static_cast<word>(sought.hash % being_written);
@@ -131,10 +196,13 @@ struct tagged_slot {
   }
 };
 
+struct same_key;
+
 /// Packing needs keys that are equal only if their bits are.
 template <class Key, class Value, class Equal>
-concept packs = (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) &&
-                from_library<Equal> && sizeof(key_and_value<Key, Value>) <= 8;
+concept packs =
+    (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) &&
+    std::is_same_v<Equal, same_key> && sizeof(Key) <= 8 && sizeof(key_and_value<Key, Value>) <= 16;
 
 template <class Key, class Value, class Equal>
 using slot_for =

@@ -95,15 +95,19 @@ class busy_bins {
   __device__ static unsigned* counters() { return shared_array<unsigned, slots, busy_bins>(); }
 };
 
-/// A reduction whose state is the bins themselves.
-template <bool HasLaterBins, class Counts>
-struct bin_counter {
+/// A reduction whose state is the bins themselves. It takes the samples and not their bins, so that
+/// a whole batch is loaded before `bin_of` branches.
+template <bool HasLaterBins, class BinOf, class Counts>
+struct bin_counter : library_function {
   using state = bool;
+  BinOf bin_of;
   first_bins first;
   Counts counts;
   index size;
 
-  __device__ void add(state& /*unused*/, index /*position*/, index bin) const {
+  template <class Sample>
+  __device__ void add(state& /*unused*/, index /*position*/, const Sample& sample) const {
+    const index bin = bin_of(sample);
     if (first.add(bin) || !HasLaterBins || bin < 0 || bin >= size) return;
     if (!busy_bins::add(bin)) add_atomically(counts[bin], 1);
   }
@@ -112,7 +116,9 @@ struct bin_counter {
 template <bool HasLaterBins, class Tiling, class Bins, class Counts>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
     histogram_kernel(Tiling tiling, Bins bins, index size, Counts counts) {
-  bin_counter<HasLaterBins, Counts> counter{first_bins(size), counts, size};
+  using bin_of = std::remove_reference_t<decltype(bins.function())>;
+  bin_counter<HasLaterBins, bin_of, Counts> counter{
+      {}, bins.function(), first_bins(size), counts, size};
   if constexpr (HasLaterBins)
     busy_bins::choose(bins[random_below(tiling.size, random_bits(blockIdx.x, threadIdx.x))]);
   __syncthreads();
@@ -120,7 +126,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_p
   bool unused = false;
   const reduce_action<decltype(counter)> add{counter, unused};
   for (index tile = blockIdx.x; tile * count * block_threads < tiling.pieces(); tile += gridDim.x) {
-    visit_pieces<count>(tiling, first_pack<count>(tile), warp_threads, add, bins);
+    visit_pieces<count>(tiling, first_pack<count>(tile), warp_threads, add, bins.base());
   }
   __syncthreads();
   counter.first.flush(counts);

@@ -26,6 +26,42 @@ struct count_action {
   }
 };
 
+/// Up to this many bins fit the registers of a warp.
+inline constexpr int voted_bins = 256;
+
+/// Counts with no shared memory. A vote on each bit of the samples' bins tells each lane which
+/// samples fall in its own. The team must be whole warps.
+template <any_team Team, class Bins, class Counts>
+__device__ void count_by_votes(index n, const Bins& bins, int size, const Counts& counts) {
+  constexpr int each = voted_bins / warp_threads;
+  const int lane = any_block::lane();
+  unsigned totals[each] = {};
+  for (index tile = Team::rank() - lane; tile < n; tile += Team::size()) {
+    const index sample = tile + lane < n ? static_cast<index>(bins[tile + lane]) : -1;
+    const auto bin = static_cast<unsigned>(sample);
+    unsigned matches[each] = {__ballot_sync(all_lanes, sample >= 0 && sample < size)};
+    DSTL_UNROLL
+    for (unsigned bit = 1; bit < warp_threads; bit *= 2)
+      matches[0] &=
+          __ballot_sync(all_lanes, (bin & bit) != 0) ^ ((lane & bit) != 0 ? 0 : all_lanes);
+    DSTL_UNROLL
+    for (int known = 1; known < each; known *= 2) {
+      const unsigned set = __ballot_sync(all_lanes, (bin & known * warp_threads) != 0);
+      DSTL_UNROLL
+      for (int i = 0; i < known; ++i) {
+        matches[known + i] = matches[i] & set;
+        matches[i] &= ~set;
+      }
+    }
+    DSTL_UNROLL
+    for (int i = 0; i < each; ++i) totals[i] += __popc(matches[i]);
+  }
+  DSTL_UNROLL
+  for (int i = 0; i < each; ++i) {
+    if (totals[i] != 0) add_atomically(counts[i * warp_threads + lane], totals[i]);
+  }
+}
+
 template <any_team Team, class Bins, class Counts>
 __device__ void histogram(Team /*team*/, index n, Bins bins, index size, Counts counts) {
   if constexpr (Team::shared_bytes > 0) {
@@ -36,6 +72,12 @@ __device__ void histogram(Team /*team*/, index n, Bins bins, index size, Counts 
       detail::visit_all<Team>(n, count_action<unsigned*>{size, own}, bins);
       Team::sync();
       for (int bin = Team::rank(); bin < size; bin += Team::size()) counts[bin] += own[bin];
+      return Team::sync();
+    }
+  } else if constexpr (Team::warp::group == warp_threads) {
+    if (size <= voted_bins && n >= 4 * Team::size() && n <= UINT32_MAX &&
+        Team::size() % warp_threads == 0) {
+      detail::count_by_votes<Team>(n, bins, static_cast<int>(size), counts);
       return Team::sync();
     }
   }

@@ -27,13 +27,15 @@ void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
   }
 }
 
-/// Finding a row costs a division, which a longer batch pays for.
+/// Finding a row or a generator's place costs arithmetic, which a longer batch pays for.
 template <class Action, class... Iterators>
 void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                         const Iterators&... iterators) {
   const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
     constexpr int bytes =
-        pack_bytes * ((finds_its_rows<Iterators> || ...) ? 4 : (Tiling::divides ? 2 : 1));
+        pack_bytes * (((finds_its_rows<Iterators> || gives_packs<Iterators>) || ...)
+                          ? 4
+                          : (Tiling::divides ? 2 : 1));
     constexpr int pieces_in_pack = pack_length<Iterators...> / Tiling::length;
     launch_tiles<batch_size<bytes, 4, Iterators...> * pieces_in_pack>(gpu, tiling, action,
                                                                       iterators...);

@@ -24,10 +24,10 @@ __device__ index tile_length(Team /*team*/) {
 }
 
 /// A thread's stretch of a tile of `n` elements.
-template <any_team Team, class Cells>
+template <any_team Team, class Cells, int Items = merged_items<value_of<Cells>>>
 class tile_stretch {
   using element = value_of<Cells>;
-  static constexpr int items = merged_items<element>;
+  static constexpr int items = Items;
 
  public:
   __device__ tile_stretch(int n, const Cells& cells)

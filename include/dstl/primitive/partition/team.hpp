@@ -1,6 +1,6 @@
 #pragma once
 
-#include <dstl/execution/team.hpp>
+#include <dstl/primitive/team_packs.hpp>
 
 namespace dstl::detail {
 
@@ -8,21 +8,29 @@ namespace dstl::detail {
 /// they displace fills the room that they leave.
 template <any_team Team, class I, class Predicate>
 __device__ index partition_elements(Team /*team*/, index n, I data, Predicate matches) {
+  constexpr int rounds = is_flat<I> ? team_rounds<value_of<I>> : 1;
   index front = 0;
-  for (index tile = 0; tile < n; tile += Team::size()) {
-    const int rank = Team::rank();
-    const index end = smaller(n, tile + Team::size());
-    slot<value_of<I>> own;
-    slot<value_of<I>> displaced;
-    if (tile + rank < end) assign(own.value, data[tile + rank]);
-    if (front + rank < tile) assign(displaced.value, data[front + rank]);
-    const bool is_match = tile + rank < end && matches(data[tile + rank]);
-    const auto votes = count_votes<Team, 1>({is_match});
-    const index moved = smaller(votes.total, tile - front);
-    if (tile + rank < end)
-      assign(data[is_match ? front + votes.before[0] : end - 1 - (rank - votes.before[0])],
-             own.value);
-    if (rank < moved) assign(data[tile + votes.total - moved + rank], displaced.value);
+  for (index tile = 0; tile < n; tile += rounds * Team::size()) {
+    const auto size = static_cast<int>(smaller(n - tile, rounds * Team::size()));
+    const auto behind = static_cast<int>(smaller(tile - front, size));
+    const I here = data + tile;
+    const I gathered = data + front;
+    const auto own = striped_in_warp<Team, rounds>(0, size);
+    auto items = own.load(here);
+    auto displaced = striped_in_warp<Team, rounds>(0, behind).load(gathered);
+    const auto place_of = [&](int i) { return static_cast<int>(own.begin) + own.offset(i); };
+    bool is_match[rounds];
+    DSTL_UNROLL
+    for (int i = 0; i < rounds; ++i) is_match[i] = own.has(i) && matches(here[place_of(i)]);
+    const auto votes = count_votes<Team>(is_match);
+    const int moved = ::min(votes.total, behind);
+    DSTL_UNROLL
+    for (int i = 0; i < rounds; ++i) {
+      if (is_match[i]) assign(gathered[votes.before[i]], items[i]);
+      if (own.has(i) && !is_match[i])
+        assign(here[size - 1 - (place_of(i) - votes.before[i])], items[i]);
+      if (place_of(i) < moved) assign(here[votes.total - moved + place_of(i)], displaced[i]);
+    }
     front += votes.total;
     Team::sync();
   }

@@ -81,8 +81,10 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
 template <any_team Team, class Reduction, class... In>
 __device__ void add_share(index begin, index end, Reduction& reduction, state_of<Reduction>& total,
                           const In&... in) {
+  // A warp of unknown size needs an address for each, and more would leave room for fewer warps.
+  constexpr int most = std::is_same_v<Team, warp_team<0>> ? 2 : 4;
   constexpr int count = (std::is_pointer_v<In> && ...)
-                            ? larger(1, smaller(4, 48 / (size_of<value_of<In>> + ...)))
+                            ? larger(1, smaller(most, 48 / (size_of<value_of<In>> + ...)))
                             : 1;
   const reduce_action<Reduction> add{reduction, total};
   begin = detail::visit_packs<Team>(begin, end, add, in...);
@@ -95,7 +97,7 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
   using state = state_of<Reduction>;
   state total = reduction.start();
   if constexpr (is_search<Reduction>) {
-    const index tile = index{larger(4, team_pack_length<In...>)} * Team::size();
+    const index tile = index{16} * Team::size();
     for (index first = 0; first < n; first += tile) {
       detail::add_share<Team>(first, smaller(first + tile, n), reduction, total, in...);
       if (first + tile < n && Team::any(total != no_match)) break;

@@ -6,43 +6,101 @@
 
 namespace dstl::detail {
 
-__device__ inline unsigned lanes_so_far() { return all_lanes >> (warp_threads - 1 - lane_id()); }
-
-/// Makes each item the total of its run so far in this warp, and gives the last. The kept `keys`
-/// start the runs.
-template <class Batch, class Keys, class T, int Rounds, class Op>
-__device__ T scan_runs(Batch terms, const Keys& keys, thread_items<T, Rounds>& totals, Op& op) {
-  slot<T> carried = totals[0];
-  DSTL_UNROLL
-  for (int round = 0; round < Rounds; ++round) {
-    T& total = totals[round];
-    const unsigned starts = keys.ballot(round) & lanes_so_far();
-    const int reach = lane_id() - (warp_threads - 1 - __clz(static_cast<int>(starts | 1U)));
-    assign(total, warp_scan(total, op, terms.has(round) ? reach : 0));
-    if (round > 0 && starts == 0 && terms.has(round)) assign(total, op(carried.value, total));
-    carried = detail::shuffle(total, warp_threads - 1);
+/// A warp's stretch of values, dealt out through shared memory so that each thread has `Count`
+/// neighbours. It then takes one scan across the warp, where rows of 32 would take `Count`.
+template <class T, int Count>
+class neighbouring_values {
+ public:
+  /// Starts to load the warp's part of `n` values.
+  template <class Values>
+  __device__ neighbouring_values(index n, const Values& values) {
+    const auto rows = warp_striped<Count>(n, scan_threads);
+    const auto load_rows = [&](auto present) {
+      const Values first = values + rows.begin;
+      for_each_item(present, [&](int i) {
+        if constexpr (Count == 1) {
+          lone_ = static_cast<T>(*first);
+        } else if constexpr (std::is_same_v<value_of<Values>, T>) {
+          start_copy(cells()[lane_id() + rows.offset(i)], first[rows.offset(i)]);
+        } else {
+          assign(cells()[lane_id() + rows.offset(i)], static_cast<T>(first[rows.offset(i)]));
+        }
+      });
+    };
+    rows.has(Count - 1) ? load_rows(rows.template as<coverage::full>()) : load_rows(rows);
   }
-  return carried.value;
-}
 
-/// Writes the totals that end before the warp's last place, or at its place `last`. The run that
-/// reaches in from the warps before has `before` so far, and goes to `out[-1]`.
-template <class Keys, class T, int Rounds, class Op, class Out>
-__device__ void write_runs(const Keys& keys, thread_items<T, Rounds>& totals, int last,
-                           const T& before, Op& op, const Out& out) {
-  int started = 0;
-  DSTL_UNROLL
-  for (int round = 0; round < Rounds; ++round) {
-    const unsigned starts = keys.ballot(round);
-    const unsigned ends = starts >> 1U | (round + 1 < Rounds ? keys.ballot(round + 1) << 31U : 0);
-    const int run = started + __popc(starts & lanes_so_far()) - 1;
-    if ((ends >> lane_id() & 1U) != 0 || round * warp_threads + lane_id() == last) {
-      if (run < 0) assign(totals[round], op(before, totals[round]));
-      assign(out[run], totals[round]);
+  /// Waits for the warp's `size` values. Bit `i` of `starts` says whether the thread's value `i`
+  /// starts a run.
+  __device__ void mark(int size, unsigned starts) {
+    own_ = {lane_id() * Count, 1, size - lane_id() * Count};
+    starts_ = starts;
+    finish_copies();
+    __syncwarp();
+  }
+
+  [[nodiscard]] __device__ bool is_empty() const { return !own_.has(0); }
+
+  /// The runs that start here, and the total of the last.
+  template <class Op>
+  __device__ run_total<T> summary(Op& op) const {
+    const T* values = own_values();
+    return {__popc(starts_), add_from<1>(values, values[0], op, [](const T& /*total*/) {})};
+  }
+
+  /// Given the `summary` of the lanes before, with the total of the run that reaches in, writes the
+  /// total before each of the warp's `runs` starts. It gives the total so far at the thread's end.
+  template <class Op, class Write>
+  __device__ T write_totals(const run_total<T>& earlier, int runs, Op& op, Write write) const {
+    auto values = batch<coverage::full, Count>{0, 1}.load(own_values());
+    const auto rank = static_cast<int>(earlier.runs);
+    if constexpr (Count == 1) {
+      return add_from<0>(values, earlier.total, op, [&](const T& total) { write(rank, total); });
+    } else {
+      __syncwarp();
+      T* next = cells() + rank;
+      const T last =
+          add_from<0>(values, earlier.total, op, [&](const T& total) { assign(*next++, total); });
+      __syncwarp();
+      DSTL_NO_UNROLL
+      for (int i = lane_id(); i < runs; i += warp_threads) write(i, cells()[i]);
+      return last;
     }
-    started += __popc(starts);
   }
-}
+
+ private:
+  __device__ static T* cells() {
+    return shared_array<T, Count * scan_threads, neighbouring_values>() +
+           warp_id() * Count * warp_threads;
+  }
+
+  [[nodiscard]] __device__ const T* own_values() const {
+    if constexpr (Count == 1) {
+      return __builtin_addressof(lone_.value);
+    } else {
+      return cells() + lane_id() * Count;
+    }
+  }
+
+  template <int First, class Values, class Op, class EndRun>
+  __device__ T add_from(Values& values, slot<T> total, Op& op, EndRun end_run) const {
+    const auto add = [&](auto own) {
+      DSTL_UNROLL
+      for (int i = First; i < Count; ++i) {
+        const bool starts_run = (starts_ >> i & 1U) != 0;
+        if (starts_run) end_run(total.value);
+        T value = values[i];
+        if (own.has(i)) total = starts_run ? value : op(total.value, value);
+      }
+    };
+    own_.has(Count - 1) ? add(own_.template as<coverage::full>()) : add(own_);
+    return total.value;
+  }
+
+  slot<T> lone_ = slot<T>::blank();  ///< It needs no shared memory.
+  batch<coverage::partial, Count> own_{};
+  unsigned starts_ = 0;
+};
 
 template <int Rounds, class Keys, class Values, class KeysOut, class TotalsOut, class Keep, class T,
           class Op>
@@ -50,43 +108,47 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
     reduce_runs_kernel(index n, Keys keys, Values values, KeysOut keys_out, TotalsOut totals_out,
                        Keep keep, join_runs<T, Op> join, tile_status<run_total<T>> status,
                        prefetcher prefetch, index* total) {
-  const auto source = warp_striped<Rounds>(n, scan_threads);
-  auto totals = source.load_widest(detail::transformed(values, returning<T>{}));
+  neighbouring_values<T, Rounds> own(n, values);
   flagged_items<Rounds, Keys> starts(n, keys, keep, scan_threads);
   prefetch(zip_iterator(keys, values));
+  own.mark(starts.size(), starts.kept_of_neighbours());
 
   returning<T, Op> op{join.op};
-  const auto terms =
-      source.template as<accepts_padding<Op, T> ? coverage::full : coverage::partial>();
-  const run_total<T> own{starts.kept(), scan_runs(terms, starts, totals, op)};
+  const run_total<T> through = warp_scan(own.summary(op), join, own.is_empty() ? 0 : lane_id());
   const int warps = full_warps<scan_threads>(n, Rounds * warp_threads);
   const run_total<T> before =
-      total_before_warp<scan_threads>(own, {}, join, status, warps).held.value;
+      total_before_warp<scan_threads>(through, {}, join, status, warps).held.value;
   if (starts.size() == 0) return;
 
-  const KeysOut own_keys = keys_out + before.runs;
-  if (own.runs > 0) {
+  const KeysOut own_keys = detail::as_new_base(keys_out + before.runs);
+  if (starts.kept() > 0) {
     starts.for_each([&](bool starts_run, int rank, const value_of<Keys>& key) {
       if (starts_run) assign(own_keys[rank], key);
     });
   }
-  const int last = starts.start() + starts.size() == n ? starts.size() - 1 : -1;
-  if (own.runs > 0 || last >= 0)
-    write_runs(starts, totals, last, before.total, op, totals_out + before.runs);
-  if (lane_id() > 0) return;
-  // A warp cannot see that a run ends with its last place, so the next warp writes that total.
-  if (before.runs > 0 && (starts.ballot(0) & 1U) != 0)
-    assign(totals_out[before.runs - 1], before.total);
-  if (last >= 0) *total = before.runs + own.runs;
+  slot<run_total<T>> earlier = shuffle_up(through, 1);
+  if (lane_id() == 0) earlier = run_total<T>{0, before.total};
+  if (lane_id() > 0 && earlier.value.runs == 0 && !own.is_empty())
+    assign(earlier.value.total, op(before.total, earlier.value.total));
+  const TotalsOut own_totals = totals_out + before.runs;
+  const T last = own.write_totals(earlier.value, starts.kept(), op, [&](int rank, const T& ended) {
+    if (rank > 0 || starts.start() > 0) assign(own_totals[rank - 1], ended);
+  });
+  if (starts.start() + starts.size() == n && lane_id() == (starts.size() - 1) / Rounds) {
+    assign(own_totals[starts.kept() - 1], last);
+    *total = before.runs + starts.kept();
+  }
 }
 
 template <class Keys, class Values, class KeysOut, class TotalsOut, class Keep, class T, class Op>
 index reduce_runs(gpu_executor gpu, index n, Keys keys, Values values, KeysOut keys_out,
                   TotalsOut totals_out, Keep keep, join_runs<T, Op> join) {
   if (n <= 0) return 0;
-  // Eight of the registers go to the second range and its output.
-  constexpr auto rounds = static_cast<int>(
-      larger(1, (scan_words - 8) / (words_of<value_of<Keys>>::count + words_of<T>::count)));
+  // The keys wait in up to 30 registers, and the values in 45 KiB of shared memory. An odd number
+  // starts each thread in a bank of its own.
+  constexpr index most = smaller(30 / larger(words_of<value_of<Keys>>::count, words_of<T>::count),
+                                 (45 << 10) / (scan_threads * size_of<T>));
+  constexpr auto rounds = static_cast<int>(larger(most - 1, 0) | 1);
   constexpr index tile = index{rounds} * scan_threads;
   const index tiles = divide_up(n, tile);
   const auto status = pending_status<run_total<T>>(tiles, gpu.stream);

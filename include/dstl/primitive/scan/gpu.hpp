@@ -2,12 +2,15 @@
 #pragma once
 
 #include <dstl/execution/executor.hpp>
-#include <dstl/primitive/scan/start.hpp>
+#include <dstl/primitive/scan/runs.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/prefetch.hpp>
 #include <dstl/simt/tile.hpp>
 
 namespace dstl::detail {
+
+template <class T>
+inline constexpr bool can_restart<run_total<T, int>> = true;
 
 /// As many packs as fill a thread's registers, less eight for a single element's operands. Any but
 /// an array needs registers for each address too.

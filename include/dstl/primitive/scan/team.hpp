@@ -21,7 +21,7 @@ __device__ void scan_tile(index tile, int size, int added, const auto& terms, co
   for (int i = 1; i < Length; ++i) {
     if (is_added(i)) total = combine(total.value, items[i]);
   }
-  maybe<T> running = detail::total_before<Team>(
+  maybe<T> running = detail::total_before<Team, is_full>(
       total.value, combine, is_full ? Team::size() : (added + Length - 1) / Length, carried);
   DSTL_UNROLL
   for (int i = 0; i < Length; ++i) {
@@ -39,7 +39,8 @@ __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T
   const auto terms = detail::transformed(in, returning<T>{});
   constexpr int length = team_pack_length<std::remove_const_t<decltype(terms)>, Out>;
   returning<T, Op> combine{op};
-  maybe<T> carried{start.initial, Kind != scan_kind::inclusive};
+  maybe<T> carried =
+      Kind == scan_kind::inclusive ? no_total<Op, T>() : maybe<T>{start.initial, true};
   const int whole = Team::size() * length;
   // The last term of an exclusive scan is in no result.
   const auto added_from = [&](index tile) {

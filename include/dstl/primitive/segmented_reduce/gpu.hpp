@@ -231,7 +231,9 @@ template <ragged_segments Segments, class Work>
 void reduce_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
   if (count == 0) return;
   const index total = segments.value_count();
-  const arrangement shape = along(smaller(total / count, 256));
+  // Computed elements may gather from elsewhere, and so push a thread's next ones out of the cache.
+  const bool takes_widest = !std::is_pointer_v<segment_iterator_of<Segments>> && total / count > 32;
+  const arrangement shape = along(takes_widest ? 256 : smaller(total / count, 256));
   const index longest_short = larger(256, index{64} * shape.members);
   const index capacity = smaller(count, total / longest_short) + total / ragged_plan::chunk_length;
   const auto list = scratch<ragged_plan::listed_chunk>(gpu, capacity);
@@ -243,8 +245,8 @@ void reduce_segments(gpu_executor gpu, index count, const Segments& segments, co
   if (capacity == 0) return;
   for (const auto stage : {ragged_plan::listed_chunks, ragged_plan::merging}) {
     plan.now = stage;
-    run_plan(gpu, plan, smaller(capacity, 65536), {warp_threads, false}, segments, work,
-             partials.data());
+    run_plan(gpu, plan, smaller(capacity, current_card().multiprocessors * 128),
+             {warp_threads, false}, segments, work, partials.data());
   }
 }
 

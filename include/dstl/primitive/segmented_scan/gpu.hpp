@@ -1,13 +1,15 @@
 // Scans many segments on the GPU.
 //
 // Segments laid end to end are one scan whose totals can restart, so any lengths share the work
-// evenly. Interleaved segments, such as columns, get a thread for each chunk instead.
+// evenly. Interleaved segments, such as columns, go by tiles (columns.hpp), or where those would be
+// half empty get a thread for each chunk.
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/primitive/scan.hpp>
 #include <dstl/primitive/scan/runs.hpp>
+#include <dstl/primitive/segmented_scan/columns.hpp>
 #include <dstl/primitive/segments.hpp>
 
 namespace dstl::detail {
@@ -25,8 +27,7 @@ struct mark_restarts : library_function {
 
   template <class Numbered>
   DSTL_FN restartable<T> operator()(const Numbered& numbered) {
-    const auto& [position, element] = numbered;
-    const bool restarts = is_start(Kind == scan_kind::exclusive_from ? position + 1 : position);
+    const auto& [position, restarts, element] = numbered;
     if constexpr (Kind == scan_kind::exclusive_from) {
       if (restarts) return {1, start.initial.value};
     } else if constexpr (Kind == scan_kind::inclusive_from) {
@@ -40,8 +41,9 @@ struct mark_restarts : library_function {
 template <class In, class Out, class Starts, class Op, class T, scan_kind Kind>
 void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start, const Op& op,
                      const scan_start<T, Kind>& start) {
+  const auto restarts = detail::tabulated(is_start) + (Kind == scan_kind::exclusive_from ? 1 : 0);
   const auto marked =
-      detail::transformed(zip_iterator(positions(), detail::read_only(in)),
+      detail::transformed(zip_iterator(positions(), restarts, detail::read_only(in)),
                           mark_restarts<Starts, Op, T, Kind>{{}, is_start, op, start});
   if constexpr (Kind == scan_kind::exclusive_from) {
     scan(gpu, n, marked, out, join_runs<T, Op>{op},
@@ -139,6 +141,10 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
   if (count == 0 || length == 0) return;
   const is_multiple is_start(length);
   if (are_interleaved(count, segments)) {
+    if constexpr (size_of<T> <= widest_column_total) {
+      if (column_tile<T>::suits(count, length))
+        return detail::scan_columns(gpu, count, segments, out, op, start);
+    }
     // Several waves of threads, so that the last one's idle part is small.
     const index threads_wanted = current_card().multiprocessors * 7500;
     const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
@@ -173,12 +179,21 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
 /// their own, so that the operator never sees them.
 template <class Offsets>
 struct start_bits {
+  using is_pack_giver = void;
   unsigned* words;
   Offsets offsets;
   index count;
 
   DSTL_FN bool operator()(index position) const {
     return (words[position >> 5U] >> (position & 31U) & 1U) != 0;
+  }
+  template <int N, class Put>
+  __device__ void give(index position, Put put) const {
+    const unsigned* word = words + (position >> 5U);
+    const std::uint64_t both = std::uint64_t{word[1]} << 32U | word[0];
+    const auto bits = static_cast<unsigned>(both >> (position & 31U));
+    DSTL_UNROLL
+    for (int i = 0; i < N; ++i) put(i, (bits >> i & 1U) != 0);
   }
   [[nodiscard]] DSTL_FN bool is_used(index position) const {
     return position >= static_cast<index>(offsets[0]) &&
@@ -213,30 +228,23 @@ struct set_start_bit {
 
 /// Only the device knows where the segments begin and end, so all values are scanned, and this
 /// keeps what lies outside them unwritten.
-template <class Offsets, class Out>
+template <class T, class Offsets, class Out>
 struct write_within_segments {
   Offsets offsets;
   index count;
   Out out;
 
-  template <class T>
   DSTL_FN void operator()(index position, const restartable<T>& result) const {
     const auto begin = static_cast<index>(offsets[0]);
     if (position >= begin && position < static_cast<index>(offsets[count]))
       assign(out.at(0, position - begin), result.total);
   }
 
-  template <class T, int N>
-    requires(std::is_same_v<decltype(out.front()), T*> && N * sizeof(T) <= pack_bytes)
-  __device__ void store_together(index position, pack<restartable<T>, N> results) const {
+  template <std::same_as<T*> Array = decltype(detail::declval<Out>().front())>
+  [[nodiscard]] __device__ Array array_at(index position, index n) const {
     const auto begin = static_cast<index>(offsets[0]);
-    if (position >= begin && position + N <= static_cast<index>(offsets[count])) {
-      store_pack<false>(out.front() + (position - begin), 0,
-                        pack_of<T, N>([&](int i) { return results[i].total; }));
-    } else {
-      DSTL_UNROLL
-      for (int i = 0; i < N; ++i) (*this)(position + i, results[i]);
-    }
+    const bool is_within = position >= begin && position + n <= static_cast<index>(offsets[count]);
+    return is_within ? out.front() + (position - begin) : nullptr;
   }
 };
 
@@ -246,13 +254,13 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
   using offsets_type = std::remove_cvref_t<decltype(segments.offsets())>;
   const index total = segments.value_count();
   if (count == 0 || total == 0) return;
-  const auto words = scratch<unsigned>(gpu, total / 32 + 1);
+  const auto words = scratch<unsigned>(gpu, total / 32 + 2);
   const start_bits<offsets_type> bits{words.data(), segments.offsets(), count};
   map(gpu, std::ssize(words), words.data(), outside_bits<offsets_type>{bits}, positions());
   for_each_index(gpu, count, set_start_bit<offsets_type>{bits});
   scan_end_to_end(gpu, total, detail::unwrap(segments.values()),
                   sink_of<restartable<T>>(
-                      write_within_segments<offsets_type, Out>{segments.offsets(), count, out}),
+                      write_within_segments<T, offsets_type, Out>{segments.offsets(), count, out}),
                   bits, op, start);
 }
 

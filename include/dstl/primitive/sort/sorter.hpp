@@ -3,6 +3,7 @@
 
 #include <dstl/primitive/map.hpp>
 #include <dstl/primitive/sort/kernel.hpp>
+#include <dstl/primitive/sort/merge_pairs.hpp>
 #include <dstl/primitive/sort/merge_runs.hpp>
 
 namespace dstl::detail {
@@ -38,6 +39,9 @@ class sorter {
   void sort(index wanted_begin, index wanted_end) {
     if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
     if (n_ <= most_to_merge()) return sort_and_merge_runs();
+    if constexpr (!numeric_keys<Keys> && !tile_type::has_values && sizeof(key) <= 4) {
+      if (n_ * size_of<key> * 5 / 2 <= current_card().cache_bytes) return sort_and_merge_pairs();
+    }
     work_.wanted_begin = wanted_begin;
     work_.wanted_end = wanted_end;
     empty_lists(0);
@@ -121,6 +125,22 @@ class sorter {
     launch(divide_up(n_, run), {n_, run, takes_one_step});
     if (!takes_one_step) merge(work_.home, work_.spare, run);
     merge(work_.spare, work_.home, takes_one_step ? run : run * most_merged_runs);
+  }
+
+  void sort_and_merge_pairs() {
+    int passes = 0;
+    while (divide_up(n_, index{1} << passes) > work_.tile.capacity) ++passes;
+    auto run = static_cast<int>(divide_up(n_, index{rank_threads} << passes) * rank_threads);
+    allocate([](auto /*take*/) {});
+    launch(divide_up(n_, run), {n_, run, passes % 2 != 0});
+    for (; passes > 0; --passes, run *= 2) {
+      const bool is_away = passes % 2 != 0;
+      const index tiles = divide_up(2 * index{run}, paired_tile);
+      launch_kernel(merge_pairs_kernel<Keys, key>, divide_up(n_, 2 * index{run}) * tiles,
+                    gpu_.stream, work_.tile.keys, is_away ? work_.spare.keys : work_.home.keys,
+                    is_away ? work_.home.keys : work_.spare.keys, static_cast<int>(n_), run,
+                    static_cast<unsigned>(tiles));
+    }
   }
 
   void launch(index block_count, const sort_request& request) const {

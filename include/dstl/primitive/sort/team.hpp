@@ -37,14 +37,42 @@ class bitonic_sort {
  private:
   __device__ static void compare_in_memory(Position n, I data, Position distance,
                                            Position partner_bits, Less& less) {
+    constexpr int length = std::is_pointer_v<I> ? team_pack_length<I> : 1;
+    const int step = length > 1 && distance >= length && are_aligned<length>(data, n) ? length : 1;
     DSTL_NO_UNROLL
-    for (Position pair = Team::rank();; pair += Team::size()) {
-      const Position low = 2 * pair - (pair & (distance - 1));
-      if (low >= n) break;
-      const Position high = low ^ partner_bits;
-      if (high < n && less(data[high], data[low])) swap_elements(data + low, data + high);
+    for (Position pair = Team::rank() * step;; pair += Team::size() * step) {
+      const Position first = 2 * pair - (pair & (distance - 1));
+      if (first >= n) break;
+      if constexpr (length > 1) {
+        if (const Position high = (first ^ partner_bits) & -length;
+            step > 1 && high + length <= n) {
+          compare_packs<length>(data + first, data + high, partner_bits != distance, less);
+          continue;
+        }
+      }
+      DSTL_NO_UNROLL
+      for (Position low = first; low < first + step; ++low) {
+        const Position high = low ^ partner_bits;
+        if (high < n && less(data[high], data[low])) swap_elements(data + low, data + high);
+      }
     }
     Team::sync();
+  }
+
+  template <int Length>
+  __device__ static void compare_packs(I low, I high, bool mirrors, Less& less) {
+    auto lesser = load_pack<Length, true>(low, 0);
+    auto greater = load_pack<Length, true>(high, 0);
+    const auto order = [&](bool is_mirror) {
+      DSTL_UNROLL
+      for (int i = 0; i < Length; ++i) {
+        element& partner = greater[is_mirror ? Length - 1 - i : i];
+        detail::swap_if(static_cast<bool>(less(partner, lesser[i])), lesser[i], partner);
+      }
+    };
+    mirrors ? order(true) : order(false);
+    store_pack<true>(low, 0, lesser);
+    store_pack<true>(high, 0, greater);
   }
 
   __device__ static void finish_chunks(Position n, I data, bool are_unsorted, Less& less) {
@@ -69,8 +97,8 @@ class bitonic_sort {
     DSTL_NO_UNROLL
     for (int run = is_unsorted ? 1 : warp::group / 2; run < warp::group; run *= 2) {
       if (is_unsorted && run * count >= n) break;
-      part.merge(member, run, is_unsorted, [&](int bits, bool keeps_lesser) {
-        part.compare_with_lane(any_block::lane() ^ bits, keeps_lesser, warp::group_mask());
+      part.merge(member, run, is_unsorted, [&](int bits, bool keeps_lesser, auto mirrors) {
+        part.meet_lane(any_block::lane() ^ bits, keeps_lesser, mirrors, warp::group_mask());
       });
       if (run == 0) break;
     }
@@ -98,7 +126,7 @@ __device__ void sort_elements(Team team, index n, I data, Less less) {
 
 template <any_team Team>
 __device__ index few_to_sort(Team /*team*/) {
-  return 16 * Team::size();
+  return 4 * Team::size();
 }
 
 template <any_team Team, class I, class Less>

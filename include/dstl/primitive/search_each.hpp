@@ -1,0 +1,135 @@
+// The primitive that searches a sorted range for many values.
+//
+//   search_each<Wanted>(executor, size, sorted, n, values, out, less)
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+
+#include <dstl/primitive/map.hpp>
+#include <dstl/utility/bisect.hpp>
+#include <dstl/utility/order.hpp>
+
+namespace dstl::detail {
+
+enum class answer : unsigned char { lower, upper, presence };
+
+/// `narrow(value)` gives the first and last position at which a value's bounds can be.
+template <answer Wanted, class In, class Less, class Narrow>
+struct search_in {
+  using wrapped_function = Less;
+  index size;
+  In sorted;
+  Less less;
+  Narrow narrow;
+
+  template <class T>
+  DSTL_FN auto operator()(T&& value) {
+    const auto [low, high] = narrow(value, size);
+    const index at = detail::bisect(low, high, [&](index i) {
+      if constexpr (Wanted == answer::upper) {
+        return !less(value, sorted[i]);
+      } else {
+        return static_cast<bool>(less(sorted[i], value));
+      }
+    });
+    if constexpr (Wanted == answer::presence) {
+      return at < size && !less(value, sorted[at]);
+    } else {
+      return at;
+    }
+  }
+};
+
+struct whole_range {
+  template <class T>
+  DSTL_FN pair<index, index> operator()(const T& /*value*/, index size) const {
+    return {0, size};
+  }
+};
+
+/// Even buckets from a sorted range's first number to its last. A later number never gets an
+/// earlier bucket, which is all that a right answer needs.
+struct even_buckets {
+  double first;
+  double scale;
+  double last_bucket;
+
+  DSTL_FN unsigned operator()(double number) const {
+    return static_cast<unsigned>(fmin(fmax((number - first) * scale, 0.0), last_bucket));
+  }
+};
+
+template <class In>
+struct choose_buckets {
+  In sorted;
+  index size;
+  index count;
+
+  DSTL_FN even_buckets operator()(index /*only*/) const {
+    const auto first = static_cast<double>(sorted[0]);
+    const double scale =
+        static_cast<double>(count) / (static_cast<double>(sorted[size - 1]) - first);
+    return {first, fabs(scale) <= DBL_MAX ? scale : 0, static_cast<double>(count - 1)};
+  }
+};
+
+template <class In>
+struct start_of_bucket {
+  In sorted;
+  unsigned size;
+  const even_buckets* buckets;
+  unsigned* starts;
+
+  DSTL_FN void operator()(index bucket) const {
+    const even_buckets bucket_of = *buckets;
+    starts[bucket] = detail::bisect(0, size, [&](unsigned i) {
+      return bucket > index{bucket_of(static_cast<double>(sorted[i]))};
+    });
+  }
+};
+
+struct within_bucket {
+  const even_buckets* buckets;
+  const unsigned* starts;
+
+  template <class T>
+  DSTL_FN pair<unsigned, unsigned> operator()(T value, index size) const {
+    const auto number = static_cast<double>(value);
+    if (std::isnan(number)) return {0, static_cast<unsigned>(size)};
+    const unsigned* start = starts + (*buckets)(number);
+    return {start[0], start[1]};
+  }
+};
+
+/// For numbers on the GPU, a table of buckets saves all but the last few steps of each search, or
+/// on skewed numbers as many as they allow.
+DSTL_EITHER_SIDE
+template <answer Wanted, class Executor, class In, class Values, class Out, class Less>
+DSTL_FN void search_each(Executor executor, index size, In sorted, index n, Values values, Out out,
+                         Less less) {
+  using element = value_of<In>;
+  if constexpr (std::is_same_v<Executor, gpu_executor> && std::is_arithmetic_v<element> &&
+                std::is_same_v<element, value_of<Values>> &&
+                (is_function<Less, dstl::less, element> || is_function<Less, greater, element>)) {
+    // A bucket of 16 is one or two reads of memory. With few values, two more launches do not pay.
+    const index count = smaller(size, n) / 16;
+    if (n >= 1 << 18 && count >= 64 && size <= UINT32_MAX) {
+      const auto buckets = scratch<even_buckets>(executor, 1);
+      const auto starts = scratch<unsigned>(executor, count + 1);
+      detail::map(executor, 1, buckets.data(), choose_buckets<In>{sorted, size, count},
+                  positions());
+      detail::for_each_index(
+          executor, count + 1,
+          start_of_bucket<In>{sorted, static_cast<unsigned>(size), buckets.data(), starts.data()});
+      return detail::map(executor, n, out,
+                         search_in<Wanted, In, Less, within_bucket>{
+                             size, sorted, less, {buckets.data(), starts.data()}},
+                         values);
+    }
+  }
+  detail::map(executor, n, out, search_in<Wanted, In, Less, whole_range>{size, sorted, less, {}},
+              values);
+}
+
+}  // namespace dstl::detail

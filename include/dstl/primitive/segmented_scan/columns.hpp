@@ -1,0 +1,120 @@
+// Scans long interleaved segments, such as a matrix's columns, in one pass.
+//
+// A block takes a tile of 32 columns, and each of its warps some of the rows. The warps then share
+// out the columns, to look back up them.
+#pragma once
+
+#include <dstl/primitive/scan/gpu.hpp>
+#include <dstl/primitive/segments.hpp>
+
+namespace dstl::detail {
+
+/// Wider totals would not leave the registers for a look-back.
+inline constexpr index widest_column_total = 8;
+
+template <class T>
+struct column_tile {
+  /// Two such blocks leave a thread 64 registers, half of them for elements.
+  static constexpr int threads = 512;
+  static constexpr int warps = threads / warp_threads;
+  static constexpr int rows_in_warp = 32 / words_of<T>::count;
+  static constexpr int rows = warps * rows_in_warp;
+  /// The columns for which one warp looks back.
+  using totals = pack<T, warp_threads / warps>;
+
+  static bool suits(index count, index length) {
+    return count > warp_threads / 2 && length >= 2 * rows &&
+           divide_up(count, warp_threads) * divide_up(length, rows) <= largest_grid;
+  }
+};
+
+template <class T, int N>
+inline constexpr bool adds_exactly<pack<T, N>> = adds_exactly<T>;
+
+/// Given each thread's total, gives that of `initial` and all that lies above it in its column.
+template <class T, class Op>
+__device__ T total_above(const T& own, const maybe<T>& initial, Op& op, std::uint64_t* words,
+                         tile_place place, int full) {
+  using tile = column_tile<T>;
+  using totals = typename tile::totals;
+  constexpr int width = warp_threads / tile::warps;
+  const auto each_column = [&](totals a, totals b) {
+    return pack_of<T, width>([&](int i) { return op(a[i], b[i]); });
+  };
+  // Row `w` ends as the total above warp `w`. The padding keeps a column out of one bank.
+  constexpr int pitch = warp_threads + 1;
+  T* cells = shared_array<T, (tile::warps + 1) * pitch, tile>();
+  assign(cells[(warp_id() + 1) * pitch + lane_id()], own);
+  __syncthreads();
+  T* mine = cells + ::min(lane_id(), tile::warps) * pitch + warp_id() * width;
+  const bool has_total = lane_id() > 0 && lane_id() <= full;
+  slot<totals> through = slot<totals>::blank();
+  if (has_total) through = pack_of<T, width>([&](int i) { return mine[i]; });
+  through = warp_scan(through.value, each_column, has_total ? lane_id() - 1 : 0);
+  const tile_status<totals> status{words +
+                                   index{warp_id()} * place.count * words_of<totals>::count};
+  const maybe<totals> before = status.look_back(
+      detail::shuffle(through.value, tile::warps),
+      {pack_of<T, width>([&](int /*i*/) { return initial.held.value; }), initial.present},
+      each_column, place);
+  if (lane_id() == 0) through = before.held;
+  if (has_total && before.present) through = each_column(before.held.value, through.value);
+  DSTL_UNROLL
+  for (int i = 0; i < width; ++i) {
+    if (lane_id() < tile::warps) assign(mine[i], through.value[i]);
+  }
+  __syncthreads();
+  return cells[warp_id() * pitch + lane_id()];
+}
+
+template <class Segments, class Out, class Op, class T, scan_kind Kind>
+__global__ void __launch_bounds__(column_tile<T>::threads, resident_blocks(2))
+    scan_columns_kernel(index count, Segments segments, Out out, Op given,
+                        scan_start<T, Kind> start, std::uint64_t* words) {
+  using tile = column_tile<T>;
+  constexpr int rows = tile::rows_in_warp;
+  const auto strips = static_cast<unsigned>(divide_up(count, warp_threads));
+  const tile_place place{blockIdx.x / strips, gridDim.x / strips};
+  const index strip = blockIdx.x % strips;
+  const index s = strip * warp_threads + lane_id();
+  const index first = index{place.number} * tile::rows + warp_id() * rows;
+  const index used = segments.length() - (Kind == scan_kind::exclusive_from ? 1 : 0);
+  returning<T, Op> op{given};
+
+  // Lanes past the last column repeat it, and store nothing.
+  const auto source = batch_within<rows>(first, 1, used);
+  auto totals = source.load(
+      detail::transformed(segment_at(segments, smaller(s, count - 1)).first, returning<T>{}));
+  DSTL_UNROLL
+  for (int i = 1; i < rows; ++i) {
+    if (source.has(i)) assign(totals[i], op(totals[i - 1], totals[i]));
+  }
+
+  const maybe<T> initial{start.initial, Kind != scan_kind::inclusive};
+  const index words_in_strip =
+      index{place.count} * tile::warps * words_of<typename tile::totals>::count;
+  const auto full =
+      static_cast<int>(smaller(used - index{place.number} * tile::rows, tile::rows)) / rows;
+  const T above = detail::total_above(totals[rows - 1], initial, op, words + strip * words_in_strip,
+                                      place, full);
+  const auto target = batch_within<rows>(first, 1, s < count ? segments.length() : 0);
+  for_each_item(target, [&](int i) {
+    if constexpr (Kind == scan_kind::exclusive_from) {
+      assign(out.at(s, first + i), i == 0 ? above : op(above, totals[larger(i - 1, 0)]));
+    } else {
+      assign(out.at(s, first + i), initial.present || first > 0 ? op(above, totals[i]) : totals[i]);
+    }
+  });
+}
+
+template <class Segments, class Out, class Op, class T, scan_kind Kind>
+void scan_columns(gpu_executor gpu, index count, const Segments& segments, const Out& out,
+                  const Op& op, const scan_start<T, Kind>& start) {
+  using tile = column_tile<T>;
+  const index tiles = divide_up(count, warp_threads) * divide_up(segments.length(), tile::rows);
+  const auto status = pending_status<typename tile::totals>(tiles * tile::warps, gpu.stream);
+  launch_kernel(scan_columns_kernel<Segments, Out, Op, T, Kind>, {tiles, tile::threads}, gpu.stream,
+                count, segments, out, op, start, status.data());
+}
+
+}  // namespace dstl::detail

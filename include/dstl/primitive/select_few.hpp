@@ -1,0 +1,146 @@
+// Finds up to 256 least elements on the GPU, in one pass and few launches.
+//
+// Deal the elements into stripes, and the stripes' minima into stripes again, until 1,024 are left.
+// The `count` least of a level lie under the `count` least of the level above, so one block goes
+// down the levels and reads only those.
+#pragma once
+
+#include <dstl/primitive/map.hpp>
+#include <dstl/simt/least_so_far.hpp>
+
+namespace dstl::detail {
+
+/// Stripe `s` has the positions `s`, `s + count`, and so on, so neighbouring threads read together.
+/// The first `longer` have one more than `length`.
+template <class In, class Less>
+struct least_of_stripe {
+  In in;
+  index count;
+  index length;
+  index longer;
+  Less less;
+
+  __device__ value_of<In> operator()(index s) {
+    constexpr int in_flight = items_in_flight<value_of<In>>;
+    slot<value_of<In>> least = value_of<In>(in[s]);
+    In next = in + s;
+    const auto take = [&](int present) {
+      pack<value_of<In>, in_flight> items;
+      DSTL_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        if (i < present) next = next + count;
+        assign(items[i], *next);
+      }
+      DSTL_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        if (less(items[i], least.value)) least = items[i];
+      }
+    };
+    index left = s < longer ? length : length - 1;
+    for (; left >= in_flight; left -= in_flight) take(in_flight);
+    if (left > 0) take(static_cast<int>(left));
+    return least.value;
+  }
+};
+
+/// The levels of minima lie end to end, from the top one.
+struct levels_of_minima {
+  static constexpr int top = 1024;
+  /// One block reads this many for each element that is wanted, at each level.
+  static constexpr int longest_stripe = 128;
+
+  int count = 0;
+  int stripe = 1;
+
+  explicit levels_of_minima(index n) {
+    if (n <= 2 * top) return;
+    for (index reached = top; reached < n; reached *= longest_stripe) ++count;
+    while (size(count) < n) ++stripe;
+  }
+
+  [[nodiscard]] index size(int level) const { return level == 0 ? top : stripe * size(level - 1); }
+  [[nodiscard]] index start(int level) const {
+    return level == 0 ? 0 : start(level - 1) + size(level - 1);
+  }
+};
+
+inline constexpr int most_few = 256;
+/// Wider elements would not fit the block's shared memory.
+inline constexpr index widest_few = 32;
+
+template <class In, class Out, class Less>
+__global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
+    select_few_kernel(index n, In in, const value_of<In>* minima, levels_of_minima levels,
+                      int wanted, Out out, Less less) {
+  using best = least_so_far<value_of<In>, Less>;
+  constexpr int in_flight = (items_in_flight<value_of<In>> + 1) / 2;
+  index* chosen = shared_array<index, most_few>();
+  if (threadIdx.x == 0) chosen[0] = 0;
+  best least(wanted, less);
+  index stripes = 1;
+  int count = 1;
+
+  for (int level = 0;; ++level) {
+    // Above the top level stands one stripe that has it all.
+    const bool is_input = level == levels.count;
+    const int length = level > 0 ? levels.stripe : static_cast<int>(is_input ? n : levels.top);
+    const index size = is_input ? n : stripes * length;
+    // A candidate's number has its row in a stripe above these bits, and its stripe in them.
+    const int bits = 32 - __clz(count - 1);
+    const auto position_of = [&](int number) {
+      const int own = number & ((1 << bits) - 1);
+      return own < count ? chosen[own] + (number >> bits) * stripes : size;
+    };
+    for (int first = thread_id(); first - thread_id() < length << bits;
+         first += in_flight * best::threads) {
+      auto offered = slot<pack<typename best::candidate, in_flight>>::blank().value;
+      unsigned present = 0;
+      DSTL_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        offered[i].number = first + i * best::threads;
+        const index at = position_of(offered[i].number);
+        if (at >= size) continue;
+        present |= 1U << i;
+        auto& element = offered[i].element.value;
+        is_input ? assign(element, in[at]) : assign(element, minima[at]);
+      }
+      least.offer(offered, present);
+    }
+
+    const int found = least.sort();
+    const bool has_one = thread_id() < found;
+    if (is_input || found == 0) {
+      if (has_one) assign(out[thread_id()], best::kept()[thread_id()].element.value);
+      return;
+    }
+    const index own = has_one ? position_of(best::kept()[thread_id()].number) : 0;
+    least.clear();
+    if (has_one) chosen[thread_id()] = own;
+    __syncthreads();
+    count = found;
+    minima += size;
+    stripes = size;
+  }
+}
+
+/// Writes the `count` least elements, sorted. They are at most `most_few`.
+template <class In, class Out, class Less>
+void select_few(gpu_executor gpu, index n, In in, index count, Out out, const Less& less) {
+  const levels_of_minima levels(n);
+  const auto minima = scratch<value_of<In>>(gpu, levels.start(levels.count));
+  const auto find_minima = [&]<class From>(int level, From from, index size) {
+    const index stripes = levels.size(level);
+    launch_tiles<1>(gpu, flat_tiling<1>{stripes, 0},
+                    map_action<least_of_stripe<From, Less>>{
+                        {from, stripes, size / stripes, size % stripes, less}},
+                    minima.data() + levels.start(level), positions());
+  };
+  if (levels.count > 0) find_minima(levels.count - 1, in, n);
+  for (int level = levels.count - 1; level > 0; --level)
+    find_minima(level - 1, detail::read_only(minima.data() + levels.start(level)),
+                levels.size(level));
+  launch_kernel(select_few_kernel<In, Out, Less>, {1, least_so_far<value_of<In>, Less>::threads},
+                gpu.stream, n, in, minima.data(), levels, static_cast<int>(count), out, less);
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,69 @@
+// Merges each two sorted runs. While small keys fit the L2 cache, a pass of this costs less than a
+// step down a tree of splitters and its share of a round's phases.
+#pragma once
+
+#include <dstl/primitive/merge/team.hpp>
+
+namespace dstl::detail {
+
+/// `bisect`, by a whole warp, in a fifth of the steps.
+template <class IsBefore>
+__device__ int bisect_in_warp(int low, int high, IsBefore is_before) {
+  while (low < high) {
+    const int step = (high - low + warp_threads - 1) / warp_threads;
+    const int probe = low + lane_id() * step + step - 1;
+    low += step * __popc(__ballot_sync(all_lanes, probe < high && is_before(probe)));
+    high = ::min(high, low + step - 1);
+  }
+  return low;
+}
+
+/// A few more than a power of two, so that a short run's last tile is nearly full.
+inline constexpr int paired_items = 17;
+inline constexpr int paired_tile = paired_items * block_threads;
+
+/// Each pair of runs has `tiles` blocks.
+template <class Keys, class Key>
+__global__ void __launch_bounds__(block_threads)
+    merge_pairs_kernel(Keys keys, const Key* from, Key* to, int size, int run, unsigned tiles) {
+  const int first = static_cast<int>(blockIdx.x / tiles) * 2 * run;
+  const int done = static_cast<int>(blockIdx.x % tiles) * paired_tile;
+  const int a_size = ::min(run, size - first);
+  const int b_size = ::min(run, size - first - a_size);
+  const int n = ::min(paired_tile, a_size + b_size - done);
+  if (n <= 0) return;
+  const Key* a = from + first;
+  const Key* b = a + a_size;
+  auto less = [&](const Key& x, const Key& y) { return keys.less(x, y); };
+
+  int* splits = shared_array<int, 2>();
+  if (warp_id() < 2) {
+    const int count = done + warp_id() * n;
+    const int split = bisect_in_warp(::max(count - b_size, 0), ::min(count, a_size),
+                                     [&](int i) { return !less(b[count - 1 - i], a[i]); });
+    if (lane_id() == 0) splits[warp_id()] = split;
+  }
+  __syncthreads();
+  // A comparison that is no order must not take the tile past either run.
+  const int b_first = done - splits[0];
+  const int of_a = ::max(::max(0, n - (b_size - b_first)), ::min(splits[1] - splits[0], n));
+  a += splits[0];
+  b += b_first - of_a;
+
+  Key* cells = shared_array<Key, paired_tile>();
+  const batch<coverage::partial, paired_items> own{thread_id(), block_threads, n - thread_id()};
+  thread_items<Key, paired_items> items;
+  DSTL_UNROLL
+  for (int i = 0; i < own.size; ++i) {
+    const int at = ::min(thread_id() + own.offset(i), n - 1);
+    items[i] = (at < of_a ? a : b)[at];
+  }
+  own.store(cells, items);
+  tile_stretch<block_team<block_threads>, Key*, paired_items>(n, cells).merge(0, of_a, n, false,
+                                                                              less);
+  __syncthreads();
+  items = own.load(cells);
+  own.store(to + first + done, items);
+}
+
+}  // namespace dstl::detail
