@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
                       int wanted, Out out, Less less) {
   using best = least_so_far<value_of<In>, Less>;
   constexpr int in_flight = (items_in_flight<value_of<In>> + 1) / 2;
-  index* chosen = shared_array<index, most_few>();
+  auto* chosen = shared_array<index, most_few>();
   if (threadIdx.x == 0) chosen[0] = 0;
   best least(wanted, less);
   index stripes = 1;
@@ -83,7 +83,8 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
   for (int level = 0;; ++level) {
     // Above the top level stands one stripe that has it all.
     const bool is_input = level == levels.count;
-    const int length = level > 0 ? levels.stripe : static_cast<int>(is_input ? n : levels.top);
+    const int length =
+        level > 0 ? levels.stripe : static_cast<int>(is_input ? n : levels_of_minima::top);
     const index size = is_input ? n : stripes * length;
     // A candidate's number has its row in a stripe above these bits, and its stripe in them.
     const int bits = 32 - __clz(count - 1);

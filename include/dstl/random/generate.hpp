@@ -37,7 +37,8 @@ struct draw_at : library_function {
       for (int k = 0; k < N; ++k) put(k, own(engine));
     };
     // In the first branch the compiler knows which word each draw takes.
-    engine.state.lane_ == 0 ? draw_all() : draw_all();  // NOLINT(bugprone-branch-clone)
+    if (engine.state.lane_ == 0) return draw_all();
+    draw_all();
   }
 
  private:

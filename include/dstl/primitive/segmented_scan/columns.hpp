@@ -33,7 +33,8 @@ inline constexpr bool adds_exactly<pack<T, N>> = adds_exactly<T>;
 
 /// Given each thread's total, gives that of `initial` and all that lies above it in its column.
 template <class T, class Op>
-__device__ T total_above(const T& own, const maybe<T>& initial, Op& op, std::uint64_t* words,
+__device__ T total_above(const T& own, const maybe<T>& initial, Op& op,
+                         const tile_status<typename column_tile<T>::totals>& status,
                          tile_place place, int full) {
   using tile = column_tile<T>;
   using totals = typename tile::totals;
@@ -51,8 +52,6 @@ __device__ T total_above(const T& own, const maybe<T>& initial, Op& op, std::uin
   slot<totals> through = slot<totals>::blank();
   if (has_total) through = pack_of<T, width>([&](int i) { return mine[i]; });
   through = warp_scan(through.value, each_column, has_total ? lane_id() - 1 : 0);
-  const tile_status<totals> status{words +
-                                   index{warp_id()} * place.count * words_of<totals>::count};
   const maybe<totals> before = status.look_back(
       detail::shuffle(through.value, tile::warps),
       {pack_of<T, width>([&](int /*i*/) { return initial.held.value; }), initial.present},
@@ -70,7 +69,8 @@ __device__ T total_above(const T& own, const maybe<T>& initial, Op& op, std::uin
 template <class Segments, class Out, class Op, class T, scan_kind Kind>
 __global__ void __launch_bounds__(column_tile<T>::threads, resident_blocks(2))
     scan_columns_kernel(index count, Segments segments, Out out, Op given,
-                        scan_start<T, Kind> start, std::uint64_t* words) {
+                        scan_start<T, Kind> start,
+                        tile_status<typename column_tile<T>::totals> status) {
   using tile = column_tile<T>;
   constexpr int rows = tile::rows_in_warp;
   const auto strips = static_cast<unsigned>(divide_up(count, warp_threads));
@@ -91,12 +91,11 @@ __global__ void __launch_bounds__(column_tile<T>::threads, resident_blocks(2))
   }
 
   const maybe<T> initial{start.initial, Kind != scan_kind::inclusive};
-  const index words_in_strip =
-      index{place.count} * tile::warps * words_of<typename tile::totals>::count;
+  const index own_scan = strip * tile::warps + warp_id();
+  status.words += own_scan * place.count * words_of<typename tile::totals>::count;
   const auto full =
       static_cast<int>(smaller(used - index{place.number} * tile::rows, tile::rows)) / rows;
-  const T above = detail::total_above(totals[rows - 1], initial, op, words + strip * words_in_strip,
-                                      place, full);
+  const T above = detail::total_above(totals[rows - 1], initial, op, status, place, full);
   const auto target = batch_within<rows>(first, 1, s < count ? segments.length() : 0);
   for_each_item(target, [&](int i) {
     if constexpr (Kind == scan_kind::exclusive_from) {
@@ -114,7 +113,7 @@ void scan_columns(gpu_executor gpu, index count, const Segments& segments, const
   const index tiles = divide_up(count, warp_threads) * divide_up(segments.length(), tile::rows);
   const auto status = pending_status<typename tile::totals>(tiles * tile::warps, gpu.stream);
   launch_kernel(scan_columns_kernel<Segments, Out, Op, T, Kind>, {tiles, tile::threads}, gpu.stream,
-                count, segments, out, op, start, status.data());
+                count, segments, out, op, start, {status.data()});
 }
 
 }  // namespace dstl::detail

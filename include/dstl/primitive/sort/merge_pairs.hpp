@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(block_threads)
   const batch<coverage::partial, paired_items> own{thread_id(), block_threads, n - thread_id()};
   thread_items<Key, paired_items> items;
   DSTL_UNROLL
-  for (int i = 0; i < own.size; ++i) {
+  for (int i = 0; i < paired_items; ++i) {
     const int at = ::min(thread_id() + own.offset(i), n - 1);
     items[i] = (at < of_a ? a : b)[at];
   }
