@@ -30,7 +30,7 @@ struct hash_step {
 BOOST_AUTO_TEST_CASE(a_left_fold_keeps_its_order_from_any_alignment) {
   const auto host = random_values<unsigned>(1000);
   const dstl::vector<unsigned> v(host);
-  for (const int skipped : {0, 1, 3, 711}) {
+  for (const int skipped : {0, 1, 3, 488}) {
     BOOST_TEST(dstl::accumulate(v.begin() + skipped, v.end(), 1U, hash_step{}) ==
                std::accumulate(host.begin() + skipped, host.end(), 1U, hash_step{}));
     BOOST_TEST(dstl::inner_product(v.begin() + skipped, v.end(), v.begin(), 1U, hash_step{},

@@ -249,6 +249,18 @@ BOOST_AUTO_TEST_CASE(skewed_keys_and_large_values) {
   for (const auto& [key, total] : expected) BOOST_CHECK(std::as_const(map).at(key) == total);
 }
 
+using set_keys = boost::mpl::list<short, int, std::int64_t, float>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_large_set_holds_its_keys, Key, set_keys) {
+  std::vector<Key> keys = random_values<Key>(20'000, 30'000);
+  const dstl::unordered_set<Key> set(keys);
+  auto held = dstl::to_host(set.keys());
+  std::sort(held.begin(), held.end());
+  std::sort(keys.begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  BOOST_TEST(same(held, keys));
+}
+
 BOOST_AUTO_TEST_CASE(no_key_is_reserved) {
   const dstl::unordered_set<std::uint8_t> bytes(dstl::views::iota(0, 1000));
   BOOST_TEST(bytes.size() == 256U);

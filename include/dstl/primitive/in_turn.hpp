@@ -14,6 +14,18 @@
 namespace dstl::detail {
 
 #ifdef DSTL_HAS_KERNELS
+/// Brings `Count` elements into the L1 cache, by copies that nothing reads. The hardware's own
+/// prefetch saves only half as much. `Which` keeps two arrays' copies apart.
+template <int Count, std::size_t Which, class T>
+__device__ void warm_cache(const T* first) {
+  constexpr int sector = 32;
+  constexpr int sectors = Count * sizeof(T) / sector;
+  auto* unused = shared_array<unsigned, sectors, std::index_sequence<Which>>();
+  const auto* words = reinterpret_cast<const unsigned*>(
+      add_bytes(first, -static_cast<index>(reinterpret_cast<std::uintptr_t>(first) % 4)));
+  for (int i = 0; i < sectors; ++i) start_copy(unused[i], words[i * sector / 4]);
+}
+
 /// For a thread that has a kernel to itself, and so nothing else to hide its waits for memory. It
 /// goes through whole stretches, and says where they end. Each access stays in its turn, unless the
 /// compiler sees that `f` cannot tell.
@@ -21,18 +33,17 @@ template <bool Reads, class F, class T, class... Others>
 __device__ index stretches_in_turn(index n, F& f, T* first, Others*... others) {
   // Long enough to hide the loop's own steps behind one instruction for each element.
   constexpr int stretch = 64;
-  constexpr int lead = 8 * stretch;
+  constexpr int lead = 4 * stretch;
   constexpr int length = pack_length<T*>;
   index i = 0;
   for (; i < n && !are_aligned<length>(first + i, length); ++i) f(first[i], others[i]...);
   DSTL_NO_UNROLL
-  for (; i + lead + stretch <= n; i += stretch) {
-    const auto fetch = [&]<class Element>(Element* array) {
-      DSTL_UNROLL
-      for (int at = 0; at < stretch * size_of<Element>; at += 32)
-        prefetch_to_l1(add_bytes(array + i + lead, at));
-    };
-    if (Reads) (fetch(first), ..., fetch(others));
+  for (; i + lead + lead <= n; i += stretch) {
+    if (Reads && (i & (lead - stretch)) == 0) {
+      finish_copies();
+      detail::warm_cache<lead, 0>(first + i + lead);
+      (detail::warm_cache<lead, 1>(others + i + lead), ...);
+    }
     // In a loop nvcc forgets a promise of alignment, but not a mask.
     auto* aligned = reinterpret_cast<T*>(  // NOLINT(performance-no-int-to-ptr)
         reinterpret_cast<std::uintptr_t>(first + i) & -std::uintptr_t{pack_bytes});

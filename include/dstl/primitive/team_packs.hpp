@@ -12,10 +12,11 @@ inline constexpr bool is_flat = std::is_pointer_v<I> || space_of<I> == space::no
 template <class I, class F>
 inline constexpr bool is_flat<transform_iterator<I, F>> = is_flat<I>;
 
-/// The elements of each range that a team's thread takes at a time: at most 32 bytes of values.
+/// The elements of each range that a team's thread takes at a time: at most four, in 32 bytes.
+/// Narrow ones take a register each, and a block of 1,024 threads has only 64.
 template <class... Iterators>
 inline constexpr int team_pack_length = [] {
-  int length = (is_flat<Iterators> && ...) ? pack_length<Iterators...> : 1;
+  int length = (is_flat<Iterators> && ...) ? std::min(pack_length<Iterators...>, 4) : 1;
   while (length > 1 && length * std::max({sizeof(value_of<Iterators>)...}) > 32) length /= 2;
   return length;
 }();

@@ -73,8 +73,7 @@ template <class T>
 DSTL_FN T normal_quantile(T p) {
 #ifdef __CUDA_ARCH__
   if constexpr (sizeof(T) == sizeof(float)) {
-    // The first is far cheaper, but `2 * p - 1` drops the digits that the tail needs.
-    return p > 0x1p-9F ? 1.41421356F * erfinvf(2 * p - 1) : normcdfinvf(p);
+    return normcdfinvf(p);
   } else {
     return normcdfinv(p);
   }

@@ -112,14 +112,6 @@ __device__ inline void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.L2 [%0];" ::"l"(address));
 }
 
-/// Fetches the 32 bytes around an address in global memory, by a copy that nothing waits for.
-__device__ inline void prefetch_to_l1(const void* address) {
-  __shared__ unsigned unused;
-  const auto* word =
-      static_cast<const char*>(address) - reinterpret_cast<std::uintptr_t>(address) % 4;
-  __pipeline_memcpy_async(&unused, word, sizeof unused);
-}
-
 /// Hides which bytes of `bits` are padding, so that all are stored with one instruction.
 __device__ inline void keep_padding(uint4& bits) {
   asm("" : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w));
@@ -156,7 +148,6 @@ unsigned lanes_that_match(unsigned value) {
 }
 inline void keep_polling() { simulator::scheduler::current().poll(); }
 inline void prefetch_to_l2(const void* /*address*/) {}
-inline void prefetch_to_l1(const void* /*address*/) {}
 inline void keep_padding(uint4& /*bits*/) {}
 template <class T, class Reference>
 void start_copy(T& to, Reference&& from) {

@@ -124,7 +124,7 @@ struct move_entry {
   Table to;
 
   DSTL_FN void operator()(index i) const {
-    if (from(i, i)) to.template insert<others::insert>(from[i].key, from[i].value);
+    if (from(i, i)) to.template insert<others::insert>(from[i].key, from[i].mapped());
   }
 };
 

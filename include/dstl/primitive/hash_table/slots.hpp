@@ -37,7 +37,23 @@ struct sought_key {
 template <class Key, class Value>
 struct key_and_value {
   Key key;
-  [[no_unique_address]] Value value;
+  Value value;
+
+  [[nodiscard]] DSTL_FN const Value& mapped() const { return value; }
+  DSTL_FN void set(const Key& new_key, const Value& new_value) {
+    assign(key, new_key);
+    assign(value, new_value);
+  }
+};
+
+/// Not by `[[no_unique_address]]`, with which nvcc's kernels step through an array by the wrong
+/// size.
+template <class Key>
+struct key_and_value<Key, no_value> {
+  Key key;
+
+  [[nodiscard]] DSTL_FN no_value mapped() const { return {}; }
+  DSTL_FN void set(const Key& new_key, no_value /*none*/) { assign(key, new_key); }
 };
 
 template <class Key, class Value>
@@ -104,8 +120,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
   template <class Equal>
   DSTL_FN bool claim(word seen, const sought_key<Key, Equal>& sought, const Value& initial) {
     auto entry = slot<packed_slot>::blank();
-    assign(entry.value.key, sought.key);
-    if constexpr (!std::is_empty_v<Value>) assign(entry.value.value, initial);
+    entry.value.set(sought.key, initial);
     if constexpr (is_wide) {
       if (swap_word_if(start(), seen, being_written(sought.key)) != seen) return false;
       detail::store_two_words(*this, entry.value);
@@ -138,20 +153,20 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
   }
 };
 
+struct slot_tag {
+  unsigned tag;
+};
+
 /// Any entry, behind a word that says whether it is there and holds 30 bits of its hash. A thread
 /// waits for a slot that is being written only if those bits are its own key's.
 template <class Key, class Value>
-struct tagged_slot {
+struct tagged_slot : slot_tag, key_and_value<Key, Value> {
   using word = unsigned;
   static constexpr int side_slots = 0;
   static constexpr int group = 1;
   static constexpr word empty = ~0U;
   static constexpr word erased = ~1U;
   static constexpr word being_written = 1U << 30U;
-
-  word tag;
-  Key key;
-  [[no_unique_address]] Value value;
 
   DSTL_FN static index side_slot_of(const Key& /*sought*/) { return 0; }
   [[nodiscard]] DSTL_FN bool is_full(bool /*is_side*/) const { return tag < being_written; }
@@ -164,7 +179,7 @@ struct tagged_slot {
       if (seen % being_written != sought.hash % being_written) return {holding::other_key, seen};
       if (seen >= being_written) continue;
       if (Others != others::read) order_memory();
-      const Key held = key;
+      const Key held = this->key;
       if (Others == others::do_anything) {
         order_memory();
         if (load_word(tag) != seen) continue;  // It was erased, so the copy may be torn.
@@ -185,8 +200,7 @@ struct tagged_slot {
     const auto bits = static_cast<word>(sought.hash % being_written);
     if (swap_word_if(tag, seen, being_written | bits) != seen) return false;
     if (seen == erased) order_memory();
-    assign(key, sought.key);
-    if constexpr (!std::is_empty_v<Value>) assign(value, initial);
+    this->set(sought.key, initial);
     order_memory();
     update_atomically(tag, bits, replacement{});
     return true;

@@ -23,6 +23,7 @@ struct entry_tile {
   alignas(16) unsigned char values[(steps + 2) * value_bytes];
   slot<Key> keys[steps + 1];
   std::uint16_t offsets[2][steps + 2];
+  index first_row;
 };
 
 template <class Rows, class Key, class Value>
@@ -66,6 +67,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     tile.offsets[1][r] =
         static_cast<std::uint16_t>(larger(0, smaller(b.offsets[row] - first.b, size.b)));
   }
+  if (rank == 0) tile.first_row = first.row;
   finish_copies();
   __syncthreads();
 
@@ -103,7 +105,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
   key* warp_keys = keys + (rank - lane) * count;
   result* warp_values = reinterpret_cast<result*>(tile.values) + (rank - lane) * count;
   int place = through - __popc(steps << 16U);
-  index row = cuts[blockIdx.x].row + first_row;
+  index row = tile.first_row + first_row;
   DSTL_UNROLL
   for (int k = 0; k < count; ++k) {
     if ((steps >> k & 1U) != 0) {
