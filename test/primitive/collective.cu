@@ -70,7 +70,7 @@ void check(Team t, dim3 block, int group, Op op) {
   dstl::vector<results<T>> out(threads, dstl::no_init);
   // The padding is downloaded too.
   dstl::detail::set_bytes(out.data(), 0, threads * dstl::detail::size_of<results<T>>,
-                          dstl::default_stream());
+                          dstl::detail::default_stream());
   const dstl::vector<int> on_device(seeds);
   dstl::launch(call_each<Team, T, Op>, 1, block, t, on_device, out, op);
   BOOST_TEST(holds(out, right), threads << " threads in teams of " << group);

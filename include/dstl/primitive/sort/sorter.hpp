@@ -38,10 +38,12 @@ class sorter {
   /// before and no lesser one after.
   void sort(index wanted_begin, index wanted_end) {
     if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
-    if (n_ <= most_to_merge()) return sort_and_merge_runs();
     if constexpr (!numeric_keys<Keys> && !tile_type::has_values && sizeof(key) <= 4) {
-      if (n_ * size_of<key> * 5 / 2 <= current_card().cache_bytes) return sort_and_merge_pairs();
+      if (n_ > index{work_.tile.capacity} * most_merged_runs &&
+          n_ * size_of<key> * 5 / 2 <= current_card().cache_bytes)
+        return sort_and_merge_pairs();
     }
+    if (n_ <= most_to_merge()) return sort_and_merge_runs();
     work_.wanted_begin = wanted_begin;
     work_.wanted_end = wanted_end;
     empty_lists(0);
