@@ -6,6 +6,14 @@
 
 namespace dstl::detail {
 
+template <class Reduction, class... Elements>
+concept can_test = requires(Reduction& reduction, state_of<Reduction>& state,
+                            Elements... elements) { reduction.affects(state, elements...); };
+
+template <class Reduction>
+concept has_batch_state =
+    requires(Reduction& reduction, state_of<Reduction>& state) { reduction.begin_batch(state); };
+
 /// Adds a batch to a state.
 template <class Reduction>
 struct reduce_action {
@@ -23,7 +31,7 @@ struct reduce_action {
     constexpr int length = Batch::length;
     // Narrow elements come too fast to do more than test most of them.
     if constexpr ((length > 4 || is_search<Reduction>) &&
-                  requires { reduction.affects(state, items.at(0)...); }) {
+                  can_test<Reduction, decltype(items.at(0))...>) {
       DSTL_UNROLL
       for (int first = 0; first < Batch::size; first += length) {
         bool affected = false;
@@ -49,7 +57,7 @@ struct reduce_action {
         if (work.has(i)) reduction.add(total, number_of(i - first), items.at(i)...);
       }
     };
-    if constexpr (requires { reduction.begin_batch(state); }) {
+    if constexpr (has_batch_state<Reduction>) {
       auto cheaper = reduction.begin_batch(state);
       add_to(cheaper, identity{});
       reduction.end_batch(state, cheaper, position_of);
