@@ -108,11 +108,9 @@ struct hash_table {
   template <class Op>
   DSTL_FN void accumulate(const Key& key, std::uint64_t hashed, const Value& value, Op& op) const {
     placed result{};
-#ifndef NOCACHED
     // A frequent key is then read from the L1 cache. A stale slot can only hide a key.
     if constexpr (sizeof(word) == sizeof(slot_type))
       result.slot = search<others::read>({key, hashed, equal}).slot;
-#endif
     if (result.slot == nullptr) result = insert<others::insert>(key, hashed, value);
     if (result.is_new || result.slot == nullptr) return;
     if constexpr (fits_a_word<Value>) {
