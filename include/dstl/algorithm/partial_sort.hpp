@@ -210,8 +210,7 @@ DSTL_CONSTANT detail::algorithm<detail::partial_sort_definition> partial_sort{};
 /// `partial_sort_copy([executor,] in, out[, less]) -> output iterator`
 ///
 /// Fills `out` with the least elements, sorted. One pass if it keeps up to 256, or under 1 in 64;
-/// and else as
-/// `partial_sort` on a copy.
+/// otherwise as `partial_sort` on a copy.
 ///
 /// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::partial_sort_copy_definition> partial_sort_copy{};

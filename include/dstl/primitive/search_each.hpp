@@ -14,7 +14,7 @@ namespace dstl::detail {
 
 enum class answer : unsigned char { lower, upper, presence };
 
-/// `narrow(value)` gives the first and last position at which a value's bounds can be.
+/// `narrow(value, size)` gives the first and last position at which a value's bounds can be.
 template <answer Wanted, class In, class Less, class Narrow>
 struct search_in {
   using wrapped_function = Less;
