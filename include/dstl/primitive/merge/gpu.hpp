@@ -1,11 +1,11 @@
 // Merges and set operations on the GPU.
 //
-// A block copies its tile of both ranges to shared memory. Each thread walks a stretch of that, and
-// notes which cells it takes; then each warp writes its threads' cells side by side.
+// A block copies its tile of both ranges to shared memory. Each thread merges a stretch of that;
+// then each warp writes its threads' elements side by side.
 #pragma once
 
 #include <dstl/primitive/map/gpu.hpp>
-#include <dstl/primitive/merge/sorted_pair.hpp>
+#include <dstl/primitive/merge/team.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/workspace.hpp>
 
@@ -105,7 +105,29 @@ __device__ int join_lists(std::uint16_t* lists, int count) {
   return detail::shuffle(through, warp_threads - 1);
 }
 
-/// `status` and `total` are for set operations, whose tiles must look back for their place.
+/// Small elements of one type, which a thread can take into its registers without a branch.
+template <class Pair>
+concept merges_in_registers =
+    std::is_same_v<value_of<decltype(Pair::a)>, value_of<decltype(Pair::b)>> &&
+    sizeof(cell_for<Pair>) <= 16 && takes_values<decltype(Pair::less)>;
+
+template <class Pair, class Out>
+__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+    merge_in_registers_kernel(Pair from, const merge_split<>* splits, Out out) {
+  using tile = merge_tile<merge_rule, Pair>;
+  const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
+  auto* cells = __builtin_addressof(staged.a[0]);
+  tile_stretch<block_team<block_threads>, decltype(cells), tile::per_thread>(staged.size(), cells)
+      .merge(0, staged.a_size, staged.size(), false, from.less);
+  __syncwarp();
+  const auto first = static_cast<int>(first_pack<tile::per_thread>(0));
+  const batch<coverage::partial, tile::per_thread> own{first, warp_threads, staged.size() - first};
+  const Out to = out + (index{blockIdx.x} * tile::length + first);
+  for_each_item(own, [&](int i) { assign(to[own.offset(i)], cells[first + own.offset(i)]); });
+}
+
+/// Each thread notes which cells it takes. `status` and `total` are for set operations, whose tiles
+/// must look back for their place.
 template <class Rule, class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
@@ -154,14 +176,19 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
 }
 
 template <class Rule, class Pair, class Out>
-void launch_merge(gpu_executor gpu, const Pair& from, Out out, index* total) {
+void launch_merge(gpu_executor gpu, const Pair& from, Out out, [[maybe_unused]] index* total) {
   constexpr index length = merge_tile<Rule, Pair>::length;
   const index tiles = divide_up(from.size(), length);
   const auto splits = scratch<merge_split<>>(gpu, tiles + 1);
   const auto status = pending_status<index>(Rule::pairs ? tiles : 0, gpu.stream);
   map(gpu, tiles + 1, splits.data(), chunk_start<Rule, Pair>{from, length}, positions());
-  launch_kernel(merge_kernel<Rule, Pair, Out>, tiles, gpu.stream, from, splits.data(), out,
-                tile_status<index>{status.data()}, total);
+  if constexpr (!Rule::pairs && merges_in_registers<Pair>) {
+    launch_kernel(merge_in_registers_kernel<Pair, Out>, tiles, gpu.stream, from, splits.data(),
+                  out);
+  } else {
+    launch_kernel(merge_kernel<Rule, Pair, Out>, tiles, gpu.stream, from, splits.data(), out,
+                  tile_status<index>{status.data()}, total);
+  }
 }
 
 template <fits_merge_tile Pair, class Out>

@@ -33,24 +33,23 @@ __device__ index tile_length(Team /*team*/) {
 template <any_team Team, class Cells, int Items = items_in_tile<Team, Cells>>
 class tile_stretch {
   using element = value_of<Cells>;
-  static constexpr int items = Items;
 
  public:
   __device__ tile_stretch(int n, const Cells& cells)
-      : n_(n), cells_(cells), own_{Team::rank() * items, 1, n - Team::rank() * items} {}
+      : n_(n), cells_(cells), own_{Team::rank() * Items, 1, n - Team::rank() * Items} {}
 
   template <class Less>
   __device__ void sort(Less& less) const {
     auto held = own_.load(cells_);
-    network<items, true>::run([&](int low, int high) {
+    network<Items, true>::run([&](int low, int high) {
       detail::swap_if(own_.has(high) && less(held[high], held[low]), held[low], held[high]);
     });
     own_.store(cells_, held);
     DSTL_NO_UNROLL
-    for (int threads = 1; threads * items < n_; threads *= 2) {
-      const int first = (Team::rank() & -(2 * threads)) * items;
-      const int middle = ::min(first + threads * items, n_);
-      merge(first, middle, ::min(middle + threads * items, n_), threads < warp_threads, less);
+    for (int threads = 1; threads * Items < n_; threads *= 2) {
+      const int first = (Team::rank() & -(2 * threads)) * Items;
+      const int middle = ::min(first + threads * Items, n_);
+      merge(first, middle, ::min(middle + threads * Items, n_), threads < warp_threads, less);
     }
   }
 
@@ -58,11 +57,11 @@ class tile_stretch {
   template <class Less>
   __device__ void merge(int first, int middle, int end, bool is_in_warp, Less& less) const {
     const auto wait_for_both_runs = [&] { is_in_warp ? Team::warp::sync() : Team::sync(); };
-    auto held = slot<thread_items<element, items>>::blank().value;
+    auto held = slot<thread_items<element, Items>>::blank().value;
     wait_for_both_runs();
     if (own_.has(0)) {
-      detail::merge_stretch<items, element>(
-          cells_, first, middle, end, Team::rank() * items - first, less,
+      detail::merge_stretch<Items, element>(
+          cells_, first, middle, end, Team::rank() * Items - first, less,
           [&](int i, const element& taken, int /*position*/) { assign(held[i], taken); });
     }
     wait_for_both_runs();
@@ -72,7 +71,7 @@ class tile_stretch {
  private:
   int n_;
   Cells cells_;
-  batch<coverage::partial, items> own_;
+  batch<coverage::partial, Items> own_;
 };
 
 /// Sorts at most `tile_length` elements stably. If `sorted` is over 1, that many are in order
