@@ -1,3 +1,4 @@
+#include <numbers>
 #include <sstream>
 
 #include <dstl/algorithm/for_each.hpp>
@@ -174,6 +175,16 @@ BOOST_AUTO_TEST_CASE(the_extreme_words_stay_in_range) {
   BOOST_TEST(std::isfinite(dstl::exponential_distribution<float>()(zeros)));
   const double deepest = dstl::normal_distribution()(zeros);
   BOOST_TEST(std::abs(std::erfc(-deepest / std::sqrt(2.0)) / 0x1p-64 - 1) < 1e-12);
+}
+
+BOOST_AUTO_TEST_CASE(a_normal_float_is_the_quantile_of_its_word) {
+  for (std::uint64_t word = 0; word <= UINT32_MAX; word += 2 + word / 256 * 2) {
+    stuck_engine engine{static_cast<std::uint32_t>(word)};
+    const double x = dstl::normal_distribution<float>()(engine);
+    const double excess = std::erfc(-x / std::sqrt(2.0)) / 2 - (word + 1) * 0x1p-33;
+    const double density = std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
+    BOOST_TEST_REQUIRE(std::abs(excess / density) < 1e-7 + 6e-7 * std::abs(x), word);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(distributions_have_the_standards_interface) {

@@ -24,31 +24,44 @@ struct draw_at : library_function {
   }
 
   DSTL_FN auto operator()(index i) const {
-    ready_engine engine{engine_at(i), rounds};
-    return Distribution(distribution)(engine);
+    ready_words<Distribution::words> words(engine_at(i), rounds);
+    return Distribution(distribution)(words);
   }
 
   template <int N, class Put>
   DSTL_FN void give(index i, Put put) const {
-    ready_engine engine{engine_at(i), rounds};
+    ready_words<N * Distribution::words> words(engine_at(i), rounds);
     Distribution own = distribution;
-    const auto draw_all = [&] {
-      DSTL_UNROLL
-      for (int k = 0; k < N; ++k) put(k, own(engine));
-    };
-    // In the first branch the compiler knows which word each draw takes.
-    if (engine.state.lane_ == 0) return draw_all();
-    draw_all();
+    DSTL_UNROLL
+    for (int k = 0; k < N; ++k) put(k, own(words));
   }
 
  private:
-  struct ready_engine {
-    philox state;
-    const philox_rounds& rounds;
+  /// An engine's next `Count` words. The compiler knows which of them each draw takes.
+  template <int Count>
+  class ready_words {
+   public:
+    DSTL_FN ready_words(const philox& engine, const philox_rounds& rounds) {
+      DSTL_UNROLL
+      for (int b = 0; b < blocks; ++b) rounds.encrypt(engine.block_ + b, engine.stream_, words_[b]);
+      if (engine.lane_ == 0) return;
+      if (engine.lane_ + Count > 4 * blocks)
+        rounds.encrypt(engine.block_ + blocks, engine.stream_, words_[blocks]);
+      DSTL_UNROLL
+      for (int i = 0; i < Count; ++i)
+        at(i) = engine.lane_ == 1 ? +at(i + 1) : (engine.lane_ == 2 ? +at(i + 2) : +at(i + 3));
+    }
 
     DSTL_FN static constexpr philox::result_type min() { return philox::min(); }
     DSTL_FN static constexpr philox::result_type max() { return philox::max(); }
-    DSTL_FN philox::result_type operator()() { return state.next(rounds); }
+    DSTL_FN philox::result_type operator()() { return at(taken_++); }
+
+   private:
+    static constexpr int blocks = (Count + 3) / 4;
+    DSTL_FN philox::result_type& at(int i) { return words_[i / 4][i % 4]; }
+
+    philox::result_type words_[blocks + 1][4] = {};
+    int taken_ = 0;
   };
 };
 

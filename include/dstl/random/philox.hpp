@@ -68,7 +68,15 @@ class philox {
   DSTL_FN static constexpr result_type min() { return 0; }
   DSTL_FN static constexpr result_type max() { return UINT32_MAX; }
 
-  DSTL_FN result_type operator()() { return next(detail::philox_rounds(key_)); }
+  DSTL_FN result_type operator()() {
+    if (!has_words_) detail::philox_rounds(key_).encrypt(block_, stream_, words_);
+    has_words_ = true;
+    // Indexing would move the words out of a kernel's registers.
+    const result_type word =
+        lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
+    discard(1);
+    return word;
+  }
 
   DSTL_FN void discard(unsigned long long count) {
     const unsigned lanes = lane_ + static_cast<unsigned>(count % 4);
@@ -85,16 +93,6 @@ class philox {
  private:
   template <class Distribution>
   friend struct detail::draw_at;
-
-  DSTL_FN result_type next(const detail::philox_rounds& rounds) {
-    if (!has_words_) rounds.encrypt(block_, stream_, words_);
-    has_words_ = true;
-    // Indexing would move the words out of a kernel's registers.
-    const result_type word =
-        lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
-    discard(1);
-    return word;
-  }
 
   std::uint64_t key_ = default_seed;
   std::uint64_t stream_ = 0;

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <limits>
 
+#include <dstl/simt/approximate.hpp>
 #include <dstl/utility/integer.hpp>
 
 namespace dstl::detail {
@@ -68,28 +69,36 @@ DSTL_FN T tail_fraction_of(bits_for<T> word) {
   return (static_cast<T>(word) + T{0.5}) * per_word<T>;
 }
 
-/// The `x` at which the standard normal distribution reaches `p`, for `p` in `(0, 0.5]`.
-template <class T>
-DSTL_FN T normal_quantile(T p) {
+/// The `x` at which the standard normal distribution reaches `p`, for `p` in `[2^-33, 0.5]`.
+///
+/// `x / (2p - 1)` is smooth in `t`, and this fitted polynomial has it to four parts in ten million.
+DSTL_FN inline float normal_quantile(float p) {
+  const float t = 30 * quick_reciprocal(quick_log2(p - p * p) - 22) + 1;
+  constexpr float terms[] = {-1392.52161F, 2037.53613F,  -538.897278F, -571.924683F, 335.545044F,
+                             59.8142242F,  -83.7232208F, 9.34438229F,  16.3956661F,  -3.96387005F,
+                             2.1831696F,   6.6475172F,   2.67976165F};
+  float ratio = terms[0];
+  DSTL_UNROLL
+  for (int i = 1; i < 13; ++i) ratio = ratio * t + terms[i];
+  return ratio * (2 * p - 1);
+}
+
+DSTL_FN inline double normal_quantile(double p) {
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(T) == sizeof(float)) {
-    return normcdfinvf(p);
-  } else {
-    return normcdfinv(p);
-  }
+  return normcdfinv(p);
 #else
   // Abramowitz and Stegun's 26.2.23 gives three digits, and each of Halley's steps triples them.
-  const double t = std::sqrt(-2 * std::log(double{p}));
+  const double t = std::sqrt(-2 * std::log(p));
   double x = (2.515517 + t * (0.802853 + t * 0.010328)) /
                  (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) -
              t;
-  for (int steps = std::same_as<T, float> ? 1 : 2; steps > 0; --steps) {
+  for (int step = 0; step < 2; ++step) {
     constexpr double root_half = 0.7071067811865476;
     constexpr double root_two_pi = 2.5066282746310002;
     const double error = (std::erfc(-x * root_half) / 2 - p) * root_two_pi * std::exp(x * x / 2);
     x -= error / (1 + x * error / 2);
   }
-  return static_cast<T>(x);
+  return x;
 #endif
 }
 
