@@ -1,4 +1,5 @@
 #include <dstl/algorithm/for_each.hpp>
+#include <dstl/launch.hpp>
 
 #include "support/common.hpp"
 
@@ -67,6 +68,37 @@ BOOST_AUTO_TEST_CASE(it_may_read_the_vector_that_grows) {
   append_odd(v, 100, v);
   BOOST_TEST(holds(v, {1, 2, 1}));
 }
+
+#ifdef DSTL_HAS_KERNELS
+__global__ void push_numbers(dstl::view<const int> starts, dstl::append_view<int> out) {
+  for (int x = starts[blockIdx.x] + static_cast<int>(threadIdx.x); x < starts[blockIdx.x + 1];
+       x += static_cast<int>(blockDim.x))
+    out.push_back(x);
+}
+
+BOOST_AUTO_TEST_CASE(many_blocks_leave_no_gaps_in_a_large_room) {
+  constexpr int blocks = 2100;
+  constexpr int large = (1 << 20) + 3;
+  // One block pushes most of them.
+  for (const auto [greedy, n] : {std::pair(0, 9000), {2050, 300'000}, {blocks - 1, large}}) {
+    std::vector<int> starts = random_values(blocks + 1, 5);
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
+    for (int b = greedy + 1, more = n - starts.back(); b <= blocks; ++b) starts[b] += more;
+    const dstl::vector<int> on_device = starts;
+    const auto push = [&](auto out) { dstl::launch(push_numbers, blocks, 8, on_device, out); };
+
+    dstl::vector<int> v{-1};
+    if (n == large) {
+      BOOST_CHECK_EXCEPTION(dstl::append(v, large - 2, push), std::length_error,
+                            mentions("needs 1048579"));
+    }
+    BOOST_TEST_REQUIRE(dstl::append(v, large, push) == static_cast<std::size_t>(n));
+    std::vector<bool> is_there(n);
+    for (const int x : dstl::to_host(v.last(n))) is_there.at(x) = true;
+    BOOST_TEST((v[0] == -1 && std::ranges::count(is_there, true) == n));
+  }
+}
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()
 

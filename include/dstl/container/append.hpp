@@ -1,13 +1,13 @@
 // Appending to a vector from many threads.
 #pragma once
 
+#include <dstl/container/append_parts.hpp>
 #include <dstl/container/vector.hpp>
-#include <dstl/simt/atomic.hpp>
 
 namespace dstl {
 namespace detail {
 struct append_function;
-}
+}  // namespace detail
 
 /// The end of a vector, during a call of `dstl::append`. Kernels and `DSTL_FN` lambdas take it by
 /// value.
@@ -19,19 +19,19 @@ class append_view {
   /// Gives false, and stores nothing, once the call's `most` elements are there.
   DSTL_FN bool push_back(const T& value) const {
     detail::require_device_code();
-    const std::size_t place = detail::update_atomically(*count_, std::size_t{1}, plus<>{});
-    if (place < most_) detail::assign(room_[place], value);
-    return place < most_;
+    const std::size_t place = parts_.take_place(counts_);
+    if (place < parts_.room) detail::assign(places_[place], value);
+    return place < parts_.room;
   }
 
  private:
   friend detail::append_function;
-  append_view(T* room, std::size_t most, std::size_t* count)
-      : room_(room), most_(most), count_(count) {}
+  append_view(T* places, const detail::append_parts& parts, detail::append_count* counts)
+      : places_(places), parts_(parts), counts_(counts) {}
 
-  T* room_;
-  std::size_t most_;
-  std::size_t* count_;
+  T* places_;
+  detail::append_parts parts_;
+  detail::append_count* counts_;
 };
 
 namespace detail {
@@ -47,9 +47,13 @@ struct append_function {
     const bool fits = most <= v.capacity() - size;
     vector<T, Allocator> grown(fits ? 0 : size + std::max(most, size), no_init, v.get_allocator());
 
-    const std::size_t added = count_appends((fits ? v : grown).data() + size, most, f);
+    T* const places = (fits ? v : grown).data() + size;
+    const append_parts parts{most};
+    append_count counts[append_parts::most_parts + 1];
+    count_appends(places, parts, f, counts);
     if (v.size() != size || v.data() != elements)
       throw std::logic_error("dstl: the vector was changed during a call of append on it");
+    const std::size_t added = parts.close_gaps(places, counts);
     if (added > most) {
       fail<std::length_error>("dstl: append was given room for %lld elements, and needs %lld",
                               static_cast<index>(most), static_cast<index>(added));
@@ -66,18 +70,19 @@ struct append_function {
  private:
   /// `f` may queue its kernels on any stream, so this waits for them all.
   template <class T, class F>
-  static std::size_t count_appends(T* room, std::size_t most, F& f) {
-    const auto count = scratch_in<std::size_t, space::device>(1, default_stream());
-    set_bytes(count.data(), 0, sizeof(std::size_t), default_stream());
+  static void count_appends(T* places, const append_parts& parts, F& f, append_count* result) {
+    const index n = parts.count + 1;
+    const auto counts = scratch_in<append_count, space::device>(n, default_stream());
+    set_bytes(counts.data(), 0, n * size_of<append_count>, default_stream());
     synchronize();
     try {
-      f(append_view<T>(room, most, count.data()));
+      f(append_view<T>(places, parts, counts.data()));
       synchronize();
     } catch (...) {
       synchronize_quietly();
       throw;
     }
-    return *count.begin();
+    transfer(counts.begin(), n, result, {});
   }
 };
 

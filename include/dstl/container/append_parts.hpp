@@ -1,0 +1,68 @@
+// Shares out the room of an `append`.
+//
+// One counter serves only a warp each nanosecond. So a large room is cut into parts with a counter
+// each, and the gaps between them are closed afterwards.
+#pragma once
+
+#include <algorithm>
+
+#include <dstl/runtime/backend.hpp>
+#include <dstl/simt/atomic.hpp>
+
+namespace dstl::detail {
+
+/// How many elements have asked for a place in one part of the room.
+struct alignas(256) append_count {
+  std::size_t asked;
+};
+
+struct append_parts {
+  static constexpr unsigned most_parts = 8;
+
+  std::size_t room;
+  unsigned count = !is_host_backend && room >= 1U << 20U ? most_parts : 1;
+  std::size_t length = (room + count - 1) / count;
+
+  /// Gives a place, or `room` if none is left. The counter after the parts' counts those.
+  DSTL_FN std::size_t take_place(append_count* counts) const {
+    unsigned first = 0;
+#ifdef DSTL_HAS_KERNELS
+    // A small grid leaves no gaps.
+    DSTL_IF_IN_KERNEL(first = blockIdx.x < 2048 ? 0 : blockIdx.x;)
+#endif
+    DSTL_UNROLL
+    for (unsigned tried = 0; tried < most_parts; ++tried) {
+      if (tried == count) break;
+      const unsigned part = (first + tried) & (count - 1);
+      const std::size_t turn = update_atomically(counts[part].asked, std::size_t{1}, plus<>{});
+      if (turn < length && part * length + turn < room) return part * length + turn;
+    }
+    update_atomically(counts[count].asked, std::size_t{1}, plus<>{});
+    return room;
+  }
+
+  /// Moves the last elements into the gaps, and gives the number that were pushed.
+  template <class T>
+  std::size_t close_gaps(T* places, const append_count* counts) const {
+    if (counts[count].asked > 0) return room + counts[count].asked;
+    std::size_t ends[most_parts];
+    for (unsigned part = 0; part < count; ++part)
+      ends[part] = std::min(part * length + std::min(counts[part].asked, length), room);
+    unsigned low = 0;
+    for (unsigned high = count - 1; low < high;) {
+      const std::size_t gap = (low + 1) * length - ends[low];
+      const std::size_t moved = std::min(gap, ends[high] - high * length);
+      if (moved == 0) {
+        gap == 0 ? ++low : --high;
+        continue;
+      }
+      ends[high] -= moved;
+      copy_bytes(places + ends[low], places + ends[high], moved * sizeof(T), default_stream());
+      ends[low] += moved;
+    }
+    if (count > 1) wait(default_stream());
+    return ends[low];
+  }
+};
+
+}  // namespace dstl::detail
