@@ -50,6 +50,20 @@ BOOST_AUTO_TEST_CASE(the_few_least_are_found_wherever_they_lie) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_few_least_reals_keep_their_signs) {
+  auto host = random_values<float>(5000, 2000);
+  for (float& x : host) x -= 20;
+  host[7] = -INFINITY;
+  host[9] = INFINITY;
+  const dstl::vector<float> v(host);
+  std::ranges::sort(host);
+  dstl::vector<double> few(100);
+  dstl::partial_sort_copy(v, few);
+  BOOST_TEST(holds(few, {host.begin(), host.begin() + 100}));
+  dstl::partial_sort_copy(v, few, std::greater<>{});
+  BOOST_TEST(holds(few, {host.rbegin(), host.rbegin() + 100}));
+}
+
 BOOST_AUTO_TEST_CASE(top_k_gives_different_positions_in_order) {
   dstl::vector<float> values(3);
   std::vector<int> places(3);

@@ -3,8 +3,7 @@
 
 #include <climits>
 
-#include <dstl/simt/pack.hpp>
-#include <dstl/simt/scan.hpp>
+#include <dstl/simt/block_rank.hpp>
 
 namespace dstl::detail {
 
@@ -48,13 +47,18 @@ class least_so_far {
       before = size;
       size = drop_greatest(size);
     }
-    const candidate own = kept()[::min(thread_id(), ::max(size - 1, 0))];
+    // Several lanes share the ranking of each candidate.
+    const int spread = spread_for(::max(size, 1), threads);
+    const int number = thread_id() >> spread;
+    const int part = thread_id() - (number << spread);
+    const candidate own = kept()[::min(number, ::max(size - 1, 0))];
     int rank = 0;
-    if (thread_id() < size) {
-      for (int i = 0; i < size; ++i) rank += is_before(kept()[i], own) ? 1 : 0;
-    }
+    for (int i = part; number < size && i < size; i += 1 << spread)
+      rank += is_before(kept()[i], own) ? 1 : 0;
+    for (int distance = 1; distance < 1 << spread; distance *= 2)
+      rank += detail::shuffle(rank, lane_id() ^ distance);
     __syncthreads();
-    if (thread_id() < size && rank < size) kept()[rank] = own;
+    if (number < size && part == 0 && rank < size) kept()[rank] = own;
     if (threadIdx.x == 0) shared().size = ::min(size, wanted_);
     __syncthreads();
     if (size >= wanted_) bound_ = {kept()[wanted_ - 1], true};
