@@ -82,7 +82,9 @@ class market_lines {
     return text_.size() + (unread_.empty() ? 0 : text_.data() - unread_.data());
   }
 
-  [[noreturn]] void fail(const std::string& cause) const { throw market_fault{number_, cause}; }
+  [[noreturn, gnu::noinline]] void fail(const std::string& cause) const {
+    throw market_fault{number_, cause};
+  }
 
   /// Moves to the next line that is not blank, nor a comment unless those are wanted.
   bool next(bool wants_comments = false) {
@@ -136,7 +138,7 @@ class market_lines {
   static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 
   template <class T>
-  T unusual_number(const char* what) {
+  [[gnu::noinline]] T unusual_number(const char* what) {
     const std::string_view found = word(what);
     const std::string_view text =
         found.substr(found.starts_with('+') && !found.starts_with("+-") ? 1 : 0);

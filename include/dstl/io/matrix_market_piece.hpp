@@ -65,7 +65,8 @@ struct market_piece {
   /// What stopped `parse` after `entries`, for the thread that knows the lines before this piece.
   std::exception_ptr failure;
 
-  void parse(const market_header& header) noexcept {
+  /// Inlined, `std::from_chars` need not allow for every base.
+  [[gnu::flatten]] void parse(const market_header& header) noexcept {
     entries.clear();
     failure = nullptr;
     market_lines lines(text);

@@ -5,7 +5,8 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <numeric>
+#include <span>
+#include <vector>
 
 #include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/primitive/sort.hpp>
@@ -22,18 +23,40 @@ void sort_entries(Executor executor, index n, Index* rows, Index* columns, T* va
 
 inline constexpr int entry_digit_bits = 11;
 
-/// Moves entries in order of one digit of their `Member`, and gives where each digit's end.
-template <std::size_t Member, class Entries>
-auto spread_by_digit(index n, Entries from, Entries to, int shift) {
-  std::array<index, 1 << entry_digit_bits> places{};
-  const auto* keys = dstl::get<Member>(from.bases());
-  const auto digit = [&](index i) {
-    return (static_cast<std::uint64_t>(keys[i]) >> shift) % places.size();
+/// Calls `f(i)` for each `i` below `count`, on up to `threads` threads. `f` must not throw.
+template <class F>
+void share_out(int count, int threads, const F& f) {
+  std::atomic<int> next = 0;
+  auto work = [&] {
+    for (int i = next++; i < count; i = next++) f(i);
   };
-  for (index i = 0; i < n; ++i) ++places[digit(i)];
-  std::exclusive_scan(places.begin(), places.end(), places.begin(), index{0});
-  for (index i = 0; i < n; ++i) to[places[digit(i)]++] = from[i];
-  return places;
+  helper_thread helpers[most_helpers];
+  for (int i = 0; i + 1 < threads; ++i) helpers[i].start(work);
+  work();
+}
+
+using digit_places = std::array<index, 1 << entry_digit_bits>;
+
+/// Moves entries in order of one digit of their `Member`. A thread takes an equal stretch for each
+/// of `places`, and the last of those ends with where each digit's entries end.
+template <std::size_t Member, class Entries>
+void spread_by_digit(index n, Entries from, Entries to, int shift, std::span<digit_places> places) {
+  const auto* keys = dstl::get<Member>(from.bases());
+  const auto threads = static_cast<int>(places.size());
+  const auto for_each_entry = [&](auto use) {
+    share_out(threads, threads, [&](int t) {
+      index* own = places[t].data();
+      for (index i = n * t / threads, end = n * (t + 1) / threads; i < end; ++i)
+        use(i, own[(static_cast<std::uint64_t>(keys[i]) >> shift) % (1U << entry_digit_bits)]);
+    });
+  };
+  std::ranges::fill(places, digit_places{});
+  for_each_entry([](index /*i*/, index& count) { ++count; });
+  index start = 0;
+  for (int digit = 0; digit < 1 << entry_digit_bits; ++digit) {
+    for (digit_places& own : places) start += std::exchange(own[digit], start);
+  }
+  for_each_entry([=](index i, index& place) { to[place++] = from[i]; });
 }
 
 template <class Index>
@@ -53,30 +76,26 @@ void sort_entries(cpu_executor<Space> cpu, index n, Index* rows, Index* columns,
   const int bin_bits =
       std::min<int>(std::bit_width(static_cast<std::size_t>(n) / 32768), entry_digit_bits);
   const int row_bits = std::max(bits_of_largest(n, rows) - bin_bits, 0);
-  const auto ends = spread_by_digit<0>(n, home, spare, row_bits);
+  const int threads = 1 + std::min(helper_count(), (1 << bin_bits) / 8);
+  std::vector<digit_places> of_threads(static_cast<std::size_t>(threads));
+  spread_by_digit<0>(n, home, spare, row_bits, of_threads);
 
-  std::atomic<int> next = 0;
-  auto sort_bins = [&] {
-    for (int bin = next++; bin < 1 << bin_bits; bin = next++) {
-      const index first = bin == 0 ? 0 : ends[bin - 1];
-      const index size = ends[bin] - first;
-      auto from = spare + first;
-      auto to = home + first;
-      const Index* in_bin = spare_columns.data() + first;
-      const int column_bits =
-          std::is_sorted(in_bin, in_bin + size) ? 0 : bits_of_largest(size, in_bin);
-      for (int shift = 0; shift < column_bits; shift += entry_digit_bits, std::swap(from, to))
-        spread_by_digit<1>(size, from, to, shift);
-      for (int shift = 0; shift < row_bits; shift += entry_digit_bits, std::swap(from, to))
-        spread_by_digit<0>(size, from, to, shift);
-      if (dstl::get<0>(from.bases()) != rows + first)
-        copy_forward(thread_executor{}, size, from, to);
-    }
-  };
-  helper_thread helpers[most_helpers];
-  for (int i = 0; i < std::min(helper_count(), (1 << bin_bits) / 8); ++i)
-    helpers[i].start(sort_bins);
-  sort_bins();
+  const digit_places& ends = of_threads.back();
+  share_out(1 << bin_bits, threads, [&](int bin) {
+    const index first = bin == 0 ? 0 : ends[bin - 1];
+    const index size = ends[bin] - first;
+    auto from = spare + first;
+    auto to = home + first;
+    const Index* in_bin = spare_columns.data() + first;
+    const int column_bits =
+        std::is_sorted(in_bin, in_bin + size) ? 0 : bits_of_largest(size, in_bin);
+    digit_places places[1];
+    for (int shift = 0; shift < column_bits; shift += entry_digit_bits, std::swap(from, to))
+      spread_by_digit<1>(size, from, to, shift, places);
+    for (int shift = 0; shift < row_bits; shift += entry_digit_bits, std::swap(from, to))
+      spread_by_digit<0>(size, from, to, shift, places);
+    if (dstl::get<0>(from.bases()) != rows + first) copy_forward(thread_executor{}, size, from, to);
+  });
 }
 
 }  // namespace dstl::detail
