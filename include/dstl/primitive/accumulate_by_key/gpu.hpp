@@ -42,7 +42,8 @@ __global__ void __launch_bounds__(block_threads)
     table.accumulate(total.key.value, table.hash_of(total.key.value), total.value.value, op);
   };
 
-  for (int i = lane_id(); i < cells; i += warp_threads) cache[i].score = -1;
+  for (int i = lane_id(); i < cells; i += warp_threads) cache[i] = {{}, -1};
+  __syncwarp();
   const index start = index{blockIdx.x} * block_threads + warp_id() * warp_threads;
   const auto salt = static_cast<unsigned>(random_bits(0, start) | 1U);
   const index step = index{gridDim.x} * block_threads;
@@ -60,37 +61,31 @@ __global__ void __launch_bounds__(block_threads)
       // Each warp maps keys to cells in its own way, so two frequent keys seldom meet.
       place = (table.quick_hash_of(own.key.value) * salt >> 24U) % cells;
     }
-    cached_total<Table>& cell = cache[place];
+    cached_total<Table> cell = cache[place];
+    const bool hits = has_own && cell.score >= 0 && table.equal(cell.key.value, own.key.value);
     const unsigned peers = lanes_that_match<Bits>(place) & __ballot_sync(all_lanes, has_own);
-    const bool leads = has_own && lane_id() + 1 == __ffs(static_cast<int>(peers));
-    bool may_hit = has_own;
-    __syncwarp();
-
-    if (leads && cell.score <= 0) {
-      const keyed_total<Table> given = own;
-      has_own = cell.score == 0;
-      if (has_own) own = cell;
-      cell = {given, votes_for_hit + 1};
-      may_hit = false;
-    }
-    __syncwarp();
-
-    const bool hits = may_hit && table.equal(cell.key.value, own.key.value);
     const unsigned hitters = __ballot_sync(all_lanes, hits) & peers;
+    const bool leads = has_own && lane_id() + 1 == __ffs(static_cast<int>(peers));
     for (unsigned rest = leads ? hitters : 0; __any_sync(all_lanes, rest != 0); rest &= rest - 1) {
       const auto value =
           detail::shuffle(own.value, rest == 0 ? 0 : __ffs(static_cast<int>(rest)) - 1);
       if (rest != 0)
         assign(cell.value.value, static_cast<value_type>(op(cell.value.value, value.value)));
     }
-    if (leads) {
+    __syncwarp();
+
+    if (leads && cell.score <= 0 && hitters == 0) {
+      cache[place] = {own, votes_for_hit};
+      own = cell;
+      has_own = cell.score == 0;
+    } else if (leads) {
       const int votes = votes_for_hit * __popc(hitters) - __popc(peers & ~hitters);
-      cell.score = static_cast<int>(smaller(larger(cell.score + votes, 0), best_score));
+      cache[place].score = ::min(::max(cell.score + votes, 0), best_score);
+      if (hitters != 0) cache[place].value = cell.value;
     }
     if (has_own && !hits) send(own);
-    __syncwarp();  // Lanes that part in the table would go on apart.
+    __syncwarp();
   }
-  __syncwarp();
   for (int i = lane_id(); i < cells; i += warp_threads) {
     if (cache[i].score >= 0) send(cache[i]);
   }
