@@ -185,15 +185,18 @@ class splitter_bins {
   template <class ForEach>
   __device__ void descend(ForEach for_each) const {
     const key* tree = Tile::shared().tree;
+    // On the way down a node is an offset in bytes, which a load can take as it is.
+    constexpr unsigned bytes = sizeof(key);
     for_each([&](key& element, unsigned& node) {
       element = keys_.encode(element);
-      node = 1;
+      node = bytes;
     });
     DSTL_NO_UNROLL
     for (int width = 1; width < count_; width *= 2)
       for_each([&](key& code, unsigned& node) {
-        node += node + (keys_.less(tree[node], code) ? 1 : 0);
+        node = 2 * node + (keys_.less(*add_bytes(tree, node), code) ? bytes : 0);
       });
+    for_each([](key& /*code*/, unsigned& node) { node /= bytes; });
     if (has_repeats_) {
       for_each([&](key& code, unsigned& node) {
         const unsigned above = node >> __ffs(static_cast<int>(~node));  // The last left turn.
