@@ -26,17 +26,15 @@ struct search_in {
   template <class T>
   DSTL_FN auto operator()(T&& value) {
     const auto [low, high] = narrow(value, size);
-    const index at = detail::bisect(low, high, [&](index i) {
-      if constexpr (Wanted == answer::upper) {
-        return !less(value, sorted[i]);
-      } else {
-        return static_cast<bool>(less(sorted[i], value));
-      }
-    });
-    if constexpr (Wanted == answer::presence) {
-      return at < size && !less(value, sorted[at]);
+    if constexpr (Wanted == answer::upper) {
+      return low + detail::upper_position(high - low, sorted + low, value, less);
     } else {
-      return at;
+      const index at = low + detail::lower_position(high - low, sorted + low, value, less);
+      if constexpr (Wanted == answer::presence) {
+        return at < size && !less(value, sorted[at]);
+      } else {
+        return at;
+      }
     }
   }
 };

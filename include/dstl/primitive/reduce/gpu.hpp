@@ -54,7 +54,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_p
   }
 
   // The last block waits for the others, which wait for nothing.
-  const tile_status<state> status{reinterpret_cast<std::uint64_t*>(grid + 1)};
+  const tile_status<state> status{
+      reinterpret_cast<std::uint64_t*>(grid == nullptr ? nullptr : grid + 1)};
   const unsigned last = grid == nullptr ? 0 : gridDim.x - 1;
   if (blockIdx.x == last) {
     for (unsigned other = threadIdx.x; other < last; other += block_threads)
