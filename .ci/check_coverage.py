@@ -1,8 +1,7 @@
 """Checks that the simulator's suite runs 95% of the lines of primitive/ and simt/.
 
-It reads the counts that a build with DSTL_COVERAGE has left in the folder that it is given.
+It reads the counts that a Clang build with DSTL_COVERAGE has left in the folder that it is given.
 """
-import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +13,14 @@ HEADERS = {str(path) for folder in ("primitive", "simt") for path in (ROOT / fol
 
 
 def counts_in(data):
-    report = subprocess.run(["gcov", "--json-format", "--stdout", "--relative-only", "--source-prefix",
-                             ROOT, data], capture_output=True, check=True).stdout
-    return [((str(ROOT / file["file"]), line["line_number"]), line["count"])
-            for file in json.loads(report)["files"] if str(ROOT / file["file"]) in HEADERS
-            for line in file["lines"]]
+    report = subprocess.run(["llvm-cov-22", "gcov", "--stdout", data], capture_output=True, check=True, text=True).stdout
+    counts, source = [], None
+    for count, number, text in (line.split(":", 2) for line in report.splitlines()):
+        if int(number) == 0 and text.startswith("Source:"):
+            source = text.removeprefix("Source:")
+        elif source in HEADERS and count.strip() != "-":
+            counts.append(((source, int(number)), 0 if "#" in count else int(count)))
+    return counts
 
 
 lines, ran = set(), set()
