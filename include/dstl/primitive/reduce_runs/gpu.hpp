@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   // To read the runs' keys again takes fewer instructions than to pick them out of registers.
   const std::uint16_t* places = own.list_starts(static_cast<int>(earlier.value.runs));
   const auto first_keys = permutation_iterator(keys + starts.start(), places);
-  constexpr int in_flight = 10;
+  constexpr int in_flight = (items_in_flight<value_of<Keys>> + 1) / 2;
   DSTL_NO_UNROLL
   for (int first = 0; first < starts.kept(); first += in_flight * warp_threads) {
     const batch<coverage::partial, in_flight> some{first + lane_id(), warp_threads,
