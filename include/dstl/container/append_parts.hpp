@@ -28,7 +28,7 @@ struct append_parts {
     unsigned first = 0;
 #ifdef DSTL_HAS_KERNELS
     // A small grid leaves no gaps.
-    DSTL_IF_IN_KERNEL(first = blockIdx.x < 2048 ? 0 : blockIdx.x;)
+    DSTL_IF_IN_KERNEL(first = blockIdx.x >= 2048 ? blockIdx.x : 0;)
 #endif
     DSTL_UNROLL
     for (unsigned tried = 0; tried < most_parts; ++tried) {
