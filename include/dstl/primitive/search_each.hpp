@@ -26,15 +26,17 @@ struct search_in {
   template <class T>
   DSTL_FN auto operator()(T&& value) {
     const auto [low, high] = narrow(value, size);
-    if constexpr (Wanted == answer::upper) {
-      return low + detail::upper_position(high - low, sorted + low, value, less);
-    } else {
-      const index at = low + detail::lower_position(high - low, sorted + low, value, less);
-      if constexpr (Wanted == answer::presence) {
-        return at < size && !less(value, sorted[at]);
+    const index at = detail::bisect(low, high, [&](index i) {
+      if constexpr (Wanted == answer::upper) {
+        return !less(value, sorted[i]);
       } else {
-        return at;
+        return static_cast<bool>(less(sorted[i], value));
       }
+    });
+    if constexpr (Wanted == answer::presence) {
+      return at < size && !less(value, sorted[at]);
+    } else {
+      return at;
     }
   }
 };

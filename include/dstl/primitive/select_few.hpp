@@ -5,9 +5,7 @@
 // down the levels and reads only those.
 #pragma once
 
-#include <dstl/iterator/sink.hpp>
 #include <dstl/primitive/map.hpp>
-#include <dstl/primitive/sort/keys.hpp>
 #include <dstl/simt/least_so_far.hpp>
 
 namespace dstl::detail {
@@ -144,31 +142,6 @@ void select_few(gpu_executor gpu, index n, In in, index count, Out out, const Le
                 levels.size(level));
   launch_kernel(select_few_kernel<In, Out, Less>, {1, least_so_far<value_of<In>, Less>::threads},
                 gpu.stream, n, in, minima.data(), levels, static_cast<int>(count), out, less);
-}
-
-/// Between floating-point numbers and the words that the sort compares.
-template <class T, class Keys, class Out>
-struct number_coding : library_function {
-  Keys keys;
-  Out out;
-
-  DSTL_FN typename Keys::key operator()(const T& number) const {
-    return keys.encode(same_bits<typename Keys::key>(number));
-  }
-  DSTL_FN void operator()(index i, typename Keys::key code) const {
-    assign(out[i], same_bits<T>(keys.decode(code)));
-  }
-};
-
-/// Each number is compared many times, and its word takes one instruction.
-template <class In, class Out, bool Ascending>
-  requires std::is_floating_point_v<value_of<In>>
-void select_few(gpu_executor gpu, index n, In in, index count, Out out,
-                const numeric_order<Ascending>& order) {
-  using keys = decltype(keys_of<value_of<In>, false>(order));
-  const number_coding<value_of<In>, keys, Out> coding{{}, keys_of<value_of<In>, false>(order), out};
-  detail::select_few(gpu, n, detail::transformed(in, coding), count,
-                     sink_of<typename keys::key>(coding), less<>{});
 }
 
 }  // namespace dstl::detail

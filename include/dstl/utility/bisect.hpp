@@ -22,12 +22,12 @@ DSTL_FN Position bisect(std::type_identity_t<Position> low, Position high, IsBef
 }
 
 template <class In, class T, class Less>
-DSTL_FN index lower_position(index n, const In& in, T&& value, Less& less) {
+DSTL_FN index lower_position(index n, const In& in, const T& value, Less& less) {
   return detail::bisect(0, n, [&](index i) { return static_cast<bool>(less(in[i], value)); });
 }
 
 template <class In, class T, class Less>
-DSTL_FN index upper_position(index n, const In& in, T&& value, Less& less) {
+DSTL_FN index upper_position(index n, const In& in, const T& value, Less& less) {
   return detail::bisect(0, n, [&](index i) { return !less(value, in[i]); });
 }
 

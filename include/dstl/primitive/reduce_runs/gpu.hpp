@@ -1,7 +1,6 @@
 // Totals runs of equal keys on the GPU, in one pass.
 #pragma once
 
-#include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/compact/gpu.hpp>
 #include <dstl/primitive/scan/runs.hpp>
 
@@ -69,25 +68,10 @@ class neighbouring_values {
     }
   }
 
-  /// Once the totals are written, lists where the warp's runs start. This thread's first is the
-  /// run `rank`.
-  [[nodiscard]] __device__ const std::uint16_t* list_starts(int rank) const {
-    auto* list = reinterpret_cast<std::uint16_t*>(cells());
-    __syncwarp();
-    DSTL_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      if ((starts_ >> i & 1U) != 0) list[rank++] = static_cast<std::uint16_t>(own_.begin + i);
-    }
-    __syncwarp();
-    return list;
-  }
-
  private:
   __device__ static T* cells() {
-    using cell = std::conditional_t<Count == 1 || sizeof(T) == 1, std::uint16_t, T>;
-    constexpr std::size_t alignment = alignof(cell) > 2 ? alignof(cell) : 2;
-    cell* all = shared_array<cell, Count * scan_threads, neighbouring_values, alignment>();
-    return reinterpret_cast<T*>(all + warp_id() * Count * warp_threads);
+    return shared_array<T, Count * scan_threads, neighbouring_values>() +
+           warp_id() * Count * warp_threads;
   }
 
   [[nodiscard]] __device__ const T* own_values() const {
@@ -136,6 +120,12 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
       total_before_warp<scan_threads>(through, {}, join, status, warps).held.value;
   if (starts.size() == 0) return;
 
+  const KeysOut own_keys = detail::as_new_base(keys_out + before.runs);
+  if (starts.kept() > 0) {
+    starts.for_each([&](bool starts_run, int rank, const value_of<Keys>& key) {
+      if (starts_run) assign(own_keys[rank], key);
+    });
+  }
   slot<run_total<T>> earlier = shuffle_up(through, 1);
   if (lane_id() == 0) earlier = run_total<T>{0, before.total};
   if (lane_id() > 0 && earlier.value.runs == 0 && !own.is_empty())
@@ -147,18 +137,6 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   if (starts.start() + starts.size() == n && lane_id() == (starts.size() - 1) / Rounds) {
     assign(own_totals[starts.kept() - 1], last);
     *total = before.runs + starts.kept();
-  }
-
-  // To read the runs' keys again takes fewer instructions than to pick them out of registers.
-  const std::uint16_t* places = own.list_starts(static_cast<int>(earlier.value.runs));
-  const auto first_keys = permutation_iterator(keys + starts.start(), places);
-  constexpr int in_flight = (items_in_flight<value_of<Keys>> + 1) / 2;
-  DSTL_NO_UNROLL
-  for (int first = 0; first < starts.kept(); first += in_flight * warp_threads) {
-    const batch<coverage::partial, in_flight> some{first + lane_id(), warp_threads,
-                                                   starts.kept() - first - lane_id()};
-    auto held = some.load(first_keys);
-    some.store(keys_out + before.runs, held);
   }
 }
 

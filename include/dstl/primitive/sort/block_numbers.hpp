@@ -46,19 +46,15 @@ template <class Tile>
 __device__ int position_among(const Tile& tile, int i, typename Tile::key rank, int first,
                               int end) {
   using keys_type = typename Tile::keys_type;
-  const auto tag_of = [&](int j) -> unsigned { return keys_type::is_stable ? tile.tags()[j] : j; };
-  const unsigned tag = tag_of(i);
+  const auto tag_of = [&](int j) { return keys_type::is_stable ? tile.tags()[j] : j; };
+  const int tag = tag_of(i);
   int position = first;
   DSTL_NO_UNROLL
   do {
     DSTL_UNROLL
     for (int j = first; j < first + Tile::slack; ++j) {
       const auto other = keys_type::rank(Tile::cells()[j]);
-      if constexpr (sizeof rank <= 4) {
-        position += (std::uint64_t{other} << 32U | tag_of(j)) < (std::uint64_t{rank} << 32U | tag);
-      } else {
-        position += (other < rank) | ((other == rank) & (tag_of(j) < tag));
-      }
+      if ((other < rank) | ((other == rank) & (tag_of(j) < tag))) ++position;
     }
     first += Tile::slack;
   } while (first < end);

@@ -30,11 +30,11 @@ struct number_keys {
 
   Word flips;
 
-  [[nodiscard]] DSTL_FN key encode(key bits) const {
+  [[nodiscard]] __device__ key encode(key bits) const {
     bits ^= flips;
     return IsFloat ? bits ^ (sign_everywhere(bits) | top_bit) : bits;
   }
-  [[nodiscard]] DSTL_FN key decode(key code) const {
+  [[nodiscard]] __device__ key decode(key code) const {
     return (IsFloat ? code ^ (sign_everywhere(~code) | top_bit) : code) ^ flips;
   }
 
@@ -54,7 +54,7 @@ struct number_keys {
   }
 
  private:
-  DSTL_FN static key sign_everywhere(key bits) {
+  __device__ static key sign_everywhere(key bits) {
     return static_cast<std::make_signed_t<key>>(bits) >> (sizeof(Word) * CHAR_BIT - 1);
   }
 };
