@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(many_blocks_leave_no_gaps_in_a_large_room) {
   constexpr int blocks = 2100;
   constexpr int large = (1 << 20) + 3;
   // One block pushes most of them.
-  for (const auto [greedy, n] : {std::pair(0, 9000), {2050, 300'000}, {blocks - 1, large}}) {
+  for (const auto& [greedy, n] : {std::pair(0, 9000), {2050, 300'000}, {blocks - 1, large}}) {
     std::vector<int> starts = random_values(blocks + 1, 5);
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
     for (int b = greedy + 1, more = n - starts.back(); b <= blocks; ++b) starts[b] += more;

@@ -107,7 +107,11 @@ struct hash_table {
   /// Inserts, or replaces the key's value by `op(old, value)`.
   template <class Op>
   DSTL_FN void accumulate(const Key& key, std::uint64_t hashed, const Value& value, Op& op) const {
-    placed result = insert<others::insert>(key, hashed, value);
+    placed result{};
+    // A frequent key is then read from the L1 cache. A stale slot can only hide a key.
+    if constexpr (sizeof(word) == sizeof(slot_type))
+      result.slot = search<others::read>({key, hashed, equal}).slot;
+    if (result.slot == nullptr) result = insert<others::insert>(key, hashed, value);
     if (result.is_new || result.slot == nullptr) return;
 #ifdef __CUDA_ARCH__
     result.slot = detail::as_new_base(result.slot);  // A sum then waits for no answer.
