@@ -194,7 +194,8 @@ class splitter_bins {
     DSTL_NO_UNROLL
     for (int width = 1; width < count_; width *= 2)
       for_each([&](key& code, unsigned& node) {
-        node = 2 * node + (keys_.less(*add_bytes(tree, node), code) ? bytes : 0);
+        const key splitter = *add_bytes(tree, node);  // A reference would be read byte by byte.
+        node = 2 * node + (keys_.less(splitter, code) ? bytes : 0);
       });
     for_each([](key& /*code*/, unsigned& node) { node /= bytes; });
     if (has_repeats_) {
