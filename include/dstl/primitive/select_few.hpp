@@ -72,6 +72,7 @@ template <class In, class Out, class Less>
 __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
     select_few_kernel(index n, In in, const value_of<In>* minima, levels_of_minima levels,
                       int wanted, Out out, Less less) {
+  wait_for_earlier_kernel();
   using best = least_so_far<value_of<In>, Less>;
   constexpr int in_flight = (items_in_flight<value_of<In>> + 1) / 2;
   auto* chosen = shared_array<index, most_few>();
@@ -140,8 +141,9 @@ void select_few(gpu_executor gpu, index n, In in, index count, Out out, const Le
   for (int level = levels.count - 1; level > 0; --level)
     find_minima(level - 1, detail::read_only(minima.data() + levels.start(level)),
                 levels.size(level));
-  launch_kernel(select_few_kernel<In, Out, Less>, {1, least_so_far<value_of<In>, Less>::threads},
-                gpu.stream, n, in, minima.data(), levels, static_cast<int>(count), out, less);
+  launch_kernel(select_few_kernel<In, Out, Less>,
+                starting_early({1, least_so_far<value_of<In>, Less>::threads}), gpu.stream, n, in,
+                minima.data(), levels, static_cast<int>(count), out, less);
 }
 
 }  // namespace dstl::detail

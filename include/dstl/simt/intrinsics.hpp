@@ -105,6 +105,13 @@ __device__ unsigned lanes_that_match(unsigned value) {
   return same;
 }
 
+/// In a kernel that may start early, comes before any access to global memory.
+__device__ inline void wait_for_earlier_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 /// Belongs in every loop that waits for another block.
 __device__ inline void keep_polling() {}
 
@@ -146,6 +153,7 @@ template <int Bits>
 unsigned lanes_that_match(unsigned value) {
   return __match_any_sync(all_lanes, value % (1U << Bits));
 }
+inline void wait_for_earlier_kernel() {}
 inline void keep_polling() { simulator::scheduler::current().poll(); }
 inline void prefetch_to_l2(const void* /*address*/) {}
 inline void keep_padding(uint4& /*bits*/) {}

@@ -27,7 +27,14 @@ struct launch_shape {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes = 0;
+  bool starts_early = false;
 };
+
+/// For a kernel that starts with `wait_for_earlier_kernel`. That saves a microsecond between them.
+inline launch_shape starting_early(launch_shape shape) {
+  shape.starts_early = true;
+  return shape;
+}
 
 /// Queues a kernel. Unlike `<<<>>>`, it reports its own error and never an earlier call's.
 template <class... Parameters>
@@ -45,7 +52,12 @@ void launch_kernel(void (*kernel)(Parameters...), const launch_shape& shape, str
 #else
   if (shape.shared_bytes > 0)
     allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
-  const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes, stream, nullptr, 0};
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes, stream, &early, 0};
+  if (shape.starts_early && can_start_early(reinterpret_cast<const void*>(kernel), stream))
+    config.numAttrs = 1;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 #endif
 }

@@ -26,6 +26,7 @@ inline constexpr int paired_tile = paired_items * block_threads;
 template <class Keys, class Key>
 __global__ void __launch_bounds__(block_threads)
     merge_pairs_kernel(Keys keys, const Key* from, Key* to, int size, int run, unsigned tiles) {
+  wait_for_earlier_kernel();
   const int first = static_cast<int>(blockIdx.x / tiles) * 2 * run;
   const int done = static_cast<int>(blockIdx.x % tiles) * paired_tile;
   const int a_size = ::min(run, size - first);

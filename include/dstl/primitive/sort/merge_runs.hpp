@@ -13,6 +13,7 @@ inline constexpr int most_merged_runs = block_threads / warp_threads;
 template <class Keys, class Columns>
 __global__ void __launch_bounds__(block_threads)
     merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run) {
+  wait_for_earlier_kernel();
   int* places = shared_array<int, block_threads>();
   const int position = ::min(static_cast<int>(blockIdx.x) * warp_threads + lane_id(), size - 1);
   const auto element = from.keys[position];

@@ -120,8 +120,8 @@ class sorter {
     const auto run = static_cast<int>(divide_up(n_, runs * rank_threads) * rank_threads);
     const auto merge = [&](auto from, auto to, int length) {
       launch_kernel(merge_runs_kernel<Keys, typename tile_type::columns>,
-                    divide_up(n_, warp_threads), gpu_.stream, work_.tile.keys, from, to,
-                    static_cast<int>(n_), length);
+                    starting_early(divide_up(n_, warp_threads)), gpu_.stream, work_.tile.keys, from,
+                    to, static_cast<int>(n_), length);
     };
     allocate([](auto /*take*/) {});
     launch(divide_up(n_, run), {n_, run, takes_one_step});
@@ -138,8 +138,9 @@ class sorter {
     for (; passes > 0; --passes, run *= 2) {
       const bool is_away = passes % 2 != 0;
       const index tiles = divide_up(2 * index{run}, paired_tile);
-      launch_kernel(merge_pairs_kernel<Keys, key>, divide_up(n_, 2 * index{run}) * tiles,
-                    gpu_.stream, work_.tile.keys, is_away ? work_.spare.keys : work_.home.keys,
+      launch_kernel(merge_pairs_kernel<Keys, key>,
+                    starting_early(divide_up(n_, 2 * index{run}) * tiles), gpu_.stream,
+                    work_.tile.keys, is_away ? work_.spare.keys : work_.home.keys,
                     is_away ? work_.home.keys : work_.spare.keys, static_cast<int>(n_), run,
                     static_cast<unsigned>(tiles));
     }

@@ -76,11 +76,16 @@ inline void wait(stream_handle stream) {
 inline void wait_quietly(stream_handle stream) noexcept { ignore(cudaStreamSynchronize(stream)); }
 inline void synchronize_quietly() noexcept { ignore(cudaDeviceSynchronize()); }
 
+inline cudaFuncAttributes attributes_of(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "reading a kernel's attributes");
+  return attributes;
+}
+
 /// A kernel must ask before it takes more than 48 KiB in all. Asking for the most, and not for
 /// `bytes`, cannot undercut another thread's launch.
 inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
-  cudaFuncAttributes now{};
-  check(cudaFuncGetAttributes(&now, kernel), "reading a kernel's attributes");
+  const cudaFuncAttributes now = attributes_of(kernel);
   if (bytes <= static_cast<std::size_t>(now.maxDynamicSharedSizeBytes)) return;
   const auto most = static_cast<int>(most_shared_bytes() - static_cast<index>(now.sharedSizeBytes));
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
@@ -185,6 +190,12 @@ inline bool is_capturing(stream_handle stream) {
   if (stream != default_stream())
     check(cudaStreamIsCapturing(stream, &status), "querying a stream");
   return status != cudaStreamCaptureStatusNone;
+}
+
+/// Whether a kernel may start before the one before it has flushed its writes. Code built for an
+/// older card cannot wait for that, and an older driver cannot capture it.
+inline bool can_start_early(const void* kernel, stream_handle stream) {
+  return attributes_of(kernel).ptxVersion >= 90 && !is_capturing(stream);
 }
 
 inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle stream) {
