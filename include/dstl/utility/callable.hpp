@@ -160,7 +160,12 @@ class function_box {
  private:
   DSTL_EITHER_SIDE
   DSTL_FN void fill_from(const function_box& other) {
-    if (other.full_) ::new (static_cast<void*>(__builtin_addressof(function_))) F(other.function_);
+    bool copies = other.full_;
+#ifdef __CUDA_ARCH__
+    // After a copy that depends on a test, a kernel's arguments take registers.
+    if (std::is_trivially_copy_constructible_v<F>) copies = true;
+#endif
+    if (copies) ::new (static_cast<void*>(__builtin_addressof(function_))) F(other.function_);
     full_ = other.full_;
   }
   DSTL_EITHER_SIDE
