@@ -12,9 +12,7 @@ class sort_chunk {
   using keys_type = typename Tile::keys_type;
   using key = typename Tile::key;
   static constexpr bool is_stable = keys_type::is_stable;
-  /// More would part the lanes better, but take longer to scan.
-  static constexpr int counters = 4096;
-  using rank_type = std::conditional_t<is_stable, stable_rank, unstable_rank<counters>>;
+  using rank_type = std::conditional_t<is_stable, stable_rank, unstable_rank<split_counters>>;
   template <class Bins>
   static constexpr bool is_linear = std::is_same_v<Bins, linear_bins<keys_type>>;
 
@@ -64,7 +62,7 @@ class sort_chunk {
   }
 
   /// Each bin has `1 << spread()` counters, as in `unstable_rank`.
-  [[nodiscard]] __device__ int spread() const { return spread_for(bins_, counters); }
+  [[nodiscard]] __device__ int spread() const { return spread_for(bins_, split_counters); }
 
   /// Calls `use(batch, first, size)` for each tile. Linear bins are so cheap that whole tiles get
   /// code of their own, with no test for each item.

@@ -22,6 +22,9 @@ struct sort_columns {
 /// A thread for each bin.
 inline constexpr int most_bins = rank_threads;
 
+/// More would part the lanes better, but take longer to scan.
+inline constexpr int split_counters = most_rank_counters / 2;
+
 template <class Keys, class Value>
 struct sort_tile {
   using keys_type = Keys;
@@ -29,6 +32,7 @@ struct sort_tile {
   using value = Value;
   using columns = sort_columns<key, Value>;
   static constexpr bool has_values = !std::is_same_v<Value, no_values>;
+  static_assert(Keys::is_stable || !has_values);
   static constexpr int widest = static_cast<int>(larger(size_of<key>, size_of<Value>));
 
   /// As many as fit in 24 registers, and leave one for each rank. A merge needs an odd number, so
@@ -51,7 +55,8 @@ struct sort_tile {
     key tree[most_splitters];
     bool repeats[most_splitters];
   };
-  static constexpr index bytes_per_element = widest + size_of<std::uint16_t>;
+  static constexpr index bytes_per_element =
+      widest + (Keys::is_stable ? size_of<std::uint16_t> : 0);
   /// Cells and tags past the capacity, which let a loop run on without a test.
   static constexpr int slack = 4;
 
@@ -67,7 +72,11 @@ struct sort_tile {
   __device__ static T* cells() {
     return reinterpret_cast<T*>(&shared() + 1);
   }
+  /// An unstable sort has tags only in a split, which leaves half of the counters free. The shared
+  /// memory that this saves is L1 cache.
   [[nodiscard]] __device__ std::uint16_t* tags() const {
+    if (!Keys::is_stable)
+      return reinterpret_cast<std::uint16_t*>(shared().counters.words + split_counters + 1);
     return reinterpret_cast<std::uint16_t*>(cells<char>() + (capacity + slack) * widest);
   }
 
