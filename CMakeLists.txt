@@ -54,6 +54,7 @@ if(DSTL_SANITIZE)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=null,vptr>
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   # Clang alone objects to an offset from an empty range's null pointer, where nothing is then read.
+  # g++ 12 leaves the other two checks off as well.
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function,pointer-overflow;-fsanitize-address-use-after-return=never>")
 endif()
 
