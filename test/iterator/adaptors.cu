@@ -31,6 +31,15 @@ static_assert(has_traits<dstl::strided_iterator<pointer>, true, false>);
 static_assert(std::random_access_iterator<dstl::constant_iterator<int>>);
 static_assert(std::sortable<pointer> && std::output_iterator<dstl::discard_iterator, int>);
 
+template <class... Iterators>
+constexpr bool are_classed_as_std_does =
+    ((dstl::detail::array_iterator<Iterators> == std::contiguous_iterator<Iterators>) && ...);
+static_assert(
+    are_classed_as_std_does<int*, const int*, int* const, int**, void*, int (*)(), int,
+                            std::vector<int>::iterator, std::vector<bool>::iterator,
+                            std::reverse_iterator<int*>, std::move_iterator<int*>, pointer,
+                            dstl::view<int>::iterator, dstl::reverse_iterator<int*>>);
+
 BOOST_AUTO_TEST_CASE(reverse_iterators) {
   const dstl::vector<int> v{1, 2, 3, 4, 5};
   BOOST_TEST((v.rend() - v.rbegin()) == 5);

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include <dstl/algorithm/fill.hpp>
-#include <dstl/container/selection.hpp>
 #include <dstl/container/shape.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
 

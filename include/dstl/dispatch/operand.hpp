@@ -42,7 +42,7 @@ class direct_operand {
 
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN auto begin() const {
-    if constexpr (space_of<I> == space::host && std::contiguous_iterator<I>) {
+    if constexpr (space_of<I> == space::host && array_iterator<I>) {
       return first_.operator->();
     } else if constexpr (AsConst) {
       return detail::read_only(detail::unwrap(first_));
@@ -299,7 +299,7 @@ template <class I, space Space>
 inline constexpr bool needs_staging =
     Space == space::device
         ? in_host_memory<I>
-        : is_device_iterator_v<I> || (space_of<I> == space::host && !std::contiguous_iterator<I>);
+        : is_device_iterator_v<I> || (space_of<I> == space::host && !array_iterator<I>);
 
 /// The operand for an executor that works in `Space`. `device` does the staging.
 template <class Call, space Space, bool MayBuffer, class Device, class Argument>

@@ -25,10 +25,9 @@ inline constexpr bool can_measure =
 
 /// A list's or a stream's iterator reaches no array, and nor does a computed one.
 template <class I>
-concept reaches_arrays =
-    random_access<I> && space_of<I> != space::none &&
-    (space_of<I> != space::host || std::contiguous_iterator<I> || declares_space<I> ||
-     made_by<I, std::reverse_iterator> || made_by<I, std::move_iterator>);
+concept reaches_arrays = random_access<I> && space_of<I> != space::none &&
+                         (space_of<I> != space::host || array_iterator<I> || declares_space<I> ||
+                          made_by<I, std::reverse_iterator> || made_by<I, std::move_iterator>);
 
 template <class Argument>
 concept is_source = Argument::role::is_sequence && Argument::role::is_read &&

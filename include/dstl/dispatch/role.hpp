@@ -16,9 +16,9 @@ struct shape {
 };
 
 template <class A>
-concept any_iterator = std::input_or_output_iterator<std::decay_t<A>> || requires {
+concept any_iterator = requires {
   typename std::iterator_traits<std::decay_t<A>>::iterator_category;
-};
+} || std::input_or_output_iterator<std::decay_t<A>>;
 
 template <class A>
 inline constexpr shape shape_of{any_iterator<A> && !std::is_function_v<std::remove_pointer_t<A>>,

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <dstl/dispatch/overlap.hpp>
-#include <dstl/iterator/back_inserter.hpp>
+#include <dstl/iterator/appending.hpp>
 
 /// In a definition: host iterators go to `std::name`.
 #define DSTL_STANDARD(name)                        \
@@ -153,8 +153,8 @@ bool copies_safely(const In& in, const Others&... others) {
   [[maybe_unused]] const auto address_of = [](const auto& it) {
     return reinterpret_cast<std::uintptr_t>(std::to_address(it));
   };
-  if constexpr (!std::contiguous_iterator<typename In::iterator> ||
-                !std::contiguous_iterator<typename out_type::iterator>) {
+  if constexpr (!array_iterator<typename In::iterator> ||
+                !array_iterator<typename out_type::iterator>) {
     return false;
   } else if constexpr (plays<out_type, takes::output_end>) {
     return address_of(out.first) >= address_of(in.last);

@@ -98,7 +98,8 @@ class market_lines {
 
   std::string_view word(const char* what) {
     if (rest_.empty()) fail(std::string(what) + " is missing");
-    const std::string_view found(rest_.begin(), std::ranges::find_if(rest_, is_blank));
+    const std::string_view found =
+        rest_.substr(0, std::find_if(rest_.begin(), rest_.end(), is_blank) - rest_.begin());
     rest_.remove_prefix(found.size());
     skip_blanks();
     return found;
@@ -110,8 +111,8 @@ class market_lines {
     const auto same_letter = [](char given, char lower) {
       return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == lower;
     };
-    const auto* match = std::ranges::find_if(choices, [&](std::string_view choice) {
-      return std::ranges::equal(found, choice, same_letter);
+    const auto* match = std::find_if(choices.begin(), choices.end(), [&](std::string_view choice) {
+      return std::equal(found.begin(), found.end(), choice.begin(), choice.end(), same_letter);
     });
     if (match == choices.end()) fail(quoted(found) + " is not " + what);
     return static_cast<int>(match - choices.begin());
@@ -188,7 +189,7 @@ class market_lines {
 
   static std::string quoted(std::string_view text) {
     std::string shown(text.substr(0, 40));
-    std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
     return '\'' + shown +
            (text.starts_with(shown) ? "'" : "' (with ? for bytes outside printable ASCII)");
   }

@@ -61,7 +61,7 @@ void for_each_footprint([[maybe_unused]] const I& first, index n,
     first.for_each_footprint(n, visit);
   } else if constexpr (space_of<I> == space::device) {
     visit(anywhere);
-  } else if constexpr (std::contiguous_iterator<I>) {
+  } else if constexpr (array_iterator<I>) {
     visit(array_footprint(std::to_address(first), n));
   } else if constexpr (requires {
                          requires std::is_same_v<I,

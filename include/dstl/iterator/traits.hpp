@@ -25,6 +25,23 @@ template <class I>
 concept declares_device_space =
     declares_space<I> && (I::memory_space == space::device || I::memory_space == space::view);
 
+// The standard's iterator concepts take a compiler tens of milliseconds for each type. So the
+// concepts in this file ask them last.
+
+template <class I>
+concept object_pointer =
+    std::is_same_v<I, std::remove_pointer_t<I>*> && std::is_object_v<std::remove_pointer_t<I>>;
+
+/// What `std::contiguous_iterator` accepts, which is none of dstl's own iterators.
+template <class I>
+concept array_iterator = object_pointer<I> || (!declares_space<I> && std::contiguous_iterator<I>);
+
+template <class I>
+concept has_adjacent_elements = requires { requires I::contiguous; } || array_iterator<I>;
+
+template <class I, class Tag>
+concept has_category = std::derived_from<typename std::iterator_traits<I>::iterator_category, Tag>;
+
 }  // namespace detail
 
 /// `std::iterator_traits` and two more members. Specialise it to make algorithms treat your own
@@ -32,8 +49,7 @@ concept declares_device_space =
 template <class I>
 struct iterator_traits : std::iterator_traits<I> {
   using is_device_iterator = std::bool_constant<detail::declares_device_space<I>>;
-  using is_contiguous =
-      std::bool_constant<std::contiguous_iterator<I> || requires { requires I::contiguous; }>;
+  using is_contiguous = std::bool_constant<detail::has_adjacent_elements<I>>;
 };
 
 /// Whether an iterator's elements are in device memory.
@@ -89,15 +105,12 @@ concept share_a_memory =
 /// A random-access iterator. The test from before C++20 counts too, since iterators with proxies
 /// often pass it alone.
 template <class I>
-concept random_access = std::random_access_iterator<I> ||
-                        std::derived_from<typename std::iterator_traits<I>::iterator_category,
-                                          std::random_access_iterator_tag>;
+concept random_access =
+    has_category<I, std::random_access_iterator_tag> || std::random_access_iterator<I>;
 
 /// Whether a range can be walked twice.
 template <class I>
-concept multi_pass = std::forward_iterator<I> ||
-                     std::derived_from<typename std::iterator_traits<I>::iterator_category,
-                                       std::forward_iterator_tag>;
+concept multi_pass = has_category<I, std::forward_iterator_tag> || std::forward_iterator<I>;
 
 template <class I>
 using value_of = std::iter_value_t<I>;

@@ -11,7 +11,7 @@
 namespace dstl::detail {
 
 template <class I, class T>
-concept array_of = std::contiguous_iterator<I> && std::is_same_v<value_of<I>, T>;
+concept array_of = array_iterator<I> && std::is_same_v<value_of<I>, T>;
 
 /// Under `DSTL_CHECKED`, refuses device memory that arrives as a plain pointer.
 template <class I>

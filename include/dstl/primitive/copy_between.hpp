@@ -1,6 +1,6 @@
 #pragma once
 
-#include <dstl/iterator/back_inserter.hpp>
+#include <dstl/iterator/appending.hpp>
 #include <dstl/iterator/range.hpp>
 #include <dstl/memory/transfer.hpp>
 #include <dstl/primitive/map.hpp>

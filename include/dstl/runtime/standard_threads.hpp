@@ -22,8 +22,10 @@ class helper_thread {
 
   template <class Work>
   void start(Work& work) {
+    // One type of thread serves all work, since each is slow to compile.
+    void (*const run)(void*) = [](void* erased) { (*static_cast<Work*>(erased))(); };
     try {
-      thread_ = std::thread([&work] { work(); });
+      thread_ = std::thread(run, static_cast<void*>(&work));
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller does without.
     }
   }

@@ -23,7 +23,7 @@ class ragged_range : public subrange<I> {
 DSTL_EITHER_SIDE
 template <class R>
 DSTL_FN auto portable_begin(R& range) {
-  if constexpr (std::contiguous_iterator<iterator_of<R>> && !std::is_pointer_v<iterator_of<R>>) {
+  if constexpr (array_iterator<iterator_of<R>> && !std::is_pointer_v<iterator_of<R>>) {
     return std::to_address(begin_of(range));
   } else {
     return begin_of(range);

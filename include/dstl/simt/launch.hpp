@@ -41,14 +41,9 @@ template <class... Parameters>
 void launch_kernel(void (*kernel)(Parameters...), const launch_shape& shape, stream_handle stream,
                    const std::type_identity_t<Parameters>&... arguments) {
 #ifdef DSTL_BACKEND_SIMULATOR
-  const simulator::kernel_call call{reinterpret_cast<std::uintptr_t>(kernel),
-                                    shape.grid,
-                                    shape.block,
-                                    shape.shared_bytes,
-                                    simulator::seed_from_environment(),
-                                    [=] { kernel(arguments...); }};
-  if (shape.grid.x == 0) check(cudaErrorInvalidConfiguration, "launching a kernel");
-  enqueue(stream, [call] { simulator::scheduler::run(call); });
+  enqueue_kernel(stream, {reinterpret_cast<std::uintptr_t>(kernel), shape.grid, shape.block,
+                          shape.shared_bytes, simulator::seed_from_environment(),
+                          [=] { kernel(arguments...); }});
 #else
   if (shape.shared_bytes > 0)
     allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes);

@@ -50,7 +50,7 @@ void spread_by_digit(index n, Entries from, Entries to, int shift, std::span<dig
         use(i, own[(static_cast<std::uint64_t>(keys[i]) >> shift) % (1U << entry_digit_bits)]);
     });
   };
-  std::ranges::fill(places, digit_places{});
+  for (digit_places& own : places) own.fill(0);
   for_each_entry([](index /*i*/, index& count) { ++count; });
   index start = 0;
   for (int digit = 0; digit < 1 << entry_digit_bits; ++digit) {

@@ -65,6 +65,11 @@ inline std::uint64_t enqueue(stream_handle stream, std::function<void()> work,
                                             std::move(work), after, is_cleanup);
 }
 
+inline void enqueue_kernel(stream_handle stream, const simulator::kernel_call& call) {
+  if (call.grid.x == 0) check(cudaErrorInvalidConfiguration, "launching a kernel");
+  enqueue(stream, [call] { simulator::scheduler::run(call); });
+}
+
 /// Work that is asked about runs, so that a polling loop ends. The answer is still that it had not.
 inline bool is_idle(stream_handle stream) {
   const auto card = simulator::device::locked();
