@@ -51,11 +51,11 @@ BOOST_AUTO_TEST_CASE(reverse_iterators) {
 BOOST_AUTO_TEST_CASE(generated_iterators_follow_the_other_arguments) {
   std::vector<int> host(3);
   dstl::vector<int> device(3);
-  dstl::copy_n(dstl::counting_iterator(4), 3, host);
-  dstl::transform(device, dstl::constant_iterator(2), device, std::plus<>{});
+  dstl::copy_n(dstl::make_counting_iterator(4), 3, host);
+  dstl::transform(device, dstl::make_constant_iterator(2), device, std::plus<>{});
   BOOST_TEST(holds(host, {4, 5, 6}));
   BOOST_TEST(holds(device, {2, 2, 2}));
-  BOOST_TEST((dstl::copy(device, dstl::discard_iterator()) - dstl::discard_iterator()) == 3);
+  BOOST_TEST((dstl::copy(device, dstl::make_discard_iterator()) - dstl::discard_iterator()) == 3);
 }
 
 BOOST_AUTO_TEST_CASE(permutation_and_strided_iterators_read_and_write) {

@@ -81,7 +81,7 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
   }
 };
 
-/// The output is shorter than the two inputs together.
+/// Its output counts as shorter, since it need not be as long as both inputs together.
 template <answer Wanted>
 struct search_each_definition
     : extension<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {

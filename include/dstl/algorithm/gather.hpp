@@ -255,8 +255,8 @@ DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_pe
 
 /// `permute([executor,] x, p[, no_check])`
 ///
-/// Moves element `i` to `p[i]`. In a square sparse matrix, it moves entry `(r, c)` to `(p[r],
-/// p[c])`. It checks `p`, then makes two passes through a copy.
+/// Moves element `i` to `p[i]`. In a square sparse matrix, it moves entry `(r, c)` to
+/// `(p[r], p[c])`. It checks `p`, then makes two passes through a copy.
 ///
 /// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::permute_function<true> permute{};

@@ -1,4 +1,4 @@
-// Sorting. Numbers under `less` or `greater` take a radix sort on the GPU, and NaNs go to the ends.
+// Sorting a range, alone or with values.
 #pragma once
 
 #include <dstl/algorithm/is_sorted.hpp>

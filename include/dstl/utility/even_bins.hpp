@@ -1,0 +1,176 @@
+// Which of some equal bins a number falls in, for samples and bounds of any types.
+#pragma once
+
+#include <cmath>
+
+#include <dstl/utility/bisect.hpp>
+#include <dstl/utility/functional.hpp>
+#include <dstl/utility/storage.hpp>
+
+namespace dstl::detail {
+
+/// A sample or bound as a 64-bit integer or a `double`, or a `float` as it is.
+template <class T>
+DSTL_FN auto as_number(T value) {
+  if constexpr (std::is_enum_v<T>) {
+    return detail::as_number(static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (std::is_integral_v<T>) {
+    return static_cast<
+        std::conditional_t<std::is_signed_v<T> || sizeof(T) < 8, std::int64_t, std::uint64_t>>(
+        value);
+  } else if constexpr (half_precision<T> || std::is_same_v<T, float>) {
+    return static_cast<float>(value);
+  } else {
+    return static_cast<double>(value);
+  }
+}
+
+/// `a < b` by value, for two results of `as_number`.
+template <class A, class B>
+DSTL_FN bool is_less_by_value(A a, B b) {
+  if constexpr (std::is_same_v<A, B> ||
+                (std::is_floating_point_v<A> && std::is_floating_point_v<B>)) {
+    return a < b;
+  } else if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
+    return std::is_signed_v<A> ? static_cast<std::int64_t>(a) < 0 ||
+                                     static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b)
+                               : static_cast<std::int64_t>(b) > 0 &&
+                                     static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
+  } else {
+    // If they round to one double it is whole, and is an integer's value or just past them all.
+    const auto rounded = static_cast<double>(a);
+    if (rounded != static_cast<double>(b)) return rounded < static_cast<double>(b);
+    using whole = std::conditional_t<std::is_integral_v<A>, A, B>;
+    if (rounded >= (std::is_signed_v<whole> ? 0x1p63 : 0x1p64)) return std::is_integral_v<A>;
+    return static_cast<whole>(a) < static_cast<whole>(b);
+  }
+}
+
+/// How far an integer is above another. It takes 65 bits if only one of them is signed.
+struct span_of_integers {
+  std::uint64_t low;
+  bool carry;
+
+  template <class From, class To>
+  DSTL_FN span_of_integers(From from, To to)
+      : low(static_cast<std::uint64_t>(to) - static_cast<std::uint64_t>(from)),
+        carry(std::is_signed_v<From> && std::is_unsigned_v<To> &&
+              static_cast<std::int64_t>(from) < 0 &&
+              static_cast<std::uint64_t>(to) >= static_cast<std::uint64_t>(from)) {}
+
+  /// The upper and lower halves of the product.
+  [[nodiscard]] DSTL_FN pair<std::uint64_t, std::uint64_t> times(index n) const {
+    const auto factor = static_cast<std::uint64_t>(n);
+    return {multiply_high(low, factor) + (carry ? factor : 0), low * factor};
+  }
+};
+
+/// The bin of an integer among `bins` equal ones over `[lower, upper)`, or -1.
+template <class Lower, class Upper>
+class integer_bins : public library_function {
+ public:
+  DSTL_FN integer_bins(Lower lower, Upper upper, index bins)
+      : lower_(lower), upper_(upper), bins_(bins) {
+    const span_of_integers width(lower, upper);
+    const auto [high, low] = width.times(larger(bins, 1));
+    if (high == 0 && low <= largest_index) width_ = divisor(static_cast<index>(width.low));
+    const auto count = static_cast<std::uint64_t>(bins);
+    if (width.carry || width.low > std::uint64_t{1} << 32U || count >= width.low) return;
+    const std::uint64_t rest = (count << 32U) % width.low;
+    share_ = ((count << 32U) / width.low << 32U) + (rest << 32U) / width.low + 1;
+  }
+
+  template <class Element>
+  DSTL_FN index operator()(const Element& element) const {
+    const auto x = detail::as_number(element);
+    const bool is_under = is_less_by_value(x, lower_);
+    const bool is_within = is_less_by_value(x, upper_) & !is_under;
+    const span_of_integers offset(lower_, x);
+    const auto bin =
+        static_cast<std::uint32_t>(multiply_high(static_cast<std::uint32_t>(offset.low), share_));
+    if (share_ != 0 || !is_within) return is_within ? index{bin} : -1;
+    if (width_.value() > 0) return width_.divide(static_cast<index>(offset.low) * bins_).quotient;
+    const span_of_integers width(lower_, upper_);
+    const auto scaled = offset.times(bins_);
+    return detail::bisect(0, bins_, [&](index bin) { return width.times(bin + 1) <= scaled; });
+  }
+
+ private:
+  Lower lower_;
+  Upper upper_;
+  index bins_;
+  divisor width_;  ///< 0 if its product with the count needs over 63 bits.
+  /// 2^64 times the bins for each integer, rounded up, which is exact for offsets of 32 bits; or 0.
+  std::uint64_t share_ = 0;
+};
+
+/// The same where a sample or bound is floating point. An estimate in `Real` settles all but the
+/// samples near a bin's edge, which take a division of doubles.
+template <class Real, class Lower, class Upper>
+class real_bins : public library_function {
+ public:
+  DSTL_FN real_bins(Lower lower, Upper upper, index bins)
+      : lower_(lower),
+        upper_(upper),
+        bins_(bins),
+        // A power of two changes no digit, and keeps the product of a width and a count finite.
+        scale_(static_cast<double>(upper) > 0x1p900 || static_cast<double>(lower) < -0x1p900
+                   ? 0x1p-100
+                   : 1),
+        width_(static_cast<double>(upper) * scale_ - static_cast<double>(lower) * scale_) {
+    const auto from = static_cast<double>(lower);
+    if (width_ < 0x1p-60 || width_ > 0x1p60 || scale_ < 1 || bins > INT32_MAX) return;
+    const double density = static_cast<double>(bins) / width_;
+    // Eight roundings of a number as large as any involved cover the estimate's error.
+    const double rounding = sizeof(Real) == sizeof(float) ? 0x1p-21 : 0x1p-50;
+    const double error = (static_cast<double>(bins) + fabs(from) * density) * rounding;
+    if (error > 0.25) return;
+    origin_ = static_cast<Real>(from);
+    density_ = static_cast<Real>(density);
+    clear_ = static_cast<Real>(0.5 - error - rounding);
+  }
+
+  template <class Element>
+  DSTL_FN index operator()(const Element& element) const {
+    const auto x = detail::as_number(element);
+    const Real estimate = (static_cast<Real>(x) - origin_) * density_ - Real{0.5};
+    // The sum has no bits for a fraction, so it rounds, at far less cost than a conversion.
+    const Real rounded = estimate + whole_numbers;
+    const word bin = same_bits<word>(rounded) - same_bits<word>(Real{whole_numbers});
+    if ((std::fabs(estimate - (rounded - whole_numbers)) < clear_) &
+        (bin < static_cast<word>(bins_)))
+      return static_cast<index>(bin);
+    if (is_less_by_value(x, lower_) || !is_less_by_value(x, upper_)) return -1;
+    const double offset = static_cast<double>(x) * scale_ - static_cast<double>(lower_) * scale_;
+    return offset > 0 ? smaller(static_cast<index>(offset * static_cast<double>(bins_) / width_),
+                                bins_ - 1)
+                      : 0;
+  }
+
+ private:
+  using word = std::conditional_t<sizeof(Real) == sizeof(float), std::uint32_t, std::uint64_t>;
+  static constexpr Real whole_numbers = sizeof(Real) == sizeof(float) ? 0x1.8p23 : 0x1.8p52;
+
+  Lower lower_;
+  Upper upper_;
+  index bins_;
+  double scale_;
+  double width_;
+  Real origin_ = 0;
+  Real density_ = 0;
+  Real clear_ = 0;  ///< How far from a bin's middle the estimate is sure.
+};
+
+template <class Sample, class Lower, class Upper>
+DSTL_FN auto even_bins(Lower lower, Upper upper, index bins) {
+  using number = decltype(detail::as_number(detail::declval<Sample>()));
+  if constexpr (std::is_integral_v<number> && std::is_integral_v<Lower> &&
+                std::is_integral_v<Upper>) {
+    return integer_bins<Lower, Upper>(lower, upper, bins);
+  } else {
+    return real_bins<std::conditional_t<std::is_same_v<number, float>, float, double>, Lower,
+                     Upper>(lower, upper, bins);
+  }
+}
+
+}  // namespace dstl::detail
