@@ -73,9 +73,10 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
     select_few_kernel(index n, In in, const value_of<In>* minima, levels_of_minima levels,
                       int wanted, Out out, Less less) {
   wait_for_earlier_kernel();
-  using best = least_so_far<value_of<In>, Less>;
+  using kernel = this_kernel<In, Out, Less>;
+  using best = least_so_far<value_of<In>, Less, kernel>;
   constexpr int in_flight = (items_in_flight<value_of<In>> + 1) / 2;
-  auto* chosen = shared_array<index, most_few>();
+  auto* chosen = shared_array<index, most_few, kernel>();
   if (threadIdx.x == 0) chosen[0] = 0;
   best least(wanted, less);
   index stripes = 1;

@@ -178,6 +178,17 @@ __device__ I as_new_base(I it) {
   return it;
 }
 
+/// Given a kernel's template arguments, a `Purpose` that no other kernel has. In relocatable code,
+/// a kernel that names two arrays which others name too gets a gap as long as the program's largest
+/// such array. So every large array needs this, and all but one in a kernel with no room to spare.
+#ifdef __CUDACC_RDC__
+template <class... Arguments>
+struct this_kernel;
+#else
+template <class... Arguments>
+using this_kernel = void;
+#endif
+
 /// Shared memory for `Count` values. All who ask for one size and `Purpose` get the same.
 template <class T, int Count, class Purpose = void, std::size_t Alignment = alignof(T)>
 __device__ T* shared_array() {

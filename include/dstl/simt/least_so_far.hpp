@@ -8,7 +8,7 @@
 namespace dstl::detail {
 
 /// Every thread of the block makes each call.
-template <class T, class Less>
+template <class T, class Less, class Kernel = void>
 class least_so_far {
  public:
   static constexpr int threads = 1024;
@@ -73,7 +73,7 @@ class least_so_far {
     __syncthreads();
   }
 
-  __device__ static candidate* kept() { return shared_array<candidate, threads>(); }
+  __device__ static candidate* kept() { return shared_array<candidate, threads, Kernel>(); }
 
  private:
   static constexpr int warps = threads / warp_threads;
@@ -81,7 +81,7 @@ class least_so_far {
     int size;
     unsigned cuts[warps];
   };
-  __device__ static counters& shared() { return *shared_array<counters, 1>(); }
+  __device__ static counters& shared() { return *shared_array<counters, 1, Kernel>(); }
 
   __device__ bool is_before(candidate a, candidate b) {
     const bool is_less = static_cast<bool>(less_(a.element.value, b.element.value));

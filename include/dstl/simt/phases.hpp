@@ -29,6 +29,7 @@ struct task {
   index number;
 };
 
+template <class Kernel>
 class task_queue {
  public:
   __device__ explicit task_queue(phase_state* state) : state_(state) {

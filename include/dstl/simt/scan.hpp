@@ -83,10 +83,11 @@ __device__ T shift_lanes(const T& value, slot<T>& carried) {
 ///
 /// Given a `carry`, the first warp calls it with the block's total. The `maybe` that it gives
 /// starts the scan, and is the result's element -1.
-template <class Block, class T, class Op, class... Carry>
+template <class Block, class Kernel = void, class T, class Op, class... Carry>
 __device__ const T* block_scan(const T& warp_total, int warps, Op& op, Carry... carry) {
   constexpr int carries = sizeof...(Carry);
-  T* through = shared_array<T, Block::most_warps + carries>() + carries;
+  T* through =
+      shared_array<T, Block::most_warps + carries, this_kernel<Kernel, Carry...>>() + carries;
   const int lane = Block::lane();
   if (lane == Block::lanes() - 1) assign(through[Block::warp()], warp_total);
   __syncthreads();

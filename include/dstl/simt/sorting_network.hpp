@@ -120,7 +120,7 @@ inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4    ? 16
 
 /// Sorts an array with each group of `members` threads. All `block_threads` must call, with the
 /// same `members`.
-template <class Keys>
+template <class Keys, class Kernel>
 class sorting_network {
   using key = typename Keys::key;
   static constexpr int count = keys_per_thread<Keys>;
@@ -197,7 +197,9 @@ class sorting_network {
   __device__ static constexpr int padded(unsigned cell) {
     return static_cast<int>(cell + cell / warp_threads);
   }
-  __device__ static key* cells() { return shared_array<key, padded(count * block_threads)>(); }
+  __device__ static key* cells() {
+    return shared_array<key, padded(count * block_threads), Kernel>();
+  }
 
   bitonic_keys<Keys, count> own_;
   int members_;

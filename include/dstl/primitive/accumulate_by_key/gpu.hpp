@@ -37,7 +37,9 @@ __global__ void __launch_bounds__(block_threads)
   constexpr int votes_for_hit = 4;
   constexpr int best_score = 256;
   cached_total<Table>* const cache =
-      shared_array<cached_total<Table>, cells * block_threads / warp_threads>() + warp_id() * cells;
+      shared_array<cached_total<Table>, cells * block_threads / warp_threads,
+                   this_kernel<Table, Keys, Values, Op>>() +
+      warp_id() * cells;
   const auto send = [&](const keyed_total<Table>& total) {
     table.accumulate(total.key.value, table.hash_of(total.key.value), total.value.value, op);
   };

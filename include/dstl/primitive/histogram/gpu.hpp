@@ -14,6 +14,7 @@ inline constexpr int shared_counters = 8192;
 
 /// Counts the first bins in shared memory. Where they are few each has `1 << spread` counters,
 /// which lanes take by their number, so that no two meet in a bank.
+template <class Kernel>
 class first_bins {
  public:
   __device__ explicit first_bins(index size)
@@ -45,7 +46,7 @@ class first_bins {
 
  private:
   __device__ static unsigned* counters() {
-    return shared_array<unsigned, shared_counters + warp_threads>();
+    return shared_array<unsigned, shared_counters + warp_threads, Kernel>();
   }
 
   unsigned size_;
@@ -55,6 +56,7 @@ class first_bins {
 
 /// Counts in shared memory the later bins that a sample shows to be busy, and that all blocks would
 /// otherwise queue for.
+template <class Kernel>
 class busy_bins {
   static constexpr int slots = 1024;
 
@@ -97,11 +99,11 @@ class busy_bins {
 
 /// A reduction whose state is the bins themselves. It takes the samples and not their bins, so that
 /// a whole batch is loaded before `bin_of` branches.
-template <bool HasLaterBins, class BinOf, class Counts>
+template <bool HasLaterBins, class Kernel, class BinOf, class Counts>
 struct bin_counter : library_function {
   using state = bool;
   BinOf bin_of;
-  first_bins first;
+  first_bins<Kernel> first;
   Counts counts;
   index size;
 
@@ -109,7 +111,7 @@ struct bin_counter : library_function {
   __device__ void add(state& /*unused*/, index /*position*/, const Sample& sample) const {
     const index bin = bin_of(sample);
     if (first.add(bin) || !HasLaterBins || bin < 0 || bin >= size) return;
-    if (!busy_bins::add(bin)) add_atomically(counts[bin], 1);
+    if (!busy_bins<Kernel>::add(bin)) add_atomically(counts[bin], 1);
   }
 };
 
@@ -117,10 +119,12 @@ template <bool HasLaterBins, class Tiling, class Bins, class Counts>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
     histogram_kernel(Tiling tiling, Bins bins, index size, Counts counts) {
   using bin_of = std::remove_reference_t<decltype(bins.function())>;
-  bin_counter<HasLaterBins, bin_of, Counts> counter{
-      {}, bins.function(), first_bins(size), counts, size};
+  using kernel = this_kernel<std::bool_constant<HasLaterBins>, Tiling, Bins, Counts>;
+  bin_counter<HasLaterBins, kernel, bin_of, Counts> counter{
+      {}, bins.function(), first_bins<kernel>(size), counts, size};
   if constexpr (HasLaterBins)
-    busy_bins::choose(bins[random_below(tiling.size, random_bits(blockIdx.x, threadIdx.x))]);
+    busy_bins<kernel>::choose(
+        bins[random_below(tiling.size, random_bits(blockIdx.x, threadIdx.x))]);
   __syncthreads();
   constexpr int count = batch_size<256, 4, Bins>;
   bool unused = false;
@@ -130,7 +134,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_p
   }
   __syncthreads();
   counter.first.flush(counts);
-  if constexpr (HasLaterBins) busy_bins::flush(counts);
+  if constexpr (HasLaterBins) busy_bins<kernel>::flush(counts);
 }
 
 template <class Bins, class Counts>

@@ -34,7 +34,8 @@ __global__ void __launch_bounds__(block_threads)
     transpose_kernel(tile_grid shape, tiled_side<const From, Rank> from, tiled_side<To, Rank> to) {
   constexpr int area = 1 << tile_bits<To>;
   constexpr int rounds = area / block_threads;
-  To* tile = shared_array<To, area + area / warp_threads>();
+  using kernel = this_kernel<std::index_sequence<XBits, Rank>, From, To>;
+  To* tile = shared_array<To, area + area / warp_threads, kernel>();
   constexpr int y_bits = tile_bits<To> - XBits;
   // One spare cell a row puts a column's cells in different banks.
   const auto cell = [&](unsigned x, unsigned y) -> To& {

@@ -41,7 +41,7 @@ using cell_for = merge_cell<value_of<decltype(Pair::a)>, value_of<decltype(Pair:
 template <class Pair>
 concept fits_merge_tile = storable<cell_for<Pair>> && sizeof(cell_for<Pair>) <= 128;
 
-template <class Rule, class Pair>
+template <class Rule, class Pair, class Kernel = void>
 struct merge_tile {
   using cell = cell_for<Pair>;
   /// As many as let five blocks share a multiprocessor's memory. Odd, so that the threads'
@@ -68,7 +68,7 @@ struct merge_tile {
   __device__ static sorted_pair<cells_of<cell, true>, cells_of<cell, false>, decltype(Pair::less),
                                 int>
   stage(const Pair& from, merge_split<> begin, int a_size, int size) {
-    cell* cells = shared_array<cell, capacity>();
+    cell* cells = shared_array<cell, capacity, Kernel>();
     // Each item comes from one range or the other. Both loads are in flight before either is used.
     const batch<coverage::partial, per_thread> of_a{thread_id(), block_threads,
                                                     a_size - thread_id()};
@@ -114,7 +114,7 @@ concept merges_in_registers =
 template <class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_in_registers_kernel(Pair from, const merge_split<>* splits, Out out) {
-  using tile = merge_tile<merge_rule, Pair>;
+  using tile = merge_tile<merge_rule, Pair, this_kernel<Pair, Out>>;
   const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
   auto* cells = __builtin_addressof(staged.a[0]);
   tile_stretch<block_team<block_threads>, decltype(cells), tile::per_thread>(staged.size(), cells)
@@ -132,9 +132,9 @@ template <class Rule, class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
                  index* total) {
-  using tile = merge_tile<Rule, Pair>;
+  using tile = merge_tile<Rule, Pair, this_kernel<Rule, Pair, Out>>;
   constexpr int room = tile::per_thread;
-  auto* all_taken = shared_array<std::uint16_t, tile::capacity, Rule>();
+  auto* all_taken = shared_array<std::uint16_t, tile::capacity, tile>();
   const int lane = lane_id();
   const int first = thread_id() * room;
   const int warp_first = first - lane * room;

@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
   using b_value = value_of<decltype(b.values)>;
   using result = value_of<decltype(out.values)>;
   constexpr int count = Tile::steps_per_thread;
-  Tile& tile = *shared_array<Tile, 1>();
+  Tile& tile = *shared_array<Tile, 1, this_kernel<A, B, Out, Rule>>();
   const int rank = thread_id();
   const int lane = rank % warp_threads;
   const entry_cursor<index> first = cuts[blockIdx.x];

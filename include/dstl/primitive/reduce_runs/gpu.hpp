@@ -8,7 +8,7 @@ namespace dstl::detail {
 
 /// A warp's stretch of values, dealt out through shared memory so that each thread has `Count`
 /// neighbours. It then takes one scan across the warp, where rows of 32 would take `Count`.
-template <class T, int Count>
+template <class T, int Count, class Kernel>
 class neighbouring_values {
  public:
   /// Starts to load the warp's part of `n` values.
@@ -108,7 +108,8 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
     reduce_runs_kernel(index n, Keys keys, Values values, KeysOut keys_out, TotalsOut totals_out,
                        Keep keep, join_runs<T, Op> join, tile_status<run_total<T>> status,
                        prefetcher prefetch, index* total) {
-  neighbouring_values<T, Rounds> own(n, values);
+  neighbouring_values<T, Rounds, this_kernel<Keys, Values, KeysOut, TotalsOut, Keep, Op>> own(
+      n, values);
   flagged_items<Rounds, Keys> starts(n, keys, keep, scan_threads);
   prefetch(zip_iterator(keys, values));
   own.mark(starts.size(), starts.kept_of_neighbours());

@@ -42,9 +42,9 @@ struct listed_segments {
 };
 
 /// Inlined, its addresses would be hoisted out of the caller's loop, and spill from the registers.
-template <class Keys, class I>
+template <class Kernel, class Keys, class I>
 __device__ DSTL_OUT_OF_LINE void sort_in_network(Keys keys, int members, I data, int size) {
-  sorting_network<Keys>(keys, members).sort(data, size);
+  sorting_network<Keys, Kernel>(keys, members).sort(data, size);
 }
 
 /// It passes over a segment that is too long for `members` threads.
@@ -58,7 +58,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(4))
     const index i = first + (threadIdx.x >> member_bits);
     const auto [data, size] = segment_at(segments, chosen[smaller(i, count - 1)]);
     const bool fits = i < count && size <= members * keys_per_thread<Keys>;
-    sort_in_network(keys, members, data, fits ? static_cast<int>(size) : 0);
+    sort_in_network<this_kernel<Chosen, Segments, Keys>>(keys, members, data,
+                                                         fits ? static_cast<int>(size) : 0);
   }
 }
 

@@ -22,13 +22,13 @@ struct key_bounds {
 };
 
 /// The least and greatest rank among the block's keys. The next call must follow a barrier.
-template <class Keys, class Word, int Count>
+template <class Keys, class Kernel, class Word, int Count>
 __device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held) {
   key_bounds<Word> own{Keys::rank(held[0]), Keys::rank(held[0])};
   DSTL_UNROLL
   for (int i = 1; i < Count; ++i)
     own = own + key_bounds<Word>{Keys::rank(held[i]), Keys::rank(held[i])};
-  auto* of_warps = shared_array<key_bounds<Word>, rank_block::most_warps>();
+  auto* of_warps = shared_array<key_bounds<Word>, rank_block::most_warps, Kernel>();
   const auto over_warp = [](key_bounds<Word> one) {
     return key_bounds<Word>{warp_least(one.low),
                             static_cast<Word>(~warp_least(static_cast<Word>(~one.high)))};

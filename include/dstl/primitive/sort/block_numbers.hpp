@@ -71,7 +71,7 @@ __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
   auto held = Tile::load(own, from.keys);
   DSTL_UNROLL
   for (int i = 0; i < Tile::items; ++i) held[i] = tile.keys.encode(held[i]);
-  const key_bounds<key> bounds = bounds_of<keys_type>(held);
+  const key_bounds<key> bounds = bounds_of<keys_type, this_kernel<Tile>>(held);
 
   const unstable_rank<most_rank_counters> ranks(Tile::shared().counters, size);
   const even_cells<key> cell_of(bounds, most_rank_counters);

@@ -88,7 +88,7 @@ template <class Tile>
 __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_blocks_per_multiprocessor))
     sort_kernel(sort_work<Tile> work, sort_request request) {
   using enum sort_step;
-  const task_queue queue(request.run == 0 ? &work.counters->phases : nullptr);
+  const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);
   const auto after = [&](int ended) { return next_sort_phase(work, request.size, ended); };
   do {
     const task own =

@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(block_threads)
   const Key* b = a + a_size;
   auto less = [&](const Key& x, const Key& y) { return keys.less(x, y); };
 
-  int* splits = shared_array<int, 2>();
+  int* splits = shared_array<int, 2, this_kernel<Keys, Key>>();
   if (warp_id() < 2) {
     const int count = done + warp_id() * n;
     const int split = bisect_in_warp(::max(count - b_size, 0), ::min(count, a_size),
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(block_threads)
   a += splits[0];
   b += b_first - of_a;
 
-  Key* cells = shared_array<Key, paired_tile>();
+  Key* cells = shared_array<Key, paired_tile, this_kernel<Keys, Key>>();
   const batch<coverage::partial, paired_items> own{thread_id(), block_threads, n - thread_id()};
   thread_items<Key, paired_items> items;
   DSTL_UNROLL

@@ -49,7 +49,7 @@ __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
   for (int i = 0; i < each; ++i) sample[i] = keys.encode(sampled(i * rank_threads + thread_id()));
   unsigned* counts = Tile::shared().counters.words;
   counts[threadIdx.x] = 0;
-  const key_bounds<key> bounds = bounds_of<keys_type>(sample);
+  const key_bounds<key> bounds = bounds_of<keys_type, this_kernel<Tile>>(sample);
 
   if constexpr (!keys_type::is_real) {
     if (bounds.span() <= static_cast<unsigned>(most - 3)) {
@@ -202,7 +202,8 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
 
   plus<> add;
   const bin_totals in_warp = warp_scan(bin_totals{count, count > 0 && !holds_equals ? 1 : 0}, add);
-  const bin_totals* through = block_scan<rank_block>(in_warp, rank_block::warps(), add);
+  const bin_totals* through =
+      block_scan<rank_block, this_kernel<Tile>>(in_warp, rank_block::warps(), add);
   const bin_totals so_far = warp_id() > 0 ? through[warp_id() - 1] + in_warp : in_warp;
   const bool all_hold_equals = through[rank_block::warps() - 1].unsettled == 0;
   if (exists) tables.starts[bin] = piece.begin + so_far.elements - count;
