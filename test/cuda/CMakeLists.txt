@@ -13,14 +13,18 @@ target_compile_options(cuda_gcc_first PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
 # Relocatable and debug code have other limits on registers, and the last flag changes what compiles.
 dstl_add_test(cuda_relocatable ../segmented/sort.cu)
 dstl_add_test(cuda_relocatable_debug ../algorithm/find.cu)
-dstl_add_test(cuda_shared_layout shared_layout.cu)
-set_target_properties(cuda_relocatable cuda_relocatable_debug cuda_shared_layout PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
-# Only machine code has its shared memory laid out.
-string(REPLACE -virtual "" real_architectures "${CMAKE_CUDA_ARCHITECTURES}")
-set_target_properties(cuda_shared_layout PROPERTIES CUDA_ARCHITECTURES "${real_architectures}")
+set_target_properties(cuda_relocatable cuda_relocatable_debug PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 target_compile_options(cuda_relocatable_debug PRIVATE -G)
 dstl_add_test(cuda_relaxed_constexpr host_code.cu)
 target_compile_options(cuda_relaxed_constexpr PRIVATE --expt-relaxed-constexpr)
+
+# Only machine code has its shared memory laid out.
+string(REPLACE -virtual "" real_architectures "${CMAKE_CUDA_ARCHITECTURES}")
+dstl_add_test(cuda_relocatable_layout shared_layout.cu)
+dstl_add_test(cuda_debug_layout shared_layout.cu)
+set_target_properties(cuda_relocatable_layout cuda_debug_layout PROPERTIES CUDA_ARCHITECTURES "${real_architectures}")
+set_target_properties(cuda_relocatable_layout PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+target_compile_options(cuda_debug_layout PRIVATE -G)
 
 # The first library exports its copy of dstl, and the second hides it.
 foreach(library IN ITEMS first second)

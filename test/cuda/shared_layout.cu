@@ -1,6 +1,6 @@
-// In relocatable code, the largest shared array that two kernels name pushes other kernels' arrays
-// up. Here a team's is that large, and each of the library's large arrays is in two kernels. Most
-// mistakes stop this program from linking.
+// In relocatable or debug code, the largest shared array that two kernels name pushes other
+// kernels' arrays up. Here a team's is large, and the library's largest are each in two kernels. A
+// mistake stops this program from building.
 #include <dstl/dstl.hpp>
 
 #include "support/common.hpp"

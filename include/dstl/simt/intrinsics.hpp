@@ -178,10 +178,10 @@ __device__ I as_new_base(I it) {
   return it;
 }
 
-/// Given a kernel's template arguments, a `Purpose` that no other kernel has. In relocatable code,
-/// a kernel that names two arrays which others name too gets a gap as long as the program's largest
-/// such array. So every large array needs this, and all but one in a kernel with no room to spare.
-#ifdef __CUDACC_RDC__
+/// Given a kernel's template arguments, a `Purpose` that no other kernel has. In relocatable or
+/// debug code, a kernel that names two arrays which others name too gets a gap as long as the
+/// program's largest such array. So a large array needs this, as do all but one of its neighbours.
+#if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__)
 template <class... Arguments>
 struct this_kernel;
 #else
