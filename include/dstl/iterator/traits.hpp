@@ -36,6 +36,7 @@ concept object_pointer =
 template <class I>
 concept array_iterator = object_pointer<I> || (!declares_space<I> && std::contiguous_iterator<I>);
 
+/// An iterator whose elements are adjacent and in order.
 template <class I>
 concept has_adjacent_elements = requires { requires I::contiguous; } || array_iterator<I>;
 
