@@ -5,6 +5,19 @@
 #include "support/common.hpp"
 
 namespace test {
+namespace {
+
+struct local_element {
+  int number;
+};
+
+}  // namespace
+
+// Relocatable code gives such a type a visibility of its own, which must draw no warning.
+BOOST_AUTO_TEST_CASE(an_unnamed_namespaces_type_makes_a_round_trip) {
+  const dstl::vector<local_element> elements{{4}, {5}};
+  BOOST_TEST(dstl::to_host(elements)[1].number == 5);
+}
 
 BOOST_AUTO_TEST_CASE(containers_pass_between_compilers) {
   padded theirs = grown_by_gcc({2.5, 1.5});

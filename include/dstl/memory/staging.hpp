@@ -152,11 +152,13 @@ class chunk_queue {
   template <class Carry>
   void run(stream_handle stream, const Carry& carry) {
     wait(stream);  // That work may read or write the host side, if it is pinned or managed.
+    // Under -rdc=true, g++ warns of a captured `Carry` that names an unnamed namespace's type.
+    const void* erased = &carry;
     const auto work = [&, device = current_device()](bool is_helper) noexcept {
       try {
         if (is_helper) select_device(device);
         staging_lease lease(uses_pinned_, stream);
-        if (lease.is_pinned() || !is_helper) carry(lease);
+        if (lease.is_pinned() || !is_helper) (*static_cast<const Carry*>(erased))(lease);
       } catch (...) {
         const lock held(mutex_);
         taken_ = n_;
