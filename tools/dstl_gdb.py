@@ -1,6 +1,7 @@
 """Shows dstl's containers, slices, views and proxies in gdb by their elements: `source dstl_gdb.py`.
 
-The printers only read memory, so they work on a core file and never run the program.
+`print` only reads memory, so it works on a core file and never runs the program. `dstl-print` also shows
+what lies in a GPU's memory, which it has the program copy.
 """
 import itertools
 import math
@@ -10,6 +11,7 @@ import gdb
 import gdb.printing
 
 GPU_MEMORY = " in GPU memory"
+MOST_BYTES = 32768  # Read at once, within gdb's `max-value-size`.
 
 
 def uses_cuda():
@@ -19,6 +21,56 @@ def uses_cuda():
     except gdb.error:
         return False
     return True
+
+
+class PrintFromGpu(gdb.Command):
+    """As `print`, but shows the elements that lie in GPU memory: dstl-print EXPRESSION
+
+It has the stopped program call cudaMemcpy, which first waits for the default stream."""
+
+    is_running = False
+
+    def invoke(self, expression, from_tty):
+        PrintFromGpu.is_running = uses_cuda()
+        try:
+            gdb.execute(f"print {expression}", from_tty)
+        except gdb.error as error:
+            raise gdb.GdbError(error) from None
+        finally:
+            PrintFromGpu.is_running = False
+
+
+def copied_from_gpu(address, size):
+    copy = int(gdb.parse_and_eval(f"((void* (*)(unsigned long)) malloc)({size})"))
+    try:
+        memcpy_default = 4
+        error = int(gdb.parse_and_eval("((int (*)(long, long, unsigned long, int)) cudaMemcpy)"
+                                       f"({copy}, {address}, {size}, {memcpy_default})"))
+        if error:
+            raise gdb.MemoryError(f"cudaMemcpy from {address:#x} gave error {error}")
+        return gdb.selected_inferior().read_memory(copy, size)
+    finally:
+        gdb.parse_and_eval(f"((void (*)(long)) free)({copy})")
+
+
+def read(first, count):
+    """The `count` elements at a pointer, as an array."""
+    array_type = plain(first.type).target().array(count - 1)
+    if PrintFromGpu.is_running:
+        return gdb.Value(copied_from_gpu(int(first), array_type.sizeof), array_type)
+    return first.cast(array_type.pointer()).dereference()
+
+
+def each(first, count):
+    """Yields the `count` elements at a pointer."""
+    most = max(1, MOST_BYTES // plain(first.type).target().sizeof)
+    for done in range(0, count, most):
+        piece = read(first + done, min(most, count - done))
+        yield from (piece[i] for i in range(min(most, count - done)))
+
+
+def at(address):
+    return read(address, 1)[0]
 
 
 def plain(type_):
@@ -70,7 +122,7 @@ class Elements(Text):
 
 
 def unless_on_gpu(title, is_on_host, make):
-    return make() if is_on_host or not uses_cuda() else Text(title + GPU_MEMORY)
+    return make() if is_on_host or PrintFromGpu.is_running or not uses_cuda() else Text(title + GPU_MEMORY)
 
 
 def grid(kind, data, extents, strides, is_on_host, tables=None):
@@ -79,9 +131,9 @@ def grid(kind, data, extents, strides, is_on_host, tables=None):
     def children():
         for element in range(math.prod(extents)):
             position = [element // step % extent for step, extent in zip(row_major(extents, 1), extents)]
-            places = [int(table[i]) if table else i for i, table in zip(position, tables or itertools.repeat(None))]
+            places = [int(at(table + i)) if table else i for i, table in zip(position, tables or itertools.repeat(None))]
             offset = sum(place * stride for place, stride in zip(places, strides))
-            yield f"[{','.join(map(str, position))}]", add_bytes(data, offset).dereference()
+            yield f"[{','.join(map(str, position))}]", at(add_bytes(data, offset))
 
     title = f"dstl::{kind} of {'x'.join(map(str, extents))}"
     return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array" if len(extents) == 1 else None))
@@ -128,7 +180,7 @@ def selection(value):
 
 
 def proxy(value):
-    return unless_on_gpu("an element", False, lambda: Text(value["address_"].dereference()))
+    return unless_on_gpu("an element", False, lambda: Text(at(value["address_"])))
 
 
 def pointer(value):
@@ -137,16 +189,15 @@ def pointer(value):
 
 def string_view(value):
     size = int(value["size_"])
-    text = value["data_"].lazy_string(length=size) if size else '""'
-    return unless_on_gpu(f"dstl::string_view of {size}", size == 0, lambda: Text(text))
+    return unless_on_gpu(f"dstl::string_view of {size}", size == 0,
+                         lambda: Text(read(value["data_"], min(size, MOST_BYTES)) if size else '""'))
 
 
 def ragged(kind, values, offsets, rows, is_on_host):
     def children():
-        element = plain(values.type).target()
         for row in range(rows):
-            begin, end = int(offsets[row]), int(offsets[row + 1])
-            yield f"[{row}]", values[begin].cast(element.array(end - begin - 1)) if end > begin else "{}"
+            begin, end = map(int, each(offsets + row, 2))
+            yield f"[{row}]", read(values + begin, end - begin) if end > begin else "{}"
 
     title = f"dstl::{kind} of {rows}"
     return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array"))
@@ -170,11 +221,13 @@ def is_packed(slot_type):
 
 def full_slots(slots, count):
     """The rules are those of primitive/hash_table/slots.hpp."""
-    if not is_packed(plain(plain(slots.type).target())):
-        return (slots[i] for i in range(count) if int(slots[i]["tag"]) < 1 << 30)
+    slot_type = plain(plain(slots.type).target())
+    if not is_packed(slot_type):
+        return (slot for slot in each(slots, count) if int(slot["tag"]) < 1 << 30)
     keys = 1 << 8 * slots.dereference()["key"].type.sizeof
-    marks = 3 if slots.dereference().type.sizeof > 8 else 2
-    return (slots[i] for i in range(-marks, count) if (int(slots[i]["key"]) % keys >= keys - marks) == (i < 0))
+    marks = 3 if slot_type.sizeof > 8 else 2
+    return (slot for i, slot in enumerate(each(slots - marks, marks + count), -marks)
+            if (int(slot["key"]) % keys >= keys - marks) == (i < 0))
 
 
 def table(value, slots, count):
@@ -251,3 +304,4 @@ class Printers(gdb.printing.PrettyPrinter):
 
 
 gdb.printing.register_pretty_printer(None, Printers("dstl"), replace=True)
+PrintFromGpu("dstl-print", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
