@@ -40,6 +40,11 @@ constexpr distribution distributions[] = {
     {"every magnitude", [](word i, word) { return noise(i) >> noise(~i) % 64; }},
     {"mostly narrow", [](word i, word) { return noise(i) >> (i % 100 == 0 ? 0 : 20U); }},
     {"repeated", [](word i, word n) { return noise(noise(i) % (n / 300 + 1)); }},
+    {"repeated, some in close pairs",
+     [](word i, word n) {
+       const word which = noise(i) % (n / 80 + 1);
+       return which % 50 == 1 ? noise(which - 1) ^ word { 1 } << 32U : noise(which);
+     }},
     {"against the sample",
      [](word i, word n) { return noise(i) >> (is_sampled(i, n) ? 0 : 12U); }}};
 
@@ -74,17 +79,18 @@ bool have_same_bytes(const dstl::vector<T>& actual, const std::vector<T>& expect
          0;
 }
 
+template <class T>
+void check_sort(std::vector<T> host) {
+  dstl::vector<T> v(host);
+  dstl::sort(v);
+  std::sort(host.begin(), host.end());
+  BOOST_TEST(holds(v, host));
+}
+
 using integers = boost::mpl::list<std::int8_t, std::uint32_t, std::int64_t>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(integers_sort, T, integers) {
-  for_each_input<T>(
-      [](std::vector<T> host) {
-        dstl::vector<T> v(host);
-        dstl::sort(v);
-        std::sort(host.begin(), host.end());
-        BOOST_TEST(holds(v, host));
-      },
-      sizeof(T) == 4 ? 2 : 6);
+  for_each_input<T>(check_sort<T>, sizeof(T) == 4 ? 2 : 6);
 }
 
 /// Floating point of any bits, and of values that even bins suit.
@@ -138,6 +144,33 @@ struct by_high_bits {
 
 BOOST_AUTO_TEST_CASE(values_keep_their_order) {
   for_each_input<unsigned>([](const auto& keys) { check_pairs<int>(keys, std::less<>{}); }, 4);
+}
+
+constexpr distribution with_outliers[] = {
+    {"narrow",
+     [](word i, word) { return i % 50 == 0 ? noise(i) : word{1} << 62U | noise(i) >> 12U; }},
+    {"near and far",
+     [](word i, word) {
+       return noise(i) >> (i % 100 == 0 ? 2U : i % 100 == 1 ? 10U : 20U);
+     }},
+    {"few values and a sentinel",
+     [](word i, word) { return i % 100 == 0 ? ~word{0} : noise(i) % 200 << 32U; }}};
+
+// Only a segment that takes two rounds leaves its outliers to the end bins. Wide values make that
+// a short one.
+BOOST_AUTO_TEST_CASE(outliers_join_the_end_bins) {
+  int turn = number_in("DSTL_SIMULATOR_SEED", 0);
+  for (const distribution& kind : with_outliers) {
+    if (dstl::is_simulator && ++turn % 3 != 0) continue;
+    BOOST_TEST_CONTEXT(kind.name) {
+      check_pairs<record<15>>(keys_from<unsigned>(kind, 270'001), std::less<>{});
+      if (dstl::is_simulator || is_small_run()) continue;
+      check_sort(keys_from<std::int64_t>(kind, 5'000'001));
+      check_sort(keys_from<unsigned>(kind, 5'000'001));
+      const auto numbers = keys_from<unsigned>(kind, 5'000'001);
+      check_sort(std::vector<double>(numbers.begin(), numbers.end()));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(wide_values_follow_a_comparison) {

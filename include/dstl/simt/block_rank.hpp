@@ -119,6 +119,23 @@ class unstable_rank : public rank_counters {
     return __syncthreads_or(most > crowd) != 0;
   }
 
+  /// After `scan`, leaves one item at each counter that had any, and gives how many those are.
+  /// Another `scan` then numbers them.
+  [[nodiscard]] __device__ unsigned keep_one_each() const {
+    auto own = own_words_.load(words_ + first_own());
+    unsigned total = 0;
+    DSTL_UNROLL
+    for (int i = 0; i < 4 * rows; ++i) {
+      const unsigned next = i % 4 < 3 ? own[i + 1] : words_[first_own() + own_words_.offset(i) + 1];
+      own[i] = turn_of(next - own[i]) != 0 ? 1 : 0;
+      total += own[i];
+    }
+    total = sum_of_warps(warp_sum(total), rank_block::most_warps);
+    own_words_.store(words_ + first_own(), own);
+    __syncthreads();
+    return total;
+  }
+
   [[nodiscard]] __device__ unsigned bin_of(unsigned ticket) const {
     return counter_of(ticket) >> spread_;
   }
@@ -139,6 +156,7 @@ class stable_rank : public rank_counters {
 
  public:
   static constexpr int bits = 9;
+  static constexpr unsigned digits = 1U << bits;
 
   __device__ stable_rank(storage& memory, int size, int /*spread*/ = 0)
       : rank_counters(memory, size) {}

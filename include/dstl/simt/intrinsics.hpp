@@ -87,20 +87,33 @@ __device__ void acquire_release_fence() {
   asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
+/// The lanes whose `value` agrees with this one's in `bit`. The votes keep the logic unit busy, so
+/// the multiplier complements them, by a factor of -1 that the compiler cannot see.
+__device__ inline unsigned lanes_that_agree(unsigned value, int bit) {
+  unsigned ones = 0;
+  asm("{ .reg .b32 low; mov.b32 low, %%lanemask_lt; mov.b32 %0, %%lanemask_ge; or.b32 %0, %0, low; "
+      "}"
+      : "=r"(ones));
+  unsigned agree = 0;
+  asm volatile(
+      "{ .reg .pred set; .reg .b32 one; and.b32 one, %1, %2; setp.ne.u32 set, one, 0;"
+      "  vote.sync.ballot.b32 one, set, 0xffffffff; @!set mad.lo.s32 one, one, %3, %3;"
+      "  mov.b32 %0, one; }"
+      : "=r"(agree)
+      : "r"(value), "r"(1U << bit), "r"(ones));
+  return agree;
+}
+
 /// The lanes whose `value` has the same low `Bits`. A vote for each bit is quicker than the
 /// hardware's match, which takes a step for each different value.
 template <int Bits>
 __device__ unsigned lanes_that_match(unsigned value) {
-  unsigned same = all_lanes;
+  unsigned same = Bits % 2 != 0 ? lanes_that_agree(value, 0) : all_lanes;
   DSTL_UNROLL
-  for (int bit = 0; bit < Bits; ++bit) {
-    unsigned agree = 0;
-    asm volatile(
-        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-        : "=r"(agree)
-        : "r"(value), "r"(1U << bit));
-    same &= agree;
+  for (int bit = Bits % 2; bit < Bits; bit += 2) {
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;"  // An `and` of three, which the compiler does not find.
+        : "+r"(same)
+        : "r"(lanes_that_agree(value, bit)), "r"(lanes_that_agree(value, bit + 1)));
   }
   return same;
 }

@@ -19,15 +19,20 @@ struct key_bounds {
   [[nodiscard]] __device__ std::uint64_t span() const { return static_cast<Word>(high - low); }
   /// The bits that the span needs.
   [[nodiscard]] __device__ int bits() const { return 64 - __clzll(static_cast<long long>(span())); }
+  [[nodiscard]] __device__ int digits() const {
+    return (bits() + stable_rank::bits - 1) / stable_rank::bits;
+  }
 };
 
-/// The least and greatest rank among the block's keys. The next call must follow a barrier.
-template <class Keys, class Kernel, class Word, int Count>
-__device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held) {
-  key_bounds<Word> own{Keys::rank(held[0]), Keys::rank(held[0])};
+/// The least and greatest rank among the block's keys that `counts(i)`. The next call must follow a
+/// barrier.
+template <class Keys, class Kernel, class Word, int Count, class Counts>
+__device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held, Counts counts) {
+  key_bounds<Word> own{static_cast<Word>(~Word{0}), 0};
   DSTL_UNROLL
-  for (int i = 1; i < Count; ++i)
-    own = own + key_bounds<Word>{Keys::rank(held[i]), Keys::rank(held[i])};
+  for (int i = 0; i < Count; ++i) {
+    if (counts(i)) own = own + key_bounds<Word>{Keys::rank(held[i]), Keys::rank(held[i])};
+  }
   auto* of_warps = shared_array<key_bounds<Word>, rank_block::most_warps, Kernel>();
   const auto over_warp = [](key_bounds<Word> one) {
     return key_bounds<Word>{warp_least(one.low),
@@ -55,10 +60,17 @@ class even_cells {
 
   [[nodiscard]] __device__ bool is_exact() const { return scale_ == UINT32_MAX; }
   __device__ unsigned operator()(Word rank) const {
-    return static_cast<unsigned>((std::uint64_t{offset_of(rank)} * scale_ + scale_) >> 32U);
+    return static_cast<unsigned>(scaled(rank) >> 32U);
+  }
+  /// Which of `parts` equal parts of its cell holds a word.
+  [[nodiscard]] __device__ unsigned part_of(Word rank, unsigned parts) const {
+    return __umulhi(static_cast<unsigned>(scaled(rank)), parts);
   }
 
  private:
+  [[nodiscard]] __device__ std::uint64_t scaled(Word rank) const {
+    return std::uint64_t{offset_of(rank)} * scale_ + scale_;
+  }
   [[nodiscard]] __device__ unsigned offset_of(Word rank) const {
     return static_cast<unsigned>(static_cast<Word>(rank - low_) >> (sizeof(Word) > 4 ? shift_ : 0));
   }
@@ -67,6 +79,10 @@ class even_cells {
   int shift_;
   unsigned scale_;
 };
+
+/// A margin is eight of a sample's gaps. With four, some end bin of a large sort would overflow,
+/// and cost a round.
+inline constexpr int margins_in_span = 128;
 
 /// Even bins between a sample's bounds and a margin. The first and last also take what lies
 /// outside.
@@ -89,7 +105,7 @@ struct linear_bins<Keys> {
                                                                          : sampled.high + margin)},
         cells(bounds, count) {}
   __device__ linear_bins(const Keys& kind, key_bounds<key> sampled, int count)
-      : linear_bins(kind, sampled, static_cast<key>(sampled.span() / 256), count) {}
+      : linear_bins(kind, sampled, static_cast<key>(sampled.span() / margins_in_span), count) {}
 
   __device__ static bool is_usable() { return true; }
   /// For a bin of one value: whether no key from outside the bounds can join it.
@@ -120,8 +136,8 @@ struct linear_bins<Keys> {
       : keys(kind), last(static_cast<float>(count - 1)) {
     const real low = keys.value_of(keys.decode(sampled.low));
     const real width = keys.value_of(keys.decode(sampled.high)) - low;
-    origin = low - width / 256;
-    scale = static_cast<real>(count) / (width + width / 128);
+    origin = low - width / margins_in_span;
+    scale = static_cast<real>(count) / (width + 2 * width / margins_in_span);
   }
 
   /// False if the bounds were equal, too close or not finite.

@@ -1,27 +1,9 @@
 // One block's decisions about a segment: which bins to cut it into, and what becomes of each.
 #pragma once
 
-#include <dstl/primitive/sort/work.hpp>
-#include <dstl/utility/hash.hpp>
+#include <dstl/primitive/sort/sample.hpp>
 
 namespace dstl::detail {
-
-/// A random key from each of `count` equal stretches of a piece.
-template <class Key>
-class sampled_keys {
- public:
-  __device__ sampled_keys(const Key* keys, const sort_piece& piece, int count)
-      : first_(keys + piece.begin), stretch_(piece.size / count), seed_(piece.begin + piece.size) {}
-
-  DSTL_FN Key operator()(index i) const {
-    return first_[i * stretch_ + random_below(stretch_, random_bits(seed_, i))];
-  }
-
- private:
-  const Key* first_;
-  index stretch_;
-  std::uint64_t seed_;
-};
 
 /// The bins for the first of the fewest rounds that cut a segment into `pieces`, or into
 /// `preferred` if one round does it.
@@ -32,54 +14,45 @@ __device__ inline int bins_for(float pieces, float preferred, int most) {
   return static_cast<int>(fminf(limit, fmaxf(4, ceilf(bins))));
 }
 
-/// Takes linear bins if they share a sample out evenly enough.
+/// Takes linear bins if they share a sample out evenly enough. Outliers are left to the first and
+/// last bins, if there must be another round to split those.
 template <class Tile>
 __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
                                 typename sort_work<Tile>::segment& chosen) {
   using keys_type = typename Tile::keys_type;
   using key = typename Tile::key;
-  constexpr int each = 2;
-  constexpr int cells = 256;
   const keys_type& keys = work.tile.keys;
-  constexpr int samples = each * rank_threads;
-  if (samples > chosen.piece.size) return false;
-  const sampled_keys<key> sampled(work.side(chosen.piece.is_away).keys, chosen.piece, samples);
-  thread_items<key, each> sample;
-  DSTL_UNROLL
-  for (int i = 0; i < each; ++i) sample[i] = keys.encode(sampled(i * rank_threads + thread_id()));
-  unsigned* counts = Tile::shared().counters.words;
-  counts[threadIdx.x] = 0;
-  const key_bounds<key> bounds = bounds_of<keys_type, this_kernel<Tile>>(sample);
-
-  if constexpr (!keys_type::is_real) {
-    if (bounds.span() <= static_cast<unsigned>(most - 3)) {
-      // The margin takes in rare values that the sample missed.
-      const int margin = ::min(8, (most - 1 - static_cast<int>(bounds.span())) / 2);
-      chosen.method = split_method::exact;
-      chosen.linear = {keys, bounds, static_cast<key>(margin), most};
-      chosen.bins = static_cast<int>(chosen.linear.bounds.span()) + 1;
+  if (number_sample<Tile>::size > chosen.piece.size) return false;
+  number_sample<Tile> sample(keys, work.side(chosen.piece.is_away).keys, chosen.piece);
+  DSTL_NO_UNROLL
+  for (int retries = chosen.piece.size > index{most} * work.tile.capacity ? 2 : 0;; --retries) {
+    const key_bounds<key> bounds = sample.bounds();
+    if constexpr (!keys_type::is_real) {
+      if (bounds.span() <= static_cast<unsigned>(most - 3)) {
+        // The margin takes in rare values that the sample missed.
+        const int margin = ::min(8, (most - 1 - static_cast<int>(bounds.span())) / 2);
+        chosen.method = split_method::exact;
+        chosen.linear = {keys, bounds, static_cast<key>(margin), most};
+        chosen.bins = static_cast<int>(chosen.linear.bounds.span()) + 1;
+        return true;
+      }
+    }
+    const linear_bins<keys_type> trial(keys, bounds, sample.cells);
+    if (!trial.is_usable()) return false;
+    if (const float crowding = sample.crowding(trial); crowding <= 3) {
+      // The power gives the fullest bin of a normal distribution. Filling it to seven eighths
+      // leaves room for a slope that the sample cannot show.
+      const float weight =
+          static_cast<float>(chosen.piece.size) * exp2f(log2f(crowding) * 1.75F) / 0.875F;
+      chosen.method = split_method::linear;
+      chosen.bins = bins_for(weight / static_cast<float>(work.tile.capacity),
+                             weight / static_cast<float>(work.job_size), most);
+      chosen.linear = {keys, bounds, chosen.bins};
       return true;
     }
+    if (retries == 0) return false;
+    sample.drop_outliers(trial);
   }
-  const linear_bins<keys_type> trial(keys, bounds, cells);
-  if (!trial.is_usable()) return false;
-  unsigned pairs = 0;
-  DSTL_UNROLL
-  for (int i = 0; i < each; ++i) pairs += atomicAdd(&counts[trial(keys.decode(sample[i]))], 1);
-  // How many times the average a key's own bin holds: 1 if uniform, and 1.8 if normal.
-  const float crowding =
-      fmaxf(1, static_cast<float>(sum_of_warps(warp_sum(pairs), rank_block::most_warps)) *
-                   (2.0F * cells / samples / (samples - 1)));
-  if (crowding > 3) return false;
-  // The power gives the fullest bin of a normal distribution. Filling it to seven eighths leaves
-  // room for a slope that the sample cannot show.
-  const float weight =
-      static_cast<float>(chosen.piece.size) * exp2f(log2f(crowding) * 1.75F) / 0.875F;
-  chosen.method = split_method::linear;
-  chosen.bins = bins_for(weight / static_cast<float>(work.tile.capacity),
-                         weight / static_cast<float>(work.job_size), most);
-  chosen.linear = {keys, bounds, chosen.bins};
-  return true;
 }
 
 /// Draws a sample, and lists the job of sorting it.

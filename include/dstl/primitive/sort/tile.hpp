@@ -109,6 +109,24 @@ struct sort_tile {
     if (at < size * size_of<T>) prefetch_to_l2(add_bytes(from, at));
   }
 
+  /// Where the number in cell `i` belongs, among those in `[first, end)`. Any after those are
+  /// greater.
+  [[nodiscard]] __device__ int position_among(int i, key rank, int first, int end) const {
+    const auto tag_of = [&](int j) { return Keys::is_stable ? tags()[j] : j; };
+    const int tag = tag_of(i);
+    int position = first;
+    DSTL_NO_UNROLL
+    do {
+      DSTL_UNROLL
+      for (int j = first; j < first + slack; ++j) {
+        const key other = Keys::rank(cells()[j]);
+        if ((other < rank) | ((other == rank) & (tag_of(j) < tag))) ++position;
+      }
+      first += slack;
+    } while (first < end);
+    return position;
+  }
+
   /// Writes the key in cell `i` to position `place(i, key)`. Its tag says which value goes with it.
   /// `from` may be `to`.
   template <class Place>

@@ -1,0 +1,118 @@
+// One block sorts a tile of numbers that crowd a few of its even cells. A radix sort suits any such
+// tile, and there are shorter ways for the commonest, whose keys repeat.
+//
+// The entry points stay out of line, so that they take no registers from the usual tile.
+#pragma once
+
+#include <dstl/primitive/sort/bins.hpp>
+
+namespace dstl::detail {
+
+using cell_ranks = unstable_rank<most_rank_counters>;
+
+/// Orders the tile and its tags stably, by `digit_of(rank)`. That may read the counters.
+template <class Tile, class DigitOf>
+__device__ void order_by_digit(const Tile& tile, int size, DigitOf digit_of) {
+  const auto own = spread_over_block<Tile::items>(size);
+  const std::uint16_t* own_tags = tile.tags() + own.begin;
+  const stable_rank ranks(Tile::shared().counters, size);
+  auto held = own.load(Tile::cells());
+  unsigned tickets[Tile::items] = {};
+  for_each_item(own, [&](int i) { tickets[i] = digit_of(tile.keys.rank(held[i])); });
+  __syncthreads();
+  ranks.count(own, tickets);
+  __syncthreads();
+  ranks.scan();
+  for_each_item(own, [&](int i) {
+    tickets[i] = ranks.position_of(tickets[i]);
+    if (Tile::has_values) tickets[i] |= unsigned{own_tags[own.offset(i)]} << 16U;
+  });
+  if (Tile::has_values) __syncthreads();
+  for_each_item(own, [&](int i) {
+    Tile::cells()[tickets[i] & 0xffffU] = held[i];
+    if (Tile::has_values) tile.tags()[tickets[i] & 0xffffU] = tickets[i] >> 16U;
+  });
+  __syncthreads();
+}
+
+/// Calls `use(rank)` for each key that is less than the one before it.
+template <class Tile, class Use>
+__device__ void for_each_fall(const Tile& tile, int size, Use use) {
+  for (int i = thread_id() + 1; i < size; i += rank_threads) {
+    const auto rank = tile.keys.rank(Tile::cells()[i]);
+    if (rank < tile.keys.rank(Tile::cells()[i - 1])) use(rank);
+  }
+}
+
+/// If few of the even cells hold keys, one digit can name such a cell and a part of it. That sorts
+/// the tile unless two different keys share a part. Says whether it did.
+template <class Tile>
+__device__ bool try_one_digit(const Tile& tile, int size, even_cells<typename Tile::key> cell_of) {
+  using key = typename Tile::key;
+  constexpr unsigned least_parts = 4;  // With fewer, it would fail nearly every other time.
+  const cell_ranks ranks(Tile::shared().counters, size);
+  const unsigned parts = stable_rank::digits / ranks.keep_one_each();
+  if (parts < least_parts) return false;
+  ranks.scan();
+  order_by_digit(tile, size, [&](key rank) {
+    return ranks.start(cell_of(rank)) * parts + cell_of.part_of(rank, parts);
+  });
+  bool falls = false;
+  for_each_fall(tile, size, [&](key /*rank*/) { falls = true; });
+  return __syncthreads_or(falls) == 0;
+}
+
+/// Sorts the tile stably where it lies. Its keys have been counted into even cells.
+template <class Tile>
+__device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
+                                              key_bounds<typename Tile::key> bounds) {
+  using key = typename Tile::key;
+  if constexpr (Tile::keys_type::is_stable) {
+    if (bounds.digits() > 1 && try_one_digit(tile, size, {bounds, most_rank_counters})) return;
+  }
+  DSTL_NO_UNROLL
+  for (int shift = 0; shift < bounds.bits(); shift += stable_rank::bits) {
+    order_by_digit(tile, size, [&](key rank) {
+      return static_cast<unsigned>(static_cast<key>(rank - bounds.low) >> shift) %
+             stable_rank::digits;
+    });
+  }
+}
+
+/// Comparing a key with this many others costs about as much as one digit.
+inline constexpr int comparisons_per_digit = 16;
+
+/// For an unstable sort, whose tile is in the order of its even cells. Cells of equal keys need no
+/// more, so it writes the tile out, unless the other cells are too long. Says whether it did.
+template <class Tile>
+__device__ DSTL_OUT_OF_LINE bool try_equal_cells(Tile tile, typename Tile::columns to, int size,
+                                                 key_bounds<typename Tile::key> bounds) {
+  using key = typename Tile::key;
+  const cell_ranks ranks(Tile::shared().counters, size);
+  const even_cells<key> cell_of(bounds, most_rank_counters);
+  // The lengths of the cells that are out of order, by their middles. Only short ones can share.
+  auto* lengths = reinterpret_cast<unsigned*>(Tile::shared().offsets);
+  const auto length_if_mixed = [&](unsigned cell) -> unsigned& {
+    const auto ends = static_cast<unsigned>(ranks.start(cell) + ranks.end(cell));
+    return lengths[ends / (2 * most_rank_counters / rank_threads)];
+  };
+  lengths[threadIdx.x] = 0;
+  __syncthreads();
+  for_each_fall(tile, size, [&](key rank) {
+    const unsigned cell = cell_of(rank);
+    atomicMax(&length_if_mixed(cell), static_cast<unsigned>(ranks.end(cell) - ranks.start(cell)));
+  });
+  __syncthreads();
+  const auto comparisons = static_cast<int>(
+      sum_of_warps(warp_sum(lengths[threadIdx.x] * lengths[threadIdx.x]), rank_block::most_warps));
+  if (comparisons > comparisons_per_digit * bounds.digits() * size) return false;
+
+  tile.write_sorted({}, to, size, [&](int i, key code) {
+    const unsigned cell = cell_of(code);
+    if (length_if_mixed(cell) == 0) return i;
+    return tile.position_among(i, code, ranks.start(cell), ranks.end(cell));
+  });
+  return true;
+}
+
+}  // namespace dstl::detail
