@@ -70,7 +70,7 @@ def each(first, count):
 
 
 def at(address):
-    return read(address, 1)[0]
+    return read(address, 1)[0] if PrintFromGpu.is_running else address.dereference()
 
 
 def plain(type_):
@@ -121,11 +121,11 @@ class Elements(Text):
         self.display_hint = lambda: hint
 
 
-def unless_on_gpu(title, is_on_host, make):
-    return make() if is_on_host or PrintFromGpu.is_running or not uses_cuda() else Text(title + GPU_MEMORY)
+def unless_on_gpu(title, is_readable, make):
+    return make() if is_readable or PrintFromGpu.is_running or not uses_cuda() else Text(title + GPU_MEMORY)
 
 
-def grid(kind, data, extents, strides, is_on_host, tables=None):
+def grid(kind, data, extents, strides, is_readable, tables=None):
     """On an axis with a table, the positions are the table's."""
 
     def children():
@@ -136,7 +136,7 @@ def grid(kind, data, extents, strides, is_on_host, tables=None):
             yield f"[{','.join(map(str, position))}]", at(add_bytes(data, offset))
 
     title = f"dstl::{kind} of {'x'.join(map(str, extents))}"
-    return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array" if len(extents) == 1 else None))
+    return unless_on_gpu(title, is_readable, lambda: Elements(title, children, "array" if len(extents) == 1 else None))
 
 
 def container(kind, value, extents, row_alignment=1):
@@ -164,12 +164,13 @@ def tensor(value):
     return container({2: "matrix", 3: "cube"}.get(len(extents), "tensor"), value, extents, row_alignment)
 
 
-def basic_slice(value):
+def basic_slice(value, is_in_kernel=False):
     data, extents = value["data_"], numbers(value["extents_"])
-    has_strides = plain(value["strides_"].type).name.startswith("dstl::per_axis<")
+    has_strides = "per_axis<" in plain(value["strides_"].type).name
     strides = numbers(value["strides_"]) if has_strides else row_major(extents, plain(data.type).target().sizeof)
-    space = str(plain(value.type).template_argument(3)).rpartition(":")[2]
-    return grid({"raw": "host_slice", "view": "view"}.get(space, "slice"), data, extents, strides, space == "raw")
+    space = "view" if is_in_kernel else str(plain(value.type).template_argument(3)).rpartition(":")[2]
+    return grid({"raw": "host_slice", "view": "view"}.get(space, "slice"), data, extents, strides,
+                space == "raw" or is_in_kernel)
 
 
 def selection(value):
@@ -193,14 +194,14 @@ def string_view(value):
                          lambda: Text(read(value["data_"], min(size, MOST_BYTES)) if size else '""'))
 
 
-def ragged(kind, values, offsets, rows, is_on_host):
+def ragged(kind, values, offsets, rows, is_readable):
     def children():
         for row in range(rows):
             begin, end = map(int, each(offsets + row, 2))
             yield f"[{row}]", read(values + begin, end - begin) if end > begin else "{}"
 
     title = f"dstl::{kind} of {rows}"
-    return unless_on_gpu(title, is_on_host, lambda: Elements(title, children, "array"))
+    return unless_on_gpu(title, is_readable, lambda: Elements(title, children, "array"))
 
 
 def ragged_vector(value):
@@ -276,6 +277,7 @@ PRINTERS = {
     "dstl::inline_array": lambda value: Text(value["elements"] if plain(value.type).template_argument(1) else "{}"),
     "dstl::tensor": tensor,
     "dstl::detail::basic_slice": basic_slice,
+    "basic_slice": lambda value: basic_slice(value, True),  # In a kernel, cuda-gdb's names have no namespace.
     "dstl::detail::accessed": lambda value: basic_slice(value.cast(plain(value.type).fields()[1].type)),
     "dstl::detail::selection": selection,
     "dstl::device_reference": proxy,

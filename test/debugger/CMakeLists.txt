@@ -9,17 +9,22 @@ endif()
 # The sanitizers would only slow its build.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 
-function(check_printing test command name)
+function(check_printing test gdb command name)
   dstl_add_program(debugger_${name} ${name}.cu)
   target_compile_options(debugger_${name} PRIVATE -g -O0)
-  add_test(NAME ${test} COMMAND ${DSTL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${DSTL_GDB} ${command}
+  add_test(NAME ${test} COMMAND ${DSTL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${gdb} ${command}
     ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu $<TARGET_FILE:debugger_${name}>)
   set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU")
 endfunction()
 
 if(dstl_backend STREQUAL cuda)
-  check_printing(debugger print shapes)
-  check_printing(debugger_on_gpu dstl-print printed)
+  check_printing(debugger ${DSTL_GDB} print shapes)
+  check_printing(debugger_on_gpu ${DSTL_GDB} dstl-print printed)
+  find_program(DSTL_CUDA_GDB cuda-gdb)
+  if(DSTL_CUDA_GDB)
+    check_printing(debugger_in_kernel ${DSTL_CUDA_GDB} print in_kernel)
+    target_compile_options(debugger_in_kernel PRIVATE -G)
+  endif()
 else()
-  check_printing(debugger print printed)
+  check_printing(debugger ${DSTL_GDB} print printed)
 endif()

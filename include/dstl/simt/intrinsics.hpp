@@ -90,17 +90,16 @@ __device__ void acquire_release_fence() {
 /// The lanes whose `value` agrees with this one's in `bit`. The votes keep the logic unit busy, so
 /// the multiplier complements them, by a factor of -1 that the compiler cannot see.
 __device__ inline unsigned lanes_that_agree(unsigned value, int bit) {
-  unsigned ones = 0;
-  asm("{ .reg .b32 low; mov.b32 low, %%lanemask_lt; mov.b32 %0, %%lanemask_ge; or.b32 %0, %0, low; "
-      "}"
-      : "=r"(ones));
+  unsigned below = 0;
+  unsigned others = 0;
+  asm("mov.b32 %0, %%lanemask_lt; mov.b32 %1, %%lanemask_ge;" : "=r"(below), "=r"(others));
   unsigned agree = 0;
   asm volatile(
-      "{ .reg .pred set; .reg .b32 one; and.b32 one, %1, %2; setp.ne.u32 set, one, 0;"
-      "  vote.sync.ballot.b32 one, set, 0xffffffff; @!set mad.lo.s32 one, one, %3, %3;"
-      "  mov.b32 %0, one; }"
+      "{ .reg .pred set; .reg .b32 word; and.b32 word, %1, %2; setp.ne.u32 set, word, 0;"
+      "  vote.sync.ballot.b32 word, set, 0xffffffff; @!set mad.lo.s32 word, word, %3, %3;"
+      "  mov.b32 %0, word; }"
       : "=r"(agree)
-      : "r"(value), "r"(1U << bit), "r"(ones));
+      : "r"(value), "r"(1U << bit), "r"(below | others));
   return agree;
 }
 

@@ -1,7 +1,7 @@
 // One block sorts a tile of numbers.
 //
 // A counting sort over 8,192 even cells leaves a key or two in each, and each key then counts the
-// lesser ones in its cell. Keys that crowd a few cells go to block_crowded.hpp instead.
+// lesser ones in its cell. Keys that crowd a few cells are left to block_crowded.hpp.
 #pragma once
 
 #include <dstl/primitive/sort/block_crowded.hpp>
