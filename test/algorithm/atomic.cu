@@ -89,12 +89,6 @@ BOOST_AUTO_TEST_CASE(signs_and_nans) {
   BOOST_TEST(static_cast<float>(halves[2].get()) == 0);
 }
 
-boost::test_tools::assertion_result allows_unset_reads(boost::unit_test::test_unit_id /*test*/) {
-  boost::test_tools::assertion_result result(environment("DSTL_TEST_SANITIZER") != "initcheck");
-  result.message() << "it reads the unset bytes that pad an allocation to a word";
-  return result;
-}
-
 BOOST_AUTO_TEST_CASE(one_thread_wins_the_last_byte,
                      *boost::unit_test::precondition(allows_unset_reads)) {
   dstl::vector<std::uint8_t> bytes{0, 2, 3, 4, 9};

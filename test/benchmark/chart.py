@@ -13,7 +13,7 @@ from typing import NamedTuple
 CARD = re.compile(r"(.+): C = (\d+) GB/s")
 BANDWIDTH = re.compile(r"(\w+) +(.+?) +[\d.]+ us +([\d.]+)% C +(\w+) ([\d.]+)% C")
 SPEEDUP = re.compile(r"(\w+) +(.+?) +[\d.]+ us +([\d.]+)x +(\w+)")
-WIDTH, LEFT, LONGEST, TOP = 760, 270, 400, 60
+WIDTH, LEFT, LONGEST, TOP = 790, 270, 400, 60
 OURS, THEIRS, BEHIND = "#2b6cb0", "#b8bec6", "#c05621"
 # A longer bar is cut short, so that one huge lead does not flatten the rest.
 MOST_SPEEDUP = 4.5

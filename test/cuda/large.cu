@@ -19,7 +19,7 @@ boost::test_tools::assertion_result has_room(boost::unit_test::test_unit_id /*te
   std::size_t free = 0;
   std::size_t total = 0;
   dstl::check(cudaMemGetInfo(&free, &total));
-  return free > 9 * n && !is_small_run();
+  return free > 9 * n && environment("DSTL_TEST_SANITIZER").empty();
 }
 
 BOOST_AUTO_TEST_CASE(more_than_four_billion_elements, *boost::unit_test::precondition(has_room)) {

@@ -40,10 +40,10 @@ BOOST_AUTO_TEST_CASE(views_in_a_pipe) {
 
   /// [chunk]
   dstl::vector<int> keys{2, 1, 9, 4, 0};
-  dstl::vector<char> names{'a', 'b', 'c', 'd', 'e'};
-  dstl::segmented::sort_by_key(keys | dstl::views::chunk(2), names);  // b, a, d, c, e
+  dstl::vector<int> ids{1, 2, 3, 4, 5};
+  dstl::segmented::sort_by_key(keys | dstl::views::chunk(2), ids);  // 2, 1, 4, 3, 5
   /// [chunk]
-  BOOST_TEST(holds(names, {'b', 'a', 'd', 'c', 'e'}));
+  BOOST_TEST(holds(ids, {2, 1, 4, 3, 5}));
 }
 
 BOOST_AUTO_TEST_CASE(positions_in_order) {

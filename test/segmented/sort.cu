@@ -32,6 +32,10 @@ BOOST_AUTO_TEST_CASE(values_move_with_their_keys) {
     dstl::segmented::inclusive_scan(keys, moved, latest{});
     BOOST_CHECK(values == moved);
   });
+}
+
+BOOST_AUTO_TEST_CASE(narrow_values_have_segments_of_their_own,
+                     *boost::unit_test::precondition(allows_unset_reads)) {
   dstl::matrix<int> keys{{2, 1}, {3, 4}};
   dstl::vector<char> letters{'-', 'a', 'b', 'c', 'd'};
   dstl::segmented::sort_by_key(dstl::segments(keys, std::vector{0, 2, 4}),

@@ -36,8 +36,24 @@ inline int number_in(const char* variable, int otherwise) {
   return environment(variable).empty() ? otherwise : std::stoi(environment(variable));
 }
 
-/// compute-sanitizer slows kernels a hundredfold, so it gets fewer and smaller inputs.
-inline bool is_small_run() { return !environment("DSTL_TEST_SANITIZER").empty(); }
+#ifdef __CUDACC_DEBUG__
+constexpr bool is_device_debug = true;
+#else
+constexpr bool is_device_debug = false;
+#endif
+
+/// compute-sanitizer and `-G` slow kernels a hundredfold, so they get fewer and smaller inputs.
+inline bool is_small_run() {
+  return is_device_debug || !environment("DSTL_TEST_SANITIZER").empty();
+}
+
+/// A precondition for a case that reads padding, and ignores its value.
+inline boost::test_tools::assertion_result allows_unset_reads(
+    boost::unit_test::test_unit_id /*test*/) {
+  boost::test_tools::assertion_result result(environment("DSTL_TEST_SANITIZER") != "initcheck");
+  result.message() << "it reads padding, which initcheck reports";
+  return result;
+}
 
 /// Where there are kernels, enough elements for more tiles than run at once.
 inline index many() {
