@@ -189,9 +189,12 @@ def pointer(value):
 
 
 def string_view(value):
-    size = int(value["size_"])
-    return unless_on_gpu(f"dstl::string_view of {size}", size == 0,
-                         lambda: Text(read(value["data_"], min(size, MOST_BYTES)) if size else '""'))
+    data, size = value["data_"], int(value["size_"])
+
+    def text():
+        return read(data, size) if PrintFromGpu.is_running else data.lazy_string(length=size)
+
+    return unless_on_gpu(f"dstl::string_view of {size}", size == 0, lambda: Text(text() if size else '""'))
 
 
 def ragged(kind, values, offsets, rows, is_readable):
