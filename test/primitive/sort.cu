@@ -166,8 +166,8 @@ BOOST_AUTO_TEST_CASE(outliers_join_the_end_bins) {
       check_pairs<record<15>>(keys_from<unsigned>(kind, 270'001), std::less<>{});
       if (dstl::is_simulator || is_small_run()) continue;
       check_sort(keys_from<std::int64_t>(kind, 5'000'001));
-      check_sort(keys_from<unsigned>(kind, 5'000'001));
       const auto numbers = keys_from<unsigned>(kind, 5'000'001);
+      check_sort(numbers);
       check_sort(std::vector<double>(numbers.begin(), numbers.end()));
     }
   }

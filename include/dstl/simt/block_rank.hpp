@@ -28,6 +28,18 @@ __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
   return warp_sum(lane_id() < warps ? totals[lane_id()] : 0);
 }
 
+/// The sum of every thread's `value`. The next call must follow a barrier.
+__device__ inline unsigned sum_of_block(unsigned value) {
+  return sum_of_warps(warp_sum(value), rank_block::most_warps);
+}
+
+/// The sum of the earlier threads' `value`. The next call must follow a barrier.
+__device__ inline unsigned sum_of_earlier(unsigned value) {
+  plus<unsigned> add;
+  const unsigned through = warp_scan(value, add);
+  return sum_of_warps(through, warp_id()) + through - value;
+}
+
 /// The logarithm of the most counters that each bin can have, up to one for each lane.
 __device__ inline int spread_for(int bins, int counters) {
   return ::min(5, __clz(bins - 1) - __clz(counters - 1));
@@ -130,7 +142,7 @@ class unstable_rank : public rank_counters {
       own[i] = turn_of(next - own[i]) != 0 ? 1 : 0;
       total += own[i];
     }
-    total = sum_of_warps(warp_sum(total), rank_block::most_warps);
+    total = sum_of_block(total);
     own_words_.store(words_ + first_own(), own);
     __syncthreads();
     return total;
@@ -156,7 +168,7 @@ class stable_rank : public rank_counters {
 
  public:
   static constexpr int bits = 9;
-  static constexpr unsigned digits = 1U << bits;
+  static constexpr unsigned radix = 1U << bits;
 
   __device__ stable_rank(storage& memory, int size, int /*spread*/ = 0)
       : rank_counters(memory, size) {}
@@ -184,9 +196,7 @@ class stable_rank : public rank_counters {
     unsigned sum = 0;
     DSTL_UNROLL
     for (int w = 0; w < warps; ++w) sum += of_column(w);
-    plus<unsigned> add;
-    const unsigned through = warp_scan(sum, add);
-    unsigned before = sum_of_warps(through, warp_id()) + through - sum;
+    unsigned before = sum_of_earlier(sum);
     DSTL_UNROLL
     for (int w = 0; w < warps; ++w) {
       const unsigned count = of_column(w);

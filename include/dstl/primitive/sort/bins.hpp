@@ -20,7 +20,7 @@ struct key_bounds {
   /// The bits that the span needs.
   [[nodiscard]] __device__ int bits() const { return 64 - __clzll(static_cast<long long>(span())); }
   [[nodiscard]] __device__ int digits() const {
-    return (bits() + stable_rank::bits - 1) / stable_rank::bits;
+    return static_cast<int>(divide_up(bits(), stable_rank::bits));
   }
 };
 

@@ -51,7 +51,7 @@ __device__ bool try_one_digit(const Tile& tile, int size, even_cells<typename Ti
   using key = typename Tile::key;
   constexpr unsigned least_parts = 4;  // With fewer, it would fail nearly every other time.
   const cell_ranks ranks(Tile::shared().counters, size);
-  const unsigned parts = stable_rank::digits / ranks.keep_one_each();
+  const unsigned parts = stable_rank::radix / ranks.keep_one_each();
   if (parts < least_parts) return false;
   ranks.scan();
   order_by_digit(tile, size, [&](key rank) {
@@ -74,7 +74,7 @@ __device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
   for (int shift = 0; shift < bounds.bits(); shift += stable_rank::bits) {
     order_by_digit(tile, size, [&](key rank) {
       return static_cast<unsigned>(static_cast<key>(rank - bounds.low) >> shift) %
-             stable_rank::digits;
+             stable_rank::radix;
     });
   }
 }
@@ -103,8 +103,8 @@ __device__ DSTL_OUT_OF_LINE bool try_equal_cells(Tile tile, typename Tile::colum
     atomicMax(&length_if_mixed(cell), static_cast<unsigned>(ranks.end(cell) - ranks.start(cell)));
   });
   __syncthreads();
-  const auto comparisons = static_cast<int>(
-      sum_of_warps(warp_sum(lengths[threadIdx.x] * lengths[threadIdx.x]), rank_block::most_warps));
+  const auto comparisons =
+      static_cast<int>(sum_of_block(lengths[threadIdx.x] * lengths[threadIdx.x]));
   if (comparisons > comparisons_per_digit * bounds.digits() * size) return false;
 
   tile.write_sorted({}, to, size, [&](int i, key code) {

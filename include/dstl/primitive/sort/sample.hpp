@@ -54,18 +54,15 @@ class number_sample {
     for (int i = 0; i < each; ++i) {
       if (!is_outlier_[i]) pairs += atomicAdd(&counts()[cell_of(keys_.decode(codes_[i]))], 1);
     }
-    return fmaxf(1, static_cast<float>(sum_of_warps(warp_sum(pairs), rank_block::most_warps)) *
-                        (2.0F * cells / size / (size - 1)));
+    return fmaxf(1, static_cast<float>(sum_of_block(pairs)) * (2.0F * cells / size / (size - 1)));
   }
 
   /// After `crowding`, leaves out the cells at each end that hold a 32nd of the keys at most.
   __device__ void drop_outliers(const linear_bins<keys_type>& cell_of) {
     constexpr unsigned few = size / 32;
     unsigned* before = counts() + rank_threads;
-    plus<unsigned> add;
-    const unsigned through = warp_scan(counts()[threadIdx.x], add);
     __syncthreads();
-    before[threadIdx.x] = sum_of_warps(through, warp_id()) + through - counts()[threadIdx.x];
+    before[threadIdx.x] = sum_of_earlier(counts()[threadIdx.x]);
     __syncthreads();
     DSTL_UNROLL
     for (int i = 0; i < each; ++i) {
