@@ -60,9 +60,12 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   const dstl::ragged_view<int> rows_view = rows;
   const dstl::vector<char> letters = std::string("to be");
   const dstl::string_view word(letters);
+  const dstl::vector<char> many_letters = std::string(40'000, 'a') + 'z';
+  const dstl::string_view long_word(many_letters);
   // gdb: rows => dstl::ragged_vector of 3 = {{1, 2}, {}, {3}}
   // gdb: rows_view => dstl::ragged_view of 3 = {{1, 2}, {}, {3}}
   // gdb: word => "to be"
+  // gdb: long_word => 'a' <repeats 40000 times>, "z"
 
   // A key of -1 has a slot of its own, and an erased key leaves a mark.
   dstl::unordered_map<int, int> packed{{-1, 10}, {5, 50}, {6, 60}};
@@ -88,6 +91,6 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   // gdb+ column_indices = dstl::view of 1 = {1}, values = dstl::view of 1 = {9}}
 
   [](const auto&... /*printed*/) { stop_here(); }(held, element, null, column, turned, cells,
-                                                  backwards, rows_view, word, packed_view,
-                                                  members_view, sparse_view);
+                                                  backwards, rows_view, word, long_word,
+                                                  packed_view, members_view, sparse_view);
 }
