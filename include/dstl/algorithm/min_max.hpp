@@ -12,11 +12,17 @@ namespace detail {
 template <class F, class T>
 concept is_flipped_less = std::is_same_v<F, flipped<less<>>> || std::is_same_v<F, flipped<less<T>>>;
 
-template <class In>
-concept is_carried = size_of<value_of<In>> <= 64;
+template <class In, class Less>
+concept compares_copies = takes_values<Less> || !refers_to_elements<In>;
 
-/// A position and, if it is small enough to carry, its element.
-template <class In, class Position = index>
+/// Whether a candidate holds a copy of its element. One that nothing compares only takes registers,
+/// but a state that the host allocates must not depend on `takes_values`.
+template <class In, class Less, class Executor = gpu_executor>
+concept is_carried =
+    size_of<value_of<In>> <= 64 && (allocating<Executor> || compares_copies<In, Less>);
+
+/// A position and, if it `Carries` that, its element.
+template <class In, bool Carries, class Position = index>
 struct candidate {
   Position at;
   slot<value_of<In>> held;
@@ -25,8 +31,7 @@ struct candidate {
 };
 
 template <class In>
-  requires(!is_carried<In>)
-struct candidate<In> {
+struct candidate<In, false> {
   index at;
 
   DSTL_FN candidate(index position, const value_of<In>& /*element*/) : at(position) {}
@@ -34,9 +39,9 @@ struct candidate<In> {
 
 /// Finds the least element: the first of equals, or with `Last` the last. Every thread starts from
 /// element 0 as the sequential loop does, so NaNs have the same effect as there.
-template <class In, class Less, bool Last = false>
+template <class In, class Less, bool Carries = is_carried<In, Less>, bool Last = false>
 struct least_finder {
-  using state = candidate<In>;
+  using state = candidate<In, Carries>;
   using wrapped_function = Less;
   static constexpr bool has_plain_merge =
       std::is_arithmetic_v<value_of<In>> &&
@@ -65,12 +70,12 @@ struct least_finder {
   }
 
   DSTL_FN auto begin_batch(const state& best) const
-    requires is_carried<In> && takes_values<Less>
+    requires(Carries && takes_values<Less>)
   {
-    return candidate<In, int>(-1, best.held.value);
+    return candidate<In, true, int>(-1, best.held.value);
   }
   template <class PositionOf>
-  DSTL_FN void end_batch(state& best, const candidate<In, int>& in_batch,
+  DSTL_FN void end_batch(state& best, const candidate<In, true, int>& in_batch,
                          PositionOf position_of) const {
     if (in_batch.at >= 0) best = {position_of(in_batch.at), in_batch.held.value};
   }
@@ -84,7 +89,7 @@ struct least_finder {
  private:
   template <class Candidate>
   DSTL_FN decltype(auto) element_of(Candidate& one) const {
-    if constexpr (is_carried<In> && (takes_values<Less> || !refers_to_elements<In>)) {
+    if constexpr (Carries && compares_copies<In, Less>) {
       return (one.held.value);
     } else {
       return in[one.at];
@@ -92,16 +97,16 @@ struct least_finder {
   }
 };
 
-template <class In, class Less>
+template <class In, class Less, bool Carries>
 struct extremes_finder {
   struct state {
-    candidate<In> least;
-    candidate<In> greatest;
+    candidate<In, Carries> least;
+    candidate<In, Carries> greatest;
   };
   using wrapped_function = Less;
 
-  least_finder<In, Less> least;
-  least_finder<In, flipped<Less>, true> greatest;
+  least_finder<In, Less, Carries> least;
+  least_finder<In, flipped<Less>, Carries, true> greatest;
 
   [[nodiscard]] DSTL_FN state start() const { return {least.start(), greatest.start()}; }
   template <class Element>
@@ -145,7 +150,8 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
     return n - 1 > found && evaluate<bool>(executor, is_less_at<In, Less>{in, less, n - 1, found})
                ? found
                : n - 1;
-  const least_finder<In, flipped<Less>, true> in_tail{in + tail, {less}};
+  const least_finder<In, flipped<Less>, is_carried<In, Less, decltype(executor)>, true> in_tail{
+      in + tail, {less}};
   const index after = tail + detail::reduce(executor, n - tail, in_tail, in + tail).at;
   if (found >= tail) return after;
   return evaluate<bool>(executor,
@@ -155,11 +161,11 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
 }
 
 /// The position of the first least element; 0 if there is none.
-DSTL_BODY index least_position(auto executor, index n, auto in, auto less) {
-  return n == 0
-             ? 0
-             : detail::reduce(executor, n, least_finder<decltype(in), decltype(less)>{in, less}, in)
-                   .at;
+DSTL_EITHER_SIDE
+template <class Executor, class In, class Less>
+DSTL_FN index least_position(Executor executor, index n, In in, Less less) {
+  const least_finder<In, Less, is_carried<In, Less, Executor>> finder{in, less};
+  return n == 0 ? 0 : detail::reduce(executor, n, finder, in).at;
 }
 
 struct min_element_definition : signature<takes::input, takes::ordering> {
@@ -180,8 +186,10 @@ struct minmax_element_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(minmax_element)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {
     if (in.size() == 0) return pair(in.at(0), in.at(0));
-    const extremes_finder<decltype(in.begin()), decltype(less)> finder{{in.begin(), less},
-                                                                       {in.begin(), {less}}};
+    using iterator = decltype(in.begin());
+    constexpr bool carries = is_carried<iterator, decltype(less), decltype(executor)>;
+    const extremes_finder<iterator, decltype(less), carries> finder{{in.begin(), less},
+                                                                    {in.begin(), {less}}};
     const auto found = detail::reduce(executor, in.size(), finder, in.begin());
     index greatest = found.greatest.at;
     using element = element_of<decltype(in)>;

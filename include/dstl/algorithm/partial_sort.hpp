@@ -31,7 +31,13 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
 
 DSTL_BODY void sort_least(auto executor, index n, auto data, index count, auto less) {
   if (count == 0) return;
-  if (count < n) select_nth(executor, n, data, count, less);
+  if constexpr (allocating<decltype(executor)>) {
+    if (count < n) select_nth(executor, n, data, count, less);
+  } else if (count < n) {
+    // A second sort in the kernel would take more registers than 1,024 threads have.
+    const auto [first, few] = detail::narrow_to_nth(executor, n, data, count, less);
+    count = first + few;
+  }
   detail::sort_elements(executor, count, data, less);
 }
 

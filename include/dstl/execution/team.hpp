@@ -38,6 +38,7 @@ template <int Lanes>
 struct warp_team {
   using warp = warp_team;
   static constexpr int group = Lanes == 0 ? warp_threads : Lanes;
+  static constexpr bool has_fixed_size = Lanes != 0;
   static constexpr int shared_bytes = 0;
 
   __device__ static int rank() { return any_block::rank() & (group - 1); }
@@ -106,6 +107,7 @@ struct warp_team {
 template <int Threads>
 struct block_team {
   using warp = warp_team<Threads != 0 && Threads % warp_threads == 0 ? warp_threads : 0>;
+  static constexpr bool has_fixed_size = Threads != 0;
   /// Sixteen words for each thread, but a quarter of a block's 48 KiB is left to its kernel.
   static constexpr int shared_bytes = static_cast<int>(smaller(64 * Threads, 36 << 10));
 

@@ -54,9 +54,11 @@ DSTL_BODY void split_runs(auto executor, index n, auto data, index count, auto l
   rotate_elements(executor, run - least.a + least.b, data + least.a, run - least.a);
 }
 
-/// Sorts each aligned window of `width` elements, a power of two of tiles, given that it holds at
-/// most two sorted runs. It takes no memory, and a pass for each halving of the width.
-DSTL_BODY void merge_windows(auto executor, index n, auto data, index width, auto less) {
+/// Sorts each aligned window of `width` elements, a power of two of tiles. It must hold at most two
+/// sorted runs, or be one tile that `is_unsorted`. It takes no memory, and a pass for each halving
+/// of the width.
+DSTL_BODY void sort_windows(auto executor, index n, auto data, index width, bool is_unsorted,
+                            auto less) {
   const index tile = detail::tile_length<decltype(data)>(executor);
   for (; width > tile; width /= 2) {
     for (index first = 0; first + width / 2 < n; first += width)
@@ -64,7 +66,7 @@ DSTL_BODY void merge_windows(auto executor, index n, auto data, index width, aut
   }
   for (index first = 0; first < n; first += tile) {
     const index size = smaller(tile, n - first);
-    const index run = detail::second_run(executor, size, data + first, less);
+    const index run = is_unsorted ? 1 : detail::second_run(executor, size, data + first, less);
     if (run < size)
       detail::stable_sort_tile(executor, static_cast<int>(size), data + first,
                                static_cast<int>(run), less);
@@ -74,10 +76,11 @@ DSTL_BODY void merge_windows(auto executor, index n, auto data, index width, aut
 /// A stable sort in O(n log^2 n) steps and no memory.
 DSTL_BODY void merge_sort_in_place(auto executor, index n, auto data, auto less) {
   const index tile = detail::tile_length<decltype(data)>(executor);
-  for (index first = 0; first < n; first += tile)
-    detail::stable_sort_tile(executor, static_cast<int>(smaller(tile, n - first)), data + first, 1,
-                             less);
-  for (index run = tile; run < n; run *= 2) detail::merge_windows(executor, n, data, 2 * run, less);
+  // One call serves every round: a second would take more registers than 1,024 threads have.
+  for (index width = tile;; width *= 2) {
+    detail::sort_windows(executor, n, data, width, width == tile, less);
+    if (width >= n) return;
+  }
 }
 
 /// Merges `[0, middle)` and `[middle, n)`.
@@ -90,7 +93,7 @@ DSTL_BODY void merge_in_place(auto executor, index n, auto data, index middle, a
   } else {
     index width = detail::tile_length<decltype(data)>(executor);
     while (width < n) width *= 2;
-    merge_windows(executor, n, data, width, less);
+    detail::sort_windows(executor, n, data, width, false, less);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <dstl/primitive/partition.hpp>
 #include <dstl/primitive/sort.hpp>
 #include <dstl/utility/hash.hpp>
+#include <dstl/utility/pair.hpp>
 
 namespace dstl::detail {
 
@@ -27,31 +28,40 @@ DSTL_FN value_of<I> median_of_three(const random_element<I>& draw, Less& less) {
   return less(third, low) ? low : (less(high, third) ? high : third);
 }
 
-/// Quickselect. Where few are below the pivot, setting its equals apart keeps repeated values from
+/// Quickselect, until few elements are left around `nth`. Gives their first position and their
+/// number. Where few are below the pivot, setting its equals apart keeps repeated values from
 /// slowing it.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
-DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
+DSTL_FN pair<index, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
   using element = value_of<I>;
+  index first = 0;
   while (n > few_to_sort(executor)) {
-    const element pivot = detail::median_of_three(random_element<I>{data, n}, less);
-    const index below = detail::partition_elements(executor, n, data, is_below(pivot, less));
-    if (below == n) return;  // `less` is not a strict order.
-    if (nth < below) {
+    const I rest = data + first;
+    const element pivot = detail::median_of_three(random_element<I>{rest, n}, less);
+    const index below = detail::partition_elements(executor, n, rest, is_below(pivot, less));
+    if (below == n) return {nth, 0};  // `less` is not a strict order.
+    if (nth < first + below) {
       n = below;
       continue;
     }
     index settled = below;
     if (below <= n / 8) {
-      settled += larger(1, detail::partition_elements(executor, n - below, data + below,
+      settled += larger(1, detail::partition_elements(executor, n - below, rest + below,
                                                       is_not_above(pivot, less)));
     }
-    if (nth < settled) return;
-    data += settled;
+    if (nth < first + settled) return {nth, 0};
+    first += settled;
     n -= settled;
-    nth -= settled;
   }
-  detail::sort_few(executor, n, data, less);
+  return {first, n};
+}
+
+DSTL_EITHER_SIDE
+template <class Executor, class I, class Less>
+DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
+  const auto [first, few] = detail::narrow_to_nth(executor, n, data, nth, less);
+  detail::sort_few(executor, few, data + first, less);
 }
 
 #ifdef DSTL_HAS_KERNELS

@@ -38,18 +38,22 @@ class tile_stretch {
   __device__ tile_stretch(int n, const Cells& cells)
       : n_(n), cells_(cells), own_{Team::rank() * Items, 1, n - Team::rank() * Items} {}
 
+  /// `sorted` is as for `stable_sort_tile`. Two runs need only one round, of the largest team.
   template <class Less>
-  __device__ void sort(Less& less) const {
-    auto held = own_.load(cells_);
-    network<Items, true>::run([&](int low, int high) {
-      detail::swap_if(own_.has(high) && less(held[high], held[low]), held[low], held[high]);
-    });
-    own_.store(cells_, held);
+  __device__ void sort(int sorted, Less& less) const {
+    if (sorted <= 1) {
+      auto held = own_.load(cells_);
+      network<Items, true>::run([&](int low, int high) {
+        detail::swap_if(own_.has(high) && less(held[high], held[low]), held[low], held[high]);
+      });
+      own_.store(cells_, held);
+    }
+    int threads = sorted > 1 ? any_block::most_warps * warp_threads : 1;
     DSTL_NO_UNROLL
-    for (int threads = 1; threads * Items < n_; threads *= 2) {
+    for (int run = sorted > 1 ? sorted : Items; run < n_; threads *= 2, run = threads * Items) {
       const int first = (Team::rank() & -(2 * threads)) * Items;
-      const int middle = ::min(first + threads * Items, n_);
-      merge(first, middle, ::min(middle + threads * Items, n_), threads < warp_threads, less);
+      merge(first, ::min(first + run, n_), ::min(first + 2 * threads * Items, n_),
+            threads < warp_threads, less);
     }
   }
 
@@ -79,8 +83,7 @@ class tile_stretch {
 template <any_team Team, class I, class Less>
 __device__ void stable_sort_tile(Team team, int n, I data, int sorted, Less less) {
   const auto sort_in = [&]<class Cells>(Cells cells) {
-    const tile_stretch<Team, Cells> stretch(n, cells);
-    sorted > 1 ? stretch.merge(0, sorted, n, false, less) : stretch.sort(less);
+    tile_stretch<Team, Cells>(n, cells).sort(sorted, less);
     Team::sync();
   };
   if constexpr (stages_tile<Team, value_of<I>>) {

@@ -75,14 +75,19 @@ template <int Count, class Reduction, class... In>
 __device__ void add_every(int step, index begin, index end, Reduction& reduction,
                           state_of<Reduction>& total, const In&... in) {
   const reduce_action<Reduction> add{reduction, total};
-  // Rounding up keeps neighbouring threads together: all have a whole batch, or none takes this
-  // loop.
-  DSTL_NO_UNROLL
-  for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
-    add(batch<coverage::full, Count>{begin, step}, in...);
-  DSTL_NO_UNROLL
-  for (; begin < end; begin += Count * step)
-    add(batch<coverage::partial, Count>{begin, step, static_cast<int>(end - begin)}, in...);
+  if constexpr (Count == 1) {
+    DSTL_NO_UNROLL
+    for (; begin < end; begin += step) add(batch<coverage::full, 1>{begin, step}, in...);
+  } else {
+    // Rounding up keeps neighbouring threads together: all have a whole batch, or none takes this
+    // loop.
+    DSTL_NO_UNROLL
+    for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
+      add(batch<coverage::full, Count>{begin, step}, in...);
+    DSTL_NO_UNROLL
+    for (; begin < end; begin += Count * step)
+      add(batch<coverage::partial, Count>{begin, step, static_cast<int>(end - begin)}, in...);
+  }
 }
 
 /// Adds this thread's share of `[begin, end)`.
@@ -91,7 +96,8 @@ __device__ void add_share(index begin, index end, Reduction& reduction, state_of
                           const In&... in) {
   // A warp of unknown size needs an address for each, and more would leave room for fewer warps.
   constexpr int most = std::is_same_v<Team, warp_team<0>> ? 2 : 4;
-  constexpr int count = (std::is_pointer_v<In> && ...)
+  // A wide state leaves no registers for more than one element.
+  constexpr int count = (std::is_pointer_v<In> && ...) && sizeof(total) <= 32
                             ? larger(1, smaller(most, 48 / (size_of<value_of<In>> + ...)))
                             : 1;
   const reduce_action<Reduction> add{reduction, total};
@@ -134,7 +140,7 @@ __device__ void reduce_into(Team team, index n, Reduction reduction, Deliver del
 
 template <class T, any_team Team, class F>
 __device__ T evaluate(Team /*team*/, F f) {
-  slot<T> result;
+  auto result = slot<T>::blank();
   if (Team::rank() == 0) assign(result.value, f());
   const T shared = Team::broadcast(result.value);
   Team::sync();

@@ -37,7 +37,10 @@ template <any_team Team, class In, class Out, class Op, class T, scan_kind Kind>
 __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T, Kind> start) {
   constexpr bool is_exclusive = Kind == scan_kind::exclusive_from;
   const auto terms = detail::transformed(in, returning<T>{});
-  constexpr int length = team_pack_length<std::remove_const_t<decltype(terms)>, Out>;
+  // Copies of a user's operator can take more registers than a block of 1,024 threads has.
+  constexpr int length = from_library<Op> || Team::has_fixed_size
+                             ? team_pack_length<std::remove_const_t<decltype(terms)>, Out>
+                             : 1;
   returning<T, Op> combine{op};
   maybe<T> carried =
       Kind == scan_kind::inclusive ? no_total<Op, T>() : maybe<T>{start.initial, true};
