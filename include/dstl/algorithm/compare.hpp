@@ -57,24 +57,13 @@ struct either_is_less {
   }
 };
 
-/// `f(a[0], b[0])`, for `evaluate`.
-template <class A, class B, class F>
-struct on_fronts {
-  A a;
-  B b;
-  F function;
-
-  DSTL_FN bool operator()() { return static_cast<bool>(function(*a, *b)); }
-};
-
 struct lexicographical_compare_definition : signature<takes::input, takes::input, takes::ordering> {
   DSTL_STANDARD(lexicographical_compare)
   DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto less) {
     const index n = smaller(a.size(), b.size());
     const index at = first_difference(executor, a, b, either_is_less<decltype(less)>{less});
     if (at == n) return a.size() < b.size();
-    using fronts = on_fronts<decltype(a.begin()), decltype(b.begin()), decltype(less)>;
-    return evaluate<bool>(executor, fronts{a.part(at, 1), b.part(at, 1), less});
+    return detail::relate_fronts(executor, less, a.part(at, 1), b.part(at, 1));
   }
 };
 

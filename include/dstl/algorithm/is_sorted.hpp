@@ -6,11 +6,6 @@
 namespace dstl {
 namespace detail {
 
-/// The length of the sorted prefix.
-DSTL_BODY index sorted_length(auto executor, index n, auto in, auto less) {
-  return smaller(n, find_adjacent(executor, n, flipped<decltype(less)>{less}, in) + 1);
-}
-
 struct is_sorted_until_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_sorted_until)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {

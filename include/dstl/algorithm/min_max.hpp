@@ -1,4 +1,4 @@
-// The least and greatest of a range, and of a few values.
+// The least and greatest of a range.
 #pragma once
 
 #include <dstl/algorithm/scalar.hpp>
@@ -130,15 +130,6 @@ struct is_nan : library_function {
   }
 };
 
-template <class In, class Less>
-struct is_less_at {
-  In in;
-  Less less;
-  index a;
-  index b;
-  DSTL_FN bool operator()() { return static_cast<bool>(less(in[a], in[b])); }
-};
-
 /// In the sequential loop a NaN replaces the greatest so far, and the next element replaces the
 /// NaN; unless the comparison puts NaNs in order, and so `found` is right already.
 DSTL_EITHER_SIDE
@@ -147,17 +138,14 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
   const index tail = n - find_first(executor, n, is_nan{}, detail::backwards(in, n));
   if (tail == 0) return found;
   if (tail == n)
-    return n - 1 > found && evaluate<bool>(executor, is_less_at<In, Less>{in, less, n - 1, found})
-               ? found
-               : n - 1;
+    return n - 1 > found && detail::relate_fronts(executor, less, in + (n - 1), in + found) ? found
+                                                                                            : n - 1;
   const least_finder<In, flipped<Less>, is_carried<In, Less, decltype(executor)>, true> in_tail{
       in + tail, {less}};
   const index after = tail + detail::reduce(executor, n - tail, in_tail, in + tail).at;
   if (found >= tail) return after;
-  return evaluate<bool>(executor,
-                        is_less_at<In, Less>{in, less, tail - 1 > found ? tail - 1 : after, found})
-             ? found
-             : after;
+  const index rival = tail - 1 > found ? tail - 1 : after;
+  return detail::relate_fronts(executor, less, in + rival, in + found) ? found : after;
 }
 
 /// The position of the first least element; 0 if there is none.

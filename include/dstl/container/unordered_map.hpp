@@ -20,7 +20,7 @@ concept range_of_entries = any_range<R> && two_members<value_of<iterator_of<R>>>
 /// `std::unordered_map` in device memory. It differs from the standard's in that
 ///   - it has no iterators: `keys()`, `values()` and `entries()` give vectors;
 ///   - a call on one key from the host launches up to three kernels, so work in bulk or through
-///   `view()`;
+///     `view()`;
 ///   - entries move when it grows, and a failed allocation leaves it unchanged;
 ///   - all NaNs are one key.
 ///

@@ -77,8 +77,8 @@ template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(const detail::file_path auto& path, const Matrix& m) {
   const auto name = detail::name_of_file(path);
-  const auto copy =
-      detail::host_copy_of(m);  // First, so that its failure leaves an old file whole.
+  // The copy comes first, so that its failure leaves an old file whole.
+  const auto copy = detail::host_copy_of(m);
   std::ofstream file(name, std::ios::binary);
   if (file) detail::write_market(file, copy);
   if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + name);

@@ -54,9 +54,6 @@ class iterator_facade {
   DSTL_FN Derived& self() { return static_cast<Derived&>(*this); }
 };
 
-template <class I, template <class> class Adaptor>
-concept made_by = std::is_same_v<I, Adaptor<typename I::iterator_type>>;
-
 /// The same position with no proxy and no guard, for code that runs where the elements live.
 DSTL_EITHER_SIDE
 template <class I>

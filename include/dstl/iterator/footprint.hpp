@@ -63,18 +63,12 @@ void for_each_footprint([[maybe_unused]] const I& first, index n,
     visit(anywhere);
   } else if constexpr (array_iterator<I>) {
     visit(array_footprint(std::to_address(first), n));
-  } else if constexpr (requires {
-                         requires std::is_same_v<I,
-                                                 std::reverse_iterator<typename I::iterator_type>>;
-                         first + n;
-                       }) {
+  } else if constexpr (made_by<I, std::reverse_iterator> && requires { first + n; }) {
     if (n != unknown_length)
       detail::for_each_footprint((first + n).base(), n, [&](const footprint& each) {
         visit(each.reordered(-1).reordered(n));
       });
-  } else if constexpr (requires {
-                         requires std::is_same_v<I, std::move_iterator<typename I::iterator_type>>;
-                       }) {
+  } else if constexpr (made_by<I, std::move_iterator>) {
     detail::for_each_footprint(first.base(), n, visit);
   }
 }

@@ -109,6 +109,9 @@ template <class I>
 concept random_access =
     has_category<I, std::random_access_iterator_tag> || std::random_access_iterator<I>;
 
+template <class I, template <class> class Adaptor>
+concept made_by = std::is_same_v<I, Adaptor<typename I::iterator_type>>;
+
 /// Whether a range can be walked twice.
 template <class I>
 concept multi_pass = has_category<I, std::forward_iterator_tag> || std::forward_iterator<I>;

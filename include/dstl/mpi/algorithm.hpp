@@ -2,8 +2,6 @@
 // Operators and comparisons also run on the host, so mark lambdas DSTL_FN.
 #pragma once
 
-#include <cmath>
-
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/find.hpp>
@@ -62,13 +60,6 @@ struct keep_last {
 
   DSTL_FN void operator()(index i, const T& total) const {
     if (i + 1 == n) assign(*last, total);
-  }
-};
-
-struct is_number {
-  template <class T>
-  DSTL_FN bool operator()(T x) const {
-    return !std::isnan(x);
   }
 };
 
@@ -190,7 +181,7 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
     auto first = own.begin();
     if constexpr (std::is_floating_point_v<T>) {
       // A NaN wins only at the very front, as in the sequential loop.
-      if (in.offset() > 0) first = dstl::find_if(own, detail::is_number{});
+      if (in.offset() > 0) first = dstl::find_if_not(own, detail::is_nan{});
     }
     if (first == own.end()) return {};
     const auto least = dstl::min_element(first, own.end(), less);

@@ -38,15 +38,10 @@ DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
                          merge_chunk<Pair, Out>{from, out, length});
 }
 
-/// Where the second of at most two sorted runs starts, or `n`.
-DSTL_BODY index second_run(auto executor, index n, auto data, auto less) {
-  return smaller(n, detail::find_adjacent(executor, n, flipped<decltype(less)>{less}, data) + 1);
-}
-
 /// Takes at most two sorted runs, and rotates their `count` least elements to the front. Each part
 /// is then at most two sorted runs.
 DSTL_BODY void split_runs(auto executor, index n, auto data, index count, auto less) {
-  const index run = detail::second_run(executor, n, data, less);
+  const index run = detail::sorted_length(executor, n, data, less);
   if (run == n) return;
   const auto runs = both_sorted(data, run, data + run, n - run, less);
   const auto least = evaluate<merge_split<>>(
@@ -66,7 +61,7 @@ DSTL_BODY void sort_windows(auto executor, index n, auto data, index width, bool
   }
   for (index first = 0; first < n; first += tile) {
     const index size = smaller(tile, n - first);
-    const index run = is_unsorted ? 1 : detail::second_run(executor, size, data + first, less);
+    const index run = is_unsorted ? 1 : detail::sorted_length(executor, size, data + first, less);
     if (run < size)
       detail::stable_sort_tile(executor, static_cast<int>(size), data + first,
                                static_cast<int>(run), less);

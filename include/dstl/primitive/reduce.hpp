@@ -23,6 +23,7 @@
 #pragma once
 
 #include <dstl/primitive/reduce/serial.hpp>
+#include <dstl/utility/functional.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/reduce/gpu.hpp>
@@ -46,11 +47,32 @@ DSTL_BODY index find_adjacent(auto executor, index n, auto matches, auto in) {
   return found == n - 1 ? n : found;
 }
 
+/// The length of the sorted prefix.
+DSTL_BODY index sorted_length(auto executor, index n, auto in, auto less) {
+  return smaller(n, detail::find_adjacent(executor, n, flipped<decltype(less)>{less}, in) + 1);
+}
+
 /// The number of positions whose elements satisfy `matches`.
 DSTL_EITHER_SIDE
 template <class Executor, class Predicate, class... In>
 DSTL_FN index count_matches(Executor executor, index n, Predicate matches, In... in) {
   return n <= 0 ? 0 : detail::reduce(executor, n, match_count<Predicate>{matches}, in...);
+}
+
+template <class Relation, class A, class B>
+struct on_fronts {
+  Relation relation;
+  A a;
+  B b;
+
+  DSTL_FN bool operator()() { return static_cast<bool>(relation(*a, *b)); }
+};
+
+/// `relation(*a, *b)`, by one thread where the elements live.
+DSTL_EITHER_SIDE
+template <class Executor, class Relation, class A, class B>
+DSTL_FN bool relate_fronts(Executor executor, Relation relation, A a, B b) {
+  return evaluate<bool>(executor, on_fronts<Relation, A, B>{relation, a, b});
 }
 
 }  // namespace dstl::detail

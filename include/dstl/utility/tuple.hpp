@@ -206,9 +206,9 @@ DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
 }  // namespace dstl
 
 /// \cond
+// The standard's own would exchange two proxies through a third, and lose a value.
 namespace std {
-using dstl::swap;  // The standard's own would exchange two proxies through a third, and lose a
-                   // value.
+using dstl::swap;
 }
 template <class... Ts>
 struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <dstl/primitive/reduce/serial.hpp>
+#include <dstl/primitive/reduce/reduction.hpp>
 #include <dstl/primitive/team_packs.hpp>
 #include <dstl/utility/functional.hpp>
 
@@ -67,9 +67,6 @@ struct reduce_action {
   }
 };
 
-/// Enough loads in flight to hide the latency, at half of a multiprocessor's threads.
-inline constexpr int strided_batch = 8;
-
 /// Adds the elements at `begin`, `begin + step`, and so on, with `Count` of them in flight.
 template <int Count, class Reduction, class... In>
 __device__ void add_every(int step, index begin, index end, Reduction& reduction,
@@ -90,10 +87,10 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
   }
 }
 
-/// Adds this thread's share of `[begin, end)`.
+/// Adds this thread's items of `[begin, end)`.
 template <any_team Team, class Reduction, class... In>
-__device__ void add_share(index begin, index end, Reduction& reduction, state_of<Reduction>& total,
-                          const In&... in) {
+__device__ void add_own_items(index begin, index end, Reduction& reduction,
+                              state_of<Reduction>& total, const In&... in) {
   // A warp of unknown size needs an address for each, and more would leave room for fewer warps.
   constexpr int most = std::is_same_v<Team, warp_team<0>> ? 2 : 4;
   // A wide state leaves no registers for more than one element.
@@ -113,11 +110,11 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
   if constexpr (is_search<Reduction>) {
     const index tile = index{16} * Team::size();
     for (index first = 0; first < n; first += tile) {
-      detail::add_share<Team>(first, smaller(first + tile, n), reduction, total, in...);
+      detail::add_own_items<Team>(first, smaller(first + tile, n), reduction, total, in...);
       if (first + tile < n && Team::any(total != no_match)) break;
     }
   } else {
-    detail::add_share<Team>(0, n, reduction, total, in...);
+    detail::add_own_items<Team>(0, n, reduction, total, in...);
   }
   if constexpr (requires { Reduction::sum_in(total); }) {
     auto& sum = Reduction::sum_in(total);

@@ -10,6 +10,9 @@
 
 namespace dstl::detail {
 
+/// Enough loads in flight to hide the latency, at half of a multiprocessor's threads.
+inline constexpr int strided_batch = 8;
+
 /// Reduces `[begin, end)` of a segment, or merges that stretch of the partial results.
 struct segment_task {
   index segment = -1;

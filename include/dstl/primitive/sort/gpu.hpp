@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/sort/as_array.hpp>
 #include <dstl/primitive/sort/sorter.hpp>
 
 namespace dstl::detail {
