@@ -75,6 +75,12 @@ def label(path, heading=""):
     return re.sub(r"\W", "_", f"page_{path.relative_to(ROOT)}_{heading}".rstrip("_"))
 
 
+def for_doxygen(prose):
+    """Doxygen shows the backticks in a link's text, and lets an apostrophe end a span of code."""
+    prose = re.sub(r"\[[^][]*\]\(", lambda text: text[0].replace("`", ""), prose)
+    return re.sub(r"`[^`]*`", lambda code: f"`{code[0]}`" if "'" in code[0] else code[0], prose)
+
+
 def stage_pages(folder):
     """Gives each heading and link a label, and each other file that a page links to a page of its own."""
     readme = ROOT / "README.md"
@@ -95,7 +101,7 @@ def stage_pages(folder):
                 files.add(target)
             return f"](@ref {'index' if target == readme else label(target, anchor)})"
         parts = re.split(r"(```.*?```)", page.read_text(), flags=re.S)
-        parts[::2] = [re.sub(r"\]\(([\w./#-]+)\)", link, re.sub(r"^(#+) (.*)", heading, part, flags=re.M))
+        parts[::2] = [re.sub(r"\]\(([\w./#-]+)\)", link, re.sub(r"^(#+) (.*)", heading, for_doxygen(part), flags=re.M))
                       for part in parts[::2]]
         (folder / f"{number:02}_{page.name}").write_text("".join(parts))
     (folder / "files.dox").write_text(

@@ -1,4 +1,4 @@
-"""Finds, in a built site, the public names that lack a comment, anything from `detail`, and broken links."""
+"""Finds, in a built site, the public names that lack a comment, anything from `detail`, raw Markdown and broken links."""
 import re
 from collections import defaultdict
 from html import unescape
@@ -45,6 +45,8 @@ def page_problems(folder):
     for name, text in pages.items():
         if not name.startswith("page_") and re.search(r"\bdetail::", text):
             yield f"{name} shows something from dstl::detail"
+        if re.search(r"ilinebr|`[^<>]*</a>", text):
+            yield f"{name} shows Markdown that Doxygen did not understand"
         for target in set(re.findall(r' (?:href|src|data)="([^":]+)"', text)):
             file, _, anchor = unescape(target).partition("#")
             if not (folder / "html" / (file or name)).exists() or anchor and anchor not in anchors[file or name]:
