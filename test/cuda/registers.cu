@@ -1,5 +1,5 @@
-// A block of 1,024 threads leaves each 64 registers. Kernels that make one call under dstl::block
-// or dstl::warp must fit with no launch bounds, so the test fails if ptxas reports more.
+// A block of 1,024 threads leaves each 64 registers. Kernels that call one algorithm must fit with
+// no launch bounds, so the test fails if ptxas reports more.
 #include <cstdint>
 #include <cstring>
 
@@ -78,6 +78,31 @@ __global__ void sort_pairs(char* first, char* last, char* values, by_key less) {
 
 __global__ void sort_column(dstl::view<double, 2> table, by_key less) {
   dstl::stable_sort(dstl::warp, table.get_column(0), less);
+}
+
+struct is_odd {
+  __device__ bool operator()(float x) const { return static_cast<int>(x) % 2 != 0; }
+};
+
+/// Keeps 16 values of the kernel's own across the call.
+template <class Call>
+__device__ void weigh_after(record<float, 16>* weights, const float* result, Call call) {
+  auto own = weights[threadIdx.x];
+  call();
+  for (float& weight : own.fields) weight *= *result;
+  weights[threadIdx.x] = own;
+}
+
+__global__ void split_rows(float* in, float* odd, float* even, int n, record<float, 16>* weights) {
+  const std::ptrdiff_t row = std::ptrdiff_t{blockIdx.x} * n;
+  weigh_after(weights, odd + row, [&] {
+    dstl::partition_copy(dstl::block, in + row, in + row + n, odd + row, even + row, is_odd{});
+  });
+}
+
+__global__ void sort_rows(float* rows, int n, record<float, 16>* weights) {
+  float* row = rows + std::ptrdiff_t{threadIdx.x} * n;
+  weigh_after(weights, row, [&] { dstl::sort(dstl::serial, row, row + n); });
 }
 
 }  // namespace test

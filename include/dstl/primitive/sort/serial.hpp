@@ -51,14 +51,15 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
   }
 }
 
-/// Up to this, sorting is quicker than partitioning.
-DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 16; }
+/// Up to this, sorting is quicker than partitioning. A longer network would leave the caller's
+/// kernel too few registers, if it has 1,024 threads.
+DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 12; }
 
 /// Sorts at most `few_to_sort` elements.
 template <class I, class Less>
 DSTL_FN void sort_few(thread_executor thread, index n, I data, Less less) {
   if constexpr (std::is_pointer_v<I> && sorts_as_words<value_of<I>, false, Less>) {
-    constexpr int most = sizeof(*data) <= 4 ? 16 : 10;  // In at most 20 registers.
+    constexpr int most = sizeof(*data) <= 4 ? few_to_sort(thread_executor{}) : 10;
     if (n <= most) return detail::sort_by_network<most, false>(static_cast<int>(n), data, less);
   }
   detail::stable_sort_tile(thread, static_cast<int>(n), data, 1, less);
