@@ -60,6 +60,8 @@ __global__ void sort_least(T* first, T* middle, T* last, by_key less) {
 }
 template __global__ void sort_least<dstl::block_t>(int*, int*, int*, by_key);
 template __global__ void sort_least<dstl::warp_t>(double*, double*, double*, by_key);
+template __global__ void sort_least<dstl::block_t>(record<float, 10>*, record<float, 10>*,
+                                                   record<float, 10>*, by_key);
 
 __global__ void find_extremes(record<float, 16>* first, record<float, 16>* last, by_key less,
                               std::ptrdiff_t* apart) {
@@ -79,6 +81,13 @@ __global__ void sort_pairs(char* first, char* last, char* values, by_key less) {
 __global__ void sort_column(dstl::view<double, 2> table, by_key less) {
   dstl::stable_sort(dstl::warp, table.get_column(0), less);
 }
+
+template <class T>
+__global__ void sort_alone(T* rows, std::ptrdiff_t n, by_key less) {
+  T* row = rows + threadIdx.x * n;
+  dstl::sort(dstl::serial, row, row + n, less);
+}
+template __global__ void sort_alone(record<float, 16>*, std::ptrdiff_t, by_key);
 
 struct is_odd {
   __device__ bool operator()(float x) const { return static_cast<int>(x) % 2 != 0; }

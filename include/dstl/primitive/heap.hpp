@@ -5,17 +5,16 @@
 
 namespace dstl::detail {
 
-/// Sinks the element at `parent` until it is no less than its children.
+/// Sinks the element at `parent` until it is no less than its children. It swaps, because to hold
+/// a wide element throughout would take more registers than 1,024 threads have.
 template <class I, class Less>
 DSTL_FN void sift_down(index n, const I& heap, index parent, Less& less) {
-  const value_of<I> sinking = heap[parent];
   for (index child = 2 * parent + 1; child < n; child = 2 * parent + 1) {
     if (child + 1 < n && !less(heap[child + 1], heap[child])) ++child;
-    if (!less(sinking, heap[child])) break;
-    assign(heap[parent], heap[child]);
+    if (!less(heap[parent], heap[child])) break;
+    swap_elements(heap + parent, heap + child);
     parent = child;
   }
-  assign(heap[parent], sinking);
 }
 
 /// Raises the element at `child` until it is no greater than its parent.

@@ -19,9 +19,11 @@ struct random_element {
   }
 };
 
+/// The median of three draws, or the first where three would take too many registers.
 template <class I, class Less>
-DSTL_FN value_of<I> median_of_three(const random_element<I>& draw, Less& less) {
+DSTL_FN value_of<I> draw_pivot(const random_element<I>& draw, Less& less) {
   value_of<I> low = draw(0);
+  if (size_of<value_of<I>> > 16) return low;
   value_of<I> high = draw(1);
   value_of<I> third = draw(2);
   detail::swap_if(static_cast<bool>(less(high, low)), low, high);
@@ -34,25 +36,26 @@ DSTL_FN value_of<I> median_of_three(const random_element<I>& draw, Less& less) {
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN pair<index, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
-  using element = value_of<I>;
   index first = 0;
   while (n > few_to_sort(executor)) {
-    const I rest = data + first;
-    const element pivot = detail::median_of_three(random_element<I>{rest, n}, less);
-    const index below = detail::partition_elements(executor, n, rest, is_below(pivot, less));
-    if (below == n) return {nth, 0};  // `less` is not a strict order.
-    if (nth < first + below) {
-      n = below;
-      continue;
-    }
-    index settled = below;
-    if (below <= n / 8) {
-      settled += larger(1, detail::partition_elements(executor, n - below, rest + below,
-                                                      is_not_above(pivot, less)));
-    }
-    if (nth < first + settled) return {nth, 0};
-    first += settled;
-    n -= settled;
+    value_of<I> pivot = detail::draw_pivot(random_element<I>{data + first, n}, less);
+    bool takes_equals = false;
+    // One call makes both splits: a second would take more registers than 1,024 threads have.
+    DSTL_NO_UNROLL
+    do {
+      const index matched = detail::partition_elements(
+          executor, n, data + first, detail::goes_before(pivot, less, takes_equals));
+      const index front = takes_equals ? larger(matched, 1) : matched;
+      if (nth < first + front) {
+        // All are below the pivot only if `less` is not a strict order.
+        if (takes_equals || front == n) return {nth, 0};
+        n = front;
+        break;
+      }
+      takes_equals = !takes_equals && front <= n / 8;
+      first += front;
+      n -= front;
+    } while (takes_equals);
   }
   return {first, n};
 }

@@ -4,6 +4,14 @@
 
 namespace dstl::detail {
 
+/// Matches what is less than `pivot`, and its equals if `takes_equals`. It refers to both operands.
+template <class T, class Less>
+DSTL_FN auto goes_before(T& pivot, Less& less, bool takes_equals) {
+  return [&pivot, &less, takes_equals](auto&& element) {
+    return takes_equals ? !less(pivot, element) : static_cast<bool>(less(element, pivot));
+  };
+}
+
 template <class I, class Predicate>
 DSTL_FN index partition_elements(thread_executor /*thread*/, index n, I data, Predicate matches) {
   index front = 0;

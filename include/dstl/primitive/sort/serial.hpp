@@ -98,10 +98,8 @@ DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
       // A pivot that equals the element before the part is its least, so all its equals are done.
       const bool repeats = low > 0 && !less(data[low - 1], pivot);
       const index split =
-          low +
-          detail::partition_elements(thread, high - low - 1, data + (low + 1), [&](auto&& element) {
-            return repeats ? !less(pivot, element) : static_cast<bool>(less(element, pivot));
-          });
+          low + detail::partition_elements(thread, high - low - 1, data + (low + 1),
+                                           detail::goes_before(pivot, less, repeats));
       if (repeats) {
         low = split + 1;
         continue;
