@@ -17,6 +17,8 @@ set_target_properties(cuda_relocatable cuda_relocatable_debug PROPERTIES CUDA_SE
 target_compile_options(cuda_relocatable_debug PRIVATE -G)
 dstl_add_test(cuda_relaxed_constexpr host_code.cu)
 target_compile_options(cuda_relaxed_constexpr PRIVATE --expt-relaxed-constexpr)
+dstl_add_test(cuda_debug_code debug_code.cu)
+target_compile_options(cuda_debug_code PRIVATE -G)
 
 # Only machine code has its shared memory laid out.
 string(REPLACE -virtual "" real_architectures "${CMAKE_CUDA_ARCHITECTURES}")

@@ -13,9 +13,12 @@ struct keyed_total {
   slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
 };
 
-/// A key stays in its cell while its hits outvote the other keys that come there.
+/// A key stays in its cell while its hits outvote the other keys that come there. It does not
+/// derive from `keyed_total`, whose padding nvcc's debug code would copy over the score.
 template <class Table>
-struct cached_total : keyed_total<Table> {
+struct cached_total {
+  slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
+  slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
   int score;  ///< Negative if the cell is vacant, and zero if it is free to take.
 };
 
@@ -40,11 +43,11 @@ __global__ void __launch_bounds__(block_threads)
       shared_array<cached_total<Table>, cells * block_threads / warp_threads,
                    this_kernel<Table, Keys, Values, Op>>() +
       warp_id() * cells;
-  const auto send = [&](const keyed_total<Table>& total) {
+  const auto send = [&](const auto& total) {
     table.accumulate(total.key.value, table.hash_of(total.key.value), total.value.value, op);
   };
 
-  for (int i = lane_id(); i < cells; i += warp_threads) cache[i] = {{}, -1};
+  for (int i = lane_id(); i < cells; i += warp_threads) cache[i] = {.score = -1};
   __syncwarp();
   const index start = index{blockIdx.x} * block_threads + warp_id() * warp_threads;
   const auto salt = static_cast<unsigned>(random_bits(0, start) | 1U);
@@ -77,8 +80,8 @@ __global__ void __launch_bounds__(block_threads)
     __syncwarp();
 
     if (leads && cell.score <= 0 && hitters == 0) {
-      cache[place] = {own, votes_for_hit};
-      own = cell;
+      cache[place] = {own.key, own.value, votes_for_hit};
+      own = {cell.key, cell.value};
       has_own = cell.score == 0;
     } else if (leads) {
       const int votes = votes_for_hit * __popc(hitters) - __popc(peers & ~hitters);
