@@ -21,7 +21,7 @@ struct hashing {
   std::uintptr_t end;
 
   template <class T>
-  __device__ int key_of(const T& element) const {
+  DSTL_FN int key_of(const T& element) const {
     std::uint64_t bits = 0;
     memcpy(&bits, &element, sizeof(T) < sizeof bits ? sizeof(T) : sizeof bits);
     const auto key =
@@ -35,14 +35,14 @@ struct hashing {
 
 struct by_key : hashing {
   template <class T>
-  __device__ bool operator()(const T& a, const T& b) const {
+  DSTL_FN bool operator()(const T& a, const T& b) const {
     return key_of(a) < key_of(b);
   }
 };
 
 struct last_marked : hashing {
   template <class T>
-  __device__ T operator()(const T& a, const T& b) const {
+  DSTL_FN T operator()(const T& a, const T& b) const {
     return key_of(a) != 0 && key_of(b) % 13 == 0 ? b : a;
   }
 };
@@ -90,7 +90,7 @@ __global__ void sort_alone(T* rows, std::ptrdiff_t n, by_key less) {
 template __global__ void sort_alone(record<float, 16>*, std::ptrdiff_t, by_key);
 
 struct is_odd {
-  __device__ bool operator()(float x) const { return static_cast<int>(x) % 2 != 0; }
+  DSTL_FN bool operator()(float x) const { return static_cast<int>(x) % 2 != 0; }
 };
 
 /// Keeps 16 values of the kernel's own across the call.
