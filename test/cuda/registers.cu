@@ -93,25 +93,71 @@ struct is_odd {
   DSTL_FN bool operator()(float x) const { return static_cast<int>(x) % 2 != 0; }
 };
 
-/// Keeps 16 values of the kernel's own across the call.
-template <class Call>
-__device__ void weigh_after(record<float, 16>* weights, const float* result, Call call) {
-  auto own = weights[threadIdx.x];
-  call();
-  for (float& weight : own.fields) weight *= *result;
-  weights[threadIdx.x] = own;
+/// A row from each of three tables.
+template <class T>
+struct rows {
+  T* a;
+  T* b;
+  T* c;
+  int n;
+};
+
+using weights = record<float, 24>;
+
+/// Keeps 24 values of the kernel's own across a call on one row of each table.
+template <class T, class Call>
+__device__ void weigh_after(weights* all, rows<T> first, std::ptrdiff_t row, Call call) {
+  const std::ptrdiff_t offset = row * first.n;
+  auto own = all[threadIdx.x];
+  call(rows<T>{first.a + offset, first.b + offset, first.c + offset, first.n});
+  for (float& weight : own.fields) weight *= static_cast<float>(first.b[offset]);
+  all[threadIdx.x] = own;
 }
 
-__global__ void split_rows(float* in, float* odd, float* even, int n, record<float, 16>* weights) {
-  const std::ptrdiff_t row = std::ptrdiff_t{blockIdx.x} * n;
-  weigh_after(weights, odd + row, [&] {
-    dstl::partition_copy(dstl::block, in + row, in + row + n, odd + row, even + row, is_odd{});
+__global__ void split_rows(weights* all, rows<float> first) {
+  weigh_after(all, first, blockIdx.x, [](auto r) {
+    dstl::partition_copy(dstl::block, r.a, r.a + r.n, r.b, r.c, is_odd{});
   });
 }
 
-__global__ void sort_rows(float* rows, int n, record<float, 16>* weights) {
-  float* row = rows + std::ptrdiff_t{threadIdx.x} * n;
-  weigh_after(weights, row, [&] { dstl::sort(dstl::serial, row, row + n); });
+__global__ void find_medians(weights* all, rows<float> first) {
+  weigh_after(all, first, blockIdx.x,
+              [](auto r) { dstl::nth_element(dstl::block, r.b, r.b + r.n / 2, r.b + r.n); });
+}
+
+__global__ void sort_halves(weights* all, rows<float> first) {
+  weigh_after(all, first, blockIdx.x,
+              [](auto r) { dstl::partial_sort(dstl::block, r.b, r.b + r.n / 2, r.b + r.n); });
+}
+
+__global__ void unite_rows(weights* all, rows<float> first) {
+  weigh_after(all, first, blockIdx.x,
+              [](auto r) { dstl::set_union(dstl::block, r.a, r.a + r.n, r.c, r.c + r.n, r.b); });
+}
+
+__global__ void add_rows(weights* all, rows<float> first) {
+  weigh_after(all, first, threadIdx.x / 32, [](auto r) {
+    dstl::transform(dstl::warp, r.a, r.a + r.n, r.c, r.b, dstl::plus<>{});
+  });
+}
+
+__global__ void scan_rows(weights* all, rows<double> first) {
+  weigh_after(all, first, threadIdx.x / 32,
+              [](auto r) { dstl::inclusive_scan(dstl::warp, r.a, r.a + r.n, r.b); });
+}
+
+__global__ void sort_rows(weights* all, rows<float> first) {
+  weigh_after(all, first, threadIdx.x, [](auto r) { dstl::sort(dstl::serial, r.b, r.b + r.n); });
+}
+
+__global__ void sort_wide_rows(weights* all, rows<double> first) {
+  weigh_after(all, first, threadIdx.x, [](auto r) { dstl::sort(dstl::serial, r.b, r.b + r.n); });
+}
+
+__global__ void keep_least(weights* all, rows<float> first) {
+  weigh_after(all, first, threadIdx.x, [](auto r) {
+    dstl::partial_sort_copy(dstl::serial, r.a, r.a + r.n, r.b, r.b + r.n / 2);
+  });
 }
 
 }  // namespace test

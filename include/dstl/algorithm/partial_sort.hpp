@@ -36,7 +36,7 @@ DSTL_BODY void sort_least(auto executor, index n, auto data, index count, auto l
   } else if (count < n) {
     // A second sort in the kernel would take more registers than 1,024 threads have.
     const auto [first, few] = detail::narrow_to_nth(executor, n, data, count, less);
-    count = first + few;
+    count = (first - data) + few;
   }
   detail::sort_elements(executor, count, data, less);
 }
@@ -121,6 +121,23 @@ DSTL_FN void copy_least(auto executor, index n, In in, index count, Out out, Les
                       keep_if<compared_with<element, Less>>{{bound, less}});
   detail::compact(executor, n, in, sink_of<element>(store_within<Out>{out + below, count - below}),
                   keep_if<is_equivalent<element, Less>>{{bound, less}});
+}
+
+/// One thread keeps the least so far in a heap, in one pass.
+template <class In, class Out, class Less>
+  requires std::is_same_v<value_of<In>, value_of<Out>>
+DSTL_FN void copy_least(thread_executor /*thread*/, index n, In in, index count, Out out,
+                        Less less) {
+  DSTL_NO_UNROLL
+  for (index i = 0; i < n; ++i) {
+    if (i < count) {
+      assign(out[i], in[i]);
+      detail::sift_up(out, i, less);
+    } else if (less(in[i], *out)) {
+      assign(*out, in[i]);
+      detail::sift_down(count, out, 0, less);
+    }
+  }
 }
 
 DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, auto out,

@@ -223,6 +223,11 @@ inline constexpr bool is_team<block_team<Threads>> = true;
 template <class E>
 concept any_team = is_team<E>;
 
+/// The team of `dstl::warp`. It may be in a block of 1,024 threads, and keeps each address in every
+/// thread's registers, so it has the fewest to spare.
+template <class Team>
+concept plain_warp = std::is_same_v<Team, warp_team<0>>;
+
 /// The team that a public executor names.
 template <class Where>
 struct team_named;
@@ -257,6 +262,17 @@ __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& ca
   if (warp::rank() > 0 && (AllHaveValues || Team::rank() <= count))
     detail::extend(before, earlier, op);
   return before;
+}
+
+/// As `total_before`, with this rank's value too.
+template <any_team Team, bool AllHaveValues = false, class T, class Op>
+__device__ maybe<T> total_through(const T& value, Op& op, int count, maybe<T>& carried) {
+  using warp = typename Team::warp;
+  const T through =
+      warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
+  maybe<T> total = Team::before_warp(through, op, count, carried);
+  if (AllHaveValues || Team::rank() < count) detail::extend(total, through, op);
+  return total;
 }
 
 /// The true votes that come before each of a thread's own, and the number in all.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
+#include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/merge.hpp>
 #include <dstl/primitive/scan.hpp>
 
@@ -32,6 +33,23 @@ struct write_chunk {
   }
 };
 
+/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and gives their number. `out`
+/// overlaps neither range. Each thread takes one chunk.
+DSTL_EITHER_SIDE
+template <class Executor, class Rule, class Pair, class Out>
+DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
+                           [[maybe_unused]] Out out) {
+  const index length = chunk_length(executor, from.size());
+  const index count = count_chunk<Rule, Pair>{from, length}(rank_in(executor));
+  if constexpr (!std::is_same_v<Out, discard_iterator>) {
+    const index offset = detail::scan_before(executor, count, index{0}, plus<index>{});
+    write_chunk<Rule, Pair, Out>{from, length, out}(rank_in(executor), offset);
+  }
+  sync_all(executor);
+  return detail::reduce_values(executor, count, plus<index>{});
+}
+
+#ifdef DSTL_HAS_KERNELS
 struct size_total {
   using state = index;
 
@@ -40,21 +58,19 @@ struct size_total {
   DSTL_FN static index merge(index a, index b) { return a + b; }
 };
 
-/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and gives their number. `out`
-/// overlaps neither range.
-DSTL_EITHER_SIDE
-template <class Executor, class Rule, class Pair, class Out>
-DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
-                           [[maybe_unused]] Out out) {
-  const index length = chunk_length(executor, from.size());
+/// For the pairs that do not fit the merging kernel's tile.
+template <class Rule, class Pair, class Out>
+index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out) {
+  const index length = chunk_length(gpu, from.size());
   const index chunks = divide_up(from.size(), length);
   const auto counts = detail::tabulated(count_chunk<Rule, Pair>{from, length});
   if constexpr (!std::is_same_v<Out, discard_iterator>) {
-    detail::scan(executor, chunks, counts,
+    detail::scan(gpu, chunks, counts,
                  sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out}), plus<>{},
                  exclusive_from(index{0}));
   }
-  return detail::reduce(executor, chunks, size_total{}, counts);
+  return detail::reduce(gpu, chunks, size_total{}, counts);
 }
+#endif
 
 }  // namespace dstl::detail

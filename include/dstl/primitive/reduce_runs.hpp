@@ -31,8 +31,9 @@ struct write_run {
 
   template <class T>
   DSTL_FN void operator()(index i, const run_total<T>& so_far) const {
-    if (starts_run(i)) assign(keys_out[so_far.runs - 1], starts_run.in[i]);
-    if (i + 1 == n || starts_run(i + 1)) assign(totals_out[so_far.runs - 1], so_far.total);
+    const index run = so_far.runs - 1;
+    if (starts_run(i)) assign(keys_out[run], starts_run.in[i]);
+    if (i + 1 == n || starts_run(i + 1)) assign(totals_out[run], so_far.total);
   }
 };
 

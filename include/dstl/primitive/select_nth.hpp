@@ -19,52 +19,54 @@ struct random_element {
   }
 };
 
-/// The median of three draws, or the first where three would take too many registers.
+/// The median of three elements from a pseudo-random place, a quarter of the range apart. Three
+/// wide ones would take too many registers, so it is then one.
 template <class I, class Less>
-DSTL_FN value_of<I> draw_pivot(const random_element<I>& draw, Less& less) {
-  value_of<I> low = draw(0);
+DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
+  const index quarter = size_of<value_of<I>> > 16 ? 0 : n >> 2;
+  data += random_below(n - 2 * quarter, random_bits(static_cast<std::uint64_t>(n), 0));
+  value_of<I> low = *data;
   if (size_of<value_of<I>> > 16) return low;
-  value_of<I> high = draw(1);
-  value_of<I> third = draw(2);
+  value_of<I> high = data[quarter];
+  value_of<I> third = data[2 * quarter];
   detail::swap_if(static_cast<bool>(less(high, low)), low, high);
   return less(third, low) ? low : (less(high, third) ? high : third);
 }
 
-/// Quickselect, until few elements are left around `nth`. Gives their first position and their
-/// number. Where few are below the pivot, setting its equals apart keeps repeated values from
-/// slowing it.
+/// Quickselect, until few elements are left around `nth`. Gives the first of them and their number.
+/// Where few are below the pivot, setting its equals apart keeps repeated values from slowing it.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
-DSTL_FN pair<index, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
-  index first = 0;
+DSTL_FN pair<I, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
   while (n > few_to_sort(executor)) {
-    value_of<I> pivot = detail::draw_pivot(random_element<I>{data + first, n}, less);
+    value_of<I> pivot = detail::draw_pivot(n, data, less);
     bool takes_equals = false;
     // One call makes both splits: a second would take more registers than 1,024 threads have.
     DSTL_NO_UNROLL
     do {
       const index matched = detail::partition_elements(
-          executor, n, data + first, detail::goes_before(pivot, less, takes_equals));
+          executor, n, data, detail::goes_before(pivot, less, takes_equals));
       const index front = takes_equals ? larger(matched, 1) : matched;
-      if (nth < first + front) {
+      if (nth < front) {
         // All are below the pivot only if `less` is not a strict order.
-        if (takes_equals || front == n) return {nth, 0};
+        if (takes_equals || front == n) return {data + nth, 0};
         n = front;
         break;
       }
       takes_equals = !takes_equals && front <= n / 8;
-      first += front;
+      data += front;
+      nth -= front;
       n -= front;
     } while (takes_equals);
   }
-  return {first, n};
+  return {data, n};
 }
 
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
   const auto [first, few] = detail::narrow_to_nth(executor, n, data, nth, less);
-  detail::sort_few(executor, few, data + first, less);
+  detail::sort_few(executor, few, first, less);
 }
 
 #ifdef DSTL_HAS_KERNELS

@@ -38,14 +38,12 @@ __device__ T reduce_values(Team /*team*/, const T& value, Op op) {
 
 template <any_team Team, class T, class Op>
 __device__ T scan_values(Team /*team*/, const T& value, Op op) {
-  const T through = Team::warp::scan(value, op);
   if constexpr (std::is_same_v<Team, typename Team::warp>) {
-    return through;
+    return Team::scan(value, op);
   } else {
     maybe<T> all = no_total<Op, T>();
-    maybe<T> total = Team::before_warp(through, op, Team::size(), all);
-    detail::extend(total, through, op);
-    return once_all_have<Team>(total.held.value);
+    return once_all_have<Team>(
+        detail::total_through<Team, true>(value, op, Team::size(), all).held.value);
   }
 }
 

@@ -12,11 +12,11 @@ DSTL_FN auto goes_before(T& pivot, Less& less, bool takes_equals) {
   };
 }
 
-template <class I, class Predicate>
-DSTL_FN index partition_elements(thread_executor /*thread*/, index n, I data, Predicate matches) {
-  index front = 0;
+template <class Size, class I, class Predicate>
+DSTL_FN Size partition_elements(thread_executor /*thread*/, Size n, I data, Predicate matches) {
+  Size front = 0;
   DSTL_NO_UNROLL
-  for (index i = 0; i < n; ++i) {
+  for (Size i = 0; i < n; ++i) {
     if (matches(data[i])) swap_elements(data + front++, data + i);
   }
   return front;

@@ -91,8 +91,7 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
 template <any_team Team, class Reduction, class... In>
 __device__ void add_own_items(index begin, index end, Reduction& reduction,
                               state_of<Reduction>& total, const In&... in) {
-  // A warp of unknown size needs an address for each, and more would leave room for fewer warps.
-  constexpr int most = std::is_same_v<Team, warp_team<0>> ? 2 : 4;
+  constexpr int most = plain_warp<Team> ? 2 : 4;
   // A wide state leaves no registers for more than one element.
   constexpr int count = (std::is_pointer_v<In> && ...) && sizeof(total) <= 32
                             ? larger(1, smaller(most, 48 / (size_of<value_of<In>> + ...)))

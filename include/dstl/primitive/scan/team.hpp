@@ -16,18 +16,23 @@ __device__ void scan_tile(index tile, int size, int added, const auto& terms, co
     return (is_full && (!IsExclusive || i + 1 < Length)) || first + i < added;
   };
   auto items = own.load(terms);
-  slot<T> total = items[0];
-  DSTL_UNROLL
-  for (int i = 1; i < Length; ++i) {
-    if (is_added(i)) total = combine(total.value, items[i]);
-  }
-  maybe<T> running = detail::total_before<Team, is_full>(
-      total.value, combine, is_full ? Team::size() : (added + Length - 1) / Length, carried);
-  DSTL_UNROLL
-  for (int i = 0; i < Length; ++i) {
-    const slot<T> before = running.held;
-    if (is_added(i)) detail::extend(running, items[i], combine);
-    assign(items[i], IsExclusive ? before.value : running.held.value);
+  if constexpr (Length == 1 && !IsExclusive) {
+    assign(items[0],
+           detail::total_through<Team, is_full>(items[0], combine, added, carried).held.value);
+  } else {
+    slot<T> total = items[0];
+    DSTL_UNROLL
+    for (int i = 1; i < Length; ++i) {
+      if (is_added(i)) total = combine(total.value, items[i]);
+    }
+    maybe<T> running = detail::total_before<Team, is_full>(
+        total.value, combine, is_full ? Team::size() : (added + Length - 1) / Length, carried);
+    DSTL_UNROLL
+    for (int i = 0; i < Length; ++i) {
+      const slot<T> before = running.held;
+      if (is_added(i)) detail::extend(running, items[i], combine);
+      assign(items[i], IsExclusive ? before.value : running.held.value);
+    }
   }
   own.store(out, items);
   Team::sync();
@@ -37,8 +42,9 @@ template <any_team Team, class In, class Out, class Op, class T, scan_kind Kind>
 __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T, Kind> start) {
   constexpr bool is_exclusive = Kind == scan_kind::exclusive_from;
   const auto terms = detail::transformed(in, returning<T>{});
-  // Copies of a user's operator can take more registers than a block of 1,024 threads has.
-  constexpr int length = from_library<Op> || Team::has_fixed_size
+  // Copies of a user's operator, or wide terms, can take more registers than 1,024 threads have.
+  constexpr bool is_light = from_library<Op> && (sizeof(T) <= 4 || !plain_warp<Team>);
+  constexpr int length = is_light || Team::has_fixed_size
                              ? team_pack_length<std::remove_const_t<decltype(terms)>, Out>
                              : 1;
   returning<T, Op> combine{op};

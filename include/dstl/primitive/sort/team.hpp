@@ -15,8 +15,8 @@ class bitonic_sort {
   using keys = decltype(detail::keys_for<element, false>(detail::declval<Less>()));
 
  public:
-  /// The keys in each thread's registers: 32 bytes of them, or none if they are too large.
-  static constexpr int count = keys_per_thread<keys> / 2;
+  /// The keys in each thread's registers: up to 32 bytes of them, or none if they are too large.
+  static constexpr int count = keys_per_thread<keys> / (plain_warp<Team> && !is_flat<I> ? 4 : 2);
 
   __device__ static void run(Position n, I data, Less& less) {
     const bool has_chunks = count > 0 && Team::size() >= warp::group;
@@ -131,7 +131,11 @@ __device__ index few_to_sort(Team /*team*/) {
 
 template <any_team Team, class I, class Less>
 __device__ void sort_few(Team team, index n, I data, Less less) {
-  detail::sort_elements(team, n, data, less);
+  if constexpr (Team::shared_bytes > 0) {
+    detail::sort_elements(team, n, data, less);
+  } else if (n > 1) {
+    bitonic_sort<Team, I, Less, int>::run(static_cast<int>(n), data, less);  // In fewer registers.
+  }
 }
 
 }  // namespace dstl::detail
