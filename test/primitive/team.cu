@@ -145,6 +145,22 @@ BOOST_AUTO_TEST_CASE(one_thread_sorts_any_pattern_in_n_log_n) {
   BOOST_TEST(std::ranges::max(dstl::to_host(comparisons)) < 5 * 12 * n);
 }
 
+/// Thread `n` sorts the first `n` elements of its row.
+__global__ void sort_prefixes(dstl::view<int, 2> m) {
+  int* row = &m(threadIdx.x, 0);
+  dstl::sort(row, row + threadIdx.x);
+}
+
+BOOST_AUTO_TEST_CASE(one_thread_sorts_every_short_length) {
+  constexpr index n = 260;
+  auto rows = random_values(n * n, 500);
+  dstl::matrix<int> m(n, n, dstl::no_init);
+  dstl::copy(rows, m);
+  dstl::launch(sort_prefixes, 1, n, m);
+  for (index i = 0; i < n; ++i) std::sort(rows.begin() + i * n, rows.begin() + i * n + i);
+  BOOST_TEST(holds(m, rows));
+}
+
 template <int N>
 __global__ void order_local_arrays(dstl::view<const int, 2> in, dstl::view<int, 3> out) {
   int held[4][N];

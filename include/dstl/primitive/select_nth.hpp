@@ -33,6 +33,14 @@ DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
   return less(third, low) ? low : (less(high, third) ? high : third);
 }
 
+/// Matches what is less than `pivot`, and its equals if `takes_equals`. It refers to both operands.
+template <class T, class Less>
+DSTL_FN auto goes_before(T& pivot, Less& less, bool takes_equals) {
+  return [&pivot, &less, takes_equals](auto&& element) {
+    return takes_equals ? !less(pivot, element) : static_cast<bool>(less(element, pivot));
+  };
+}
+
 /// Quickselect, until few elements are left around `nth`. Gives the first of them and their number.
 /// Where few are below the pivot, setting its equals apart keeps repeated values from slowing it.
 DSTL_EITHER_SIDE

@@ -2,12 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <climits>
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/heap.hpp>
-#include <dstl/primitive/partition/serial.hpp>
-#include <dstl/utility/bisect.hpp>
 #include <dstl/utility/network.hpp>
 
 namespace dstl::detail {
@@ -52,87 +49,48 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
   }
 }
 
-/// Up to this, sorting is quicker than partitioning. A longer or wider network would leave the
-/// caller's kernel too few registers, if it has 1,024 threads.
+/// Up to this, sorting is quicker than partitioning. A longer network would leave the caller's
+/// kernel too few registers, if it has 1,024 threads.
 DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 9; }
 
 /// Sorts at most `few_to_sort` elements.
 template <class I, class Less>
 DSTL_FN void sort_few(thread_executor thread, index n, I data, Less less) {
   using element = value_of<I>;
-  if constexpr (std::is_pointer_v<I> && sizeof(element) <= 4 &&
-                sorts_as_words<element, false, Less>) {
+  if constexpr (std::is_pointer_v<I> && sorts_as_words<element, false, Less>) {
     detail::sort_by_network<few_to_sort(thread_executor{}), false>(static_cast<int>(n), data, less);
   } else {
     detail::stable_sort_tile(thread, static_cast<int>(n), data, 1, less);
   }
 }
 
-/// Moves the median of three elements to the front.
+/// Batcher's merge exchange: a network for any `n`. The threads of a warp all visit the same
+/// positions, so they stay together, and their local arrays are read at once.
 template <class I, class Less>
-DSTL_FN void choose_pivot(int n, I data, Less& less) {
-  const int quarter = n / 4;
-  const bool rises = static_cast<bool>(less(data[quarter], data[2 * quarter]));
-  const int low = rises ? quarter : 2 * quarter;
-  const int high = rises ? 2 * quarter : quarter;
-  const int last = 3 * quarter;
-  swap_elements(data, data + (less(data[last], data[low])    ? low
-                              : less(data[high], data[last]) ? high
-                                                             : last));
-}
-
-/// A quicksort from left to right, which gives up on too many uneven splits and says how many
-/// elements are in place. In place of a stack, each part that must wait starts with the pivot that
-/// belongs after it, so a search for the first element that is not less finds its end.
-template <class I, class Less>
-DSTL_FN int try_quicksort(thread_executor thread, int n, I data, Less& less) {
-  index budget = 0;  // Twice what even splits would partition.
-  for (int left = n; left > 1; left /= 2) budget += 2 * index{n};
-  int low = 0;
-  int high = n;
-  int last_part = n;  // It has no pivot after it.
-  while (true) {
-    while (high - low > few_to_sort(thread)) {
-      budget -= high - low;
-      if (budget < 0) return low;
-      detail::choose_pivot(high - low, data + low, less);
-      value_of<I> pivot = data[low];
-      // A pivot that equals the element before the part is its least, so all its equals are done.
-      const bool repeats = low > 0 && !less(data[low - 1], pivot);
-      const int split = low + detail::partition_elements(thread, high - low - 1, data + (low + 1),
-                                                         detail::goes_before(pivot, less, repeats));
-      if (repeats) {
-        low = split + 1;
-        continue;
+DSTL_FN void sort_by_exchanges(int n, I data, Less& less) {
+  int top = 1;
+  while (2 * top < n) top *= 2;
+  for (int bit = top; bit > 0; bit /= 2) {
+    for (int span = 2 * top; span > bit; span /= 2) {
+      // The first pass starts from the positions without `bit`, and the others from those with it.
+      const int side = span > top ? 0 : bit;
+      const int distance = span > top ? bit : span - bit;
+      DSTL_NO_UNROLL
+      for (int low = side; low + distance < n; low = (((low | bit) + 1) & ~bit) | side) {
+        if (less(data[low + distance], data[low]))
+          swap_elements(data + low, data + (low + distance));
       }
-      swap_elements(data + low, data + split);
-      if (high == n) {
-        last_part = split + 1;
-      } else {
-        swap_elements(data + (split + 1), data + high);
-      }
-      high = split;
     }
-    detail::sort_few(thread, high - low, data + low, less);
-    if (high == n) return n;
-    low = high + 1;
-    high = n;
-    if (low >= last_part) continue;
-    high = low + detail::gallop(n - low - 1, [&](int i) {
-             return static_cast<bool>(less(data[low + 1 + i], data[low]));
-           });
-    swap_elements(data + low, data + high);
   }
 }
 
-/// An introsort. Its positions are `int`s to save registers, so a longer range takes the heap sort.
+/// A quicksort makes fewer comparisons than either of these, but parts the threads of a warp.
 template <class I, class Less>
 DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
-  // This test lets the compiler drop the rest where `n` is a constant.
+  constexpr index most_by_exchanges = 256;
   if (n <= few_to_sort(thread)) return detail::sort_few(thread, n, data, less);
-  const int placed =
-      n <= INT_MAX ? detail::try_quicksort(thread, static_cast<int>(n), data, less) : 0;
-  detail::heap_sort(n - placed, data + placed, less);
+  if (n <= most_by_exchanges) return detail::sort_by_exchanges(static_cast<int>(n), data, less);
+  detail::heap_sort(n, data, less);
 }
 
 template <space Space, class I, class Less>
