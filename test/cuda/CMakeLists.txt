@@ -33,6 +33,12 @@ if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA)
     -I${PROJECT_SOURCE_DIR}/include -o registers.cubin ${CMAKE_CURRENT_SOURCE_DIR}/registers.cu)
   set_tests_properties(cuda_registers PROPERTIES
     FAIL_REGULAR_EXPRESSION "Used (6[5-9]|[7-9][0-9]|[12][0-9][0-9]) registers")
+  add_test(NAME cuda_whole_loads_compiles COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -arch=sm_90 -ptx
+    -I${PROJECT_SOURCE_DIR}/include -o whole_loads.ptx ${CMAKE_CURRENT_SOURCE_DIR}/whole_loads.cu)
+  add_test(NAME cuda_whole_loads COMMAND ${CMAKE_COMMAND} -E cat whole_loads.ptx)
+  set_tests_properties(cuda_whole_loads_compiles PROPERTIES FIXTURES_SETUP whole_loads)
+  set_tests_properties(cuda_whole_loads PROPERTIES FIXTURES_REQUIRED whole_loads
+    FAIL_REGULAR_EXPRESSION "ld[.]global[.a-z0-9]*[.][ub]8")
 endif()
 
 # The first library exports its copy of dstl, and the second hides it.

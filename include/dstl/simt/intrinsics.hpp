@@ -35,7 +35,8 @@ struct words_of {
 
   words_of() = default;
   __device__ explicit words_of(const T& from) {
-    memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T));
+    const T whole(from);  // `memcpy` would read an operand in memory a byte at a time.
+    memcpy(words, static_cast<const void*>(__builtin_addressof(whole)), sizeof(T));
   }
   [[nodiscard]] __device__ T value() const {
     slot<T> result;

@@ -83,9 +83,10 @@ struct slot {
   ~slot() = default;
 };
 
-/// `std::bit_cast`, for kernels too.
+/// `std::bit_cast`, for kernels too. It takes a value, since nvcc's `memcpy` would read an operand
+/// in memory a byte at a time.
 template <class To, class From>
-DSTL_FN To same_bits(const From& from) {
+DSTL_FN To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));
   slot<To> to;
   memcpy(static_cast<void*>(__builtin_addressof(to.value)),
