@@ -49,6 +49,13 @@ DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
   return detail::reduce_values(executor, count, plus<index>{});
 }
 
+/// One thread has no place to find, so it counts as it writes.
+template <class Rule, class Pair, class Out>
+  requires(!std::is_same_v<Out, discard_iterator>)
+DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair& from, Out out) {
+  return from.template write<Rule>(0, from.size(), out) - out;
+}
+
 #ifdef DSTL_HAS_KERNELS
 struct size_total {
   using state = index;

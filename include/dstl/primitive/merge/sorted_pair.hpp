@@ -70,15 +70,16 @@ struct sorted_pair {
     }
   }
 
-  /// Copies what `walk` takes to `out`.
+  /// Copies what `walk` takes to `out`, and gives the end of the copy.
   template <class Rule, class Out>
-  DSTL_FN void write(Position first, Position length, Out out) const {
+  DSTL_FN Out write(Position first, Position length, Out out) const {
     walk<Rule>(first, length, [&](bool is_from_a, Position i) {
       if constexpr (Rule::only_b) {
         if (!is_from_a) return assign(*out++, b[i]);
       }
       assign(*out++, a[i]);
     });
+    return out;
   }
 
  private:
