@@ -250,13 +250,19 @@ template <class Team, class T>
 inline constexpr int cell_count =
     alignof(T) <= 16 ? Team::shared_bytes / static_cast<int>(sizeof(T)) : 0;
 
+/// The values of this warp's ranks, through this one. Only the team's first `count` ranks have one.
+template <any_team Team, bool AllHaveValues, class T, class Op>
+__device__ T total_in_warp(const T& value, Op& op, int count) {
+  using warp = typename Team::warp;
+  return warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
+}
+
 /// `carried`, then the values of the ranks before this one. Only the first `count` ranks have a
 /// value, and all of those are added to `carried`. Ranks past `count` get nothing of use.
 template <any_team Team, bool AllHaveValues = false, class T, class Op>
 __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& carried) {
   using warp = typename Team::warp;
-  const T through =
-      warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
+  const T through = detail::total_in_warp<Team, AllHaveValues>(value, op, count);
   const T earlier = warp::previous(through);
   maybe<T> before = Team::before_warp(through, op, count, carried);
   if (warp::rank() > 0 && (AllHaveValues || Team::rank() <= count))
@@ -267,9 +273,7 @@ __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& ca
 /// As `total_before`, with this rank's value too.
 template <any_team Team, bool AllHaveValues = false, class T, class Op>
 __device__ maybe<T> total_through(const T& value, Op& op, int count, maybe<T>& carried) {
-  using warp = typename Team::warp;
-  const T through =
-      warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
+  const T through = detail::total_in_warp<Team, AllHaveValues>(value, op, count);
   maybe<T> total = Team::before_warp(through, op, count, carried);
   if (AllHaveValues || Team::rank() < count) detail::extend(total, through, op);
   return total;

@@ -23,10 +23,11 @@ struct random_element {
 /// wide ones would take too many registers, so it is then one.
 template <class I, class Less>
 DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
-  const index quarter = size_of<value_of<I>> > 16 ? 0 : n >> 2;
+  constexpr bool draws_one = size_of<value_of<I>> > 16;
+  const index quarter = draws_one ? 0 : n >> 2;
   data += random_below(n - 2 * quarter, random_bits(static_cast<std::uint64_t>(n), 0));
   value_of<I> low = *data;
-  if (size_of<value_of<I>> > 16) return low;
+  if (draws_one) return low;
   value_of<I> high = data[quarter];
   value_of<I> third = data[2 * quarter];
   detail::swap_if(static_cast<bool>(less(high, low)), low, high);

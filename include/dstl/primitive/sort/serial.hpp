@@ -56,8 +56,7 @@ DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 9; }
 /// Sorts at most `few_to_sort` elements.
 template <class I, class Less>
 DSTL_FN void sort_few(thread_executor thread, index n, I data, Less less) {
-  using element = value_of<I>;
-  if constexpr (std::is_pointer_v<I> && sorts_as_words<element, false, Less>) {
+  if constexpr (std::is_pointer_v<I> && sorts_as_words<value_of<I>, false, Less>) {
     detail::sort_by_network<few_to_sort(thread_executor{}), false>(static_cast<int>(n), data, less);
   } else {
     detail::stable_sort_tile(thread, static_cast<int>(n), data, 1, less);

@@ -3,6 +3,8 @@
 // within a chunk in its registers, and the team makes those between chunks in memory.
 #pragma once
 
+#include <concepts>
+
 #include <dstl/primitive/map/team.hpp>
 #include <dstl/simt/sorting_network.hpp>
 
@@ -108,8 +110,9 @@ class bitonic_sort {
   }
 };
 
-template <any_team Team, class I, class Less>
-__device__ void sort_elements(Team team, index n, I data, Less less) {
+/// Positions have the type of `n`, so an `int` saves registers.
+template <any_team Team, std::signed_integral Position, class I, class Less>
+__device__ void sort_elements(Team team, Position n, I data, Less less) {
   using element = value_of<I>;
   if (n < 2) return;
   if constexpr (cell_count<Team, element> > 0) {
@@ -121,7 +124,7 @@ __device__ void sort_elements(Team team, index n, I data, Less less) {
       return detail::map(team, n, data, identity{}, cells);
     }
   }
-  bitonic_sort<Team, I, Less, index>::run(n, data, less);
+  bitonic_sort<Team, I, Less, Position>::run(n, data, less);
 }
 
 template <any_team Team>
@@ -131,11 +134,7 @@ __device__ index few_to_sort(Team /*team*/) {
 
 template <any_team Team, class I, class Less>
 __device__ void sort_few(Team team, index n, I data, Less less) {
-  if constexpr (Team::shared_bytes > 0) {
-    detail::sort_elements(team, n, data, less);
-  } else if (n > 1) {
-    bitonic_sort<Team, I, Less, int>::run(static_cast<int>(n), data, less);  // In fewer registers.
-  }
+  detail::sort_elements(team, static_cast<int>(n), data, less);
 }
 
 }  // namespace dstl::detail
