@@ -7,8 +7,7 @@ namespace dstl {
 namespace detail {
 
 template <class T>
-concept atomic_number =
-    (std::is_arithmetic_v<T> || half_precision<T>) && !std::is_const_v<T> && fits_a_word<T>;
+concept atomic_number = number<T> && !std::is_const_v<T> && fits_a_word<T>;
 
 template <class Op>
 struct atomic_function {

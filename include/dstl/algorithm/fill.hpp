@@ -80,8 +80,8 @@ struct offset_from {
   T start;
 
   DSTL_FN T operator()(index i) const {
-    if constexpr (std::is_floating_point_v<T>) {
-      return start + static_cast<T>(i);
+    if constexpr (floating<T>) {
+      return detail::convert<T>(detail::widened(start) + static_cast<widened_t<T>>(i));
     } else if constexpr (std::is_integral_v<T>) {
       return static_cast<T>(static_cast<std::size_t>(start) + static_cast<std::size_t>(i));
     } else {
@@ -106,7 +106,7 @@ struct iota_definition : signature<takes::in_place, takes::value> {
   DSTL_EITHER_SIDE
   template <class T>
   DSTL_FN static void run(auto executor, auto& range, const T& start) {
-    if constexpr (std::is_arithmetic_v<T> || std::random_access_iterator<T>) {
+    if constexpr (number<T> || std::random_access_iterator<T>) {
       detail::map(executor, range.size(), range.begin(), offset_from<T>{start}, positions());
     } else {
       generate_elements(executor, range.size(), range.begin(), incrementing<T>{start});

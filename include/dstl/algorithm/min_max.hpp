@@ -44,7 +44,7 @@ struct least_finder {
   using state = candidate<In, Carries>;
   using wrapped_function = Less;
   static constexpr bool has_plain_merge =
-      std::is_arithmetic_v<value_of<In>> &&
+      number<value_of<In>> &&
       (is_function<Less, dstl::less, value_of<In>> || is_flipped_less<Less, value_of<In>>);
 
   In in;
@@ -56,9 +56,8 @@ struct least_finder {
   DSTL_FN bool affects(Candidate& best, Element&& element) {
     if constexpr (!Last) {
       return static_cast<bool>(less(element, element_of(best)));
-    } else if constexpr (std::is_floating_point_v<value_of<In>> &&
-                         is_flipped_less<Less, value_of<In>>) {
-      return element >= element_of(best);  // False for a NaN.
+    } else if constexpr (floating<value_of<In>> && is_flipped_less<Less, value_of<In>>) {
+      return greater_equal<>{}(element, element_of(best));  // False for a NaN.
     } else {
       return !less(element_of(best), element);
     }
@@ -126,7 +125,7 @@ struct extremes_finder {
 struct is_nan : library_function {
   template <class T>
   DSTL_FN bool operator()(T x) const {
-    return x != x;  // NOLINT(misc-redundant-expression)
+    return not_equal_to<>{}(x, x);
   }
 };
 
@@ -181,8 +180,7 @@ struct minmax_element_definition : signature<takes::input, takes::ordering> {
     const auto found = detail::reduce(executor, in.size(), finder, in.begin());
     index greatest = found.greatest.at;
     using element = element_of<decltype(in)>;
-    if constexpr (std::is_floating_point_v<element> &&
-                  !is_function<decltype(less), dstl::less, element> &&
+    if constexpr (floating<element> && !is_function<decltype(less), dstl::less, element> &&
                   !one_thread<decltype(executor)>)
       greatest = greatest_despite_nans(executor, in.size(), in.begin(), less, greatest);
     return pair(in.at(found.least.at), in.at(greatest));

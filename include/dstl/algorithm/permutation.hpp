@@ -35,7 +35,7 @@ struct is_permutation_definition : two_ranges {
     const index n = a.size() - same;
     const auto rest_of_a = a.begin() + same;
     const auto rest_of_b = b.open(a.size()) + same;
-    if constexpr (allocating<Executor> && std::is_arithmetic_v<element> &&
+    if constexpr (allocating<Executor> && number<element> &&
                   std::is_same_v<element, element_of<B>> && is_function<Equal, equal_to, element>) {
       const auto sorted_a = detail::scratch_copy(executor, n, rest_of_a);
       const auto sorted_b = detail::scratch_copy(executor, n, rest_of_b);

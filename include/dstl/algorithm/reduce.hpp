@@ -27,7 +27,7 @@ struct operator_reduction {
 
   [[nodiscard]] DSTL_FN state start() const {
     if constexpr (starts_at_zero) {
-      return {static_cast<T>(-0.0), true};  // Adding +0.0 would lose the sign of a sum of -0.0.
+      return {detail::convert<T>(-0.0), true};  // Adding +0.0 would lose the sign of a sum of -0.0.
     } else {
       return {initial, false};
     }
@@ -37,12 +37,12 @@ struct operator_reduction {
     if (starts_at_zero || total.present) {
       assign(total.held.value, op(total.held.value, function(elements...)));
     } else {
-      total = {static_cast<T>(function(elements...)), true};
+      total = {detail::convert<T>(function(elements...)), true};
     }
   }
   DSTL_FN state merge(const state& a, const state& b) {
     if (!starts_at_zero && !(a.present && b.present)) return a.present ? a : b;
-    return {static_cast<T>(op(a.held.value, b.held.value)), true};
+    return {detail::convert<T>(op(a.held.value, b.held.value)), true};
   }
   DSTL_FN static T& sum_in(state& total)
     requires starts_at_zero
@@ -105,7 +105,7 @@ struct store_total {
 
   template <class Total>
   DSTL_FN void operator()(const maybe<Total>& total) const {
-    assign(*out, static_cast<T>(total.held.value));
+    assign(*out, detail::convert<T>(total.held.value));
   }
 };
 

@@ -14,7 +14,8 @@ struct replacing {
 
   template <class Element>
   DSTL_FN Result operator()(Element&& element) {
-    return matches(element) ? static_cast<Result>(replacement) : static_cast<Result>(element);
+    return matches(element) ? detail::convert<Result>(replacement)
+                            : detail::convert<Result>(element);
   }
 };
 

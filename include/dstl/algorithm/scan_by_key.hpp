@@ -58,7 +58,7 @@ struct run_term : library_function {
   DSTL_FN run_total<T, int> operator()(const Tuple& edge_and_value) const {
     const bool is_edge = dstl::get<0>(edge_and_value);
     if (Kind == scan_kind::exclusive_from && is_edge) return {1, initial.value};
-    return {is_edge ? 1 : 0, static_cast<T>(dstl::get<1>(edge_and_value))};
+    return {is_edge ? 1 : 0, detail::convert<T>(dstl::get<1>(edge_and_value))};
   }
 };
 

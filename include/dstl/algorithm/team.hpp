@@ -89,7 +89,7 @@ struct scan_before_function {
     using how = adding<T, Term, decltype(checked)>;
     using total = typename how::total;
     auto join = how::join(checked);
-    return detail::scan_before(detail::team_for(where), static_cast<total>(value),
+    return detail::scan_before(detail::team_for(where), detail::convert<total>(value),
                                how::start(initial), returning<total, decltype(join)>{join});
   }
 };

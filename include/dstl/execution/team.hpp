@@ -13,7 +13,7 @@ namespace dstl::detail {
 template <class T, class Op>
 __device__ void extend(maybe<T>& total, const T& next, Op& op) {
   if (total.present) {
-    assign(total.held.value, static_cast<T>(op(total.held.value, next)));
+    assign(total.held.value, detail::convert<T>(op(total.held.value, next)));
   } else {
     total = {next, true};
   }

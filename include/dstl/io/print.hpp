@@ -59,7 +59,7 @@ void print_element(Stream& out, const T& element) {
   if constexpr (std::is_same_v<T, signed char> || std::is_same_v<T, unsigned char>) {
     out << +element;
   } else if constexpr (half_precision<T>) {
-    out << static_cast<float>(element);
+    out << detail::widened(element);
   } else if constexpr (std::is_array_v<T>) {
     for (const auto& each : element)
       detail::print_element(out << (&each == element ? "[" : ", "), each);

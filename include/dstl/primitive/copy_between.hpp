@@ -62,8 +62,7 @@ To copy_between(Executor device, From from, index n, To to) {
   // A class's conversion may be host code.
   constexpr bool needs_no_host_code =
       std::is_same_v<value_of<From>, element> ||
-      (can_run_on_device<From> && std::is_arithmetic_v<value_of<From>> &&
-       std::is_arithmetic_v<element>);
+      (can_run_on_device<From> && number<value_of<From>> && number<element>);
   if constexpr (random_access<From> && needs_no_host_code) {
     wait(device.stream);
     container.insert(container.end(), from, from + n);

@@ -18,7 +18,7 @@ struct read_run {
   Values values;
 
   DSTL_FN run_total<T> operator()(index i) const {
-    return {starts_run(i) ? 1 : 0, static_cast<T>(values[i])};
+    return {starts_run(i) ? 1 : 0, detail::convert<T>(values[i])};
   }
 };
 

@@ -45,11 +45,11 @@ struct join_terms {
   template <class A, class B>
   DSTL_FN T join(A a, B b) {
     if constexpr (takes<A, B> || (std::is_same_v<A, T> && std::is_same_v<B, T>)) {
-      return static_cast<T>(op(a, b));
+      return detail::convert<T>(op(a, b));
     } else if constexpr (std::is_same_v<A, T>) {
-      return join(a, static_cast<T>(b));
+      return join(a, detail::convert<T>(b));
     } else {
-      return join(static_cast<T>(a), b);
+      return join(detail::convert<T>(a), b);
     }
   }
 };
@@ -67,7 +67,7 @@ struct in_type_of_total : library_function {
   Op op;
   template <class A, class B>
   DSTL_FN T operator()(const A& a, const B& b) const {
-    return static_cast<T>(op(static_cast<T>(a), static_cast<T>(b)));
+    return detail::convert<T>(op(detail::convert<T>(a), detail::convert<T>(b)));
   }
 };
 
@@ -79,8 +79,8 @@ struct adding {
   DSTL_EITHER_SIDE
   DSTL_FN static auto join(const Op& op) {
     // A term that joined unconverted could make the result depend on the grouping.
-    if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Term> &&
-                  !std::is_same_v<T, Term> && from_library<Op> && !can_regroup<Op, T, Term>) {
+    if constexpr (number<T> && number<Term> && !std::is_same_v<T, Term> && from_library<Op> &&
+                  !can_regroup<Op, T, Term>) {
       return in_type_of_total<T, Op>{{}, op};
     } else {
       return op;

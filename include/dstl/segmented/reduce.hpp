@@ -19,9 +19,11 @@ struct reduce_each {
     return reduction;
   }
   DSTL_FN void deliver(index s, const state_of<Reduction>& total) const {
-    assign(out[s], static_cast<T>(total.held.value));
+    assign(out[s], detail::convert<T>(total.held.value));
   }
-  DSTL_FN void deliver_empty(index s) const { assign(out[s], static_cast<T>(reduction.initial)); }
+  DSTL_FN void deliver_empty(index s) const {
+    assign(out[s], detail::convert<T>(reduction.initial));
+  }
 };
 
 struct segmented_transform_reduce_definition

@@ -127,7 +127,7 @@ struct wrapping_sum : library_function {
       const std::uint64_t sum = static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b);
       return static_cast<T>(sum);
     } else {
-      return static_cast<T>(a + b);
+      return plus<T>{}(a, b);
     }
   }
 };
@@ -136,7 +136,7 @@ template <fits_a_word T, class Op>
 DSTL_FN T update_by_swapping(T& cell, const T& x, Op& op) {
   for (word_of<T> seen = load_word(cell);;) {
     const T old = same_bits<T>(seen);
-    const auto next = same_bits<word_of<T>>(static_cast<T>(op(old, x)));
+    const auto next = same_bits<word_of<T>>(detail::convert<T>(op(old, x)));
     const word_of<T> now = swap_word_if(cell, seen, next);
     if (now == seen) return old;
     seen = now;
@@ -152,7 +152,7 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
   constexpr bool adds = std::is_same_v<Op, wrapping_sum> || is_function<Op, plus, T>;
   constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) >= 4;
   [[maybe_unused]] auto* const bits = reinterpret_cast<word*>(__builtin_addressof(cell));
-  if constexpr (std::is_floating_point_v<T> && adds) {
+  if constexpr (floating<T> && adds) {
     return atomicAdd(&cell, x);
   } else if constexpr (is_wide_integer && adds) {
     return static_cast<T>(atomicAdd(bits, static_cast<word>(x)));

@@ -8,6 +8,13 @@
 #define DSTL_FN
 #endif
 
+// nvcc only warns when a DSTL_FN function calls host code, and the kernel then computes rubbish.
+// These warnings are errors from here to the end of the file, unless DSTL_ALLOW_HOST_CALLS is
+// defined.
+#if defined(__NVCC__) && defined(__CUDACC__) && !defined(DSTL_ALLOW_HOST_CALLS)
+#pragma nv_diag_error 20011, 20013, 20014, 20015
+#endif
+
 // Precedes a DSTL_FN function whose template arguments decide the side that it runs on. It turns
 // nvcc's check off for that function alone, so such a function must not call a user's functor.
 #ifdef __NVCC__

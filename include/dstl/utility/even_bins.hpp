@@ -19,7 +19,7 @@ DSTL_FN auto as_number(T value) {
         std::conditional_t<std::is_signed_v<T> || sizeof(T) < 8, std::int64_t, std::uint64_t>>(
         value);
   } else if constexpr (half_precision<T> || std::is_same_v<T, float>) {
-    return static_cast<float>(value);
+    return detail::widened(value);
   } else {
     return static_cast<double>(value);
   }

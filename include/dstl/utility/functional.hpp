@@ -14,15 +14,20 @@
 namespace dstl {
 namespace detail {
 
-/// An operand that device code can apply operators to. `std::pair`'s are host-only.
+/// An operand that device code can apply operators to. `std::pair`'s are host-only, and a 16-bit
+/// float may have none.
 template <class T>
-DSTL_FN constexpr const T& operand(const T& value) {
-  return value;
+DSTL_FN constexpr decltype(auto) operand(const T& value) {
+  return detail::widened(value);
 }
 template <class A, class B>
 DSTL_FN constexpr pair<A, B> operand(const std::pair<A, B>& value) {
   return value;
 }
+
+/// Arithmetic on two 16-bit floats of one type gives that type.
+template <class A, class B>
+concept are_one_half = half_precision<A> && std::is_same_v<A, B>;
 
 template <class F>
 struct device_twin {
@@ -37,34 +42,44 @@ struct device_twin {
     DSTL_FN static constexpr name<T> of(const std::name<T>& /*function*/) { return {}; } \
   };
 
-#define DSTL_BINARY_FUNCTION(name, op, Result)                              \
-  template <class T = void>                                                 \
-  struct name : detail::library_function {                                  \
-    DSTL_FN constexpr Result operator()(const T& a, const T& b) const {     \
-      return static_cast<Result>(detail::operand(a) op detail::operand(b)); \
-    }                                                                       \
-  };                                                                        \
-  template <>                                                               \
-  struct name<void> : detail::library_function {                            \
-    template <class A, class B>                                             \
-    DSTL_FN constexpr auto operator()(const A& a, const B& b) const {       \
-      return detail::operand(a) op detail::operand(b);                      \
-    }                                                                       \
-  };                                                                        \
+#define DSTL_BINARY_FUNCTION(name, op, Result)                                  \
+  template <class T = void>                                                     \
+  struct name : detail::library_function {                                      \
+    DSTL_FN constexpr Result operator()(const T& a, const T& b) const {         \
+      return detail::convert<Result>(detail::operand(a) op detail::operand(b)); \
+    }                                                                           \
+  };                                                                            \
+  template <>                                                                   \
+  struct name<void> : detail::library_function {                                \
+    template <class A, class B>                                                 \
+    DSTL_FN constexpr auto operator()(const A& a, const B& b) const {           \
+      if constexpr (detail::are_one_half<A, B>) {                               \
+        return name<A>{}(a, b);                                                 \
+      } else {                                                                  \
+        return detail::operand(a) op detail::operand(b);                        \
+      }                                                                         \
+    }                                                                           \
+  };                                                                            \
   DSTL_TWIN_OF_STANDARD(name)
 
-#define DSTL_UNARY_FUNCTION(name, op, Result)                                                   \
-  template <class T = void>                                                                     \
-  struct name : detail::library_function {                                                      \
-    DSTL_FN constexpr Result operator()(const T& a) const { return static_cast<Result>(op a); } \
-  };                                                                                            \
-  template <>                                                                                   \
-  struct name<void> : detail::library_function {                                                \
-    template <class A>                                                                          \
-    DSTL_FN constexpr auto operator()(const A& a) const {                                       \
-      return op a;                                                                              \
-    }                                                                                           \
-  };                                                                                            \
+#define DSTL_UNARY_FUNCTION(name, op, Result)                \
+  template <class T = void>                                  \
+  struct name : detail::library_function {                   \
+    DSTL_FN constexpr Result operator()(const T& a) const {  \
+      return detail::convert<Result>(op detail::widened(a)); \
+    }                                                        \
+  };                                                         \
+  template <>                                                \
+  struct name<void> : detail::library_function {             \
+    template <class A>                                       \
+    DSTL_FN constexpr auto operator()(const A& a) const {    \
+      if constexpr (detail::half_precision<A>) {             \
+        return name<A>{}(a);                                 \
+      } else {                                               \
+        return op a;                                         \
+      }                                                      \
+    }                                                        \
+  };                                                         \
   DSTL_TWIN_OF_STANDARD(name)
 
 // Like the standard's, these take operands of mixed signedness without a warning.
@@ -109,9 +124,11 @@ struct identity : detail::library_function {
 template <class T = void>
 struct minimum : detail::library_function {
   template <class A, class B,
-            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+            class Result = std::conditional_t<std::is_void_v<T>, detail::common_number<A, B>, T>>
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
-    return less<Result>{}(b, a) ? static_cast<Result>(b) : static_cast<Result>(a);
+    const auto first = detail::convert<Result>(a);
+    const auto second = detail::convert<Result>(b);
+    return less<Result>{}(second, first) ? second : first;
   }
 };
 
@@ -119,9 +136,11 @@ struct minimum : detail::library_function {
 template <class T = void>
 struct maximum : detail::library_function {
   template <class A, class B,
-            class Result = std::conditional_t<std::is_void_v<T>, std::common_type_t<A, B>, T>>
+            class Result = std::conditional_t<std::is_void_v<T>, detail::common_number<A, B>, T>>
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
-    return less<Result>{}(a, b) ? static_cast<Result>(b) : static_cast<Result>(a);
+    const auto first = detail::convert<Result>(a);
+    const auto second = detail::convert<Result>(b);
+    return less<Result>{}(first, second) ? second : first;
   }
 };
 
@@ -192,7 +211,7 @@ struct returning {
     requires std::is_invocable_v<F&, Args...> || is_device_lambda<F>
 
   DSTL_FN Result operator()(Args&&... args) const {
-    return static_cast<Result>(function(std::forward<Args>(args)...));
+    return detail::convert<Result>(function(std::forward<Args>(args)...));
   }
 };
 
@@ -226,13 +245,13 @@ DSTL_FN compared_with<T, negated<flipped<Less>>> is_not_above(const T& value, co
 
 /// Whether any grouping gives the same bits: a type that may hold a float has no unique bytes.
 template <class T>
-inline constexpr bool adds_exactly = std::has_unique_object_representations_v<T>;
+inline constexpr bool adds_exactly = std::has_unique_object_representations_v<T> && !floating<T>;
 
 /// Whether folding `Term`s into a `T` gives the same result in any grouping, but for rounding.
 template <class Op, class T, class Term>
 concept can_regroup =
-    std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && std::is_arithmetic_v<Term> &&
-    (std::is_floating_point_v<T> || std::is_integral_v<Term>) &&
+    number<T> && !std::is_same_v<T, bool> && number<Term> &&
+    (floating<T> || std::is_integral_v<Term>) &&
     (is_function<Op, plus, T> || is_function<Op, multiplies, T> || is_function<Op, bit_and, T> ||
      is_function<Op, bit_or, T> || is_function<Op, bit_xor, T>);
 

@@ -29,20 +29,22 @@ inline constexpr bool has_members<pair<A, B>> = true;
 template <class... Ts>
 inline constexpr bool has_members<tuple<Ts...>> = true;
 
-#define DSTL_OPERATOR_OF(name, on_members, ...)                                              \
-  template <class T>                                                                         \
-  struct operator_of<name<T>> {                                                              \
-    template <class A, class B = A>                                                          \
-    __device__ static void mark_this_operator_DSTL_FN_or_pass_dstl_host(                     \
-        const A& a, [[maybe_unused]] const B& b) {                                           \
-      if constexpr (!std::is_void_v<T> && !(std::is_same_v<A, T> && std::is_same_v<B, T>)) { \
-        mark_this_operator_DSTL_FN_or_pass_dstl_host<T, T>(a, b);                            \
-      } else if constexpr (has_members<A> && has_members<B>) {                               \
-        check_members<on_members<>>(a, b);                                                   \
-      } else {                                                                               \
-        static_cast<void>(__VA_ARGS__);                                                      \
-      }                                                                                      \
-    }                                                                                        \
+#define DSTL_OPERATOR_OF(name, on_members, ...)                               \
+  template <class T>                                                          \
+  struct operator_of<name<T>> {                                               \
+    template <class A, class B = A>                                           \
+    __device__ static void mark_this_operator_DSTL_FN_or_pass_dstl_host(      \
+        const A& a, [[maybe_unused]] const B& b) {                            \
+      if constexpr (half_precision<A> || half_precision<B>) {                 \
+      } else if constexpr (!std::is_void_v<T> &&                              \
+                           !(std::is_same_v<A, T> && std::is_same_v<B, T>)) { \
+        mark_this_operator_DSTL_FN_or_pass_dstl_host<T, T>(a, b);             \
+      } else if constexpr (has_members<A> && has_members<B>) {                \
+        check_members<on_members<>>(a, b);                                    \
+      } else {                                                                \
+        static_cast<void>(__VA_ARGS__);                                       \
+      }                                                                       \
+    }                                                                         \
   };
 
 template <class F, class A, class B>
@@ -88,8 +90,8 @@ template <class T, template <class> class Extreme>
 struct operator_of<Extreme<T>> {
   template <class A, class B, class Result = decltype(Extreme<T>{}(declval<A>(), declval<B>()))>
   __device__ static void mark_this_operator_DSTL_FN_or_pass_dstl_host(const A& a, const B& b) {
-    operator_of<less<Result>>::mark_this_operator_DSTL_FN_or_pass_dstl_host(static_cast<Result>(a),
-                                                                            static_cast<Result>(b));
+    operator_of<less<Result>>::mark_this_operator_DSTL_FN_or_pass_dstl_host(
+        detail::convert<Result>(a), detail::convert<Result>(b));
   }
 };
 

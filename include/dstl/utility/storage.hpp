@@ -7,8 +7,7 @@
 #include <utility>
 
 #include <dstl/utility/integer.hpp>
-
-struct __half;
+#include <dstl/utility/number.hpp>
 
 namespace dstl {
 
@@ -19,16 +18,9 @@ concept storable = std::is_object_v<T> && std::is_trivially_copy_constructible_v
 
 namespace detail {
 
-template <class T>
-concept half_precision =
-#if defined(__FLT16_MAX__) && !defined(__CUDACC__)
-    std::is_same_v<T, _Float16> ||
-#endif
-    std::is_same_v<T, __half>;
-
 /// Whether `to = from` gives the same whatever the element held, so that it need not be read.
 template <class T, class From>
-concept replaced_by = storable<T> && (std::is_arithmetic_v<T> || std::is_convertible_v<From, T>);
+concept replaced_by = storable<T> && (number<T> || std::is_convertible_v<From, T>);
 
 /// An object, so that no function of the user's can take its place.
 struct assign_element {
@@ -40,8 +32,8 @@ struct assign_element {
     if constexpr (!std::is_lvalue_reference_v<To> || std::is_const_v<target> ||
                   !replaced_by<target, From>) {
       std::forward<To>(to) = std::forward<From>(from);
-    } else if constexpr (std::is_arithmetic_v<target>) {
-      to = static_cast<target>(std::forward<From>(from));
+    } else if constexpr (number<target>) {
+      to = detail::convert<target>(std::forward<From>(from));
     } else {
       const target value = std::forward<From>(from);  // `from` may be `to`.
       ::new (static_cast<void*>(__builtin_addressof(to))) target(value);

@@ -68,7 +68,7 @@ struct library_hash : library_function {
 
   DSTL_FN std::size_t operator()(const T& key) const {
     if constexpr (real_key<T>) {
-      const auto wide = static_cast<std::conditional_t<sizeof(T) == 8, double, float>>(key);
+      const auto wide = detail::widened(key);
       // Both zeros are one key, and so are all NaNs.
       return random_bits(
           wide > 0 || wide < 0 ? same_bits<word_of<decltype(wide)>>(wide) : wide == 0, 0);
@@ -119,7 +119,8 @@ struct same_key : library_function {
   template <class T>
   DSTL_FN bool operator()(const T& a, const T& b) const {
     if constexpr (real_key<T>) {
-      return a == b || (a != a && b != b);  // NOLINT(misc-redundant-expression)
+      const equal_to<> equal;
+      return equal(a, b) || (!equal(a, a) && !equal(b, b));
     } else if constexpr (has_key_members<T>) {
       return key_members<T>::all(a, b, *this);
     } else {

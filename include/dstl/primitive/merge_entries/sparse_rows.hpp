@@ -68,8 +68,8 @@ struct entry_rule {
       in_a = !(from_b < from_a);
       in_b = !(from_a < from_b);
     }
-    const auto value =
-        static_cast<T>(op(in_a ? a.values[at.a] : a_value(), in_b ? b.values[at.b] : b_value()));
+    const auto value = detail::convert<T>(
+        op(in_a ? a.values[at.a] : a_value(), in_b ? b.values[at.b] : b_value()));
     at.a += in_a ? 1 : 0;
     at.b += in_b ? 1 : 0;
     if (keeps_zeros || value != T()) add_entry(in_a ? from_a : from_b, value);

@@ -19,11 +19,11 @@ class neighbouring_values {
       const Values first = values + rows.begin;
       for_each_item(present, [&](int i) {
         if constexpr (Count == 1) {
-          lone_ = static_cast<T>(*first);
+          lone_ = detail::convert<T>(*first);
         } else if constexpr (std::is_same_v<value_of<Values>, T>) {
           start_copy(cells()[lane_id() + rows.offset(i)], first[rows.offset(i)]);
         } else {
-          assign(cells()[lane_id() + rows.offset(i)], static_cast<T>(first[rows.offset(i)]));
+          assign(cells()[lane_id() + rows.offset(i)], detail::convert<T>(first[rows.offset(i)]));
         }
       });
     };

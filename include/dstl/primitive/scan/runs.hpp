@@ -21,7 +21,7 @@ struct join_runs {
   DSTL_FN run_total<T, Count> operator()(const run_total<T, Count>& a,
                                          const run_total<T, Count>& b) {
     return {std::is_same_v<Count, int> ? a.runs | b.runs : a.runs + b.runs,
-            b.runs != 0 ? b.total : static_cast<T>(op(a.total, b.total))};
+            b.runs != 0 ? b.total : detail::convert<T>(op(a.total, b.total))};
   }
 };
 

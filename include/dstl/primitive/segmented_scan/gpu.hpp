@@ -32,9 +32,9 @@ struct mark_restarts : library_function {
       if (restarts) return {1, start.initial.value};
     } else if constexpr (Kind == scan_kind::inclusive_from) {
       if (restarts && is_start.is_used(position))
-        return {1, static_cast<T>(op(start.initial.value, element))};
+        return {1, detail::convert<T>(op(start.initial.value, element))};
     }
-    return {restarts ? 1 : 0, static_cast<T>(element)};
+    return {restarts ? 1 : 0, detail::convert<T>(element)};
   }
 };
 
@@ -127,9 +127,9 @@ struct scan_chunk {
   __device__ void add(maybe<T>& total, index s, index i, const Element& element) {
     if (writes && Kind == scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
     if (Kind == scan_kind::exclusive_from && i + 1 == segments.length()) return;
-    total = {
-        total.present ? static_cast<T>(op(total.held.value, element)) : static_cast<T>(element),
-        true};
+    total = {total.present ? detail::convert<T>(op(total.held.value, element))
+                           : detail::convert<T>(element),
+             true};
     if (writes && Kind != scan_kind::exclusive_from) assign(out.at(s, i), total.held.value);
   }
 };

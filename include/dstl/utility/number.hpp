@@ -1,0 +1,159 @@
+// Which types are numbers, and how they convert.
+//
+// The 16-bit floats are classes. PyTorch builds CUDA's with no operators or conversions, so dstl
+// does all its arithmetic on them in `float`.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include <dstl/utility/compiler.hpp>
+
+struct __half;
+struct __nv_bfloat16;
+
+namespace dstl::detail {
+
+template <int ExponentBits>
+class small_float;
+
+template <class T>
+concept is_half = std::is_same_v<T, __half> || std::is_same_v<T, small_float<5>>;
+
+template <class T>
+concept is_bfloat16 = std::is_same_v<T, __nv_bfloat16> || std::is_same_v<T, small_float<8>>;
+
+/// `dstl::half` or `dstl::bfloat16`.
+template <class T>
+concept half_precision = is_half<T> || is_bfloat16<T>;
+
+/// A floating-point type, which may be `dstl::half` or `dstl::bfloat16`.
+template <class T>
+concept floating = std::is_floating_point_v<T> || half_precision<std::remove_cv_t<T>>;
+
+/// An integer or a floating-point type, which may be `dstl::half` or `dstl::bfloat16`.
+template <class T>
+concept number = std::is_integral_v<T> || floating<T>;
+
+/// `float` for a 16-bit float, and any other type as it is.
+template <class T>
+using widened_t = std::conditional_t<half_precision<T>, float, T>;
+
+/// Returns a 16-bit float as a `float`, and anything else by reference.
+template <class T>
+DSTL_FN constexpr decltype(auto) widened(const T& value) {
+  if constexpr (std::is_same_v<T, __half>) {
+    return __half2float(value);
+  } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
+    return __bfloat162float(value);
+  } else if constexpr (half_precision<T>) {
+    return static_cast<float>(value);
+  } else {
+    return (value);
+  }
+}
+
+/// A `Real` in a type that names `Half`. Argument-dependent lookup then finds CUDA's conversions,
+/// so this header need not include CUDA's, which are slow to compile.
+template <class Half, class Real>
+struct real_for {
+  Real value;
+  DSTL_FN operator Real() const { return value; }
+};
+
+template <half_precision T, class From>
+DSTL_FN T rounded_to(From value) {
+  constexpr bool is_wide = sizeof(From) > sizeof(float);
+  using real = std::conditional_t<is_wide, double, float>;
+  [[maybe_unused]] const real_for<T, real> given{static_cast<real>(value)};
+  if constexpr (std::is_same_v<T, __half> && is_wide) {
+    return __double2half(given);
+  } else if constexpr (std::is_same_v<T, __half>) {
+    return __float2half(given);
+  } else if constexpr (std::is_same_v<T, __nv_bfloat16> && is_wide) {
+    return __double2bfloat16(given);
+  } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
+    return __float2bfloat16(given);
+  } else {
+    return T(given.value);
+  }
+}
+
+/// Two different numbers, of which at least one is a 16-bit float.
+template <class A, class B>
+concept meet_in_float =
+    (half_precision<A> || half_precision<B>) && number<A> && number<B> && !std::is_same_v<A, B>;
+
+/// `static_cast<T>(value)`, for 16-bit floats too.
+template <class T, class From>
+DSTL_FN constexpr T convert(From&& value) {
+  if constexpr (!meet_in_float<std::remove_cv_t<T>, std::remove_cvref_t<From>>) {
+    return static_cast<T>(static_cast<From&&>(value));
+  } else if constexpr (half_precision<std::remove_cv_t<T>>) {
+    return detail::rounded_to<std::remove_cv_t<T>>(detail::widened(value));
+  } else {
+    return static_cast<T>(detail::widened(value));
+  }
+}
+
+/// `std::common_type_t`, for 16-bit floats too.
+template <class A, class B>
+using common_number =
+    typename std::conditional_t<meet_in_float<A, B>, std::common_type<widened_t<A>, widened_t<B>>,
+                                std::common_type<A, B>>::type;
+
+/// Whether a `Wide` can hold every value of a `Narrow`.
+template <class Wide, class Narrow>
+concept holds_every =
+    std::is_same_v<Wide, Narrow> ||
+    (!half_precision<Wide> && (floating<Wide> || !floating<Narrow>) &&
+     (std::is_signed_v<Wide> || !std::is_signed_v<widened_t<Narrow>>) &&
+     std::numeric_limits<Wide>::digits >= std::numeric_limits<widened_t<Narrow>>::digits);
+
+/// The wider of two numbers' types. If neither holds the other's values, it is one that holds
+/// `A`'s. For anything but numbers, it is `A`.
+template <class A, class B>
+struct wider : std::type_identity<A> {};
+
+template <number A, number B>
+struct wider<A, B> {
+ private:
+  using real = std::conditional_t<(sizeof(A) < 4 && sizeof(B) < 4), float, double>;
+  using whole = std::conditional_t<(sizeof(A) < 8), std::int64_t, A>;
+
+ public:
+  using type = std::conditional_t<
+      holds_every<A, B>, A,
+      std::conditional_t<holds_every<B, A>, B,
+                         std::conditional_t<floating<A> || floating<B>, real, whole>>>;
+};
+
+template <class A, class B>
+using wider_t = typename wider<A, B>::type;
+
+/// Whether converting a number to a `T` keeps its value. One floating-point type may round to
+/// another.
+template <number T, number From>
+DSTL_FN bool keeps_value([[maybe_unused]] From given) {
+  if constexpr (holds_every<T, From> || (floating<T> && floating<From>)) {
+    return true;
+  } else if constexpr (floating<From>) {
+    const auto value = detail::widened(given);
+    using real = decltype(value);
+    // One past the largest integer is a power of two, so every floating-point type holds it.
+    constexpr int digits = std::numeric_limits<T>::digits;
+    constexpr real end = real{2} * static_cast<real>(std::uint64_t{1} << (digits - 1) / 2) *
+                         static_cast<real>(std::uint64_t{1} << digits / 2);
+    return value >= (std::is_signed_v<T> ? -end : 0) && value < end &&
+           static_cast<real>(static_cast<T>(value)) == value;
+  } else if constexpr (floating<T>) {
+    const T rounded = detail::convert<T>(given);
+    return detail::keeps_value<From>(rounded) && detail::convert<From>(rounded) == given;
+  } else {
+    const auto converted = static_cast<T>(given);
+    return static_cast<From>(converted) == given && (converted > T{}) == (given > From{});
+  }
+}
+
+}  // namespace dstl::detail
