@@ -39,6 +39,10 @@ expect_output(conjugate_gradient_indefinite "not positive definite" conjugate_gr
 expect_output(conjugate_gradient_lopsided "not symmetric" conjugate_gradient lopsided.mtx)
 if(TARGET median_filter)
   expect_output(median_filter "21 pixels before, 18 after" median_filter ${CMAKE_CURRENT_SOURCE_DIR}/speckles.pgm)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/windows.pgm "P5\r\n2 1\r\n255\r\nab")
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/commented.pgm "P5\n2 1\n100# more than 100\nab")
+  expect_output(median_filter_crlf "not with CRLF" median_filter windows.pgm)
+  expect_output(median_filter_comment "pixels before" median_filter commented.pgm)
 endif()
 
 string(ASCII 239 187 191 byte_order_mark)

@@ -1,9 +1,10 @@
 // Grey images in Netpbm's PGM format.
 #pragma once
 
+#include <cctype>
 #include <cstdint>
+#include <cstdio>
 #include <fstream>
-#include <limits>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -15,10 +16,15 @@ struct grey_image {
   std::vector<std::uint16_t> pixels;
 };
 
+/// Skips a comment, up to the CR or LF that ends it.
+inline void skip_comment(std::istream& in) {
+  if (in.peek() != '#') return;
+  while (in.good() && in.peek() != '\n' && in.peek() != '\r') in.get();
+}
+
 /// The next number after any comments, or -1.
 inline int next_number(std::istream& in) {
-  while ((in >> std::ws).peek() == '#')
-    in.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  while ((in >> std::ws).peek() == '#') skip_comment(in);
   int number = 0;
   return in >> number ? number : -1;
 }
@@ -34,7 +40,10 @@ inline grey_image read_pgm(const std::string& path) {
   grey_image image{next_number(in), next_number(in), next_number(in), {}};
   if (image.width <= 0 || image.height <= 0 || image.white <= 0 || image.white > UINT16_MAX)
     refuse(" lacks a valid width, height or greatest value");
-  in.get();  // One white-space character ends the header.
+  skip_comment(in);
+  if (std::isspace(in.get()) == 0) refuse(" lacks white space after its greatest value");
+  // That one character ends the header. More of it, such as a CRLF's LF, would pass for pixels.
+  const bool may_be_header = std::isspace(in.peek()) != 0 || in.peek() == '#';
 
   const auto next_pixel = [&] {
     if (magic == "P2") return next_number(in);
@@ -48,6 +57,8 @@ inline grey_image read_pgm(const std::string& path) {
       refuse(" has no valid value for pixel " + std::to_string(image.pixels.size()));
     image.pixels.push_back(static_cast<std::uint16_t>(pixel));
   }
+  if (magic == "P5" && may_be_header && in.peek() != EOF)
+    refuse(" has bytes after its pixels; end its header with one LF, and not with CRLF");
   return image;
 }
 

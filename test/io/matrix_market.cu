@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 #include <sstream>
 
@@ -5,6 +6,11 @@
 #include <dstl/matrix_market.hpp>
 
 #include "support/common.hpp"
+
+#ifdef __linux__
+#include <fcntl.h>
+#include <sys/resource.h>
+#endif
 
 namespace test {
 
@@ -128,6 +134,10 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_cause) {
       {head + "2\u00a02 0", "line 2: '2??2' (with ? for bytes outside printable ASCII) is not"},
       {"2 2 0", "line 1: '2' is not the %%MatrixMarket banner"},
       {banner + "coordinate complex general\n", "values are complex"},
+      {banner + "coordinate pattern skew-symmetric\n2 2 1\n2 1", "only be general or symmetric"},
+      {banner + "coordinate pattern hermitian\n2 2 1\n2 1", "only be general or symmetric"},
+      {std::string(257, 'a') + "ustar", "it is a tar archive"},
+      {"\xFF\xFE%", "it is UTF-16 text"},
       {banner + "coordinate real symmetric\n2 3 0",
        "line 2: a matrix with symmetry must be square"},
       {head + "2 3000000000 0", "line 2: 3000000000 overflows the index type"},
@@ -193,16 +203,145 @@ BOOST_AUTO_TEST_CASE(numbers_round_trip_exactly) {
   BOOST_CHECK(read(as_coordinates.str()) == original);
 }
 
-BOOST_AUTO_TEST_CASE(a_path_is_text_or_a_filesystem_path) {
-  const auto path = std::filesystem::temp_directory_path() /
-                    ("dstl-" + std::to_string(std::random_device{}()) + ".mtx");
-  const std::string text = path.string();
-  const dense original{{1, 2}, {3, 4}};
-  dstl::write_matrix_market(path, original);
-  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == original);
-  BOOST_CHECK(dstl::read_matrix_market<dense>(std::string_view(text)) == original);
-  std::filesystem::remove(path);
+BOOST_AUTO_TEST_CASE(a_hermitian_diagonal_is_real) {
+  using matrix = dstl::host_matrix<dstl::complex<double>>;
+  for (const char* rest : {"coordinate complex hermitian\n1 1 1\n1 1 2 3",
+                           "array complex hermitian\n1 1\n2 3"})
+    BOOST_CHECK_EXCEPTION(read<matrix>(banner + rest), dstl::matrix_market_error,
+                          mentions("line 3: a Hermitian matrix has real numbers"));
 }
+
+BOOST_AUTO_TEST_CASE(a_sum_of_repeated_entries_fits_or_is_refused) {
+  const std::string head = banner + "coordinate integer general\n";
+  const std::string twice = "1 2 2000000000\n1 2 2000000000\n";
+  const auto names_the_place = mentions("row 1, column 2 overflows");
+  BOOST_CHECK_EXCEPTION(read<dstl::host_matrix<int>>(head + "1 2 2\n" + twice),
+                        dstl::matrix_market_error, names_the_place);
+  BOOST_CHECK_EXCEPTION(read<dstl::csr_matrix<int>>(head + "1 2 2\n" + twice),
+                        dstl::matrix_market_error, names_the_place);
+  BOOST_CHECK_EXCEPTION(read(head + "1 2 2\n1 2 1e308\n1 2 1e308"), dstl::matrix_market_error,
+                        names_the_place);
+  const std::string fits = head + "1 2 3\n" + twice + "1 2 -2000000001";
+  BOOST_TEST(holds(read<dstl::host_matrix<int>>(fits), {0, 1'999'999'999}));
+  BOOST_TEST(holds(read<dstl::csr_matrix<int>>(fits).values(), {1'999'999'999}));
+}
+
+BOOST_AUTO_TEST_CASE(a_written_file_that_is_cut_anywhere_is_refused) {
+  const dense original{{1, 1.25e-30}};
+  std::ostringstream as_array;
+  std::ostringstream as_coordinates;
+  dstl::write_matrix_market(as_array, original);
+  dstl::write_matrix_market(as_coordinates, dstl::host_csr_matrix<double>(original));
+  for (const std::string& text : {as_array.str(), as_coordinates.str()}) {
+    for (std::size_t n = 0; n < text.size(); ++n)
+      BOOST_CHECK_THROW(read(text.substr(0, n)), dstl::matrix_market_error);
+    BOOST_CHECK(read(text + " % A note with no newline.") == original);
+  }
+  // As version 0.2 wrote it.
+  BOOST_CHECK(read(banner + "array real general\n1 2\n1\n1.25e-30\n") == original);
+}
+
+namespace fs = std::filesystem;
+
+struct in_a_new_folder {
+  fs::path folder = fs::temp_directory_path() / ("dstl-" + std::to_string(std::random_device{}()));
+  fs::path path = folder / "m.mtx";
+  dense small{{1, 2}, {3, 4}};
+
+  in_a_new_folder() { fs::create_directory(folder); }
+  in_a_new_folder(const in_a_new_folder&) = delete;
+  in_a_new_folder& operator=(const in_a_new_folder&) = delete;
+  ~in_a_new_folder() { fs::remove_all(folder); }
+};
+
+std::string text_of(const fs::path& path) {
+  return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
+}
+
+BOOST_FIXTURE_TEST_CASE(a_path_is_text_or_a_filesystem_path, in_a_new_folder) {
+  const std::string text = path.string();
+  dstl::write_matrix_market(path, small);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == small);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(std::string_view(text)) == small);
+}
+
+#ifdef DSTL_USE_ZLIB
+BOOST_FIXTURE_TEST_CASE(gzip_is_read_whole_or_refused, in_a_new_folder) {
+  dense large(300, 300);
+  std::iota(large.begin(), large.end(), 0.5);
+  path += ".gz";
+  dstl::write_matrix_market(path, large);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == large);
+
+  const auto packed = [&](const std::string& text) {
+    dstl::detail::write_gzip(path.string(), [&](auto put) { put(text); });
+    return text_of(path);
+  };
+  BOOST_TEST(holds(read(packed(clean.substr(0, 50)) + packed(clean.substr(50))), {0, 1.5, -300, 0}));
+  std::string bytes = packed(clean);
+  for (std::size_t n = 1; n < bytes.size(); ++n)
+    BOOST_CHECK_EXCEPTION(read(bytes.substr(0, n)), dstl::matrix_market_error, mentions("gzip"));
+  ++bytes[bytes.size() - 6];  // In the checksum.
+  BOOST_CHECK_EXCEPTION(read(bytes), dstl::matrix_market_error, mentions("gzip"));
+}
+#else
+BOOST_FIXTURE_TEST_CASE(gzip_is_refused_by_name, in_a_new_folder) {
+  BOOST_CHECK_EXCEPTION(read("\x1f\x8b\x08"), dstl::matrix_market_error, mentions("gzip"));
+  BOOST_CHECK_EXCEPTION(dstl::write_matrix_market(folder / "m.mtx.gz", small),
+                        std::invalid_argument, mentions("gzip"));
+  BOOST_TEST(fs::is_empty(folder));
+}
+#endif
+
+#ifdef __linux__
+BOOST_FIXTURE_TEST_CASE(a_failed_write_leaves_the_old_file_whole, in_a_new_folder) {
+  dstl::write_matrix_market(path, small);
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit tight{200, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  int refused = 0;
+  for (const fs::path& name : {path, folder / "new.mtx"}) {
+    try {
+      dstl::write_matrix_market(name, dense(20, 20));
+    } catch (const std::system_error& error) {
+      refused += error.code() == std::errc::file_too_large ? 1 : 0;
+    }
+  }
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  BOOST_TEST(refused == 2);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == small);
+  BOOST_TEST(std::distance(fs::directory_iterator(folder), {}) == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(writing_follows_links_and_keeps_permissions, in_a_new_folder) {
+  const fs::path link = folder / "link.mtx";
+  fs::create_symlink(path.filename(), link);
+  dstl::write_matrix_market(link, dense(1, 1));
+  const auto unusual = fs::perms::owner_all | fs::perms::group_read;
+  fs::permissions(path, unusual);
+  dstl::write_matrix_market(link, small);
+  BOOST_CHECK(fs::is_symlink(link) && fs::status(path).permissions() == unusual);
+  BOOST_CHECK(dstl::read_matrix_market<dense>(path) == small);
+}
+
+BOOST_FIXTURE_TEST_CASE(pipes_and_open_files_are_written_in_place, in_a_new_folder) {
+  const auto arrives_through = [&](int descriptor, const fs::path& name) {
+    dstl::write_matrix_market(name, small);
+    std::string text(200, '\0');
+    text.resize(std::max<index>(::read(descriptor, text.data(), text.size()), 0));
+    close(descriptor);
+    return read(text) == small;
+  };
+  const int file = open(path.c_str(), O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
+  BOOST_TEST(arrives_through(file, "/dev/fd/" + std::to_string(file)));
+  const fs::path pipe = folder / "pipe";
+  mkfifo(pipe.c_str(), S_IRUSR | S_IWUSR);
+  BOOST_TEST(arrives_through(open(pipe.c_str(), O_RDONLY | O_NONBLOCK), pipe));
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(a_mutated_file_is_read_or_refused) {
   const std::string originals[] = {clean, banner + "array integer skew-symmetric\n3 3\n1\n2\n3\n"};

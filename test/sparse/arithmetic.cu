@@ -74,6 +74,27 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(construction_sorts_sums_and_checks, T, formats) {
   BOOST_CHECK_THROW(T::from_csr(1, 2, {0, 1}, {0, 1}, {1, 1}), std::invalid_argument);
 }
 
+BOOST_AUTO_TEST_CASE(repeated_entries_fit_their_type_or_are_refused) {
+  const auto summed = []<class T>(std::vector<T> values) {
+    const std::vector<int> ones(values.size(), 1);
+    return dstl::to_host(dstl::coo_matrix<T>(2, 2, ones, ones, values).values())[0];
+  };
+  BOOST_CHECK_EXCEPTION(summed(std::vector{INT32_MIN, -1}), std::overflow_error,
+                        mentions("row 1, column 1"));
+  BOOST_CHECK_THROW(summed(std::vector(5000, 1 << 20)), std::overflow_error);
+  BOOST_TEST(summed(std::vector{INT32_MAX, 5, 0, -6}) == INT32_MAX - 1);
+  BOOST_CHECK_THROW(summed(std::vector{3e38F, 3e38F}), std::overflow_error);
+  BOOST_TEST(summed(std::vector{INFINITY, 1.F}) == INFINITY);
+}
+
+BOOST_AUTO_TEST_CASE(an_index_is_checked_before_it_is_narrowed) {
+  using matrix = dstl::host_csr_matrix<int>;
+  const std::vector<std::int64_t> wide{(std::int64_t{1} << 32) + 1};
+  BOOST_CHECK_THROW(matrix(2, 2, wide, {0}, {1}), std::out_of_range);
+  BOOST_CHECK_THROW(matrix::from_csr(1, 2, {0, 1}, wide, {1}), std::out_of_range);
+  BOOST_CHECK_THROW(matrix::from_csr(SIZE_MAX, 2, {}, {}, {}), std::length_error);
+}
+
 BOOST_AUTO_TEST_CASE(a_count_too_large_for_the_index) {
   BOOST_CHECK_THROW(dstl::coo_matrix<float>(1, std::size_t{1} << 31), std::length_error);
 }

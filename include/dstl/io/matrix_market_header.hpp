@@ -11,6 +11,10 @@ namespace dstl::detail {
 enum class market_field : unsigned char { real, integer, complex, pattern };
 enum class market_symmetry : unsigned char { general, symmetric, skew, hermitian };
 
+/// The comment by which a file promises that its last line has an end. Without that, a file that is
+/// cut short within its last number cannot be told from a whole one.
+inline constexpr std::string_view market_promise = "% Written by dstl: every line ends with a newline.";
+
 struct market_header {
   bool is_array = false;
   market_field field = market_field::real;
@@ -33,6 +37,9 @@ struct market_header {
         line.one_of("a symmetry (general, symmetric, skew-symmetric or hermitian)",
                     {"general", "symmetric", "skew-symmetric", "hermitian"}));
     if (is_array && field == market_field::pattern) line.fail("an array cannot be a pattern");
+    if (field == market_field::pattern && symmetry != market_symmetry::general &&
+        symmetry != market_symmetry::symmetric)
+      line.fail("a pattern has no values, so it can only be general or symmetric");
     if (field == market_field::complex && !takes_complex)
       line.fail("its values are complex, and the matrix's are not");
   }

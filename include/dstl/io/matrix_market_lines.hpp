@@ -96,6 +96,9 @@ class market_lines {
     return false;
   }
 
+  /// What is left of the current line.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
   std::string_view word(const char* what) {
     if (rest_.empty()) fail(std::string(what) + " is missing");
     const std::string_view found =

@@ -3,40 +3,55 @@
 
 #include <exception>
 #include <istream>
+#include <optional>
 #include <vector>
 
+#include <dstl/io/gzip.hpp>
 #include <dstl/io/matrix_market_header.hpp>
+#include <dstl/sparse/tally.hpp>
 
 namespace dstl::detail {
 
-template <class T>
-concept complex_number = std::is_class_v<T> && requires(const T& z) { z.imag(); };
+inline namespace DSTL_PER_ZLIB {
 
 class market_stream {
  public:
   /// Small enough that a piece and its entries stay in a core's cache.
   static constexpr std::size_t piece_bytes = std::size_t{1} << 18U;
 
-  explicit market_stream(std::istream& in) : in_(in) {}
+  explicit market_stream(std::istream& in) : in_(in) {
+    constexpr int gzip_first_byte = 0x1f;
+    if (in.peek() == gzip_first_byte) gzip_.emplace(in);
+  }
 
-  [[nodiscard]] bool has_failed() const { return in_.bad(); }
+  /// Why the text stopped early, or null.
+  [[nodiscard]] const char* failure() const {
+    if (in_.bad()) return "it cannot be read";
+    return gzip_ ? gzip_->failure() : nullptr;
+  }
+  /// Whether the text has ended in a line of numbers with no newline.
+  [[nodiscard]] bool ends_in_mid_line() const { return ends_in_mid_line_; }
 
   /// Gives false when there is no more text.
   bool read_into(std::string& text) {
     text = carried_;
     std::size_t cut = std::string::npos;
-    while (cut == std::string::npos && in_) {
+    while (cut == std::string::npos && has_more_) {
       const std::size_t start = text.size();
       text.resize(start + piece_bytes);
-      in_.read(&text[start], piece_bytes);
-      text.resize(start + static_cast<std::size_t>(in_.gcount()));
+      text.resize(start + read_bytes(&text[start]));
+      has_more_ = text.size() == start + piece_bytes;
       // A CR at the very end may be half of a CRLF.
       std::string_view fresh = std::string_view(text).substr(start);
       if (fresh.ends_with('\r')) fresh.remove_suffix(1);
       const std::size_t last = fresh.find_last_of("\n\r");
       if (last != std::string::npos) cut = start + last + 1;
     }
-    if (!in_) cut = in_.bad() ? text.find_last_of("\n\r") + 1 : text.size();
+    if (!has_more_) {
+      cut = text.find_last_of("\n\r") + 1;
+      if (market_lines(std::string_view(text).substr(cut)).next()) ends_in_mid_line_ = true;
+      if (failure() == nullptr) cut = text.size();
+    }
     carried_.assign(text, cut);
     text.resize(cut);
     if (std::exchange(is_at_start_, false) && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
@@ -44,10 +59,20 @@ class market_stream {
   }
 
  private:
+  std::size_t read_bytes(char* to) {
+    if (gzip_) return gzip_->read(to, piece_bytes);
+    return static_cast<std::size_t>(in_.read(to, piece_bytes).gcount());
+  }
+
   std::istream& in_;
+  std::optional<gzip_reader> gzip_;
   std::string carried_;  ///< The start of a line that the last piece left out.
   bool is_at_start_ = true;
+  bool has_more_ = true;
+  bool ends_in_mid_line_ = false;
 };
+
+}  // namespace DSTL_PER_ZLIB
 
 template <class T, class Index>
 struct market_piece {

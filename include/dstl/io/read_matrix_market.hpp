@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <string>
 #include <system_error>
 #include <tuple>
@@ -39,6 +40,23 @@ struct index_type_of : std::type_identity<index> {};
 template <sparse Matrix>
 struct index_type_of<Matrix> : std::type_identity<typename Matrix::index_type> {};
 
+/// The name of the archive or encoding that a file's first bytes show, or null.
+inline const char* wrapping_of(std::string_view text) {
+  struct sign {
+    std::size_t offset;
+    std::string_view bytes;
+    const char* name;
+  };
+  for (const auto& [offset, bytes, name] :
+       {sign{257, "ustar", "a tar archive"}, sign{0, "PK\3\4", "a zip archive"},
+        sign{0, "\xFF\xFE", "UTF-16 text"}, sign{0, "\xFE\xFF", "UTF-16 text"}}) {
+    if (text.substr(std::min(offset, text.size())).starts_with(bytes)) return name;
+  }
+  return nullptr;
+}
+
+inline namespace DSTL_PER_ZLIB {
+
 /// Reads every entry before anything is sized by the header, so a false count costs no memory.
 /// Threads parse the pieces, and one takes their entries in order, so it meets the first fault
 /// first.
@@ -67,46 +85,67 @@ class market_reader {
       fail_at_end("it ends after " + std::to_string(taken_) +
                   " entries, and the header says there are more");
     refuse_mirrored_pairs();
-    if (stream_.has_failed()) fail_at_end({});
+    if (stream_.failure() != nullptr || (promises_newline_ && stream_.ends_in_mid_line()))
+      fail_at_end("it is cut short, since dstl ends every line with a newline");
   }
 
   [[nodiscard]] Matrix build() && {
-    if constexpr (sparse<Matrix>) {
-      return sparse_access::from_entries<Matrix>(header_.height, header_.width,
-                                                 std::move(entries_));
-    } else {
-      host_matrix<T> m(static_cast<std::size_t>(header_.height),
-                       static_cast<std::size_t>(header_.width));
-      const auto& [rows, columns, values] = entries_;
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        T& element = m(rows[i], columns[i]);
-        element = header_.is_array ? values[i] : static_cast<T>(element + values[i]);
+    try {
+      if constexpr (sparse<Matrix>) {
+        return sparse_access::from_entries<Matrix>(header_.height, header_.width,
+                                                   std::move(entries_));
+      } else {
+        return build_dense();
       }
-      return m;
+    } catch (const sum_overflow& overflow) {
+      fail_at_end(overflow.as_in_a_file());
     }
   }
 
  private:
+  [[nodiscard]] host_matrix<T> build_dense() const {
+    host_matrix<T> m(static_cast<std::size_t>(header_.height),
+                     static_cast<std::size_t>(header_.width));
+    const auto& [rows, columns, values] = entries_;
+    std::map<std::pair<index, index>, index> overflows;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      T& element = m(rows[i], columns[i]);
+      tally<T> total{values[i]};
+      if (!header_.is_array) total = total + tally<T>{element};
+      element = total.sum;
+      if (total.overflows != 0) overflows[{rows[i], columns[i]}] += total.overflows;
+    }
+    for (const auto& [place, count] : overflows) {
+      if (count != 0) throw sum_overflow(place.first, place.second);
+    }
+    return m;
+  }
+
   [[noreturn]] void fail(std::size_t line, const std::string& cause) const {
     throw matrix_market_error(source_, std::max<std::size_t>(line, 1), cause);
   }
   [[noreturn]] void fail_at_end(const std::string& cause) const {
-    fail(lines_before_, stream_.has_failed() ? "it cannot be read" : cause);
+    fail(lines_before_, stream_.failure() != nullptr ? stream_.failure() : cause);
   }
 
   /// Leaves in `text` what follows the header in its piece.
   void read_header(std::string& text) {
     market_lines lines({});
-    const auto find_line = [&](bool wants_comments, const char* otherwise) {
-      while (!lines.next(wants_comments)) {
+    const auto find_line = [&](const char* otherwise) {
+      while (!lines.next(true)) {
         lines_before_ += lines.line();
         if (!stream_.read_into(text)) fail_at_end(otherwise);
         lines = market_lines(text);
       }
     };
-    find_line(true, "it is empty");
+    find_line("it is empty");
+    if (const char* wrapping = wrapping_of(text); wrapping && !lines.rest().starts_with('%'))
+      lines.fail(std::string("it is ") + wrapping + "; give the .mtx file itself, as plain text");
     header_.read_banner(lines, complex_number<T>);
-    find_line(false, "it ends before the line of sizes");
+    do {
+      find_line("it ends before the line of sizes");
+      if (lines.rest().starts_with(market_promise)) promises_newline_ = true;
+    } while (lines.rest().starts_with('%'));
     header_.read_sizes(lines, largest);
     lines_before_ += lines.line();
     text.erase(0, text.size() - lines.bytes_left());
@@ -178,6 +217,10 @@ class market_reader {
   void take_at(index row, index column, const T& value, std::size_t line) {
     if (header_.symmetry == symmetry::skew && row == column && value != T())
       fail(line, "a skew-symmetric matrix has zeros on its diagonal");
+    if constexpr (complex_number<T>) {
+      if (header_.symmetry == symmetry::hermitian && row == column && value.imag() != 0)
+        fail(line, "a Hermitian matrix has real numbers on its diagonal");
+    }
     store(row, column, value, line);
     if (header_.symmetry == symmetry::general || row == column) return;
     store(column, row, mirrored(value, line), line);
@@ -260,12 +303,16 @@ class market_reader {
   std::vector<std::size_t> mirrored_lines_;  ///< The line of each entry that gained an image.
   bool has_lower_ = false;
   bool has_upper_ = false;
+  bool promises_newline_ = false;
 };
 
+}  // namespace DSTL_PER_ZLIB
 }  // namespace detail
 
+inline namespace DSTL_PER_ZLIB {
+
 /// Reads a dense, COO or CSR matrix, in any memory, from a Matrix Market file of any format, field
-/// and symmetry. Repeated entries are summed. A bad file throws `matrix_market_error`.
+/// and symmetry, plain or gzipped. Repeated entries are summed. A bad file throws `matrix_market_error`.
 ///
 /// @snippet doc/types.cu matrix_market
 template <detail::market_matrix Matrix, class Stream>
@@ -283,4 +330,5 @@ Matrix read_matrix_market(const detail::file_path auto& path) {
   return detail::market_reader<Matrix>(file, name + ", ").build();
 }
 
+}  // namespace DSTL_PER_ZLIB
 }  // namespace dstl

@@ -4,13 +4,14 @@
 #include <ostream>
 
 #include <dstl/io/read_matrix_market.hpp>
+#include <dstl/io/replace_file.hpp>
 
 namespace dstl {
 namespace detail {
 
 /// Writes a line of numbers, each in the fewest digits that read back exactly.
-template <class... Numbers>
-void write_market_line(std::ostream& out, const Numbers&... numbers) {
+template <class Put, class... Numbers>
+void write_market_line(const Put& put, const Numbers&... numbers) {
   char line[256];
   char* end = line;
   const auto append = [&](auto number) {
@@ -27,7 +28,7 @@ void write_market_line(std::ostream& out, const Numbers&... numbers) {
   };
   (append_parts(numbers), ...);
   end[-1] = '\n';
-  out.write(line, end - line);
+  put(std::string_view(line, end));
 }
 
 template <class Matrix>
@@ -39,28 +40,33 @@ auto host_copy_of(const Matrix& m) {
   }
 }
 
-template <class Matrix>
-void write_market(std::ostream& out, const Matrix& m) {
+/// Passes the file's text to `put`, a piece at a time.
+template <class Put, class Matrix>
+void write_market(const Put& put, const Matrix& m) {
   using value = typename Matrix::value_type;
-  const std::string banner = std::string("%%MatrixMarket matrix ") +
-                             (sparse<Matrix> ? "coordinate " : "array ") +
-                             (complex_number<value>       ? "complex"
-                              : std::is_integral_v<value> ? "integer"
-                                                          : "real") +
-                             " general\n";
-  out.write(banner.data(), std::ssize(banner));
+  put("%%MatrixMarket matrix ");
+  put(sparse<Matrix> ? "coordinate " : "array ");
+  put(complex_number<value> ? "complex" : (std::is_integral_v<value> ? "integer" : "real"));
+  put(" general\n");
+  put(market_promise);
+  put("\n");
   if constexpr (sparse<Matrix>) {
-    write_market_line(out, m.number_rows(), m.number_columns(), m.number_entries());
+    write_market_line(put, m.number_rows(), m.number_columns(), m.number_entries());
     for (std::size_t i = 0; i < m.number_entries(); ++i)
-      write_market_line(out, m.row_indices()[i] + 1, m.column_indices()[i] + 1, m.values()[i]);
+      write_market_line(put, m.row_indices()[i] + 1, m.column_indices()[i] + 1, m.values()[i]);
   } else {
-    write_market_line(out, m.number_rows(), m.number_columns());
-    for (const value& element : m.transposed()) write_market_line(out, element);
+    write_market_line(put, m.number_rows(), m.number_columns());
+    for (const value& element : m.transposed()) write_market_line(put, element);
   }
-  out.flush();
+}
+
+inline auto put_in(std::ostream& out) {
+  return [&out](std::string_view text) { out.write(text.data(), std::ssize(text)); };
 }
 
 }  // namespace detail
+
+inline namespace DSTL_PER_ZLIB {
 
 /// Writes a sparse matrix in coordinate format, and a dense one or a slice as an array. Every
 /// number reads back exactly. A failed write throws `std::system_error`.
@@ -69,19 +75,26 @@ void write_market(std::ostream& out, const Matrix& m) {
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(std::ostream& out, const Matrix& m) {
-  detail::write_market(out, detail::host_copy_of(m));
-  if (!out) throw std::ios_base::failure("dstl: cannot write a matrix to this stream");
+  detail::write_market(detail::put_in(out), detail::host_copy_of(m));
+  if (!out.flush()) throw std::ios_base::failure("dstl: cannot write a matrix to this stream");
 }
 
+/// The same to a path, with gzip if it ends in `.gz`. A failure leaves an old file whole.
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(const detail::file_path auto& path, const Matrix& m) {
   const auto name = detail::name_of_file(path);
-  // The copy comes first, so that its failure leaves an old file whole.
   const auto copy = detail::host_copy_of(m);
-  std::ofstream file(name, std::ios::binary);
-  if (file) detail::write_market(file, copy);
-  if (!file) throw std::system_error(errno, std::generic_category(), "dstl: cannot write " + name);
+  const auto write = [&](const auto& put) { detail::write_market(put, copy); };
+  detail::replace_file(name, [&](const std::string& destination) {
+    if (name.ends_with(".gz")) return detail::write_gzip(destination, write);
+    std::ofstream file(destination, std::ios::binary);
+    if (!file) return false;
+    write(detail::put_in(file));
+    file.close();
+    return !file.fail();
+  });
 }
 
+}  // namespace DSTL_PER_ZLIB
 }  // namespace dstl

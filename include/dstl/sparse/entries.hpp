@@ -12,6 +12,7 @@
 #include <dstl/container/vector.hpp>
 #include <dstl/iterator/views.hpp>
 #include <dstl/sparse/sort_entries.hpp>
+#include <dstl/sparse/tally.hpp>
 
 namespace dstl::detail {
 
@@ -92,6 +93,22 @@ Indices rows_from_offsets(Executor executor, index entries, const Indices& offse
   return rows;
 }
 
+template <class T>
+struct start_tally {
+  DSTL_FN tally<T> operator()(const T& value) const { return {value}; }
+};
+
+/// Stores a tally's sum, and returns whether it has overflowed.
+template <class T>
+struct store_tally {
+  T* sums;
+
+  DSTL_FN bool operator()(index i, const tally<T>& total) const {
+    assign(sums[i], total.sum);
+    return total.overflows != 0;
+  }
+};
+
 /// Sorts entries by row and column, and sums those that share both.
 template <class Executor, class T, class Index, class Allocator>
 void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries) {
@@ -106,8 +123,13 @@ void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries)
   if (distinct == entries.values.size()) return;
   entry_arrays<T, Index, Allocator> summed{
       {distinct, no_init}, {distinct, no_init}, {distinct, no_init}};
-  dstl::reduce_by_key(views::zip(rows, columns), values, views::zip(summed.rows, summed.columns),
-                      summed.values);
+  vector_like<Allocator, tally<T>> totals(distinct, no_init);
+  dstl::reduce_by_key(views::zip(rows, columns), views::transform(values, start_tally<T>{}),
+                      views::zip(summed.rows, summed.columns), totals);
+  const index bad = find_first(executor, std::ssize(totals), store_tally<T>{summed.values.data()},
+                               positions(), totals.data());
+  if (bad < std::ssize(totals))
+    throw sum_overflow(static_cast<Index>(summed.rows[bad]), static_cast<Index>(summed.columns[bad]));
   entries = std::move(summed);
 }
 

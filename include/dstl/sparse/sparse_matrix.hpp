@@ -47,7 +47,8 @@ class sparse_matrix {
     if (is_csr) entries_.rows.resize(rows + 1);
   }
 
-  /// From entries in any order and any memory. Those in one place are summed.
+  /// From entries in any order and any memory. Those in one place are summed, and a sum that
+  /// overflows throws `std::overflow_error`.
   template <integer_range Rows = std::initializer_list<Index>,
             integer_range Columns = std::initializer_list<Index>,
             range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
@@ -71,7 +72,7 @@ class sparse_matrix {
   static sparse_matrix from_csr(std::size_t rows, std::size_t columns, const Offsets& row_offsets,
                                 const Columns& column_indices, const Values& values) {
     const index n = length_of(values);
-    require_same_shape<1>(length_of(row_offsets), rows + 1);
+    require_same_shape<1>(length_of(row_offsets), checked_extents(rows, columns)[0] + std::size_t{1});
     require_fits<Index>(static_cast<std::size_t>(n));
     algorithm<check_offsets>{}(row_offsets, n);
     const indices offsets(row_offsets);
