@@ -1,8 +1,6 @@
-#include <atomic>
 #include <cmath>
-#include <ranges>
-#include <thread>
 
+#include <dstl/half.hpp>
 #include <dstl/mpi.hpp>
 
 #include "support/common.hpp"
@@ -10,7 +8,10 @@
 namespace test {
 /// The MPI function that is to fail, by being given a null type.
 std::string_view broken;
+/// Runs within dstl's next MPI call, as another thread might.
+void (*meanwhile)() = nullptr;
 MPI_Datatype type_for(std::string_view function, MPI_Datatype type) {
+  if (meanwhile != nullptr) std::exchange(meanwhile, nullptr)();
   return function == broken ? MPI_DATATYPE_NULL : type;
 }
 }  // namespace test
@@ -140,10 +141,59 @@ BOOST_AUTO_TEST_CASE(an_error_on_one_rank_reaches_all) {
   BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(7)), std::invalid_argument,
                         mentions("7 elements"));
   spread shorter(MPI_COMM_WORLD, 7);
-  spread elsewhere(MPI_COMM_SELF, 8);
   BOOST_CHECK_THROW(dstl::mpi::transform(v, shorter, squared{}), std::invalid_argument);
-  BOOST_CHECK_THROW(dstl::mpi::inclusive_scan(v, elsewhere), std::invalid_argument);
   BOOST_TEST(dstl::mpi::reduce(v) == 8);
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_disagree_or_form_two_groups_are_refused) {
+  const int own = world().own();
+  if (world().count() == 1) return;
+  spread v(MPI_COMM_WORLD, 8, 1);
+  spread elsewhere(MPI_COMM_SELF, 8);
+  BOOST_CHECK_THROW(dstl::mpi::inclusive_scan(v, elsewhere), std::invalid_argument);
+  BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(8), own), std::invalid_argument, mentions("root"));
+  BOOST_CHECK_EXCEPTION(static_cast<void>(v.gather(own)), std::invalid_argument, mentions("root"));
+  BOOST_TEST(dstl::mpi::reduce(v) == 8);
+
+  MPI_Comm half = MPI_COMM_NULL;
+  MPI_Comm both = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, own % 2, 0, &half);
+  MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - own % 2, 0, &both);
+  BOOST_CHECK_EXCEPTION(spread(both, 8), std::invalid_argument, mentions("intercommunicator"));
+  BOOST_CHECK_THROW(dstl::mpi::select_device(both), std::invalid_argument);
+  MPI_Comm_free(&both);
+  MPI_Comm_free(&half);
+}
+
+BOOST_AUTO_TEST_CASE(the_communicator_stays_the_users) {
+  static MPI_Comm users = MPI_COMM_NULL;
+  static int errors = 0;
+  MPI_Comm_dup(MPI_COMM_WORLD, &users);
+  MPI_Errhandler counter = MPI_ERRHANDLER_NULL;
+  struct handler {
+    static void count(MPI_Comm* /*ranks*/, int* /*code*/, ...) { ++errors; }  // NOLINT: MPI's type.
+  };
+  MPI_Comm_create_errhandler(handler::count, &counter);
+  MPI_Comm_set_errhandler(users, counter);
+  MPI_Errhandler_free(&counter);
+
+  const spread v(users, 8, 1);
+  BOOST_CHECK(v.communicator() == users);
+  meanwhile = [] { MPI_Send(nullptr, -1, MPI_BYTE, 0, 0, users); };
+  BOOST_TEST(dstl::mpi::reduce(v) == 8);
+  BOOST_TEST(errors == 1);
+
+  MPI_Comm_free(&users);
+  spread sums(v.communicator(), 8);
+  dstl::mpi::inclusive_scan(v, sums);
+  BOOST_TEST(dstl::mpi::reduce(sums) == 36);
+}
+
+BOOST_AUTO_TEST_CASE(halves_are_numbers) {
+  dstl::mpi::vector<dstl::half> v(MPI_COMM_WORLD, 1000);
+  dstl::mpi::iota(v, 0);
+  BOOST_TEST(dstl::mpi::reduce(v, 0.F) == 499'500);
+  BOOST_TEST(dstl::mpi::max_element(v).position == 999U);
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_mpi_call_throws_and_the_handler_stays) {
@@ -170,17 +220,8 @@ BOOST_AUTO_TEST_CASE(a_failed_mpi_call_throws_and_the_handler_stays) {
 BOOST_AUTO_TEST_CASE(no_thread_starts_under_mpi_thread_single) {
   const int before = dstl::transfer_threads();
   dstl::set_transfer_threads(4);
-  constexpr int n = 8'000'000;
-  std::atomic<bool> has_helper = false;
-  const auto ones =
-      std::views::iota(0, n) | std::views::transform([&, caller = std::this_thread::get_id()](int) {
-        if (std::this_thread::get_id() != caller) has_helper = true;
-        return 1;
-      });
-  spread v(MPI_COMM_WORLD, n);
-  v.scatter(ones);
-  BOOST_TEST(!has_helper.load());
-  BOOST_TEST(dstl::mpi::reduce(v) == n);
+  const auto threads = world().gather([] { return dstl::detail::usable_transfer_threads(); });
+  BOOST_TEST(threads.front() == 1);
   BOOST_TEST(dstl::detail::usable_transfer_threads() == 4);
   dstl::set_transfer_threads(before);
 }

@@ -7,6 +7,7 @@
 #include <dstl/algorithm/find.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/reduce.hpp>
+#include <dstl/algorithm/scalar.hpp>
 #include <dstl/algorithm/scan.hpp>
 #include <dstl/algorithm/transform.hpp>
 #include <dstl/iterator/sink.hpp>
@@ -26,18 +27,17 @@ struct located {
 
 namespace detail {
 
-template <class T>
-ranks ranks_of(const mpi::vector<T>& v) {
-  return ranks(v.communicator());
-}
-
 /// Every rank finds the same answer, so this needs no messages.
 template <class A, class B>
 void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
   if (a.size() != b.size())
     fail<std::invalid_argument>("dstl: distributed vectors of %lld and %lld elements do not match",
                                 static_cast<index>(a.size()), static_cast<index>(b.size()));
-  if (a.communicator() != b.communicator())
+  require_mpi_running();
+  int likeness = MPI_UNEQUAL;
+  check_mpi(MPI_Comm_compare(ranks_of(a).communicator().get(), ranks_of(b).communicator().get(),
+                             &likeness));
+  if (likeness != MPI_IDENT && likeness != MPI_CONGRUENT)
     throw std::invalid_argument("dstl: these distributed vectors have different communicators");
 }
 
@@ -46,7 +46,7 @@ template <class T, class Op>
 maybe<T> reduce_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
   for (int r = 0; r < count; ++r) {
     if (!parts[r].present) continue;
-    total = {total.present ? static_cast<T>(op(total.held.value, parts[r].held.value))
+    total = {total.present ? detail::convert<T>(op(total.held.value, parts[r].held.value))
                            : parts[r].held.value,
              true};
   }
@@ -84,7 +84,7 @@ maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initi
   if (initial.present) before = {how::start(initial.held.value), true};
   before = reduce_parts(before, parts, group.own(), join);
   if (!before.present) return {};
-  return {static_cast<T>(before.held.value), true};
+  return {detail::convert<T>(before.held.value), true};
 }
 
 }  // namespace DSTL_PER_COMPILER
@@ -103,7 +103,7 @@ void fill(vector<T>& v, const std::type_identity_t<T>& value) {
 ///
 /// @snippet mpi_sort.cu sort
 template <class T, class Start>
-  requires std::is_arithmetic_v<Start>
+  requires detail::number<Start>
 void iota(vector<T>& v, Start start) {
   const auto global = detail::positions() + static_cast<detail::index>(v.offset());
   detail::ranks_of(v).run([&] {
@@ -142,7 +142,7 @@ T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
     if (group.own() == 0) return {dstl::transform_reduce(own, how::start(initial), join, f), true};
     if (own.empty()) return {};
     return {dstl::transform_reduce(own.begin() + 1, own.end(),
-                                   static_cast<total>(f(own.front().get())), join, f),
+                                   detail::convert<total>(f(own.front().get())), join, f),
             true};
   });
   return detail::reduce_parts({}, parts, group.count(), join).held.value;
@@ -179,7 +179,7 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
   const auto parts = detail::ranks_of(in).gather([&]() -> detail::maybe<located<T>> {
     const auto own = in.local();
     auto first = own.begin();
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (detail::floating<T>) {
       // A NaN wins only at the very front, as in the sequential loop.
       if (in.offset() > 0) first = dstl::find_if_not(own, detail::is_nan{});
     }
@@ -188,7 +188,7 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
     return {located<T>{*least, in.offset() + static_cast<std::size_t>(least - own.begin())}, true};
   });
   auto lesser = [&](const located<T>& a, const located<T>& b) {
-    return less(b.value, a.value) ? b : a;
+    return detail::is_less(less, b.value, a.value) ? b : a;
   };
   const auto best = detail::reduce_parts({}, parts, static_cast<int>(parts.size()), lesser);
   return best.present ? best.held.value : located<T>{};

@@ -1,8 +1,10 @@
 // Local work whose failure on one rank becomes an exception on all.
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <exception>
+#include <memory>
 #include <vector>
 
 #include <mpi.h>
@@ -33,36 +35,81 @@ inline void check_mpi(int code) {
   throw mpi::error(std::string("dstl: an MPI call failed: ") + text);
 }
 
-/// Makes an MPI call on `communicator`, and throws `mpi::error` if it fails. MPI's default handler
-/// would abort, so the communicator's own is set aside for that time.
-template <class Call>
-void call_mpi(MPI_Comm communicator, const Call& call) {
-  // No handler of this communicator's would hear of these.
-  int has_begun = 0;
+inline bool has_mpi_ended() {
   int has_ended = 0;
-  MPI_Initialized(&has_begun);
   MPI_Finalized(&has_ended);
-  if (has_ended != 0) throw mpi::error("dstl: an MPI call came after MPI_Finalize");
-  if (has_begun == 0) throw mpi::error("dstl: an MPI call came before MPI_Init");
-  if (communicator == MPI_COMM_NULL) throw mpi::error("dstl: this communicator is MPI_COMM_NULL");
-
-  MPI_Errhandler users = MPI_ERRHANDLER_NULL;
-  check_mpi(MPI_Comm_get_errhandler(communicator, &users));
-  MPI_Comm_set_errhandler(communicator, MPI_ERRORS_RETURN);
-  const int code = call();
-  MPI_Comm_set_errhandler(communicator, users);
-  MPI_Errhandler_free(&users);
-  check_mpi(code);
+  return has_ended != 0;
 }
+
+/// Outside that time, an MPI call would end the program.
+inline void require_mpi_running() {
+  int has_begun = 0;
+  MPI_Initialized(&has_begun);
+  if (has_mpi_ended()) throw mpi::error("dstl: an MPI call came after MPI_Finalize");
+  if (has_begun == 0) throw mpi::error("dstl: an MPI call came before MPI_Init");
+}
+
+/// dstl's duplicate of a user's communicator. Its messages cannot meet the user's, and its errors
+/// are returned while the user's handler stays in place.
+class private_communicator {
+ public:
+  /// The first call for a communicator is collective. The result is kept as an attribute of it.
+  static std::shared_ptr<const private_communicator> of(MPI_Comm users) {
+    require_mpi_running();
+    if (users == MPI_COMM_NULL) throw mpi::error("dstl: this communicator is MPI_COMM_NULL");
+    static const int key = new_key();
+    owner* kept = nullptr;
+    int is_kept = 0;
+    check_mpi(MPI_Comm_get_attr(users, key, static_cast<void*>(&kept), &is_kept));
+    if (is_kept != 0) return *kept;
+    auto made = std::make_unique<owner>(std::make_shared<private_communicator>(users));
+    check_mpi(MPI_Comm_set_attr(users, key, made.get()));
+    return *made.release();
+  }
+
+  explicit private_communicator(MPI_Comm users) : users_(users) {
+    int has_two_groups = 0;
+    check_mpi(MPI_Comm_test_inter(users, &has_two_groups));
+    if (has_two_groups != 0)
+      throw std::invalid_argument(
+          "dstl: this is an intercommunicator; join its groups with MPI_Intercomm_merge");
+    check_mpi(MPI_Comm_dup(users, &own_));
+    MPI_Comm_set_errhandler(own_, MPI_ERRORS_RETURN);
+  }
+  private_communicator(const private_communicator&) = delete;
+  private_communicator& operator=(const private_communicator&) = delete;
+  ~private_communicator() {
+    if (!has_mpi_ended()) MPI_Comm_free(&own_);
+  }
+
+  [[nodiscard]] MPI_Comm get() const { return own_; }
+  /// The user's communicator, or the duplicate once that has been freed.
+  [[nodiscard]] MPI_Comm for_user() const { return users_; }
+
+ private:
+  using owner = std::shared_ptr<private_communicator>;
+
+  static int new_key() {
+    const auto on_free = [](MPI_Comm /*users*/, int /*key*/, void* value, void* /*state*/) {
+      const std::unique_ptr<owner> kept(static_cast<owner*>(value));
+      (*kept)->users_ = (*kept)->own_;
+      return int{MPI_SUCCESS};
+    };
+    int key = MPI_KEYVAL_INVALID;
+    check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key, nullptr));
+    return key;
+  }
+
+  std::atomic<MPI_Comm> users_;
+  MPI_Comm own_ = MPI_COMM_NULL;
+};
 
 /// Within its scope, transfers start no threads if the program told MPI that it has only one.
 class mpi_thread_level {
  public:
   mpi_thread_level() {
     int level = MPI_THREAD_SINGLE;
-    int has_ended = 0;
-    MPI_Finalized(&has_ended);
-    if (has_ended == 0) MPI_Query_thread(&level);
+    if (!has_mpi_ended()) MPI_Query_thread(&level);
     transfers_alone = before_ || level == MPI_THREAD_SINGLE;
   }
   mpi_thread_level(const mpi_thread_level&) = delete;
@@ -82,22 +129,23 @@ class remote_bad_alloc : public std::bad_alloc {
   std::runtime_error message_;  // Unlike a string, it is copied without throwing.
 };
 
-/// The ranks of a communicator, which it does not own.
+/// The ranks of a communicator. They can go on working together after the user has freed it.
 class ranks {
  public:
-  explicit ranks(MPI_Comm communicator) : communicator_(communicator) {
-    call_mpi(communicator, [&] { return MPI_Comm_rank(communicator, &own_); });
-    call_mpi(communicator, [&] { return MPI_Comm_size(communicator, &count_); });
+  explicit ranks(MPI_Comm communicator) : communicator_(private_communicator::of(communicator)) {
+    check_mpi(MPI_Comm_rank(communicator_->get(), &own_));
+    check_mpi(MPI_Comm_size(communicator_->get(), &count_));
   }
 
-  [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
+  [[nodiscard]] const private_communicator& communicator() const { return *communicator_; }
   [[nodiscard]] int own() const { return own_; }
   [[nodiscard]] int count() const { return count_; }
 
-  /// Calls `function(arguments..., communicator)`, as `call_mpi` does.
+  /// Calls `function(arguments..., communicator)`, and throws `mpi::error` if it fails.
   template <class Function, class... Arguments>
   void collective(Function function, Arguments... arguments) const {
-    call_mpi(communicator_, [&] { return function(arguments..., communicator_); });
+    require_mpi_running();
+    check_mpi(function(arguments..., communicator_->get()));
   }
 
   /// Every rank's `work()`, in rank order. If any throws, all do.
@@ -132,6 +180,17 @@ class ranks {
     });
   }
 
+  /// As `run`, but it also throws `std::invalid_argument` unless all ranks give the same `value`.
+  template <class Work>
+  void run_agreeing_on(const char* what, std::size_t value, const Work& work) const {
+    const auto values = gather([&] {
+      work();
+      return value;
+    });
+    if (std::count(values.begin(), values.end(), value) != count_)
+      throw std::invalid_argument(std::string("dstl: the ranks disagree about ") + what);
+  }
+
  private:
   struct report {
     enum : int { other, no_memory, bad_argument } kind = other;  // NOLINT(performance-enum-size)
@@ -163,7 +222,7 @@ class ranks {
     throw mpi::error(message);
   }
 
-  MPI_Comm communicator_;
+  std::shared_ptr<const private_communicator> communicator_;
   int own_ = 0;
   int count_ = 1;
 };

@@ -5,23 +5,39 @@
 #include <dstl/runtime/device.hpp>
 
 namespace dstl::mpi {
+template <storable T>
+class vector;
+}
+
+namespace dstl::detail {
+
+template <class T>
+const ranks& ranks_of(const mpi::vector<T>& v) {
+  return v.ranks_;
+}
+
+}  // namespace dstl::detail
+
+namespace dstl::mpi {
 
 /// Makes a GPU current for this rank, going round the node's GPUs by rank on the node, and gives
 /// its number. Collective.
 ///
 /// @snippet mpi_sort.cu sort
 inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
+  const detail::ranks all(communicator);
   MPI_Comm node = MPI_COMM_NULL;
-  detail::call_mpi(communicator, [&] {
-    return MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  });
-  const int id = detail::ranks(node).own() % std::max(device::count(), 1);
+  int on_node = 0;
+  detail::check_mpi(MPI_Comm_split_type(all.communicator().get(), MPI_COMM_TYPE_SHARED, 0,
+                                        MPI_INFO_NULL, &node));
+  detail::check_mpi(MPI_Comm_rank(node, &on_node));
   detail::check_mpi(MPI_Comm_free(&node));
-  detail::ranks(communicator).run([&] { detail::select_device(id); });
+  const int id = on_node % std::max(device::count(), 1);
+  all.run([&] { detail::select_device(id); });
   return id;
 }
 
-/// Elements spread in rank order over the devices of a communicator, which must outlive it. Blocks
+/// Elements spread in rank order over the devices of a communicator. Blocks
 /// differ in size by at most one, the larger first. Construction, copying, `scatter` and `gather`
 /// are collective.
 ///
@@ -34,12 +50,8 @@ class vector {
 
   vector(MPI_Comm communicator, size_type size, no_init_t /*tag*/)
       : ranks_(communicator), size_(size) {
-    const auto sizes = ranks_.gather([&] {
-      local_.resize(offset_of(ranks_.own() + 1) - offset(), no_init);
-      return size;
-    });
-    if (std::ranges::count(sizes, size) != ranks_.count())
-      throw std::invalid_argument("dstl: the ranks disagree about a vector's size");
+    ranks_.run_agreeing_on("a vector's size", size,
+                           [&] { local_.resize(offset_of(ranks_.own() + 1) - offset(), no_init); });
   }
   vector(MPI_Comm communicator, size_type size, const T& value = T())
       : vector(communicator, size, no_init) {
@@ -60,8 +72,8 @@ class vector {
   }
   ~vector() = default;
 
-  /// The one that it was built with.
-  [[nodiscard]] MPI_Comm communicator() const { return ranks_.communicator(); }
+  /// The one that it was built with. If that has been freed, it is a duplicate that dstl owns.
+  [[nodiscard]] MPI_Comm communicator() const { return ranks_.communicator().for_user(); }
   /// The number of elements on all ranks together.
   [[nodiscard]] size_type size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -81,8 +93,7 @@ class vector {
   template <std::ranges::random_access_range R>
     requires std::same_as<std::ranges::range_value_t<R>, T>
   void scatter(const R& all, int root = 0) {
-    ranks_.run([&] {
-      require_rank(root);
+    run_with_root(root, [&] {
       if (ranks_.own() == root && std::ranges::size(all) != size_) {
         detail::fail<std::invalid_argument>(
             "dstl: %lld elements cannot be scattered to a vector of %lld", std::ranges::ssize(all),
@@ -95,8 +106,7 @@ class vector {
   /// All elements on `root`, and none on the other ranks.
   [[nodiscard]] std::vector<T> gather(int root = 0) const {
     std::vector<T> all;
-    ranks_.run([&] {
-      require_rank(root);
+    run_with_root(root, [&] {
       if (ranks_.own() == root) all.resize(size_);
     });
     detail::redistribute(ranks_, block(local_.begin(), root), whole(all.begin(), root));
@@ -104,10 +114,16 @@ class vector {
   }
 
  private:
-  void require_rank(int rank) const {
-    if (rank < 0 || rank >= ranks_.count())
-      detail::fail<std::invalid_argument>("dstl: there is no rank %lld among %lld", rank,
-                                          ranks_.count());
+  friend const detail::ranks& detail::ranks_of<T>(const vector& v);
+
+  template <class Work>
+  void run_with_root(int root, const Work& work) const {
+    ranks_.run_agreeing_on("which of them is the root", static_cast<size_type>(root), [&] {
+      if (root < 0 || root >= ranks_.count())
+        detail::fail<std::invalid_argument>("dstl: there is no rank %lld among %lld", root,
+                                            ranks_.count());
+      work();
+    });
   }
 
   /// On `root`, a stretch for each rank's block.
