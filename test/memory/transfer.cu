@@ -93,6 +93,47 @@ BOOST_AUTO_TEST_CASE(a_comparison_stops_at_the_first_difference) {
   BOOST_TEST(!dstl::equal(ones, device_zeros));
 }
 
+BOOST_AUTO_TEST_CASE(a_users_iterator_runs_in_order_on_the_calling_thread) {
+  const auto values = numbered(large);
+  const auto positions = std::views::iota(index{0}, large);
+  int calls = 0;
+  const dstl::vector<int> device(positions | std::views::transform([&](index) { return ++calls; }));
+  BOOST_TEST(holds(device, values));
+
+  std::vector<int> back(large);
+  calls = 0;
+  dstl::copy(device, positions | std::views::transform([&](index) -> int& { return back[calls++]; }));
+  BOOST_TEST(same(back, values));
+}
+
+/// Counts its conversions.
+struct ticket {
+  static inline int issued = 0;
+  int value = 0;
+
+  operator int() const { return ++issued; }
+  ticket& operator=(int /*from*/) {
+    value = ++issued;
+    return *this;
+  }
+};
+
+BOOST_AUTO_TEST_CASE(a_users_conversion_runs_in_order_on_the_calling_thread) {
+  std::vector<ticket> tickets(large);
+  const dstl::vector<int> device(tickets);
+  BOOST_TEST(holds(device, numbered(large)));
+  ticket::issued = 0;
+  dstl::copy(device, tickets);
+  BOOST_TEST(std::ranges::equal(tickets, numbered(large), {}, &ticket::value));
+}
+
+using dstl::detail::shareable;
+static_assert(shareable<std::vector<double>::iterator, float>);
+static_assert(shareable<std::deque<int>::const_reverse_iterator, short>);
+static_assert(shareable<decltype(dstl::host_matrix<int>().get_column(0).begin()), int>);
+static_assert(shareable<dstl::zip_iterator<int*, float*>, dstl::tuple<int, float>>);
+static_assert(!shareable<std::vector<bool>::iterator, bool>);
+
 /// Throws when it is converted from or to a marked value.
 struct fragile {
   int value = 0;

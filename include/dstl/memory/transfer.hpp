@@ -3,10 +3,19 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 
+#include <dstl/iterator/layout_iterator.hpp>
 #include <dstl/memory/buffer.hpp>
 #include <dstl/memory/rectangles.hpp>
 #include <dstl/memory/staging.hpp>
+
+namespace dstl {
+template <detail::random_access I>
+class strided_iterator;
+template <detail::random_access... Iterators>
+class zip_iterator;
+}  // namespace dstl
 
 namespace dstl::detail {
 
@@ -45,6 +54,37 @@ bool copy_directly(const From& from, index n, const To& to, const void* host_sid
   return true;
 }
 
+template <class I>
+concept deque_iterator = std::is_same_v<I, typename std::deque<value_of<I>>::iterator> ||
+                         std::is_same_v<I, typename std::deque<value_of<I>>::const_iterator>;
+
+/// Whether an iterator is known to do nothing but reach separate elements in memory. Any other may
+/// run a user's function, which is to be called in order and on the caller's thread.
+template <class I>
+inline constexpr bool only_reaches_memory = false;
+template <class I>
+  requires array_iterator<I> || has_layout<I, pitched> || has_layout<I, strided> ||
+               (random_access<I> && std::is_lvalue_reference_v<std::iter_reference_t<I>> &&
+                deque_iterator<I>)
+inline constexpr bool only_reaches_memory<I> = true;
+template <class I>
+inline constexpr bool only_reaches_memory<std::reverse_iterator<I>> = only_reaches_memory<I>;
+template <class I>
+inline constexpr bool only_reaches_memory<std::move_iterator<I>> = only_reaches_memory<I>;
+template <class I>
+inline constexpr bool only_reaches_memory<dstl::reverse_iterator<I>> = only_reaches_memory<I>;
+template <class I>
+inline constexpr bool only_reaches_memory<strided_iterator<I>> = only_reaches_memory<I>;
+template <class... Iterators>
+inline constexpr bool only_reaches_memory<zip_iterator<Iterators...>> =
+    (only_reaches_memory<Iterators> && ...);
+
+/// Whether threads can share the host's side of a transfer of `Element`s. A conversion of a class
+/// may be a user's function too.
+template <class I, class Element>
+concept shareable = only_reaches_memory<I> && (std::is_same_v<value_of<I>, Element> ||
+                                               (number<value_of<I>> && number<Element>));
+
 /// Copies `n` host elements to the device, converting and packing them on the way.
 template <class From, addressable To>
 void upload(From from, index n, To to, queue in) {
@@ -58,18 +98,18 @@ void upload(From from, index n, To to, queue in) {
       std::memcpy(static_cast<void*>(room),
                   static_cast<const void*>(std::to_address(from) + part.first),
                   part.count * sizeof(element));
-    } else if constexpr (random_access<From>) {
+    } else if constexpr (shareable<From, element>) {
       const From source = from + part.first;
       for (index i = 0; i < part.count; ++i)
-        ::new (room + i) element(static_cast<element>(source[i]));
+        ::new (room + i) element(detail::convert<element>(source[i]));
     } else {
       for (index i = 0; i < part.count; ++i) {
         if (part.first + i > 0) ++from;  // Never after the last: a stream would lose a value.
-        ::new (room + i) element(static_cast<element>(*from));
+        ::new (room + i) element(detail::convert<element>(*from));
       }
     }
   };
-  chunk_queue chunks(n, size_of<element>, random_access<From>);
+  chunk_queue chunks(n, size_of<element>, shareable<From, element>);
   chunks.run(in.stream, [&](staging_lease& lease) {
     int sent = 0;
     for (chunk part = chunks.next(); part.count > 0; part = chunks.next(), ++sent) {
@@ -82,9 +122,19 @@ void upload(From from, index n, To to, queue in) {
   });
 }
 
-/// Threads can share an output only if its elements are apart, which a `vector<bool>`'s are not.
-template <class I>
-concept shareable_output = random_access<I> && std::is_lvalue_reference_v<std::iter_reference_t<I>>;
+/// `std::copy_n` on the host, which also converts to and from the 16-bit floats.
+template <class From, class To>
+To copy_converting(From from, index n, To to) {
+  if constexpr (requires { requires meet_in_float<value_of<From>, value_of<To>>; }) {
+    for (index i = 0; i < n; ++i, ++to) {
+      if (i > 0) ++from;
+      *to = detail::convert<value_of<To>>(static_cast<value_of<From>>(*from));
+    }
+    return to;
+  } else {
+    return std::copy_n(from, n, to);
+  }
+}
 
 /// Copies `n` device elements to the host, converting them, and returns the end of the output.
 template <addressable From, class To>
@@ -98,13 +148,13 @@ To download(From from, index n, To to, queue in) {
     if constexpr (array_of<To, element>) {
       std::memcpy(static_cast<void*>(std::to_address(to) + part.first),
                   static_cast<const void*>(room), part.count * sizeof(element));
-    } else if constexpr (shareable_output<To>) {
-      std::copy_n(room, part.count, to + part.first);
+    } else if constexpr (shareable<To, element>) {
+      detail::copy_converting(room, part.count, to + part.first);
     } else {
-      to = std::copy_n(room, part.count, to);
+      to = detail::copy_converting(room, part.count, to);
     }
   };
-  chunk_queue chunks(n, size_of<element>, shareable_output<To>);
+  chunk_queue chunks(n, size_of<element>, shareable<To, element>);
   chunks.run(in.stream, [&](staging_lease& lease) {
     const auto request = [&](int side) {
       const chunk part = chunks.next();
@@ -121,7 +171,7 @@ To download(From from, index n, To to, queue in) {
       arriving = following;
     }
   });
-  if constexpr (shareable_output<To>) to += n;
+  if constexpr (shareable<To, element>) to += n;
   return to;
 }
 
@@ -139,7 +189,7 @@ template <class From, class To>
   requires transferable<From, To>
 To transfer(From from, index n, To to, queue in) {
   if constexpr (!is_device_iterator_v<From> && !is_device_iterator_v<To>) {
-    return std::copy_n(from, n, to);
+    return detail::copy_converting(from, n, to);
   } else if constexpr (!is_device_iterator_v<To>) {
     return download(detail::unwrap(from), n, to, in);
   } else if constexpr (!is_device_iterator_v<From>) {
