@@ -57,7 +57,8 @@ struct either_is_less {
   }
 };
 
-struct lexicographical_compare_definition : signature<takes::input, takes::input, takes::ordering> {
+struct lexicographical_compare_definition
+    : signature<takes::input, takes::input, takes::comparison> {
   DSTL_STANDARD(lexicographical_compare)
   DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto less) {
     const index n = smaller(a.size(), b.size());

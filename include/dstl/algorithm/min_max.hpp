@@ -155,21 +155,21 @@ DSTL_FN index least_position(Executor executor, index n, In in, Less less) {
   return n == 0 ? 0 : detail::reduce(executor, n, finder, in).at;
 }
 
-struct min_element_definition : signature<takes::input, takes::ordering> {
+struct min_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(min_element)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {
     return in.at(least_position(executor, in.size(), in.begin(), less));
   }
 };
 
-struct max_element_definition : signature<takes::input, takes::ordering> {
+struct max_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(max_element)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {
     return min_element_definition::run(executor, in, flipped<decltype(less)>{less});
   }
 };
 
-struct minmax_element_definition : signature<takes::input, takes::ordering> {
+struct minmax_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(minmax_element)
   DSTL_BODY static auto run(auto executor, auto& in, auto less) {
     if (in.size() == 0) return pair(in.at(0), in.at(0));

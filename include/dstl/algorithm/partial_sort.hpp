@@ -17,7 +17,7 @@ namespace detail {
 struct nth_element_definition : signature<takes::reordered, takes::middle, takes::ordering> {
   template <class I, class Less = std::less<>>
   static void standard(I first, I last, index nth, Less less = {}) {
-    std::nth_element(first, first + nth, last, standard_order<value_of<I>>(less));
+    detail::host_nth_element(first, first + nth, last, sort_order<value_of<I>>(less));
   }
   DSTL_BODY static void run(auto executor, auto& range, index nth, auto less) {
     if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
@@ -42,10 +42,7 @@ DSTL_BODY void sort_least(auto executor, index n, auto data, index count, auto l
 }
 
 struct partial_sort_definition : signature<takes::reordered, takes::middle, takes::ordering> {
-  template <class I, class Less = std::less<>>
-  static void standard(I first, I last, index count, Less less = {}) {
-    std::partial_sort(first, first + count, last, standard_order<value_of<I>>(less));
-  }
+  DSTL_STANDARD_AROUND_MIDDLE(partial_sort)
   DSTL_BODY static void run(auto executor, auto& range, index count, auto less) {
     if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
       sort_definition<false>::run(executor, range, less);
@@ -56,37 +53,57 @@ struct partial_sort_definition : signature<takes::reordered, takes::middle, take
   }
 };
 
-/// A lottery ticket for each element strictly between those at `low` and `high`; -1 is no bound.
+/// Orders positions by their elements, and equal elements by position.
 template <class In, class Less>
-struct pivot_lottery {
-  static constexpr std::uint64_t no_ticket = UINT64_MAX;
+struct stable_order {
   In in;
-  Less less;
-  index low = -1;
-  index high = -1;
+  mutable Less less;
 
-  DSTL_FN std::uint64_t operator()(index i) {
-    const bool between = (low < 0 || less(in[low], in[i])) && (high < 0 || less(in[i], in[high]));
-    return between ? random_bits(0, i) / 2 : no_ticket;
+  DSTL_FN bool operator()(index a, index b) const {
+    return a != b && (a < b) != static_cast<bool>(less(in[larger(a, b)], in[smaller(a, b)]));
   }
 };
 
-/// The position of an element of rank `nth`, found without moving any: O(log n) passes.
-DSTL_EITHER_SIDE
-template <class In, class Less>
-DSTL_FN index position_of_nth(auto executor, index n, In in, index nth, Less less) {
-  for (pivot_lottery<In, Less> lottery{in, less};;) {
-    const index pivot = least_position(executor, n, detail::tabulated(lottery), dstl::less<>{});
-    if (lottery(pivot) == lottery.no_ticket) return pivot;  // `less` is not a strict weak order.
-    const value_of<In> element = in[pivot];
-    if (nth < count_matches(executor, n, is_below(element, less), in)) {
-      lottery.high = pivot;
-    } else if (nth >= count_matches(executor, n, is_not_above(element, less), in)) {
-      lottery.low = pivot;
-    } else {
-      return pivot;
-    }
+/// A lottery ticket for each position strictly between `low` and `high`; -1 is no bound.
+template <class Order>
+struct pivot_lottery {
+  Order precedes;
+  index low = -1;
+  index high = -1;
+
+  DSTL_FN std::uint64_t operator()(index i) const {
+    const bool between = (low < 0 || precedes(low, i)) && (high < 0 || precedes(i, high));
+    return between ? random_bits(0, i) / 2 : UINT64_MAX;
   }
+};
+
+/// As a predicate of positions or as a selector, matches `last` and all that precede it.
+template <class Order>
+struct up_to_position {
+  Order precedes;
+  index last;
+
+  DSTL_FN bool operator()(index i) const { return !precedes(last, i); }
+
+  template <class In>
+  DSTL_FN bool operator()(const In& /*elements*/, index i) const {
+    return (*this)(i);
+  }
+};
+
+/// A selector for the `count` least elements, found without moving any: O(log n) passes.
+DSTL_EITHER_SIDE
+template <class Order>
+DSTL_FN up_to_position<Order> least_selector(auto executor, index n, index count, Order precedes) {
+  pivot_lottery<Order> lottery{precedes};
+  up_to_position<Order> least{precedes, 0};
+  for (index round = 0; round < most_selection_rounds; ++round) {
+    least.last = least_position(executor, n, detail::tabulated(lottery), dstl::less<>{});
+    const index matched = count_matches(executor, n, least, positions());
+    if (matched == count) break;
+    (matched > count ? lottery.high : lottery.low) = least.last;
+  }
+  return least;
 }
 
 template <class Out>
@@ -100,27 +117,14 @@ struct store_within {
   }
 };
 
-template <class T, class Less>
-struct is_equivalent {
-  T value;
-  Less less;
-
-  DSTL_FN bool operator()(const T& element) {
-    return !less(element, value) && !less(value, element);
-  }
-};
-
 /// Copies the `count` least elements in any order, with no scratch memory.
 DSTL_EITHER_SIDE
 template <class In, class Out, class Less>
 DSTL_FN void copy_least(auto executor, index n, In in, index count, Out out, Less less) {
-  using element = value_of<In>;
-  const element bound = in[position_of_nth(executor, n, in, count - 1, less)];
-  const index below =
-      detail::compact(executor, n, in, sink_of<element>(store_within<Out>{out, count}),
-                      keep_if<compared_with<element, Less>>{{bound, less}});
-  detail::compact(executor, n, in, sink_of<element>(store_within<Out>{out + below, count - below}),
-                  keep_if<is_equivalent<element, Less>>{{bound, less}});
+  const auto least = detail::least_selector(executor, n, count, stable_order<In, Less>{in, less});
+  const auto to = sink_of<value_of<In>>(store_within<Out>{out, count});
+  // Too few match only if `less` contradicts itself. Any elements will then do.
+  if (detail::compact(executor, n, in, to, least) < count) copy_apart(executor, count, in, out);
 }
 
 /// One thread keeps the least so far in a heap, in one pass.

@@ -64,7 +64,15 @@ struct swap_with_successor {
 };
 
 struct next_permutation_definition : signature<takes::in_place, takes::ordering> {
-  DSTL_STANDARD(next_permutation)
+  /// `std::next_permutation` runs past the range if `less` contradicts itself.
+  template <class I, class Less = std::less<>>
+  static bool standard(I first, I last, Less less = {}) {
+    const std::reverse_iterator<I> back(last);
+    const auto fall = std::is_sorted_until(back, std::reverse_iterator<I>(first), less);
+    if (fall.base() != first) std::iter_swap(fall, std::upper_bound(back, fall, *fall, less));
+    std::reverse(fall.base(), last);
+    return fall.base() != first;
+  }
   DSTL_BODY static bool run(auto executor, auto& range, auto less) {
     const index n = range.size();
     auto from_back = detail::backwards(range.begin(), n);
@@ -79,7 +87,11 @@ struct next_permutation_definition : signature<takes::in_place, takes::ordering>
 };
 
 struct prev_permutation_definition : signature<takes::in_place, takes::ordering> {
-  DSTL_STANDARD(prev_permutation)
+  template <class I, class Less = std::less<>>
+  static bool standard(I first, I last, Less less = {}) {
+    return next_permutation_definition::standard(first, last,
+                                                 [&](auto&& a, auto&& b) { return less(b, a); });
+  }
   DSTL_BODY static bool run(auto executor, auto& range, auto less) {
     return next_permutation_definition::run(executor, range, flipped<decltype(less)>{less});
   }

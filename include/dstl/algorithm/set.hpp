@@ -15,9 +15,9 @@ struct set_operation
     const set_rule<OnlyA, Both, OnlyB> rule{};
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
     const index most = (OnlyA ? a.size() : smaller(a.size(), b.size())) + (OnlyB ? b.size() : 0);
-    const auto to =
-        out.open(out.size() < most ? combine_sets(executor, rule, from, discard_iterator{}) : most);
-    return out.close(combine_sets(executor, rule, from, to));
+    const index room =
+        out.size() < most ? combine_sets(executor, rule, from, discard_iterator{}, most) : most;
+    return out.close(combine_sets(executor, rule, from, out.open(room), room));
   }
 };
 
@@ -38,7 +38,7 @@ struct includes_definition : signature<takes::input, takes::input, takes::orderi
   DSTL_STANDARD(includes)
   DSTL_BODY static bool run(auto executor, auto& a, auto& b, auto less) {
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
-    return combine_sets(executor, set_rule<false, false, true>{}, from, discard_iterator{}) == 0;
+    return combine_sets(executor, set_rule<false, false, true>{}, from, discard_iterator{}, 1) == 0;
   }
 };
 

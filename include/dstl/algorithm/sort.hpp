@@ -13,11 +13,7 @@ template <bool Stable>
 struct sort_definition : signature<takes::reordered, takes::ordering> {
   template <class I, class Less = std::less<>>
   static void standard(I first, I last, Less less = {}) {
-    if constexpr (Stable) {
-      std::stable_sort(first, last, standard_order<value_of<I>>(less));
-    } else {
-      std::sort(first, last, standard_order<value_of<I>>(less));
-    }
+    detail::host_sort<Stable>(first, last, sort_order<value_of<I>>(less));
   }
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
     constexpr int length = length_in_registers<decltype(executor), decltype(range)>;

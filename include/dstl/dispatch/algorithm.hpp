@@ -10,6 +10,7 @@
 #pragma once
 
 #include <dstl/dispatch/operand.hpp>
+#include <dstl/dispatch/order.hpp>
 #include <dstl/dispatch/standard.hpp>
 #include <dstl/dispatch/where.hpp>
 #include <dstl/primitive/collective.hpp>
@@ -290,9 +291,18 @@ struct algorithm {
   DSTL_FN static auto bind(spelling<WithRanges, Roles...> /*chosen*/,
                            std::index_sequence<Numbers...> /*each*/, Where where, Args&&... args) {
     using chosen = spelling<WithRanges, Roles...>;
-    return router<Definition>::route(
-        where,
-        argument_at<chosen, Roles, chosen::position_of(Numbers)>(static_cast<Args&&>(args)...)...);
+    return route_in_order(where, argument_at<chosen, Roles, chosen::position_of(Numbers)>(
+                                     static_cast<Args&&>(args)...)...);
+  }
+
+  DSTL_EITHER_SIDE
+  template <class Where, class... Arguments>
+  DSTL_FN static auto route_in_order(Where where, const Arguments&... arguments) {
+    if constexpr (((Arguments::role::orders != nans_in::nothing) || ...)) {
+      return router<Definition>::route(where, detail::in_total_order<Arguments...>(arguments)...);
+    } else {
+      return router<Definition>::route(where, arguments...);
+    }
   }
 };
 

@@ -222,9 +222,6 @@ template <class Argument>
   requires Argument::role::is_sequence && Argument::role::is_read
 struct given_type<Argument> : std::type_identity<value_of<typename Argument::iterator>> {};
 
-template <class F>
-using twin_of = std::remove_cvref_t<decltype(device_twin<F>::of(detail::declval<const F&>()))>;
-
 /// What each operand needs to know of the whole call.
 template <side Side, class... Arguments>
 struct call_traits {

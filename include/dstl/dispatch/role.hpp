@@ -4,7 +4,7 @@
 
 #include <dstl/iterator/device_reference.hpp>
 #include <dstl/iterator/range.hpp>
-#include <dstl/utility/functional.hpp>
+#include <dstl/utility/total_order.hpp>
 
 namespace dstl::detail {
 
@@ -61,6 +61,7 @@ struct value {
   static constexpr bool may_be_rows = false;      ///< The body writes the elements of each.
   static constexpr bool is_callable = false;
   static constexpr bool is_optional = false;
+  static constexpr nans_in orders = nans_in::nothing;  ///< Where `less` and `greater` place NaNs.
   static constexpr bool accepts(shape /*argument*/) { return true; }
 };
 /// A value to find. The body gets a predicate that compares an element with it.
@@ -138,8 +139,15 @@ struct optional : Role {
   static constexpr bool is_optional = true;
   using default_type = Default;
 };
-struct ordering : optional<function, less<>> {};
-struct falling : optional<function, greater<>> {};
+template <class Default, nans_in Where>
+struct order : optional<function, Default> {
+  static constexpr nans_in orders = Where;
+};
+
+struct ordering : order<less<>, nans_in::anything> {};  ///< The order of a sort.
+struct falling : order<greater<>, nans_in::anything> {};
+struct ranking : order<less<>, nans_in::members> {};  ///< Picks the least or the greatest.
+struct comparison : order<less<>, nans_in::nothing> {};
 struct equality : optional<function, equal_to<>> {};
 struct sum : optional<function, plus<>> {};
 struct product : optional<function, multiplies<>> {};

@@ -27,33 +27,37 @@ struct write_chunk {
   Pair from;
   index length;
   Out out;
+  index room;
 
   DSTL_FN void operator()(index chunk, index offset) const {
-    from.template write<Rule>(chunk * length, length, out + offset);
+    if (offset < room)
+      from.template write<Rule>(chunk * length, length, out + offset, room - offset);
   }
 };
 
-/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and gives their number. `out`
-/// overlaps neither range. Each thread takes one chunk.
+/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and returns their number. `out`
+/// overlaps neither range. A comparison that is no order may take more than `room`, and those are
+/// dropped. Each thread takes one chunk.
 DSTL_EITHER_SIDE
 template <class Executor, class Rule, class Pair, class Out>
 DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
-                           [[maybe_unused]] Out out) {
+                           [[maybe_unused]] Out out, index room) {
   const index length = chunk_length(executor, from.size());
   const index count = count_chunk<Rule, Pair>{from, length}(rank_in(executor));
   if constexpr (!std::is_same_v<Out, discard_iterator>) {
     const index offset = detail::scan_before(executor, count, index{0}, plus<index>{});
-    write_chunk<Rule, Pair, Out>{from, length, out}(rank_in(executor), offset);
+    write_chunk<Rule, Pair, Out>{from, length, out, room}(rank_in(executor), offset);
   }
   sync_all(executor);
-  return detail::reduce_values(executor, count, plus<index>{});
+  return smaller(detail::reduce_values(executor, count, plus<index>{}), room);
 }
 
 /// One thread has no place to find, so it counts as it writes.
 template <class Rule, class Pair, class Out>
   requires(!std::is_same_v<Out, discard_iterator>)
-DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair& from, Out out) {
-  return from.template write<Rule>(0, from.size(), out) - out;
+DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair& from, Out out,
+                           index room) {
+  return from.template write<Rule>(0, from.size(), out, room) - out;
 }
 
 #ifdef DSTL_HAS_KERNELS
@@ -67,16 +71,17 @@ struct size_total {
 
 /// For the pairs that do not fit the merging kernel's tile.
 template <class Rule, class Pair, class Out>
-index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out) {
-  const index length = chunk_length(gpu, from.size());
+index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out,
+                   index room) {
+  const index length = wide_chunk_length;
   const index chunks = divide_up(from.size(), length);
   const auto counts = detail::tabulated(count_chunk<Rule, Pair>{from, length});
   if constexpr (!std::is_same_v<Out, discard_iterator>) {
     detail::scan(gpu, chunks, counts,
-                 sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out}), plus<>{},
+                 sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out, room}), plus<>{},
                  exclusive_from(index{0}));
   }
-  return detail::reduce(gpu, chunks, size_total{}, counts);
+  return smaller(detail::reduce(gpu, chunks, size_total{}, counts), room);
 }
 #endif
 

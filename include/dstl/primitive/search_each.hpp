@@ -111,7 +111,7 @@ DSTL_FN void search_each(Executor executor, index size, In sorted, index n, Valu
   using element = value_of<In>;
   if constexpr (std::is_same_v<Executor, gpu_executor> && std::is_arithmetic_v<element> &&
                 std::is_same_v<element, value_of<Values>> &&
-                (is_function<Less, dstl::less, element> || is_function<Less, greater, element>)) {
+                (is_own_order<Less, true, element> || is_own_order<Less, false, element>)) {
     // A bucket of 16 is one or two reads of memory. With few values, two more launches do not pay.
     const index count = smaller(size, n) / 16;
     if (n >= 1 << 18 && count >= 64 && size <= UINT32_MAX) {

@@ -112,7 +112,11 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
 
     const int found = least.sort();
     const bool has_one = thread_id() < found;
-    if (is_input || found == 0) {
+    if (found < wanted) {  // `less` contradicts itself, so any elements will do.
+      if (thread_id() < wanted) assign(out[thread_id()], in[thread_id()]);
+      return;
+    }
+    if (is_input) {
       if (has_one) assign(out[thread_id()], best::kept()[thread_id()].element.value);
       return;
     }

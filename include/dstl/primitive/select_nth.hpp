@@ -47,7 +47,7 @@ DSTL_FN auto goes_before(T& pivot, Less& less, bool takes_equals) {
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN pair<I, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
-  while (n > few_to_sort(executor)) {
+  for (int round = 0; n > few_to_sort(executor) && round < most_selection_rounds; ++round) {
     value_of<I> pivot = detail::draw_pivot(n, data, less);
     bool takes_equals = false;
     // One call makes both splits: a second would take more registers than 1,024 threads have.
@@ -75,7 +75,7 @@ DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
   const auto [first, few] = detail::narrow_to_nth(executor, n, data, nth, less);
-  detail::sort_few(executor, few, first, less);
+  detail::sort_elements(executor, few, first, less);
 }
 
 #ifdef DSTL_HAS_KERNELS

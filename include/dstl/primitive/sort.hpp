@@ -23,7 +23,7 @@ DSTL_FN void stable_sort_elements(Executor executor, index n, I data, Less less)
   } else if constexpr (!allocating<Executor>) {
     merge_sort_in_place(executor, n, data, less);
   } else if constexpr (one_thread<Executor>) {
-    std::stable_sort(data, data + n, less);
+    detail::host_sort<true>(data, data + n, less);
   } else {
     sort_part<true>(executor, n, data, less, 0, n);
   }

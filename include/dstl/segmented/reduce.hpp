@@ -75,22 +75,27 @@ struct find_each_least {
   DSTL_FN void deliver_empty(index s) const { assign(out[s], 0); }
 };
 
+DSTL_BODY auto find_least_of_each(auto executor, auto& segments, auto& out, auto less) {
+  const index count = segments.size();
+  reduce_segments(
+      executor, count, segments_of(segments),
+      find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
+  return out.close(count);
+}
+
 struct segmented_min_element_definition
-    : extension<signature<takes::input, takes::output, takes::ordering>> {
+    : extension<signature<takes::input, takes::output, takes::ranking>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto less) {
-    const index count = segments.size();
-    reduce_segments(
-        executor, count, segments_of(segments),
-        find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
-    return out.close(count);
+    auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
+    return find_least_of_each(executor, segments, out, order);
   }
 };
 
 struct segmented_max_element_definition
-    : extension<signature<takes::input, takes::output, takes::ordering>> {
+    : extension<signature<takes::input, takes::output, takes::ranking>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto less) {
-    return segmented_min_element_definition::run(executor, segments, out,
-                                                 flipped<decltype(less)>{less});
+    auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
+    return find_least_of_each(executor, segments, out, flipped<decltype(order)>{order});
   }
 };
 

@@ -20,7 +20,10 @@ class least_so_far {
     int number;
   };
 
-  __device__ least_so_far(int wanted, const Less& less) : wanted_(wanted), less_(less) { clear(); }
+  __device__ least_so_far(int wanted, const Less& less) : wanted_(wanted), less_(less) {
+    if (thread_id() < warps) shared().taken_ranks[threadIdx.x] = 0;
+    clear();
+  }
 
   /// Offers each of this thread's candidates whose bit is set.
   template <int N>
@@ -57,8 +60,8 @@ class least_so_far {
       rank += is_before(kept()[i], own) ? 1 : 0;
     for (int distance = 1; distance < 1 << spread; distance *= 2)
       rank += detail::shuffle(rank, lane_id() ^ distance);
-    __syncthreads();
-    if (number < size && part == 0 && rank < size) kept()[rank] = own;
+    const bool moves = number < size && part == 0;
+    if (are_all_different(moves, rank, size) && moves) kept()[rank] = own;
     if (threadIdx.x == 0) shared().size = ::min(size, wanted_);
     __syncthreads();
     if (size >= wanted_) bound_ = {kept()[wanted_ - 1], true};
@@ -80,6 +83,7 @@ class least_so_far {
   struct counters {
     int size;
     unsigned cuts[warps];
+    unsigned taken_ranks[warps];  ///< A bit for each. They are zero between sorts.
   };
   __device__ static counters& shared() { return *shared_array<counters, 1, Kernel>(); }
 
@@ -87,6 +91,18 @@ class least_so_far {
     const bool is_less = static_cast<bool>(less_(a.element.value, b.element.value));
     const bool is_greater = static_cast<bool>(less_(b.element.value, a.element.value));
     return is_less | (!is_greater & (b.number > a.number));
+  }
+
+  /// Whether the ranks of the threads that `have` one are `0` to `size - 1`, each once. They are
+  /// for any strict weak order. It is a barrier.
+  __device__ static bool are_all_different(bool has, int rank, int size) {
+    const unsigned bit = 1U << rank % warp_threads;
+    const bool collides =
+        has &&
+        (rank >= size || (atomicOr(&shared().taken_ranks[rank / warp_threads], bit) & bit) != 0);
+    const bool are_different = __syncthreads_or(collides) == 0;
+    if (thread_id() < warps) shared().taken_ranks[threadIdx.x] = 0;
+    return are_different;
   }
 
   /// Each warp ranks a sample. All after the least sample that leaves enough can go.

@@ -3,6 +3,7 @@
 
 #include <climits>
 
+#include <dstl/simt/scan.hpp>
 #include <dstl/simt/tile.hpp>
 #include <dstl/utility/network.hpp>
 
@@ -30,7 +31,6 @@ struct ranked_keys {
     b = keep ? b : first;
   }
 
- private:
   __device__ bool are_in_order(const key& a, const key& b) {
     const bool a_was_first = b.position > a.position;
     const key earlier = a_was_first ? a : b;
@@ -39,6 +39,13 @@ struct ranked_keys {
            (later.position != INT_MAX && less(later.element.value, earlier.element.value));
   }
 };
+
+/// Whether two threads that compare the same two keys might get different answers, so that both
+/// would keep one key. The thread that keeps the lesser then decides for both.
+template <class Keys>
+inline constexpr bool may_disagree = false;
+template <class T, class Less>
+inline constexpr bool may_disagree<ranked_keys<T, Less>> = !trusted_order<Less>;
 
 template <class T, bool Stable, class Less>
 DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
@@ -103,7 +110,26 @@ struct bitonic_keys {
   template <class Mirrors>
   __device__ void meet_lane(int lane, bool keeps_lesser, Mirrors mirrors,
                             unsigned lanes = all_lanes) {
-    meet(keeps_lesser, mirrors, [&](int i) { return detail::shuffle(held[i], lane, lanes); });
+    const auto other = [&](int i) { return detail::shuffle(held[i], lane, lanes); };
+    if constexpr (!may_disagree<Keys>) {
+      meet(keeps_lesser, mirrors, other);
+    } else {
+      const int decider = (keeps_lesser ? any_block::lane() : lane) % warp_threads;
+      const auto swaps = [&](int i, const typename Keys::key& theirs) {
+        return (__ballot_sync(lanes, !keys.are_in_order(held[i], theirs)) >> decider & 1U) != 0;
+      };
+      const bool is_crossed = Mirrors::value && !keeps_lesser;
+      DSTL_UNROLL
+      for (int i = 0; 2 * i < Count; ++i) {
+        const int j = Count - 1 - i;
+        const typename Keys::key for_i = other(Mirrors::value ? j : i);
+        const typename Keys::key for_j = j > i ? other(Mirrors::value ? i : j) : for_i;
+        const bool swaps_i = swaps(i, for_i);
+        const bool swaps_j = j > i ? swaps(j, for_j) : swaps_i;
+        if (is_crossed ? swaps_j : swaps_i) held[i] = for_i;
+        if (is_crossed ? swaps_i : swaps_j) held[j] = for_j;
+      }
+    }
   }
 };
 
@@ -151,7 +177,20 @@ class sorting_network {
     DSTL_UNROLL
     for (int i = 0; i < count; ++i) cells()[i * block_threads + threadIdx.x] = own_.held[i];
     __syncthreads();
-    own_.meet(keeps_lesser, mirrors, [&](int i) { return cells()[i * block_threads + partner]; });
+    if constexpr (!may_disagree<Keys>) {
+      own_.meet(keeps_lesser, mirrors, [&](int i) { return cells()[i * block_threads + partner]; });
+    } else {
+      DSTL_UNROLL
+      for (int i = 0; i < count; ++i) {
+        key& theirs = cells()[(Mirrors::value ? count - 1 - i : i) * block_threads + partner];
+        if (keeps_lesser) own_.keys.order(own_.held[i], theirs);
+      }
+      __syncthreads();
+      DSTL_UNROLL
+      for (int i = 0; i < count; ++i) {
+        if (!keeps_lesser) own_.held[i] = cells()[i * block_threads + threadIdx.x];
+      }
+    }
     __syncthreads();
   }
 

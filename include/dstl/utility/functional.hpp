@@ -166,11 +166,21 @@ DSTL_TWIN_OF_RANGES(greater_equal)
 template <class F>
 struct kernel_checked;
 
+template <class F>
+struct without_check : std::type_identity<F> {};
+template <class F>
+struct without_check<kernel_checked<F>> : std::type_identity<F> {};
+
+template <class F>
+using unchecked_t = typename without_check<F>::type;
+
+template <class F>
+using twin_of = std::remove_cvref_t<decltype(device_twin<F>::of(detail::declval<const F&>()))>;
+
 /// Whether `F` is `Function<>` or `Function<T>`.
 template <class F, template <class> class Function, class T>
-concept is_function = std::is_same_v<F, Function<void>> || std::is_same_v<F, Function<T>> ||
-                      std::is_same_v<F, kernel_checked<Function<void>>> ||
-                      std::is_same_v<F, kernel_checked<Function<T>>>;
+concept is_function =
+    std::is_same_v<unchecked_t<F>, Function<void>> || std::is_same_v<unchecked_t<F>, Function<T>>;
 
 /// Gives its argument itself back, and not a copy.
 struct forwarding : library_function {

@@ -5,7 +5,7 @@
 // gives the cure in nvcc's message.
 #pragma once
 
-#include <dstl/utility/functional.hpp>
+#include <dstl/utility/total_order.hpp>
 
 namespace dstl::detail {
 
@@ -94,6 +94,10 @@ struct operator_of<Extreme<T>> {
         detail::convert<Result>(a), detail::convert<Result>(b));
   }
 };
+
+template <bool Ascending, class T>
+struct operator_of<total_order<Ascending, T>>
+    : operator_of<std::conditional_t<Ascending, less<T>, greater<T>>> {};
 
 template <class F>
 struct kernel_checked {

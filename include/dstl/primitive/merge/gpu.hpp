@@ -5,6 +5,7 @@
 #pragma once
 
 #include <dstl/primitive/map/gpu.hpp>
+#include <dstl/primitive/merge/splits.hpp>
 #include <dstl/primitive/merge/team.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/workspace.hpp>
@@ -53,9 +54,8 @@ struct merge_tile {
 
   /// The tile as a `sorted_pair`: in shared memory, unless the comparison could tell.
   __device__ static auto of_block(const Pair& from, merge_split<> begin, merge_split<> end) {
-    // Unsorted input gives splits in any order, and must not overrun the cells.
     const auto size = static_cast<int>(end.a + end.b - begin.a - begin.b);
-    const auto a_size = static_cast<int>(larger(0, smaller(end.a - begin.a, size)));
+    const auto a_size = static_cast<int>(end.a - begin.a);
     if constexpr (takes_values<decltype(Pair::less)>) {
       return stage(from, begin, a_size, size);
     } else {
@@ -114,6 +114,7 @@ concept merges_in_registers =
 template <class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_in_registers_kernel(Pair from, const merge_split<>* splits, Out out) {
+  wait_for_earlier_kernel();
   using tile = merge_tile<merge_rule, Pair, this_kernel<Pair, Out>>;
   const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
   auto* cells = __builtin_addressof(staged.a[0]);
@@ -126,12 +127,13 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
   for_each_item(own, [&](int i) { assign(to[own.offset(i)], cells[first + own.offset(i)]); });
 }
 
-/// Each thread notes which cells it takes. `status` and `total` are for set operations, whose tiles
-/// must look back for their place.
+/// Each thread notes which cells it takes. The last three parameters are for set operations, whose
+/// tiles look back for their place and write nothing past `most`.
 template <class Rule, class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(5))
     merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
-                 index* total) {
+                 index most, index* total) {
+  wait_for_earlier_kernel();
   using tile = merge_tile<Rule, Pair, this_kernel<Rule, Pair, Out>>;
   constexpr int room = tile::per_thread;
   auto* all_taken = shared_array<std::uint16_t, tile::capacity, tile>();
@@ -142,18 +144,23 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
 
   const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
   int count = 0;
-  staged.template walk<Rule>(first, room, [&](bool is_from_a, int i) {
-    if (!Rule::pairs || count < room)
-      all_taken[first + count++] = is_from_a ? i : staged.a_size + i;
-  });
+  [[maybe_unused]] const stretch_ends<> ends =
+      staged.template walk<Rule>(first, room, [&](bool is_from_a, int i) {
+        if (!Rule::pairs || count < room)
+          all_taken[first + count++] = is_from_a ? i : staged.a_size + i;
+      });
 
   index before = index{blockIdx.x} * tile::length + warp_first;
   if constexpr (Rule::pairs) {
     plus<index> add;
     count = join_lists<room>(taken, count);
     before = total_before_warp<block_threads>(index{count}, {0, true}, add, status).held.value;
-    if (is_last_of_grid()) *total = before + count;
+    if (is_last_of_grid()) *total = smaller(before + count, most);
+    count = static_cast<int>(larger(0, smaller(count, most - before)));
   } else {
+    if (!stretches_meet<block_team<block_threads>>(ends, false)) {
+      for (int i = first; i < first + count; ++i) all_taken[i] = i;
+    }
     count = staged.size() - warp_first;
     __syncwarp();
   }
@@ -176,31 +183,52 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
 }
 
 template <class Rule, class Pair, class Out>
-void launch_merge(gpu_executor gpu, const Pair& from, Out out, [[maybe_unused]] index* total) {
+void launch_merge(gpu_executor gpu, const Pair& from, Out out, [[maybe_unused]] index most,
+                  [[maybe_unused]] index* total) {
   constexpr index length = merge_tile<Rule, Pair>::length;
   const index tiles = divide_up(from.size(), length);
-  const auto splits = scratch<merge_split<>>(gpu, tiles + 1);
   const auto status = pending_status<index>(Rule::pairs ? tiles : 0, gpu.stream);
-  map(gpu, tiles + 1, splits.data(), chunk_start<Rule, Pair>{from, length}, positions());
+  const auto splits = detail::find_splits<Rule>(gpu, from, length);
   if constexpr (!Rule::pairs && merges_in_registers<Pair>) {
-    launch_kernel(merge_in_registers_kernel<Pair, Out>, tiles, gpu.stream, from, splits.data(),
-                  out);
+    launch_kernel(merge_in_registers_kernel<Pair, Out>, starting_early(tiles), gpu.stream, from,
+                  splits.data(), out);
   } else {
-    launch_kernel(merge_kernel<Rule, Pair, Out>, tiles, gpu.stream, from, splits.data(), out,
-                  tile_status<index>{status.data()}, total);
+    launch_kernel(merge_kernel<Rule, Pair, Out>, starting_early(tiles), gpu.stream, from,
+                  splits.data(), out, tile_status<index>{status.data()}, most, total);
   }
 }
 
-template <fits_merge_tile Pair, class Out>
+template <class Pair, class Out>
+struct merge_chunk {
+  Pair from;
+  const merge_split<>* splits;
+  Out out;
+
+  DSTL_FN void operator()(index chunk) const {
+    from.merge_between(splits[chunk], splits[chunk + 1], out);
+  }
+};
+
+/// How many elements one thread walks, if they are too large for a tile.
+inline constexpr index wide_chunk_length = 16;
+
+template <class Pair, class Out>
 void merge_into(gpu_executor gpu, const Pair& from, Out out) {
-  if (from.size() > 0) launch_merge<merge_rule>(gpu, from, out, nullptr);
+  if (from.size() == 0) return;
+  if constexpr (fits_merge_tile<Pair>) {
+    launch_merge<merge_rule>(gpu, from, out, from.size(), nullptr);
+  } else {
+    const auto splits = detail::find_splits<merge_rule>(gpu, from, wide_chunk_length);
+    detail::for_each_index(gpu, std::ssize(splits) - 1,
+                           merge_chunk<Pair, Out>{from, splits.data(), out});
+  }
 }
 
 template <class Rule, fits_merge_tile Pair, class Out>
-index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out) {
+index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out, index room) {
   if (from.size() == 0) return 0;
-  return wait_for_result<index>(gpu.stream,
-                                [&](index* total) { launch_merge<Rule>(gpu, from, out, total); });
+  return wait_for_result<index>(
+      gpu.stream, [&](index* total) { launch_merge<Rule>(gpu, from, out, room, total); });
 }
 
 }  // namespace dstl::detail

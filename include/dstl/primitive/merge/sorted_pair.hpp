@@ -28,6 +28,19 @@ struct merge_split {
   Position b;
 };
 
+/// Whether `end` is a step of at most `length` on from `begin`. Each split is found by a search of
+/// its own, so this can fail if the ranges are not sorted or the comparison is no order.
+DSTL_FN inline bool is_step(merge_split<> begin, merge_split<> end, index length) {
+  return end.a >= begin.a && end.b >= begin.b && length >= end.a - begin.a + end.b - begin.b;
+}
+
+/// The positions in the first range at which a thread's stretch of a merge began and ended.
+template <class Position = int>
+struct stretch_ends {
+  Position start = -1;  ///< Negative if no stretch of the same merge comes before it.
+  Position end = -1;
+};
+
 template <class A, class B, class Less, class Position = index>
 struct sorted_pair {
   A a;
@@ -53,27 +66,44 @@ struct sorted_pair {
     }
   }
 
+  /// Where a copy of `a` and then `b` stands after `count` elements. These splits are always steps.
+  [[nodiscard]] DSTL_FN merge_split<> after_unmerged(index count) const {
+    const index all = smaller(count, size());
+    return {smaller(all, a_size), larger(all - a_size, 0)};
+  }
+
+  /// Merges the elements between two splits into their place in `out`.
+  template <class Out>
+  DSTL_FN void merge_between(merge_split<> begin, merge_split<> end, const Out& out) const {
+    const sorted_pair part{a + begin.a, end.a - begin.a, b + begin.b, end.b - begin.b, less};
+    part.template write<merge_rule>(0, part.size(), out + (begin.a + begin.b), largest_index);
+  }
+
   /// Calls `take(is_from_a, position)` for each element that `Rule` writes, from `after(first)` to
   /// `after(first + length)`.
   template <class Rule, class Take>
-  DSTL_FN void walk(Position first, Position length, Take take) const {
+  DSTL_FN stretch_ends<Position> walk(Position first, Position length, Take take) const {
     const auto end = static_cast<Position>(smaller(first + length, size()));
-    for (merge_split<Position> at = after<Rule>(first); end > at.a + at.b;) {
+    merge_split<Position> at = after<Rule>(first);
+    const Position start = at.a;
+    while (end > at.a + at.b) {
       const bool is_from_a = at.b == b_size || (a_size > at.a && !less(b[at.b], a[at.a]));
       bool is_pair = false;
       if constexpr (Rule::pairs) is_pair = is_from_a && b_size > at.b && !less(a[at.a], b[at.b]);
-      if (is_pair && at.a + at.b + 1 == end) return;
+      if (is_pair && at.a + at.b + 1 == end) break;
       if (is_pair ? Rule::both : (is_from_a ? Rule::only_a : Rule::only_b))
         take(is_from_a, is_from_a ? at.a : at.b);
       at.a += is_from_a ? 1 : 0;
       at.b += is_pair || !is_from_a ? 1 : 0;
     }
+    return {start, at.a};
   }
 
-  /// Copies what `walk` takes to `out`, and gives the end of the copy.
+  /// Copies what `walk` takes to `out`, up to `room` elements, and returns the end of the copy.
   template <class Rule, class Out>
-  DSTL_FN Out write(Position first, Position length, Out out) const {
+  DSTL_FN Out write(Position first, Position length, Out out, index room) const {
     walk<Rule>(first, length, [&](bool is_from_a, Position i) {
+      if (Rule::pairs && room-- <= 0) return;
       if constexpr (Rule::only_b) {
         if (!is_from_a) return assign(*out++, b[i]);
       }

@@ -58,18 +58,18 @@ class tile_stretch {
   }
 
   /// It starts with a barrier, of the warp alone if the runs lie within that, and ends with none.
+  /// If the threads' stretches do not meet, the runs stay as they are.
   template <class Less>
   __device__ void merge(int first, int middle, int end, bool is_in_warp, Less& less) const {
-    const auto wait_for_both_runs = [&] { is_in_warp ? Team::warp::sync() : Team::sync(); };
     auto held = slot<thread_items<element, Items>>::blank().value;
-    wait_for_both_runs();
+    stretch_ends<> ends;
+    is_in_warp ? Team::warp::sync() : Team::sync();
     if (own_.has(0)) {
-      detail::merge_stretch<Items, element>(
+      ends = detail::merge_stretch<Items, element>(
           cells_, first, middle, end, Team::rank() * Items - first, less,
           [&](int i, const element& taken, int /*position*/) { assign(held[i], taken); });
     }
-    wait_for_both_runs();
-    own_.store(cells_, held);
+    if (stretches_meet<Team>(ends, is_in_warp)) own_.store(cells_, held);
   }
 
  private:
@@ -105,8 +105,8 @@ __device__ void merge_into(Team team, const sorted_pair<A, B, Less>& from, Out o
   for (index done = 0; done < from.size(); done += tile_length<A>(team)) {
     const auto n = static_cast<int>(smaller(from.size() - done, tile_length<A>(team)));
     // Unsorted input gives splits in any order, and must not overrun the cells or the ranges.
-    const index of_a = larger(larger(0, n - (from.b_size - begin.b)),
-                              smaller(from.after(done + n).a - begin.a, n));
+    const index end = Team::broadcast(Team::rank() == 0 ? from.after(done + n).a : 0);
+    const index of_a = larger(larger(0, n - (from.b_size - begin.b)), smaller(end - begin.a, n));
     detail::map(team, of_a, cells, identity{}, from.a + begin.a);
     detail::map(team, n - of_a, cells + of_a, identity{}, from.b + begin.b);
     tile_stretch<Team, value_of<A>*>(n, cells).merge(0, static_cast<int>(of_a), n, false,

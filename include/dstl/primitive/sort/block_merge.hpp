@@ -31,18 +31,19 @@ class tagged_stretch {
   }
 
   /// Takes this thread's part of the merge of two runs, each of `threads` stretches.
-  __device__ void merge(int threads) {
-    if (!own_.has(0)) return;
+  __device__ stretch_ends<> merge(int threads) {
+    if (!own_.has(0)) return {};
     const key* cells = Tile::cells();
     const int first = (thread_id() & -(2 * threads)) * items;
     const int middle = ::min(first + threads * items, size_);
     const int end = ::min(middle + threads * items, size_);
     auto less = [this](const key& x, const key& y) { return tile_.keys.less(x, y); };
-    detail::merge_stretch<items, key>(cells, first, middle, end, thread_id() * items - first, less,
-                                      [this](int i, const key& taken, int position) {
-                                        held_[i] = taken;
-                                        if (Tile::has_values) tags_[i] = tile_.tags()[position];
-                                      });
+    return detail::merge_stretch<items, key>(cells, first, middle, end, thread_id() * items - first,
+                                             less, [this](int i, const key& taken, int position) {
+                                               held_[i] = taken;
+                                               if (Tile::has_values)
+                                                 tags_[i] = tile_.tags()[position];
+                                             });
   }
 
   __device__ void store() {
@@ -71,13 +72,10 @@ __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
   stretch.store();
   DSTL_NO_UNROLL
   for (int threads = 1; threads * Tile::items < size; threads *= 2) {
-    const auto wait_for_both_runs = [&] {
-      threads < warp_threads ? __syncwarp() : __syncthreads();
-    };
-    wait_for_both_runs();
-    stretch.merge(threads);
-    wait_for_both_runs();
-    stretch.store();
+    const bool is_in_warp = threads < warp_threads;
+    is_in_warp ? __syncwarp() : __syncthreads();
+    if (stretches_meet<block_team<rank_threads>>(stretch.merge(threads), is_in_warp))
+      stretch.store();
   }
   __syncthreads();
   tile.write_sorted(from, to, size, [](int i, const auto& /*key*/) { return i; });

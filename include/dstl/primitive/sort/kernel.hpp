@@ -6,6 +6,7 @@
 #pragma once
 
 #include <dstl/execution/executor.hpp>
+#include <dstl/primitive/sort/audit.hpp>
 #include <dstl/primitive/sort/block_merge.hpp>
 #include <dstl/primitive/sort/block_numbers.hpp>
 #include <dstl/primitive/sort/plan.hpp>
@@ -21,6 +22,7 @@ struct sort_request {
   index size = 0;
   int run = 0;  ///< If not 0, block `b` sorts run `b`, and the kernel needs no lists.
   bool leaves_runs_away = false;
+  unsigned long long* balances = nullptr;  ///< To zero, for the `merge_audit` of those runs.
 };
 
 /// Many jobs go several to a task, so that a block can prefetch its next.
@@ -39,6 +41,7 @@ __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, 
       lengths.segments[list] = 0;
       lengths.chunks = 0;
       lengths.table_bytes = 0;
+      lengths.rounds = lengths.rounds + 1;
       list = 1 - list;
     }
     step = step == move ? choose_bins : static_cast<sort_step>(static_cast<int>(step) + 1);
@@ -89,6 +92,10 @@ __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_blocks_per_
     sort_kernel(sort_work<Tile> work, sort_request request) {
   using enum sort_step;
   const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);
+  if constexpr (!numeric_keys<typename Tile::keys_type>) {
+    if (request.balances != nullptr && blockIdx.x == 0 && thread_id() < merge_audit::most_steps)
+      request.balances[threadIdx.x] = 0;
+  }
   const auto after = [&](int ended) { return next_sort_phase(work, request.size, ended); };
   do {
     const task own =

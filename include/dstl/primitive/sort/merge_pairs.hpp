@@ -3,6 +3,7 @@
 #pragma once
 
 #include <dstl/primitive/merge/team.hpp>
+#include <dstl/primitive/sort/audit.hpp>
 
 namespace dstl::detail {
 
@@ -25,7 +26,8 @@ inline constexpr int paired_tile = paired_items * block_threads;
 /// Each pair of runs has `tiles` blocks.
 template <class Keys, class Key>
 __global__ void __launch_bounds__(block_threads)
-    merge_pairs_kernel(Keys keys, const Key* from, Key* to, int size, int run, unsigned tiles) {
+    merge_pairs_kernel(Keys keys, const Key* from, Key* to, int size, int run, unsigned tiles,
+                       merge_audit audit) {
   wait_for_earlier_kernel();
   const int first = static_cast<int>(blockIdx.x / tiles) * 2 * run;
   const int done = static_cast<int>(blockIdx.x % tiles) * paired_tile;
@@ -44,10 +46,17 @@ __global__ void __launch_bounds__(block_threads)
                                      [&](int i) { return !less(b[count - 1 - i], a[i]); });
     if (lane_id() == 0) splits[warp_id()] = split;
   }
-  __syncthreads();
+  if (__syncthreads_or(warp_id() == 2 && audit.failed_steps() != 0) != 0) return;
   // A comparison that is no order must not take the tile past either run.
   const int b_first = done - splits[0];
   const int of_a = ::max(::max(0, n - (b_size - b_first)), ::min(splits[1] - splits[0], n));
+  if (threadIdx.x == 0) {
+    // A tile's end cancels the next tile's start, if they are at one split.
+    const auto seam = [&](int count, int from_a) -> std::uint64_t {
+      return count == 0 || count == a_size + b_size ? 0 : random_bits(first + count, from_a);
+    };
+    audit.add(seam(done + n, splits[0] + of_a) - seam(done, splits[0]));
+  }
   a += splits[0];
   b += b_first - of_a;
 

@@ -1,6 +1,7 @@
 // Merges each eight sorted runs in one step: an element's place is the sum of its places in them.
 #pragma once
 
+#include <dstl/primitive/sort/audit.hpp>
 #include <dstl/primitive/sort/tile.hpp>
 #include <dstl/utility/bisect.hpp>
 
@@ -12,8 +13,10 @@ inline constexpr int most_merged_runs = block_threads / warp_threads;
 /// A block places 32 elements. `run` is a multiple of that.
 template <class Keys, class Columns>
 __global__ void __launch_bounds__(block_threads)
-    merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run) {
+    merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run,
+                      [[maybe_unused]] merge_audit audit) {
   wait_for_earlier_kernel();
+  if (!numeric_keys<Keys> && audit.failed_steps() != 0) return;
   int* places = shared_array<int, block_threads>();
   const int position = ::min(static_cast<int>(blockIdx.x) * warp_threads + lane_id(), size - 1);
   const auto element = from.keys[position];
@@ -29,10 +32,18 @@ __global__ void __launch_bounds__(block_threads)
     place = detail::bisect(first, end, [&](int i) { return keys.less(other(i), own); });
   places[threadIdx.x] = place - first;
   __syncthreads();
-  if (warp_id() > 0 || static_cast<int>(blockIdx.x) * warp_threads + lane_id() >= size) return;
+  if (warp_id() > 0) return;
   int rank = group;
   DSTL_UNROLL
   for (int r = 0; r < most_merged_runs; ++r) rank += places[r * warp_threads + lane_id()];
+  const bool exists = static_cast<int>(blockIdx.x) * warp_threads + lane_id() < size;
+  if constexpr (!numeric_keys<Keys>) {
+    plus<> sum;
+    const auto balance =
+        warp_scan(exists ? random_bits(0, rank) - random_bits(0, position) : 0, sum);
+    if (lane_id() == warp_threads - 1) audit.add(balance);
+  }
+  if (!exists) return;
   to.keys[rank] = element;
   if (from.values != nullptr) to.values[rank] = from.values[position];
 }

@@ -187,7 +187,7 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
   unsettled_before[bin + 1] = static_cast<unsigned>(so_far.unsettled);
 
   // Only equal keys fill one bin, unless the comparison is no strict weak order.
-  if (__syncthreads_or(count == piece.size) != 0) {
+  if (__syncthreads_or(count == piece.size || work.counters->rounds >= most_sort_rounds) != 0) {
     if (bin == 0) listed.method = piece.is_away ? split_method::copy : split_method::nothing;
     return;
   }

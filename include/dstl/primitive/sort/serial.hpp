@@ -5,6 +5,7 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/heap.hpp>
+#include <dstl/primitive/sort/host.hpp>
 #include <dstl/utility/network.hpp>
 
 namespace dstl::detail {
@@ -94,7 +95,7 @@ DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
 
 template <space Space, class I, class Less>
 void sort_elements(cpu_executor<Space> /*cpu*/, index n, I data, Less less) {
-  std::sort(data, data + n, less);
+  detail::host_sort<false>(data, data + n, less);
 }
 
 }  // namespace dstl::detail

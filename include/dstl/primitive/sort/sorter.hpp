@@ -68,6 +68,7 @@ class sorter {
       take(work_.segments, 2 * segments);
       take(work_.segment_of_chunk, whole_chunks + segments);
       take(work_.tables, table_bytes);
+      take(work_.counted_bins, numeric_keys<Keys> ? 0 : n_);
     });
     set_bytes(work_.counters, 0, sizeof(sort_counters), gpu_.stream);
     return work_;
@@ -86,7 +87,7 @@ class sorter {
     const index share = larger(least_task, divide_up(n, blocks() * rank_threads) * rank_threads);
     const auto job = static_cast<int>(smaller(share, tile.capacity));
     const index tiles = smaller(divide_up(share, chunks_per_block * job), most_tiles_in_chunk);
-    return {tile, home, {}, 0, n, static_cast<int>(tiles) * job, job, {}, {}, {}, 0, {}, {}};
+    return {tile, home, {}, 0, n, static_cast<int>(tiles) * job, job, {}, {}, {}, 0, {}, {}, {}};
   }
 
   /// One allocation holds the spare columns, and each array that `list_arrays` takes.
@@ -118,31 +119,50 @@ class sorter {
     const bool takes_one_step = n_ <= index{work_.tile.capacity} * most_merged_runs;
     const index runs = takes_one_step ? most_merged_runs : most_merged_runs * most_merged_runs;
     const auto run = static_cast<int>(divide_up(n_, runs * rank_threads) * rank_threads);
+    merge_audit audit = allocate_for_merges();
     const auto merge = [&](auto from, auto to, int length) {
       launch_kernel(merge_runs_kernel<Keys, typename tile_type::columns>,
                     starting_early(divide_up(n_, warp_threads)), gpu_.stream, work_.tile.keys, from,
-                    to, static_cast<int>(n_), length);
+                    to, static_cast<int>(n_), length, audit);
+      ++audit.step;
     };
-    allocate([](auto /*take*/) {});
-    launch(divide_up(n_, run), {n_, run, takes_one_step});
+    launch(divide_up(n_, run), {n_, run, takes_one_step, audit.balances});
     if (!takes_one_step) merge(work_.home, work_.spare, run);
     merge(work_.spare, work_.home, takes_one_step ? run : run * most_merged_runs);
+    undo_if_failed(audit);
   }
 
   void sort_and_merge_pairs() {
     int passes = 0;
     while (divide_up(n_, index{1} << passes) > work_.tile.capacity) ++passes;
     auto run = static_cast<int>(divide_up(n_, index{rank_threads} << passes) * rank_threads);
-    allocate([](auto /*take*/) {});
-    launch(divide_up(n_, run), {n_, run, passes % 2 != 0});
-    for (; passes > 0; --passes, run *= 2) {
+    merge_audit audit = allocate_for_merges();
+    launch(divide_up(n_, run), {n_, run, passes % 2 != 0, audit.balances});
+    for (; passes > 0; --passes, run *= 2, ++audit.step) {
       const bool is_away = passes % 2 != 0;
       const index tiles = divide_up(2 * index{run}, paired_tile);
       launch_kernel(merge_pairs_kernel<Keys, key>,
                     starting_early(divide_up(n_, 2 * index{run}) * tiles), gpu_.stream,
                     work_.tile.keys, is_away ? work_.spare.keys : work_.home.keys,
                     is_away ? work_.home.keys : work_.spare.keys, static_cast<int>(n_), run,
-                    static_cast<unsigned>(tiles));
+                    static_cast<unsigned>(tiles), audit);
+    }
+    undo_if_failed(audit);
+  }
+
+  merge_audit allocate_for_merges() {
+    merge_audit audit;
+    allocate([&](auto take) { take(audit.balances, merge_audit::most_steps); });
+    return audit;
+  }
+
+  void undo_if_failed([[maybe_unused]] const merge_audit& audit) const {
+    if constexpr (!numeric_keys<Keys>) {
+      // It seldom has work, and a few blocks start and end sooner than many.
+      constexpr index copying_blocks = 16;
+      launch_kernel(undo_failed_merge_kernel<typename tile_type::columns>,
+                    starting_early(copying_blocks), gpu_.stream, audit, work_.spare, work_.home,
+                    static_cast<int>(n_));
     }
   }
 

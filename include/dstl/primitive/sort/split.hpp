@@ -43,11 +43,18 @@ class sort_chunk {
     } else if (method == split_method::fill) {
       if constexpr (!is_stable && requires { segment_.linear.bounds; }) fill();
     } else if (method != split_method::nothing) {
-      with_bins(tables().splitters, 1, [&](const auto& bins) { scatter(bins); });
+      if constexpr (numeric_keys<keys_type>) {
+        with_bins(tables().splitters, 1, [&](const auto& bins) { scatter(bins); });
+      } else {
+        scatter(as_counted{});
+      }
     }
   }
 
  private:
+  /// Stands for the bins that `count` recorded.
+  struct as_counted {};
+
   template <class Use>
   __device__ void with_bins(const key* splitters, int step, Use use) const {
     if constexpr (numeric_keys<keys_type>) {
@@ -79,9 +86,13 @@ class sort_chunk {
   }
 
   template <class Bins, class Batch>
-  __device__ static void classify(const Bins& bins, [[maybe_unused]] Batch own,
-                                  typename Tile::held_keys& held, unsigned (&found)[Tile::items]) {
-    if constexpr (is_linear<Bins>) {
+  __device__ void classify(const Bins& bins, [[maybe_unused]] Batch own, [[maybe_unused]] int first,
+                           typename Tile::held_keys& held, unsigned (&found)[Tile::items]) const {
+    if constexpr (std::is_same_v<Bins, as_counted>) {
+      const std::uint16_t* counted = work_.counted_bins + (begin_ + first + own.begin);
+      DSTL_UNROLL
+      for (int i = 0; i < Tile::items; ++i) found[i] = own.has(i) ? counted[own.offset(i)] : 0;
+    } else if constexpr (is_linear<Bins>) {
       DSTL_UNROLL
       for (int i = 0; i < Tile::items; ++i) found[i] = bins(held[i]);
     } else {
@@ -118,7 +129,12 @@ class sort_chunk {
         __syncthreads();
       }
       unsigned found[Tile::items];
-      classify(bins, own, held, found);
+      classify(bins, own, first, held, found);
+      if constexpr (!numeric_keys<keys_type>) {
+        std::uint16_t* counted = work_.counted_bins + (begin_ + first + own.begin);
+        for_each_item(
+            own, [&](int i) { counted[own.offset(i)] = static_cast<std::uint16_t>(found[i]); });
+      }
       for_each_item(own, [&](int i) { atomicAdd(add_bytes(of_lane, found[i] * (4 * copies)), 1); });
     });
     __syncthreads();
@@ -166,7 +182,7 @@ class sort_chunk {
       auto held = Tile::load(own, from.keys + done);
 
       unsigned tickets[Tile::items];
-      classify(bins, own, held, tickets);
+      classify(bins, own, done, held, tickets);
       const rank_type ranks(Tile::shared().counters, size, spread());
       ranks.count(own, tickets);
       __syncthreads();

@@ -132,9 +132,4 @@ __device__ index few_to_sort(Team /*team*/) {
   return 4 * Team::size();
 }
 
-template <any_team Team, class I, class Less>
-__device__ void sort_few(Team team, index n, I data, Less less) {
-  detail::sort_elements(team, static_cast<int>(n), data, less);
-}
-
 }  // namespace dstl::detail

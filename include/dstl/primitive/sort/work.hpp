@@ -44,14 +44,19 @@ struct sort_segment {
   linear_bins<Keys> linear;
 };
 
-/// Zero before the sort starts. Each is the length of a list.
+/// Zero before the sort starts. Most are the lengths of lists.
 struct sort_counters {
   phase_state phases;
   alignas(128) unsigned long long jobs;
   unsigned long long segments[2];
   unsigned long long chunks;
   unsigned long long table_bytes;
+  int rounds;  ///< How many have ended.
 };
+
+/// A round cuts a segment into at least four parts. A sort that takes this many has a comparison
+/// that is no order, and might only ever cut a few keys off.
+inline constexpr int most_sort_rounds = 48;
 
 /// A segment has at most this many bins for each tile, which bounds the lists.
 inline constexpr int bins_per_tile = 16;
@@ -108,6 +113,8 @@ struct sort_work {
   index most_segments;
   index* segment_of_chunk;
   char* tables;
+  /// Under a comparison, the bin that each key was counted in. Asking again might give another.
+  std::uint16_t* counted_bins;
 
   [[nodiscard]] __device__ columns side(bool is_away) const {
     return {is_away ? spare.keys : home.keys, is_away ? spare.values : home.values};

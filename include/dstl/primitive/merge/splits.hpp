@@ -1,0 +1,53 @@
+// Cuts a merge or a set operation into tiles, on the GPU.
+#pragma once
+
+#include <dstl/execution/executor.hpp>
+#include <dstl/primitive/merge/sorted_pair.hpp>
+#include <dstl/simt/intrinsics.hpp>
+#include <dstl/simt/launch.hpp>
+
+namespace dstl::detail {
+
+/// One block checks all the splits, so it is as large as a block can be.
+inline constexpr int split_checking_threads = 1024;
+
+/// With `searches`, each thread finds one split. A grid of one block then checks that every split
+/// is a step from the one before. If any is not, the tiles take the ranges end to end.
+template <class Rule, class Pair>
+__global__ void __launch_bounds__(split_checking_threads)
+    merge_splits_kernel(Pair from, index length, index tiles, merge_split<>* splits,
+                        bool searches) {
+  wait_for_earlier_kernel();
+  if (const index own = index{blockIdx.x} * blockDim.x + threadIdx.x; searches && own <= tiles)
+    splits[own] = from.template after<Rule>(own * length);
+  if (gridDim.x > 1) return;
+  __syncthreads();
+  // A split that keeps a pair together gives the next tile one more element.
+  const index longest = Rule::pairs ? length + 1 : length;
+  bool is_broken = false;
+  for (index i = thread_id(); i < tiles; i += blockDim.x) {
+    const merge_split<> begin = splits[i];
+    const merge_split<> end = splits[i + 1];
+    is_broken |= !is_step(begin, end, longest);
+  }
+  if (__syncthreads_or(is_broken) == 0) return;
+  for (index i = thread_id(); i <= tiles; i += blockDim.x)
+    splits[i] = from.after_unmerged(i * length);
+}
+
+/// Returns where each tile of `length` elements starts, and where the last one ends. Whatever the
+/// comparison answers, the tiles hold every element once.
+template <class Rule, class Pair>
+device_scratch<merge_split<>> find_splits(gpu_executor gpu, const Pair& from, index length) {
+  const index tiles = divide_up(from.size(), length);
+  auto splits = scratch<merge_split<>>(gpu, tiles + 1);
+  const auto launch = [&](const launch_shape& shape, bool searches) {
+    launch_kernel(merge_splits_kernel<Rule, Pair>, shape, gpu.stream, from, length, tiles,
+                  splits.data(), searches);
+  };
+  launch(divide_up(tiles + 1, block_threads), true);
+  if (tiles >= block_threads) launch(starting_early({1, split_checking_threads}), false);
+  return splits;
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,72 @@
+// The CPU's sorts and selection.
+//
+// The standard's run past the ends of a range when a comparison contradicts itself, so only a
+// `trusted_order` goes to them. These test their bounds at every step.
+#pragma once
+
+#include <algorithm>
+
+#include <dstl/iterator/traits.hpp>
+#include <dstl/utility/hash.hpp>
+#include <dstl/utility/order.hpp>
+
+namespace dstl::detail {
+
+/// A selection by random pivots needs about `3 * ln(n)` rounds. One that takes this many has a
+/// comparison that is no order, and would otherwise take time in proportion to `n * n`.
+inline constexpr index most_selection_rounds = 160;
+
+template <random_access I, class Less>
+void host_insertion_sort(I first, I last, Less& less) {
+  for (I next = first; next != last; ++next) {
+    if (next == first || !less(*next, *(next - 1))) continue;
+    value_of<I> element = std::move(*next);
+    I place = next;
+    do {
+      *place = std::move(*(place - 1));
+      --place;
+    } while (place != first && less(element, *(place - 1)));
+    *place = std::move(element);
+  }
+}
+
+/// Stable unless it may use `std::sort`. The GPU's sort is too, so both give one order.
+template <bool Stable, random_access I, class Less>
+void host_sort(I first, I last, Less less) {
+  if constexpr (!Stable && trusted_order<Less> && number<value_of<I>>) {
+    std::sort(first, last, less);
+  } else if constexpr (trusted_order<Less>) {
+    std::stable_sort(first, last, less);
+  } else {
+    constexpr index most_by_insertion = 24;
+    if (last - first <= most_by_insertion) return detail::host_insertion_sort(first, last, less);
+    const I middle = first + (last - first) / 2;
+    detail::host_sort<Stable>(first, middle, less);
+    detail::host_sort<Stable>(middle, last, less);
+    if (less(*middle, *(middle - 1))) std::inplace_merge(first, middle, last, less);
+  }
+}
+
+/// `std::nth_element`, for elements that may be impossible to copy.
+template <random_access I, class Less>
+void host_nth_element(I first, I nth, I last, Less less) {
+  if constexpr (trusted_order<Less>) {
+    std::nth_element(first, nth, last, less);
+  } else if (nth != last) {
+    for (index round = 0; round < most_selection_rounds && last - first > 1; ++round) {
+      std::iter_swap(first, first + random_below(last - first, random_bits(0, round)));
+      const I equal =
+          std::partition(first + 1, last, [&](auto&& x) { return less(x, *first); }) - 1;
+      std::iter_swap(first, equal);
+      if (nth < equal) {
+        last = equal;
+        continue;
+      }
+      first = std::partition(equal + 1, last, [&](auto&& x) { return !less(*equal, x); });
+      if (nth < first) return;
+    }
+    detail::host_sort<false>(first, last, less);
+  }
+}
+
+}  // namespace dstl::detail

@@ -1,0 +1,198 @@
+// `less` and `greater` made strict weak orders, by giving NaNs a place.
+//
+// A NaN lies beyond the infinity of its sign, which is where a radix sort puts it. Pairs, tuples
+// and arrays compare member by member in the same way.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include <dstl/utility/projection.hpp>
+
+namespace dstl {
+
+template <class T, std::size_t N>
+struct inline_array;
+
+namespace detail {
+
+/// The members of a type whose `<` compares them in turn. `count` is 0 for any other type.
+template <class T>
+struct ordered_members {
+  static constexpr std::size_t count = 0;
+  static constexpr bool have_floats = false;
+};
+
+template <class T>
+inline constexpr bool has_floats =
+    floating<std::remove_cvref_t<T>> || ordered_members<std::remove_cvref_t<T>>::have_floats;
+
+template <std::size_t Count, class... Members>
+struct members_of_types {
+  static constexpr std::size_t count = Count;
+  static constexpr bool have_floats = (has_floats<Members> || ...);
+};
+
+template <class A, class B>
+struct ordered_members<pair<A, B>> : members_of_types<2, A, B> {};
+template <class A, class B>
+struct ordered_members<std::pair<A, B>> : members_of_types<2, A, B> {};
+template <class... Ts>
+struct ordered_members<tuple<Ts...>> : members_of_types<sizeof...(Ts), Ts...> {};
+template <class... Ts>
+struct ordered_members<std::tuple<Ts...>> : members_of_types<sizeof...(Ts), Ts...> {};
+template <class T, std::size_t N>
+struct ordered_members<inline_array<T, N>> : members_of_types<N, T> {};
+template <class T, std::size_t N>
+struct ordered_members<std::array<T, N>> : members_of_types<N, T> {};
+
+template <class A, class B>
+concept compares_members =
+    ordered_members<A>::count > 0 && ordered_members<A>::count == ordered_members<B>::count;
+
+template <class T>
+concept radix_sortable = number<T> && sizeof(T) <= 8;
+
+/// An integer in the same order as `value`. Floating point is a sign and a magnitude.
+template <radix_sortable T>
+DSTL_FN auto rank_of_number(const T& value) {
+  if constexpr (std::is_integral_v<T>) {
+    return value;
+  } else {
+    using word = std::conditional_t<sizeof(T) == 2, std::int16_t,
+                                    std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
+    constexpr auto magnitude = static_cast<word>(~std::uint64_t{0} >> (65 - 8 * sizeof(T)));
+    const auto bits = same_bits<word>(value);
+    return bits < 0 ? -(bits & magnitude) : +bits;
+  }
+}
+
+/// -1 or 1 for a NaN of that sign, and 0 for any other number.
+template <number T>
+DSTL_FN int side_of_nan([[maybe_unused]] const T& value) {
+  if constexpr (std::is_integral_v<T>) {
+    return 0;
+  } else if constexpr (radix_sortable<T>) {
+    return equal_to<>{}(value, value) ? 0 : (detail::rank_of_number(value) < 0 ? -1 : 1);
+  } else {
+    return detail::side_of_nan(static_cast<double>(value));
+  }
+}
+
+/// `a < b`, with NaNs at the ends. Members that are not numbers may have host-only operators, so
+/// `kernel_checked` looks at those.
+DSTL_EITHER_SIDE
+template <std::size_t Member = 0, class A, class B>
+DSTL_FN bool is_totally_less(const A& a, const B& b) {
+  if constexpr (std::is_same_v<A, B> && radix_sortable<A>) {
+    return detail::rank_of_number(a) < detail::rank_of_number(b);
+  } else if constexpr (number<A> && number<B>) {
+    return detail::side_of_nan(a) < detail::side_of_nan(b) || less<>{}(a, b);
+  } else if constexpr (!compares_members<A, B>) {
+    return static_cast<bool>(a < b);
+  } else if constexpr (requires { a[0], b[0]; }) {
+    for (std::size_t i = 0; i != ordered_members<A>::count; ++i) {
+      if (detail::is_totally_less(a[i], b[i])) return true;
+      if (detail::is_totally_less(b[i], a[i])) return false;
+    }
+    return false;
+  } else {
+    const auto& of_a = element_at<Member>{}(a);
+    const auto& of_b = element_at<Member>{}(b);
+    if constexpr (Member + 1 == ordered_members<A>::count) {
+      return detail::is_totally_less(of_a, of_b);
+    } else {
+      return detail::is_totally_less(of_a, of_b) ||
+             (!detail::is_totally_less(of_b, of_a) && detail::is_totally_less<Member + 1>(a, b));
+    }
+  }
+}
+
+/// `less<T>` or `greater<T>`, with NaNs at the ends.
+template <bool Ascending, class T>
+struct total_order : library_function {
+  DSTL_EITHER_SIDE
+  template <class A, class B>
+  DSTL_FN bool operator()(const A& a, const B& b) const {
+    if constexpr (!std::is_void_v<T> && !(std::is_same_v<A, T> && std::is_same_v<B, T>)) {
+      return (*this)(detail::convert<T>(a), detail::convert<T>(b));
+    } else if constexpr (Ascending) {
+      return detail::is_totally_less(a, b);
+    } else if constexpr ((number<A> && number<B>) || compares_members<A, B>) {
+      return detail::is_totally_less(b, a);
+    } else {
+      return static_cast<bool>(a > b);
+    }
+  }
+};
+
+/// Which elements a call gives a place to NaNs in.
+enum class nans_in : unsigned char {
+  nothing,
+  members,  ///< Only pairs, tuples and arrays. On a plain number, `<` says that a NaN is unordered.
+  anything
+};
+
+/// What to compare operands of the types `Ts` by, when the user asks for an `F`. It is `F` itself
+/// unless that is `less` or `greater`, and a NaN could reach it.
+template <nans_in Where, class F, class... Ts>
+struct total_form {
+  using type = F;
+};
+
+template <nans_in Where, class... Ts>
+concept may_hold_nans = Where != nans_in::nothing &&
+                        ((has_floats<Ts> && (Where == nans_in::anything || !floating<Ts>)) || ...);
+
+template <nans_in Where, class F, class... Ts>
+struct total_form<Where, kernel_checked<F>, Ts...>
+    : std::type_identity<kernel_checked<typename total_form<Where, F, Ts...>::type>> {};
+
+template <nans_in Where, class T, class... Ts>
+  requires may_hold_nans<Where, Ts...>
+struct total_form<Where, less<T>, Ts...> : std::type_identity<total_order<true, T>> {};
+
+template <nans_in Where, class T, class... Ts>
+  requires may_hold_nans<Where, Ts...>
+struct total_form<Where, greater<T>, Ts...> : std::type_identity<total_order<false, T>> {};
+
+/// Not a number if the host cannot see it.
+template <class Projection, class T>
+using projected_key = typename visible_result<void*, Projection, T&>::type;
+
+template <class F>
+inline constexpr bool is_projected_apart = false;
+template <class Told, class F, class First, class Second>
+inline constexpr bool is_projected_apart<projected_apart<Told, F, First, Second>> = true;
+
+DSTL_EITHER_SIDE
+template <class Told, class F, class First, class Second, class Order>
+DSTL_FN projected_apart<Told, Order, First, Second> with_function(
+    const projected_apart<Told, F, First, Second>& given, Order order) {
+  return {order, given.first, given.second};
+}
+
+/// `given`, or its `total_form`. A projection's operand is a `First`.
+DSTL_EITHER_SIDE
+template <nans_in Where, class First, class... Others, class Given>
+DSTL_FN auto made_total([[maybe_unused]] const Given& given) {
+  if constexpr (is_projected<Given>) {
+    using projection = decltype(given.projection);
+    auto order = detail::made_total<Where, projected_key<projection, First>>(given.function);
+    return projected<decltype(order), projection>{order, given.projection};
+  } else if constexpr (is_projected_apart<Given>) {
+    // Which operand takes which projection is not known here, so any of them may be a float.
+    return detail::with_function(given, detail::made_total<Where, float>(given.function));
+  } else {
+    using function = twin_of<Given>;
+    using total = typename total_form<Where, function, First, Others...>::type;
+    if constexpr (std::is_same_v<total, function>) {
+      return given;
+    } else {
+      return total{};
+    }
+  }
+}
+
+}  // namespace detail
+}  // namespace dstl
