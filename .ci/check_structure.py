@@ -9,7 +9,7 @@ LAYERS = ["utility", "runtime", "iterator", "memory", "simt", "execution", "prim
 # What code may hold, and the only places that may hold it.
 CONFINED = [
     (r"\b__global__\b", "a kernel", ("primitive/", "runtime/simulator/")),
-    (r"\basm\b", "asm", ("simt/",)),
+    (r"\basm\b", "asm", ("simt/", "runtime/one_back_end.hpp")),
     (r"\b__shfl\w*", "a raw shuffle", ("simt/intrinsics.hpp", "runtime/simulator/")),
     (r"\b__shared__\b", "raw shared memory", ("simt/intrinsics.hpp", "runtime/simulator/")),
     # If the user has a template of that name, nvcc reads the `<` as the start of its arguments.

@@ -1,6 +1,7 @@
 // Which back end the program uses, and what this compiler can do with it.
 #pragma once
 
+#include <dstl/runtime/one_back_end.hpp>
 #include <dstl/utility/integer.hpp>
 
 #if defined(DSTL_BACKEND_SIMULATOR) && (defined(DSTL_BACKEND_HOST) || defined(__CUDACC__))
