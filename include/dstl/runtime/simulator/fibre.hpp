@@ -27,6 +27,13 @@
 #define DSTL_NEVER_UNWOUND
 #endif
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#define DSTL_TELL_VALGRIND(...) static_cast<void>(__VA_ARGS__)
+#else
+#define DSTL_TELL_VALGRIND(...)
+#endif
+
 namespace dstl::detail::simulator {
 
 class fibre {
@@ -42,6 +49,7 @@ class fibre {
     // Stacks that all start at one offset in a page would compete for the same cache sets.
     result->bottom_ = static_cast<char*>(stack.sp) - made++ % 21 * 192 - stack_bytes;
     result->bytes_ = stack_bytes;
+    DSTL_TELL_VALGRIND(VALGRIND_STACK_REGISTER(result->bottom_, stack.sp));
     return result;
   }
 

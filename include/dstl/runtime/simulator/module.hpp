@@ -4,6 +4,7 @@
 // the symbol table says where each is.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -25,25 +26,45 @@ namespace dstl::detail::simulator {
 struct module {
   std::uintptr_t code_begin = 0;
   std::uintptr_t code_end = 0;
-  /// False in a stripped program, and off Linux.
+  /// False off Linux, and if any of its files has been stripped, even of local symbols alone.
   bool has_symbols = false;
+  /// True if it holds the C library too, whose code cannot be told from a kernel's.
+  bool is_static = false;
   std::vector<std::span<char>> shared_variables;
 };
 
 #ifdef __linux__
 
-inline void read_symbols(const char* file, std::uintptr_t base, module& into) {
+/// The address of each source file's `dstl_witness`.
+inline std::vector<std::uintptr_t>& witnesses() {
+  static auto& all = *new std::vector<std::uintptr_t>;
+  return all;
+}
+
+/// A local symbol in each source file. Where it is missing, so may the file's `__shared__` ones be.
+[[gnu::used]] static bool dstl_witness =
+    (witnesses().push_back(reinterpret_cast<std::uintptr_t>(&dstl_witness)), true);
+
+inline bool is_within(std::uintptr_t address, const dl_phdr_info& loaded,
+                      const ElfW(Phdr) & segment) {
+  return segment.p_type == PT_LOAD &&
+         address - loaded.dlpi_addr - segment.p_vaddr < segment.p_memsz;
+}
+
+/// Finds the `__shared__` variables, and takes the witnesses that it meets out of `unseen`.
+inline void read_symbols(const char* file, std::uintptr_t base, std::vector<std::uintptr_t>& unseen,
+                         module& into) {
   const auto* header = reinterpret_cast<const ElfW(Ehdr)*>(file);
   const std::span sections(reinterpret_cast<const ElfW(Shdr)*>(file + header->e_shoff),
                            header->e_shnum);
   for (const auto& section : sections) {
     if (section.sh_type != SHT_SYMTAB) continue;
-    into.has_symbols = true;
     const char* names = file + sections[section.sh_link].sh_offset;
     const auto* first = reinterpret_cast<const ElfW(Sym)*>(file + section.sh_offset);
     for (const auto& symbol : std::span(first, section.sh_size / sizeof *first)) {
       if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
       const char* name = names + symbol.st_name;
+      if (std::strstr(name, "dstl_witness") != nullptr) std::erase(unseen, base + symbol.st_value);
       if (std::strstr(name, "B11dstl_shared") == nullptr || name[0] != '_' || name[1] != 'Z' ||
           name[2] == 'G')
         continue;
@@ -62,14 +83,25 @@ inline module read_module(const dl_phdr_info& loaded, const ElfW(Phdr) & code) {
   module found;
   found.code_begin = loaded.dlpi_addr + code.p_vaddr;
   found.code_end = found.code_begin + code.p_memsz;
+  const std::span segments(loaded.dlpi_phdr, loaded.dlpi_phnum);
+  found.is_static = *loaded.dlpi_name == '\0' &&
+                    std::none_of(segments.begin(), segments.end(),
+                                 [](const auto& each) { return each.p_type == PT_INTERP; });
   const int file = open(*loaded.dlpi_name == '\0' ? "/proc/self/exe" : loaded.dlpi_name, O_RDONLY);
   if (file < 0) return found;
   const auto bytes = static_cast<std::size_t>(lseek(file, 0, SEEK_END));
   void* contents = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
   if (contents == MAP_FAILED) return found;
-  read_symbols(static_cast<const char*>(contents), loaded.dlpi_addr, found);
+  std::vector<std::uintptr_t> unseen = witnesses();
+  std::erase_if(unseen, [&](std::uintptr_t address) {
+    return std::none_of(segments.begin(), segments.end(),
+                        [&](const auto& each) { return is_within(address, loaded, each); });
+  });
+  const bool has_witnesses = !unseen.empty();
+  read_symbols(static_cast<const char*>(contents), loaded.dlpi_addr, unseen, found);
   munmap(contents, bytes);
+  found.has_symbols = has_witnesses && unseen.empty();
   return found;
 }
 
@@ -82,9 +114,7 @@ inline const module& module_of([[maybe_unused]] std::uintptr_t function) {
 #ifdef __linux__
   auto visit = [&](const dl_phdr_info& loaded) {
     for (const auto& segment : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum)) {
-      if (segment.p_type != PT_LOAD ||
-          function - loaded.dlpi_addr - segment.p_vaddr >= segment.p_memsz)
-        continue;
+      if (!is_within(function, loaded, segment)) continue;
       const auto [entry, is_new] =
           known.try_emplace({loaded.dlpi_addr + segment.p_vaddr, loaded.dlpi_name});
       if (is_new) entry->second = read_module(loaded, segment);

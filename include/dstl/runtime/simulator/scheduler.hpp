@@ -152,6 +152,10 @@ class scheduler {
   static constexpr std::chrono::seconds longest_wait{5};
 
   explicit scheduler(const kernel_call& call) : call_(call), code_(module_of(call.function)) {
+    // It would interrupt a thread within `malloc`, and let another thread in.
+    if (code_.is_static)
+      throw std::runtime_error(
+          "dstl: the simulator needs the shared C library; link without -static");
     running = this;
     gridDim = call.grid;
     blockDim = call.block;
@@ -341,12 +345,15 @@ class scheduler {
     throw std::logic_error("dstl: this function can be called only inside a kernel");
   }
 
-  [[noreturn]] static void report_deadlock(const block& stuck) {
+  [[noreturn]] void report_deadlock(const block& stuck) const {
     throw cuda_error(
         cudaErrorLaunchFailure,
         "dstl: a kernel cannot go on, because the threads of " + stuck.name() +
             " do not all reach the same barrier or shuffle, or wait for what never comes: " +
-            stuck.describe_threads());
+            stuck.describe_threads() +
+            (code_.has_symbols ? ""
+                               : ". If it waits for another block, do not strip the program: "
+                                 "without its symbols, blocks run one at a time"));
   }
 
   static std::vector<fibre*>& kept_fibres() {
