@@ -100,6 +100,15 @@ BOOST_AUTO_TEST_CASE(bad_choices_write_nothing) {
   BOOST_CHECK_THROW(assigned(seq(1, 5, -1), 0), std::invalid_argument);
 }
 
+BOOST_AUTO_TEST_CASE(a_huge_unsigned_position_does_not_count_from_the_back) {
+  dstl::vector<int> v{1, 2, 3};
+  BOOST_CHECK_THROW(dstl::select(v, SIZE_MAX), std::out_of_range);
+  BOOST_CHECK_THROW(dstl::select(v, dstl::seq(0, SIZE_MAX)), std::out_of_range);
+  BOOST_CHECK_THROW(dstl::select(v, dstl::seq_n(SIZE_MAX, 1)), std::out_of_range);
+  BOOST_CHECK_THROW(dstl::select(v, dstl::seq(2, 0, SIZE_MAX)), std::invalid_argument);
+  BOOST_TEST(holds(dstl::select(v, dstl::seq(std::int8_t{-1}, 0U, -2)), {3, 1}));
+}
+
 BOOST_AUTO_TEST_CASE(on_a_stream_with_no_check) {
   const dstl::stream stream;
   dstl::vector<int> a(4);

@@ -35,6 +35,29 @@ struct second_minus_first {
   DSTL_FN int operator()(int first, int second) const { return second - first; }
 };
 
+BOOST_AUTO_TEST_CASE(bounds_and_counts_keep_their_values) {
+  namespace views = dstl::views;
+  const auto all_sizes = views::iota(std::size_t{0}, SIZE_MAX);
+  BOOST_TEST(holds(all_sizes | views::drop(2) | views::take(3), {2, 3, 4}));
+  BOOST_CHECK_THROW(all_sizes | views::reverse, std::length_error);
+  BOOST_CHECK_THROW(all_sizes | views::stride(SIZE_MAX / 4), std::length_error);
+  BOOST_CHECK_THROW(all_sizes | views::drop(SIZE_MAX - 1), std::length_error);
+  BOOST_TEST(holds(views::iota(INT64_MIN, INT64_MAX) | views::take(1), {INT64_MIN}));
+  constexpr std::uint64_t middle = std::uint64_t{1} << 63U;
+  BOOST_TEST(holds(views::iota(middle - 1, middle + 1), {middle - 1, middle}));
+  BOOST_TEST(holds(views::iota(std::int8_t{-1}, std::uint8_t{1}), {-1, 0}));
+  BOOST_TEST(views::iota(SIZE_MAX, 3).empty());
+  BOOST_TEST(views::iota(0U, -1).empty());
+  BOOST_CHECK_EXCEPTION(views::iota(-2, 3U), std::invalid_argument, mentions("both bounds signed"));
+
+  const auto three = views::iota(0, 3);
+  BOOST_TEST(holds(three | views::take(SIZE_MAX), {0, 1, 2}));
+  BOOST_TEST((three | views::drop(SIZE_MAX)).empty());
+  BOOST_TEST(holds(three | views::stride(SIZE_MAX) | views::reverse, {0}));
+  BOOST_TEST((three | views::chunk(SIZE_MAX)).size() == 1U);
+  BOOST_TEST(holds(views::repeat(7, SIZE_MAX) | views::take(std::uint8_t{2}), {7, 7}));
+}
+
 BOOST_AUTO_TEST_CASE(tuples_of_elements) {
   dstl::vector<int> v{5, 1, 8};
   dstl::for_each(v | views::enumerate, adds_position{});

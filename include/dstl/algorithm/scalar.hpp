@@ -5,7 +5,7 @@
 #include <concepts>
 #include <initializer_list>
 
-#include <dstl/iterator/facade.hpp>
+#include <dstl/iterator/generated.hpp>
 #include <dstl/utility/functional.hpp>
 
 namespace dstl {
@@ -25,8 +25,8 @@ DSTL_FN constexpr bool is_less(Less& less, const T& a, const T& b) {
 }
 
 template <std::integral T>
-DSTL_FN constexpr unsigned long long magnitude(T value) {
-  const auto bits = static_cast<unsigned long long>(value);
+DSTL_FN constexpr wide_unsigned<T> magnitude(T value) {
+  const auto bits = static_cast<wide_unsigned<T>>(value);
   return value > 0 ? bits : 0 - bits;
 }
 
@@ -112,8 +112,8 @@ DSTL_FN void iter_swap(A a, B b) {
 /// @snippet doc/algorithms.cu gcd
 template <std::integral A, std::integral B>
 DSTL_FN constexpr std::common_type_t<A, B> gcd(A a, B b) {
-  auto x = detail::magnitude(a);
-  for (auto y = detail::magnitude(b); y != 0;) {
+  detail::wide_unsigned<A, B> x = detail::magnitude(a);
+  for (decltype(x) y = detail::magnitude(b); y != 0;) {
     const auto rest = x % y;
     x = y;
     y = rest;
@@ -135,14 +135,16 @@ DSTL_FN constexpr std::common_type_t<A, B> lcm(A a, B b) {
 ///
 /// @snippet doc/algorithms.cu gcd
 template <class T>
-  requires std::is_arithmetic_v<T> && (!std::is_same_v<T, bool>)
+  requires detail::number<T> && (!std::is_same_v<T, bool>)
 DSTL_FN constexpr T midpoint(T a, T b) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (detail::half_precision<T>) {
+    return detail::convert<T>(dstl::midpoint(detail::widened(a), detail::widened(b)));
+  } else if constexpr (std::is_floating_point_v<T>) {
     const bool both_large = (a > 1 || a < -1) && (b > 1 || b < -1);
     return both_large ? a / 2 + b / 2 : (a + b) / 2;
   } else {
-    const auto from = static_cast<unsigned long long>(a);
-    const auto to = static_cast<unsigned long long>(b);
+    const auto from = static_cast<detail::wide_unsigned<T>>(a);
+    const auto to = static_cast<detail::wide_unsigned<T>>(b);
     return static_cast<T>(a <= b ? from + (to - from) / 2 : from - (from - to) / 2);
   }
 }

@@ -15,7 +15,7 @@ struct from_the_front {
 
   template <std::integral T>
   DSTL_FN index operator()(T given) const {
-    return as_index(given) < 0 ? as_index(given) + extent : as_index(given);
+    return saturated(given) < 0 ? saturated(given) + extent : saturated(given);
   }
 };
 
@@ -94,7 +94,7 @@ class selector {
 
   template <single_position T>
   void choose(T given) {
-    offset_ += bounds().position(as_index(given)) * source_.stride(axis_);
+    offset_ += bounds().position(saturated(given)) * source_.stride(axis_);
     ++axis_;
   }
   template <evenly_spaced Choice>

@@ -1,6 +1,7 @@
 // The ways to name evenly spaced positions on an axis.
 #pragma once
 
+#include <dstl/iterator/generated.hpp>
 #include <dstl/runtime/error.hpp>
 
 namespace dstl {
@@ -17,8 +18,8 @@ inline constexpr all_t all{};
 ///
 /// @snippet doc/types.cu select
 struct seq {
-  constexpr seq(std::ptrdiff_t from, std::ptrdiff_t to, std::ptrdiff_t by = 1)
-      : first(from), last(to), step(by) {}
+  constexpr seq(detail::any_index from, detail::any_index to, detail::any_index by = 1)
+      : first(from.value), last(to.value), step(by.value) {}
 
   std::ptrdiff_t first;
   std::ptrdiff_t last;  ///< It is chosen if a step lands on it.
@@ -30,8 +31,8 @@ struct seq {
 ///
 /// @snippet doc/types.cu select
 struct seq_n {
-  constexpr seq_n(std::ptrdiff_t from, std::ptrdiff_t n, std::ptrdiff_t by = 1)
-      : first(from), count(n), step(by) {}
+  constexpr seq_n(detail::any_index from, detail::any_index n, detail::any_index by = 1)
+      : first(from.value), count(n.value), step(by.value) {}
 
   std::ptrdiff_t first;
   std::ptrdiff_t count;

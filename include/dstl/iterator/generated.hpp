@@ -7,6 +7,40 @@
 #include <dstl/utility/storage.hpp>
 
 namespace dstl {
+namespace detail {
+
+/// A count or position of any integer type. One that an `index` cannot hold stays out of range.
+template <std::integral T>
+DSTL_FN constexpr index saturated(T value) {
+  if constexpr (std::numeric_limits<T>::digits > std::numeric_limits<index>::digits) {
+    if (value > static_cast<T>(largest_index)) return largest_index;
+    if constexpr (std::is_signed_v<T>) {
+      if (value < -largest_index) return -largest_index;
+    }
+  }
+  return static_cast<index>(value);
+}
+
+/// An unsigned type of at least 64 bits, in which sums of these integers wrap and do not overflow.
+template <std::integral... Ts>
+using wide_unsigned = std::make_unsigned_t<std::common_type_t<index, Ts...>>;
+
+/// A parameter that takes a count or position of any type, as `saturated` does.
+struct any_index {
+  index value;
+
+  DSTL_EITHER_SIDE
+  template <std::convertible_to<index> T>
+  DSTL_FN constexpr any_index(const T& given) : value(0) {
+    if constexpr (std::integral<T>) {
+      value = saturated(given);
+    } else {
+      value = static_cast<index>(given);
+    }
+  }
+};
+
+}  // namespace detail
 
 /// Gives `start`, `start + 1`, and so on.
 ///
@@ -16,16 +50,17 @@ class counting_iterator
     : public detail::iterator_facade<counting_iterator<T>, T, T, detail::space::none> {
  public:
   counting_iterator() = default;
-  DSTL_FN explicit counting_iterator(T start) : value_(static_cast<detail::index>(start)) {}
+  DSTL_FN explicit counting_iterator(T start) : value_(static_cast<position>(start)) {}
 
   DSTL_FN T operator*() const { return static_cast<T>(value_); }
-  DSTL_FN void advance(detail::index n) { value_ += n; }
+  DSTL_FN void advance(detail::index n) { value_ += static_cast<position>(n); }
   [[nodiscard]] DSTL_FN detail::index distance_from(counting_iterator other) const {
-    return value_ - other.value_;
+    return static_cast<detail::index>(value_ - other.value_);
   }
 
  private:
-  detail::index value_ = 0;  // Wider than `T`, so that an end past its range is still an end.
+  using position = detail::wide_unsigned<T>;
+  position value_ = 0;  // It is wider than a narrow `T`, so an end past its range is still an end.
 };
 
 /// Gives the same value for ever.

@@ -4,6 +4,7 @@
 //     float sum = dstl::reduce(v | dstl::views::stride(2) | dstl::views::transform(square));
 #pragma once
 
+#include <dstl/iterator/generated.hpp>
 #include <dstl/iterator/range.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/strided_iterator.hpp>
@@ -37,6 +38,21 @@ DSTL_FN subrange<I> counted(const I& first, index n) {
 DSTL_FN inline index not_negative(index count) {
   if (count < 0) fail<std::invalid_argument>("dstl: a count of %lld is negative", count);
   return count;
+}
+
+/// Longer than any range in memory, with room to add a position.
+inline constexpr index endless = largest_index / 2;
+
+/// The length that stands for any above `endless`, which leaves too little room to keep it exactly.
+inline constexpr index uncountable = endless + endless / 2;
+
+DSTL_FN inline index countable(index n) { return n > endless ? uncountable : n; }
+
+/// For an adaptor whose result depends on where its range ends.
+DSTL_FN inline index exact(index length) {
+  if (length > endless)
+    fail<std::length_error>("dstl: this range is too long to count; shorten it with take first");
+  return length;
 }
 
 /// An adaptor that has its argument, and waits for a range.
@@ -82,10 +98,13 @@ struct transform_adaptor {
 struct stride_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto stride) {
-    const auto step = static_cast<index>(stride);
+    const index step = saturated(stride);
     if (step <= 0) fail<std::invalid_argument>("dstl: a stride of %lld is not positive", step);
-    return detail::counted(dstl::make_strided_iterator(begin_of(range), step),
-                           divide_up(length_of(range), step));
+    const index n = exact(length_of(range));
+    // A step past the end gives the same elements, and could overflow the end's position.
+    return detail::counted(
+        dstl::make_strided_iterator(begin_of(range), smaller(step, larger(n, 1))),
+        divide_up(n, step));
   }
 };
 
@@ -93,14 +112,16 @@ struct take_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto count) {
     return detail::counted(begin_of(range),
-                           smaller(not_negative(static_cast<index>(count)), length_of(range)));
+                           smaller(not_negative(saturated(count)), length_of(range)));
   }
 };
 
 struct drop_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto count) {
-    return subrange(take_adaptor::apply(range, count).end(), end_of(range));
+    const auto dropped = take_adaptor::apply(range, count);
+    if (length_of(range) - length_of(dropped) <= endless) exact(length_of(range));
+    return subrange(dropped.end(), end_of(range));
   }
 };
 
@@ -120,7 +141,7 @@ struct plain_pipe {
 struct reverse_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range) {
-    return detail::counted(dstl::make_reverse_iterator(end_of(range)), length_of(range));
+    return detail::counted(dstl::make_reverse_iterator(end_of(range)), exact(length_of(range)));
   }
 };
 
@@ -170,13 +191,11 @@ struct adjacent_adaptor<std::index_sequence<Offsets...>> {
   }
 };
 
-/// Longer than any range, with room to add a position.
-inline constexpr index endless = largest_index / 2;
-
 struct repeat_function {
   template <storable T>
-  DSTL_FN subrange<constant_iterator<T>> operator()(const T& value, index count = endless) const {
-    return detail::counted(constant_iterator<T>(value), not_negative(count));
+  DSTL_FN subrange<constant_iterator<T>> operator()(const T& value,
+                                                    any_index count = endless) const {
+    return detail::counted(constant_iterator<T>(value), countable(not_negative(count.value)));
   }
 };
 
@@ -184,14 +203,26 @@ struct repeat_function {
 
 namespace views {
 
-/// The integers of `[first, last)`.
+/// The integers of `[first, last)`, in the bounds' common type. If that is unsigned and `first` is
+/// negative, it throws `std::invalid_argument`.
 ///
 /// @snippet doc/types.cu pipes
 template <std::integral First, std::integral Last>
 DSTL_FN auto iota(First first, Last last) {
-  const detail::index n = static_cast<detail::index>(last) - static_cast<detail::index>(first);
   using value = std::common_type_t<First, Last>;
-  return detail::counted(counting_iterator<value>(static_cast<value>(first)), detail::larger(n, 0));
+  using wide = detail::wide_unsigned<value>;
+  const bool starts_negative = detail::saturated(first) < 0;
+  const bool is_empty = starts_negative == (detail::saturated(last) < 0)
+                            ? static_cast<wide>(first) >= static_cast<wide>(last)
+                            : !starts_negative;
+  if (std::is_unsigned_v<value> && starts_negative && !is_empty) {
+    detail::fail<std::invalid_argument>(
+        "dstl: iota cannot start at %lld in an unsigned type; make both bounds signed",
+        detail::saturated(first));
+  }
+  const wide n = is_empty ? 0 : static_cast<wide>(last) - static_cast<wide>(first);
+  return detail::counted(counting_iterator<value>(static_cast<value>(first)),
+                         detail::countable(detail::saturated(n)));
 }
 
 /// The integers from `first` on, for `zip` or `take` to cut short.
