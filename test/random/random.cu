@@ -1,7 +1,10 @@
 #include <numbers>
 #include <sstream>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/shuffle.hpp>
+#include <dstl/half.hpp>
 #include <dstl/launch.hpp>
 #include <dstl/random.hpp>
 
@@ -204,5 +207,88 @@ BOOST_AUTO_TEST_CASE(distributions_have_the_standards_interface) {
   BOOST_CHECK_THROW(dstl::bernoulli_distribution(1.5), std::invalid_argument);
   BOOST_CHECK_THROW(dstl::exponential_distribution(0.0), std::invalid_argument);
 }
+
+template <class Element>
+std::vector<double> stored(const auto& distribution) {
+  dstl::vector<Element> v(20'000, dstl::no_init);
+  dstl::generate_random(v, dstl::philox(3), distribution);
+  std::vector<double> all(v.size());
+  dstl::copy(v, all);
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
+BOOST_AUTO_TEST_CASE(narrower_elements_stay_within_the_interval) {
+  const auto spans = [](const std::vector<double>& all, double least, double greatest) {
+    return all.front() == least && all.back() == greatest;
+  };
+  using real = dstl::uniform_real_distribution<>;
+  BOOST_TEST(spans(stored<float>(real(1 - 0x2.cp-24, 1)), 1 - 0x2p-24, 1 - 0x1p-24));
+  BOOST_TEST(stored<dstl::half>(real()).back() == 1 - 0x1p-11);
+  BOOST_TEST(spans(stored<dstl::bfloat16>(real(-2, -1)), -2, -1 - 0x1p-7));
+  BOOST_TEST(spans(stored<int>(real(-3, -1)), -2, -2));
+  BOOST_TEST(spans(stored<std::uint8_t>(real(0.5, 256)), 1, 255));
+  BOOST_TEST(spans(stored<std::uint8_t>(dstl::uniform_int_distribution(0, 255)), 0, 255));
+  BOOST_CHECK_THROW(stored<std::uint8_t>(dstl::uniform_int_distribution(0, 256)),
+                    std::invalid_argument);
+  BOOST_CHECK_THROW(stored<std::uint8_t>(dstl::uniform_int_distribution(-1, 9)),
+                    std::invalid_argument);
+  BOOST_CHECK_THROW(stored<float>(dstl::uniform_int_distribution(0, 1 << 25)),
+                    std::invalid_argument);
+  BOOST_CHECK_THROW(stored<std::uint8_t>(dstl::normal_distribution(3.0)), std::invalid_argument);
+  BOOST_CHECK_THROW(stored<dstl::half>(real(0, 1e5)), std::invalid_argument);
+  BOOST_CHECK_THROW(stored<int>(real(0.2, 0.8)), std::invalid_argument);
+}
+
+using half_types = boost::mpl::list<dstl::half, dstl::bfloat16>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(halves_have_distributions, T, half_types) {
+  const dstl::uniform_real_distribution<T> uniform;
+  const auto even = stored<T>(uniform);
+  BOOST_TEST((even.front() >= 0 && even.back() < 1 && std::abs(even[10'000] - 0.5) < 0.02));
+  BOOST_TEST(std::abs(stored<T>(dstl::normal_distribution<T>())[16'827] - 1) < 0.06);
+  BOOST_TEST(std::abs(stored<T>(dstl::exponential_distribution<T>())[12'642] - 1) < 0.06);
+  BOOST_CHECK(
+      dstl::equal_to<>{}(dstl::normal_distribution<T>().min(), std::numeric_limits<T>::lowest()));
+  dstl::uniform_real_distribution<T> read(dstl::detail::convert<T>(-1));
+  std::stringstream text;
+  text << uniform;
+  text >> read;
+  BOOST_CHECK(read == uniform);
+}
+
+BOOST_AUTO_TEST_CASE(bad_text_sets_failbit_and_changes_nothing) {
+  const auto fails = [](const char* text, auto distribution) {
+    const auto before = distribution;
+    return (std::istringstream(text) >> distribution).fail() && distribution == before;
+  };
+  for (const char* text : {"9 1", "0 70000", "-70000 0", "1", "1 x"})
+    BOOST_TEST(fails(text, dstl::uniform_int_distribution<short>()), text);
+  BOOST_TEST(fails("0 -1", dstl::uniform_int_distribution<unsigned>()));
+  BOOST_TEST(fails("0 256", dstl::uniform_int_distribution<std::uint8_t>()));
+  BOOST_TEST(fails("0 -1", dstl::normal_distribution<float>()));
+  BOOST_TEST(fails("0 70000", dstl::uniform_real_distribution<dstl::half>()));
+  BOOST_TEST(fails("1.5", dstl::bernoulli_distribution()));
+}
+
+#ifdef __CUDACC__
+BOOST_AUTO_TEST_CASE(a_graph_cannot_capture_an_engine) {
+  dstl::vector<int> v(100);
+  dstl::vector<int> few(10);
+  dstl::philox engine;
+  const dstl::stream stream;
+  const auto on = dstl::on(stream);
+  const auto explains = mentions("outside the graph");
+  dstl::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  BOOST_CHECK_EXCEPTION(dstl::generate_random(on, v, engine, dstl::uniform_int_distribution()),
+                        dstl::cuda_error, explains);
+  BOOST_CHECK_EXCEPTION(dstl::shuffle(on, v, engine), dstl::cuda_error, explains);
+  BOOST_CHECK_EXCEPTION(dstl::sample(on, v, few, 10, engine), dstl::cuda_error, explains);
+  cudaGraph_t graph = nullptr;
+  dstl::check(cudaStreamEndCapture(stream, &graph));
+  dstl::check(cudaGraphDestroy(graph));
+  BOOST_CHECK(engine == dstl::philox());
+}
+#endif
 
 }  // namespace test::chance

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
+#include <dstl/execution/capture.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/utility/random_permutation.hpp>
@@ -25,6 +26,7 @@ struct shuffle_round {
 struct shuffle_definition : signature<takes::reordered, takes::engine> {
   DSTL_STANDARD(shuffle)
   DSTL_BODY static void run(auto executor, auto& range, auto* engine) {
+    detail::refuse_captured_engine(executor);
     const index n = range.size();
     const random_permutation order(n, *engine);
     if constexpr (allocating<decltype(executor)>) {
@@ -54,6 +56,7 @@ struct sample_definition
     : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
   DSTL_STANDARD(sample)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, index count, auto* engine) {
+    detail::refuse_captured_engine(executor);
     const auto to = out.open(smaller(count, in.size()));
     return out.close(detail::compact(executor, in.size(), in.begin(), to,
                                      keep_sample{{in.size(), *engine}, count}));

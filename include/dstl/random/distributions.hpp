@@ -4,6 +4,7 @@
 
 #include <iosfwd>
 
+#include <dstl/random/narrowing.hpp>
 #include <dstl/random/variates.hpp>
 #include <dstl/runtime/error.hpp>
 #include <dstl/utility/tuple.hpp>
@@ -12,7 +13,7 @@ namespace dstl {
 namespace detail {
 
 /// The base of a `param_type`. A derived class adds `result_type`, `words`, `draw(engine)`, the
-/// parameters' names, and `min()` and `max()`.
+/// parameters' names, `min()` and `max()`, and `range()`, which bounds what it really gives.
 template <class... Ts>
 struct parameter_set {
   tuple<Ts...> values;
@@ -28,17 +29,36 @@ DSTL_FN inline void require_parameters(bool are_valid, const char* message) {
 
 template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();
-template <class T>
-inline constexpr T lowest = std::numeric_limits<T>::lowest();
 
-/// The narrowest integers are read as numbers, and not as characters.
+/// The greatest finite value, or the lowest.
+template <floating T>
+DSTL_FN T limit(bool is_upper) {
+  return detail::neighbour(convert<T>(is_upper ? INFINITY : -INFINITY), !is_upper);
+}
+
+/// Reads a number that a `T` holds, or sets `failbit`. The narrowest integers are read as numbers,
+/// and not as characters.
+template <number T, class Char, class Traits>
+T read_number(std::basic_istream<Char, Traits>& in) {
+  std::conditional_t<floating<T>, widened_t<T>, decltype(+widened_t<T>())> given{};
+  // A stream would wrap a negative number round into an unsigned type.
+  const bool is_negative = ws(in).peek() == in.widen('-');
+  in >> given;
+  if (!reaches<T>(given) || (is_negative && given > 0)) in.setstate(in.failbit);
+  return detail::convert<T>(given);
+}
+
+/// Bad input sets `failbit`, and leaves `parameters` as they were.
 template <class Stream, class Parameters>
-bool read_parameters(Stream& in, Parameters& parameters) {
-  const auto read = [&](auto... each) {
-    if ((in >> ... >> each)) parameters = Parameters(each...);
-  };
-  detail::with_members(parameters.values, [&](auto... old) { read(+old...); });
-  return !in.fail();
+void read_parameters(Stream& in, Parameters& parameters) {
+  detail::with_members(parameters.values, [&]<class... Ts>(Ts... each) {
+    ((each = detail::read_number<Ts>(in)), ...);
+    try {
+      if (!in.fail()) parameters = Parameters(each...);
+    } catch (const std::invalid_argument&) {
+      in.setstate(in.failbit);
+    }
+  });
 }
 
 /// What all distributions share.
@@ -69,7 +89,7 @@ class distribution : public Parameters {
     const auto flags = out.flags(out.dec);
     const auto precision = out.precision(std::numeric_limits<double>::max_digits10);
     detail::with_members(written.values, [&](const auto& first, const auto&... others) {
-      ((out << +first), ..., (out << ' ' << +others));
+      ((out << +detail::widened(first)), ..., (out << ' ' << +detail::widened(others)));
     });
     out.precision(precision);
     out.flags(flags);
@@ -78,7 +98,7 @@ class distribution : public Parameters {
   template <class Char, class Traits>
   friend auto& operator>>(std::basic_istream<Char, Traits>& in, distribution& read) {
     const auto flags = in.flags(in.dec | in.skipws);
-    if (Parameters next; detail::read_parameters(in, next)) read.param(next);
+    detail::read_parameters(in, static_cast<Parameters&>(read));
     in.flags(flags);
     return in;
   }
@@ -98,6 +118,7 @@ struct uniform_int_parameters : parameter_set<T, T> {
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
+  [[nodiscard]] DSTL_FN draw_range<T> range() const { return {a(), b()}; }
 
   /// Scales a fraction of twice the type's bits, or 64, which leaves a bias below 2^-32.
   template <class Engine>
@@ -115,52 +136,79 @@ struct uniform_int_parameters : parameter_set<T, T> {
   }
 };
 
-template <class Distribution, class T>
-struct uniform_real_parameters : parameter_set<T, T> {
-  using distribution_type = Distribution;
+/// A distribution of 16-bit floats draws a `float`, and rounds it.
+template <class T, class... Parameters>
+struct real_parameters : parameter_set<T, Parameters...> {
   using result_type = T;
-  static constexpr int words = sizeof(T) / 4;
+  static constexpr int words = sizeof(widened_t<T>) / 4;
 
-  DSTL_FN uniform_real_parameters() : uniform_real_parameters(0) {}
-  DSTL_FN explicit uniform_real_parameters(T a, T b = 1) : parameter_set<T, T>{{a, b}} {
-    require_parameters(a <= b && b - a <= highest<T>,
+  DSTL_FN explicit real_parameters(T first, Parameters... others)
+      : parameter_set<T, Parameters...>{{first, others...}} {}
+};
+
+template <class Distribution, class T>
+struct uniform_real_parameters : real_parameters<T, T> {
+  using distribution_type = Distribution;
+  /// A draw that is rounded to another type must stay within `range()`.
+  static constexpr bool is_half_open = true;
+
+  DSTL_FN uniform_real_parameters() : uniform_real_parameters(convert<T>(0)) {}
+  DSTL_FN explicit uniform_real_parameters(T a, T b = convert<T>(1)) : real_parameters<T, T>(a, b) {
+    require_parameters(low() <= high() && high() - low() <= highest<real>,
                        "dstl: a uniform distribution needs a <= b, and a finite b - a");
   }
   [[nodiscard]] DSTL_FN T a() const { return dstl::get<0>(this->values); }
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
+  [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
+    return {low(), low() < high() ? convert<real>(detail::neighbour(b(), false)) : low()};
+  }
 
   /// `fma` rounds once whatever the compiler's flags. What rounds up to `b` wraps round to `a`.
+  /// A 16-bit float is rounded down, which gives each value the chance of the gap above it.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
-    const T x = std::fma(fraction_of<T>(detail::draw_bits<bits_for<T>>(engine)), b() - a(), a());
-    return x < b() ? x : a();
+    const real x = std::fma(fraction_of<real>(detail::draw_bits<bits_for<real>>(engine)),
+                            high() - low(), low());
+    return x < high() ? rounded_towards<T>(x, false) : a();
   }
+
+ private:
+  using real = widened_t<T>;
+  [[nodiscard]] DSTL_FN real low() const { return convert<real>(a()); }
+  [[nodiscard]] DSTL_FN real high() const { return convert<real>(b()); }
 };
 
 template <class Distribution, class T>
-struct normal_parameters : parameter_set<T, T> {
+struct normal_parameters : real_parameters<T, T> {
   using distribution_type = Distribution;
-  using result_type = T;
-  static constexpr int words = sizeof(T) / 4;
 
-  DSTL_FN normal_parameters() : normal_parameters(0) {}
-  DSTL_FN explicit normal_parameters(T mean, T stddev = 1) : parameter_set<T, T>{{mean, stddev}} {
-    require_parameters(stddev >= 0, "dstl: a standard deviation cannot be negative");
+  DSTL_FN normal_parameters() : normal_parameters(convert<T>(0)) {}
+  DSTL_FN explicit normal_parameters(T mean, T stddev = convert<T>(1))
+      : real_parameters<T, T>(mean, stddev) {
+    require_parameters(widened(stddev) >= 0, "dstl: a standard deviation cannot be negative");
+    if constexpr (half_precision<T>) range().template require_fits<T>();
   }
   [[nodiscard]] DSTL_FN T mean() const { return dstl::get<0>(this->values); }
   [[nodiscard]] DSTL_FN T stddev() const { return dstl::get<1>(this->values); }
-  [[nodiscard]] DSTL_FN T min() const { return lowest<T>; }
-  [[nodiscard]] DSTL_FN T max() const { return highest<T>; }
+  [[nodiscard]] DSTL_FN T min() const { return limit<T>(false); }
+  [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
+  [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
+    const real reach = widened(stddev()) * (this->words == 1 ? 6.4F : 9.2F);
+    return {widened(mean()) - reach, widened(mean()) + reach};
+  }
 
   /// By inversion, since Box and Muller's pairs would tie each variate to its neighbour's word.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
-    const auto word = detail::draw_bits<bits_for<T>>(engine);
-    const T below = detail::normal_quantile(tail_fraction_of<T>(word >> 1U));
-    return std::fma(word % 2 == 0 ? below : -below, stddev(), mean());
+    const auto word = detail::draw_bits<bits_for<real>>(engine);
+    const real below = detail::normal_quantile(tail_fraction_of<real>(word >> 1U));
+    return convert<T>(std::fma(word % 2 == 0 ? below : -below, widened(stddev()), widened(mean())));
   }
+
+ private:
+  using real = widened_t<T>;
 };
 
 template <class Distribution>
@@ -176,6 +224,7 @@ struct bernoulli_parameters : parameter_set<double> {
   [[nodiscard]] DSTL_FN double p() const { return dstl::get<0>(values); }
   [[nodiscard]] DSTL_FN bool min() const { return false; }
   [[nodiscard]] DSTL_FN bool max() const { return true; }
+  [[nodiscard]] DSTL_FN draw_range<int> range() const { return {0, 1}; }
 
   template <class Engine>
   DSTL_FN bool draw(Engine& engine) const {
@@ -184,22 +233,27 @@ struct bernoulli_parameters : parameter_set<double> {
 };
 
 template <class Distribution, class T>
-struct exponential_parameters : parameter_set<T> {
+struct exponential_parameters : real_parameters<T> {
   using distribution_type = Distribution;
-  using result_type = T;
-  static constexpr int words = sizeof(T) / 4;
 
-  DSTL_FN exponential_parameters() : exponential_parameters(1) {}
-  DSTL_FN explicit exponential_parameters(T lambda) : parameter_set<T>{{lambda}} {
-    require_parameters(lambda > 0, "dstl: an exponential distribution needs a positive rate");
+  DSTL_FN exponential_parameters() : exponential_parameters(convert<T>(1)) {}
+  DSTL_FN explicit exponential_parameters(T lambda) : real_parameters<T>(lambda) {
+    require_parameters(widened(lambda) > 0,
+                       "dstl: an exponential distribution needs a positive rate");
+    if constexpr (half_precision<T>) range().template require_fits<T>();
   }
   [[nodiscard]] DSTL_FN T lambda() const { return dstl::get<0>(this->values); }
-  [[nodiscard]] DSTL_FN T min() const { return 0; }
-  [[nodiscard]] DSTL_FN T max() const { return highest<T>; }
+  [[nodiscard]] DSTL_FN T min() const { return convert<T>(0); }
+  [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
+  [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
+    return {0, (this->words == 1 ? 22.9F : 45.1F) / widened(lambda())};
+  }
 
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
-    return (0 - std::log(tail_fraction_of<T>(detail::draw_bits<bits_for<T>>(engine)))) / lambda();
+    using real = widened_t<T>;
+    const real tail = tail_fraction_of<real>(detail::draw_bits<bits_for<real>>(engine));
+    return convert<T>((0 - std::log(tail)) / widened(lambda()));
   }
 };
 
@@ -218,23 +272,23 @@ struct uniform_int_distribution
 };
 
 /// `uniform_real_distribution(a, b)`: evenly over `[a, b)`, and never `b`.
-template <detail::float_or_double T = double>
+template <detail::drawable_real T = double>
 struct uniform_real_distribution
     : detail::distribution<detail::uniform_real_parameters<uniform_real_distribution<T>, T>> {
   using uniform_real_distribution::distribution::distribution;
   uniform_real_distribution() = default;
-  DSTL_FN explicit uniform_real_distribution(T a, T b = 1)
+  DSTL_FN explicit uniform_real_distribution(T a, T b = detail::convert<T>(1))
       : uniform_real_distribution::distribution(
             typename uniform_real_distribution::param_type(a, b)) {}
 };
 
 /// `normal_distribution(mean, stddev)`. A `float` reaches 6.3 deviations, and a `double` 9.1.
-template <detail::float_or_double T = double>
+template <detail::drawable_real T = double>
 struct normal_distribution
     : detail::distribution<detail::normal_parameters<normal_distribution<T>, T>> {
   using normal_distribution::distribution::distribution;
   normal_distribution() = default;
-  DSTL_FN explicit normal_distribution(T mean, T stddev = 1)
+  DSTL_FN explicit normal_distribution(T mean, T stddev = detail::convert<T>(1))
       : normal_distribution::distribution(typename normal_distribution::param_type(mean, stddev)) {}
 };
 
@@ -248,7 +302,7 @@ struct bernoulli_distribution
 };
 
 /// `exponential_distribution(lambda)`, whose mean is `1 / lambda`.
-template <detail::float_or_double T = double>
+template <detail::drawable_real T = double>
 struct exponential_distribution
     : detail::distribution<detail::exponential_parameters<exponential_distribution<T>, T>> {
   using exponential_distribution::distribution::distribution;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
+#include <dstl/execution/capture.hpp>
 #include <dstl/primitive/map.hpp>
+#include <dstl/random/narrowing.hpp>
 #include <dstl/random/philox.hpp>
 
 namespace dstl {
@@ -65,6 +67,42 @@ struct draw_at : library_function {
   };
 };
 
+template <class Distribution>
+concept half_open = Distribution::is_half_open;
+
+/// Whether storing a `Drawn` in an `Element` could change it.
+template <class Element, class Drawn>
+concept narrows = number<Element> && !holds_every<Element, Drawn>;
+
+/// A distribution whose draws are converted to `Element`s, and stay within its range.
+template <class Distribution, class Element>
+class narrowed {
+ public:
+  static constexpr int words = Distribution::words;
+
+  DSTL_FN explicit narrowed(const Distribution& distribution)
+      : distribution_(distribution), range_(distribution.range()) {
+    range_.template require_fits<Element>();
+    if constexpr (is_clamped) range_ = range_.template inner<Element>();
+  }
+
+  template <class Engine>
+  DSTL_FN Element operator()(Engine& engine) const {
+    const auto drawn = distribution_(engine);
+    if constexpr (is_clamped) {
+      return detail::convert<Element>(range_.clamp(detail::widened(drawn)));
+    } else {
+      return detail::convert<Element>(drawn);
+    }
+  }
+
+ private:
+  static constexpr bool is_clamped = half_open<Distribution>;
+
+  Distribution distribution_;
+  decltype(detail::declval<Distribution>().range()) range_;
+};
+
 struct generate_random_definition
     : extension<signature<takes::in_place, takes::engine, takes::engine>> {
   DSTL_EITHER_SIDE
@@ -76,7 +114,11 @@ struct generate_random_definition
                   "dstl: generate_random takes a dstl::philox that is not const, and one of dstl's "
                   "distributions");
     if constexpr (can_skip) {
-      const draw_at<Distribution> draws{{}, *engine, *distribution};
+      detail::refuse_captured_engine(executor);
+      using element = element_of<decltype(range)>;
+      using fitted = std::conditional_t<narrows<element, typename Distribution::result_type>,
+                                        narrowed<Distribution, element>, Distribution>;
+      const draw_at<fitted> draws{{}, *engine, fitted(*distribution)};
       copy_apart(executor, range.size(), detail::tabulated(draws), range.begin());
       *engine = draws.engine_at(range.size());
     }
@@ -90,6 +132,9 @@ struct generate_random_definition
 /// Stores what `distribution(engine)` would give for each element in turn, but in parallel, and
 /// leaves the `philox` where that loop would. In a team, each thread passes its own copy of it.
 /// One pass and no scratch.
+///
+/// Elements of a narrower type stay within the distribution's range. If that type cannot hold the
+/// range, it throws `std::invalid_argument`. A graph cannot capture it.
 ///
 /// @snippet doc/ranges.cu monte_carlo
 DSTL_CONSTANT detail::algorithm<detail::generate_random_definition> generate_random{};

@@ -9,6 +9,7 @@
 
 #include <dstl/simt/approximate.hpp>
 #include <dstl/utility/integer.hpp>
+#include <dstl/utility/number.hpp>
 
 namespace dstl::detail {
 
@@ -19,9 +20,9 @@ concept bit_engine = requires(Engine& engine) {
   Engine::min() < Engine::max();
 };
 
-/// Either `float` or `double`.
+/// One of `float`, `double`, `half` and `bfloat16`.
 template <class T>
-concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
+concept drawable_real = std::same_as<T, float> || std::same_as<T, double> || half_precision<T>;
 
 /// Constants, because the standard's engines give these by host functions.
 template <class Engine>
