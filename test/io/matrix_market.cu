@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include <dstl/complex.hpp>
+#include <dstl/half.hpp>
 #include <dstl/matrix_market.hpp>
 
 #include "support/common.hpp"
@@ -205,8 +206,8 @@ BOOST_AUTO_TEST_CASE(numbers_round_trip_exactly) {
 
 BOOST_AUTO_TEST_CASE(a_hermitian_diagonal_is_real) {
   using matrix = dstl::host_matrix<dstl::complex<double>>;
-  for (const char* rest : {"coordinate complex hermitian\n1 1 1\n1 1 2 3",
-                           "array complex hermitian\n1 1\n2 3"})
+  for (const char* rest :
+       {"coordinate complex hermitian\n1 1 1\n1 1 2 3", "array complex hermitian\n1 1\n2 3"})
     BOOST_CHECK_EXCEPTION(read<matrix>(banner + rest), dstl::matrix_market_error,
                           mentions("line 3: a Hermitian matrix has real numbers"));
 }
@@ -239,6 +240,15 @@ BOOST_AUTO_TEST_CASE(a_written_file_that_is_cut_anywhere_is_refused) {
   }
   // As version 0.2 wrote it.
   BOOST_CHECK(read(banner + "array real general\n1 2\n1\n1.25e-30\n") == original);
+}
+
+BOOST_AUTO_TEST_CASE(halves_are_read_and_written) {
+  const std::string head = banner + "array real skew-symmetric\n2 2\n";
+  std::ostringstream text;
+  dstl::write_matrix_market(text, read<dstl::host_csr_matrix<dstl::half>>(head + "1.5"));
+  BOOST_TEST(holds(read(text.str()), {0, -1.5, 1.5, 0}));
+  BOOST_CHECK_THROW(read<dstl::host_csr_matrix<dstl::half>>(head + "7e4"),
+                    dstl::matrix_market_error);
 }
 
 namespace fs = std::filesystem;
@@ -277,7 +287,8 @@ BOOST_FIXTURE_TEST_CASE(gzip_is_read_whole_or_refused, in_a_new_folder) {
     dstl::detail::write_gzip(path.string(), [&](auto put) { put(text); });
     return text_of(path);
   };
-  BOOST_TEST(holds(read(packed(clean.substr(0, 50)) + packed(clean.substr(50))), {0, 1.5, -300, 0}));
+  BOOST_TEST(
+      holds(read(packed(clean.substr(0, 50)) + packed(clean.substr(50))), {0, 1.5, -300, 0}));
   std::string bytes = packed(clean);
   for (std::size_t n = 1; n < bytes.size(); ++n)
     BOOST_CHECK_EXCEPTION(read(bytes.substr(0, n)), dstl::matrix_market_error, mentions("gzip"));

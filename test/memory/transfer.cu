@@ -102,7 +102,8 @@ BOOST_AUTO_TEST_CASE(a_users_iterator_runs_in_order_on_the_calling_thread) {
 
   std::vector<int> back(large);
   calls = 0;
-  dstl::copy(device, positions | std::views::transform([&](index) -> int& { return back[calls++]; }));
+  dstl::copy(device,
+             positions | std::views::transform([&](index) -> int& { return back[calls++]; }));
   BOOST_TEST(same(back, values));
 }
 

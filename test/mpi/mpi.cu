@@ -151,7 +151,8 @@ BOOST_AUTO_TEST_CASE(ranks_that_disagree_or_form_two_groups_are_refused) {
   spread v(MPI_COMM_WORLD, 8, 1);
   spread elsewhere(MPI_COMM_SELF, 8);
   BOOST_CHECK_THROW(dstl::mpi::inclusive_scan(v, elsewhere), std::invalid_argument);
-  BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(8), own), std::invalid_argument, mentions("root"));
+  BOOST_CHECK_EXCEPTION(v.scatter(std::vector<int>(8), own), std::invalid_argument,
+                        mentions("root"));
   BOOST_CHECK_EXCEPTION(static_cast<void>(v.gather(own)), std::invalid_argument, mentions("root"));
   BOOST_TEST(dstl::mpi::reduce(v) == 8);
 

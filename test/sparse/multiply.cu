@@ -1,4 +1,5 @@
 #include <dstl/complex.hpp>
+#include <dstl/half.hpp>
 #include <dstl/launch.hpp>
 #include <dstl/sparse.hpp>
 
@@ -27,6 +28,15 @@ std::vector<float> by_loop(const dstl::host_csr_matrix<float>& a, const std::vec
       y[r] += a.values()[i] * x[a.column_indices()[i]];
   }
   return y;
+}
+
+BOOST_AUTO_TEST_CASE(halves_multiply_and_add_in_float) {
+  const dstl::half one = dstl::detail::convert<dstl::half>(1);
+  dstl::csr_matrix<dstl::half> a = dstl::matrix<dstl::half>(1, 3000, one);
+  dstl::add(a, 1, a);
+  dstl::vector<dstl::half> y(1);
+  dstl::multiply(a, dstl::vector<dstl::half>(3000, one), y);
+  BOOST_TEST(dstl::detail::widened(dstl::to_host(y)[0]) == 6000);
 }
 
 BOOST_AUTO_TEST_CASE(rows_of_any_length_in_any_format_and_memory) {

@@ -13,7 +13,8 @@ enum class market_symmetry : unsigned char { general, symmetric, skew, hermitian
 
 /// The comment by which a file promises that its last line has an end. Without that, a file that is
 /// cut short within its last number cannot be told from a whole one.
-inline constexpr std::string_view market_promise = "% Written by dstl: every line ends with a newline.";
+inline constexpr std::string_view market_promise =
+    "% Written by dstl: every line ends with a newline.";
 
 struct market_header {
   bool is_array = false;

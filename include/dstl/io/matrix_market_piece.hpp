@@ -119,11 +119,17 @@ struct market_piece {
   }
 
   static T read_value(market_lines& line, market_field field) {
-    if (field == market_field::pattern) return T(1);
+    if (field == market_field::pattern) return convert<T>(1);
     if constexpr (complex_number<T>) {
       using part = typename T::value_type;
       const auto real = line.number<part>("a value");
       return {real, field == market_field::complex ? line.number<part>("an imaginary part") : 0};
+    } else if constexpr (half_precision<T>) {
+      const auto given = line.number<double>("a value");
+      const T value = convert<T>(given);
+      if (std::isfinite(given) && !std::isfinite(widened(value)))
+        line.fail("this value is out of range for a 16-bit float");
+      return value;
     } else {
       return line.number<T>(std::is_integral_v<T> ? "an integer" : "a value");
     }

@@ -209,13 +209,15 @@ class market_reader {
     fail(line, "there are more entries than the header says");
   }
 
+  static bool is_nonzero(const T& value) { return widened(value) != widened_t<T>(); }
+
   void take_from_array(const T& value, std::size_t line) {
-    if (!sparse<Matrix> || value != T()) take_at(array_row_, array_column_, value, line);
+    if (!sparse<Matrix> || is_nonzero(value)) take_at(array_row_, array_column_, value, line);
     if (++array_row_ == header_.height) array_row_ = header_.top_of(++array_column_);
   }
 
   void take_at(index row, index column, const T& value, std::size_t line) {
-    if (header_.symmetry == symmetry::skew && row == column && value != T())
+    if (header_.symmetry == symmetry::skew && row == column && is_nonzero(value))
       fail(line, "a skew-symmetric matrix has zeros on its diagonal");
     if constexpr (complex_number<T>) {
       if (header_.symmetry == symmetry::hermitian && row == column && value.imag() != 0)
@@ -266,7 +268,7 @@ class market_reader {
       if (std::is_signed_v<T> ? value == std::numeric_limits<T>::min() : value != 0)
         fail(line, "this value's negative is not one of the matrix's integers");
     }
-    return static_cast<T>(-value);
+    return convert<T>(-widened(value));
   }
 
   /// The header's count is believed once a sixteenth of it has come, which saves most of the
@@ -312,7 +314,8 @@ class market_reader {
 inline namespace DSTL_PER_ZLIB {
 
 /// Reads a dense, COO or CSR matrix, in any memory, from a Matrix Market file of any format, field
-/// and symmetry, plain or gzipped. Repeated entries are summed. A bad file throws `matrix_market_error`.
+/// and symmetry, plain or gzipped. Repeated entries are summed. A bad file throws
+/// `matrix_market_error`.
 ///
 /// @snippet doc/types.cu matrix_market
 template <detail::market_matrix Matrix, class Stream>

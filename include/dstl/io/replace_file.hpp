@@ -50,7 +50,8 @@ class draft_file {
 
   [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
 
-  /// Creates the file, with the target's permissions, and its owner and group where that is allowed.
+  /// Creates the file, with the target's permissions, and its owner and group where that is
+  /// allowed.
   void copy_access() const {
     const std::ofstream created(path());
 #ifndef _WIN32
@@ -68,8 +69,8 @@ class draft_file {
   std::filesystem::path folder_;
 };
 
-/// Gives the file `name` what `write(path)` puts in `path`. That returns false, with `errno` set, if
-/// it fails.
+/// Gives the file `name` what `write(path)` puts in `path`. That returns false, with `errno` set,
+/// if it fails.
 template <class Write>
 void replace_file(const std::string& name, const Write& write) {
   const std::string failure = "dstl: cannot write " + name;

@@ -23,7 +23,7 @@ void write_market_line(const Put& put, const Numbers&... numbers) {
       append(number.real());
       append(number.imag());
     } else {
-      append(number);
+      append(widened(number));
     }
   };
   (append_parts(numbers), ...);

@@ -28,8 +28,8 @@ inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
   const detail::ranks all(communicator);
   MPI_Comm node = MPI_COMM_NULL;
   int on_node = 0;
-  detail::check_mpi(MPI_Comm_split_type(all.communicator().get(), MPI_COMM_TYPE_SHARED, 0,
-                                        MPI_INFO_NULL, &node));
+  detail::check_mpi(
+      MPI_Comm_split_type(all.communicator().get(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
   detail::check_mpi(MPI_Comm_rank(node, &on_node));
   detail::check_mpi(MPI_Comm_free(&node));
   const int id = on_node % std::max(device::count(), 1);

@@ -11,6 +11,10 @@ namespace detail {
 template <class M>
 concept any_matrix = shaped<M> || sparse<M>;
 
+/// A value that can be added to an `Element`.
+template <class Scalar, class Element>
+concept scalar_for = std::convertible_to<Scalar, Element> || meet_in_float<Scalar, Element>;
+
 /// For temporaries in the memory of `M`.
 template <class M, class T = typename M::value_type>
 using temporary_allocator =
@@ -44,7 +48,7 @@ struct add_scalar {
 
   template <class T>
   DSTL_FN auto operator()(const T& element, const T& /*same*/) const {
-    return element + scalar;
+    return plus<>{}(element, scalar);
   }
 };
 
@@ -293,16 +297,16 @@ DSTL_FN void subtract(const A& a, const B& b, C&& c, Tag... tag) {
 /// Adds a scalar to each stored entry.
 DSTL_EITHER_SIDE
 template <executor Where, detail::any_matrix A,
-          std::convertible_to<typename std::remove_cvref_t<A>::value_type> Scalar,
+          detail::scalar_for<typename std::remove_cvref_t<A>::value_type> Scalar,
           detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
 DSTL_FN void add(Where where, A&& a, const Scalar& scalar, C&& c, Tag... tag) {
   using element = typename std::remove_cvref_t<A>::value_type;
-  using stored = std::conditional_t<std::is_arithmetic_v<element> && std::is_arithmetic_v<Scalar>,
-                                    Scalar, element>;
+  using stored =
+      std::conditional_t<detail::number<element> && detail::number<Scalar>, Scalar, element>;
   detail::combine(where, a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
   detail::keep_if_queued<A>(where, a);
 }
-template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar,
+template <detail::any_matrix A, detail::scalar_for<typename A::value_type> Scalar,
           detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
 DSTL_FN void add(const A& a, const Scalar& scalar, C&& c, Tag... tag) {
   dstl::add(automatic_t{}, a, scalar, c, tag...);

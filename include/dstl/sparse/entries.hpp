@@ -129,7 +129,8 @@ void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries)
   const index bad = find_first(executor, std::ssize(totals), store_tally<T>{summed.values.data()},
                                positions(), totals.data());
   if (bad < std::ssize(totals))
-    throw sum_overflow(static_cast<Index>(summed.rows[bad]), static_cast<Index>(summed.columns[bad]));
+    throw sum_overflow(static_cast<Index>(summed.rows[bad]),
+                       static_cast<Index>(summed.columns[bad]));
   entries = std::move(summed);
 }
 
@@ -140,7 +141,7 @@ struct keep_nonzero {
 
   template <class In>
   DSTL_FN bool operator()(const In& /*in*/, index i) const {
-    return keeps_zeros || elements[i] != value_of<Elements>();
+    return keeps_zeros || not_equal_to<>{}(elements[i], value_of<Elements>());
   }
 };
 

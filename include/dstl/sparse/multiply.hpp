@@ -14,16 +14,15 @@ struct product_at : library_function {
   X x;
 
   DSTL_FN Total operator()(index entry) const {
-    return static_cast<Total>(values[entry]) *
-           static_cast<Total>(x[static_cast<index>(columns[entry])]);
+    return convert<Total>(values[entry]) * convert<Total>(x[static_cast<index>(columns[entry])]);
   }
 };
 
 /// Numbers multiply and add in the widest of their types, and anything else in the result's.
 template <class Y, class... Factors>
-using total_of_products =
-    std::conditional_t<(std::is_arithmetic_v<Y> && ... && std::is_arithmetic_v<Factors>),
-                       std::common_type<Y, Factors...>, std::type_identity<Y>>::type;
+using total_of_products = std::conditional_t<(number<Y> && ... && number<Factors>),
+                                             std::common_type<widened_t<Y>, widened_t<Factors>...>,
+                                             std::type_identity<Y>>::type;
 
 /// `rows` has a CSR matrix's offsets, or a COO matrix's indices.
 template <sparse_format Format>

@@ -72,7 +72,8 @@ class sparse_matrix {
   static sparse_matrix from_csr(std::size_t rows, std::size_t columns, const Offsets& row_offsets,
                                 const Columns& column_indices, const Values& values) {
     const index n = length_of(values);
-    require_same_shape<1>(length_of(row_offsets), checked_extents(rows, columns)[0] + std::size_t{1});
+    require_same_shape<1>(length_of(row_offsets),
+                          checked_extents(rows, columns)[0] + std::size_t{1});
     require_fits<Index>(static_cast<std::size_t>(n));
     algorithm<check_offsets>{}(row_offsets, n);
     const indices offsets(row_offsets);

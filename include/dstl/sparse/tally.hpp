@@ -28,14 +28,14 @@ struct tally {
       const bool has_risen = wrapped > a.sum;
       return {wrapped, before + index{should_rise} - index{has_risen}};
     } else {
-      const auto total = static_cast<T>(plus<>{}(a.sum, b.sum));
+      const auto total = convert<T>(plus<>{}(a.sum, b.sum));
       return {total, before + index{is_finite(a.sum) && is_finite(b.sum) && !is_finite(total)}};
     }
   }
 
  private:
   DSTL_FN static bool is_finite([[maybe_unused]] const T& x) {
-    if constexpr (std::floating_point<T> || half_precision<T> || complex_number<T>) {
+    if constexpr (floating<T> || complex_number<T>) {
       const auto zero_or_nan = minus<>{}(x, x);
       return equal_to<>{}(zero_or_nan, zero_or_nan);
     } else {
