@@ -1,6 +1,5 @@
-// With CALL defined, a kernel calls a host function. dstl::strict refuses either kind.
-#include <dstl/utility/compiler.hpp>
-
+// With CALL defined, a kernel calls a host function. This file includes nothing of dstl's, so only
+// dstl::strict refuses that.
 struct host_only {
   [[nodiscard]] int plain() const { return 1; }
   [[nodiscard]] constexpr int constant() const { return 2; }
@@ -8,7 +7,7 @@ struct host_only {
 
 #ifdef CALL
 template <class T>
-DSTL_FN int call(T object) {
+__host__ __device__ int call(T object) {
   return object.CALL();
 }
 
