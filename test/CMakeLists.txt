@@ -70,13 +70,13 @@ foreach(group IN LISTS groups)
   dstl_add_suite(${group}_merged ${CMAKE_CURRENT_BINARY_DIR}/${group}.cu)
 endforeach()
 
-# The long mode: every property on each of the other eight element types.
+# The long mode: every property on each of the other twelve element types.
 if(DSTL_LONG_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS property/*.cu)
   add_custom_target(long_tests)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
-    foreach(rotation RANGE 1 8)
+    foreach(rotation RANGE 1 12)
       dstl_add_test(property_${stem}_${rotation} ${source})
       target_compile_definitions(property_${stem}_${rotation} PRIVATE DSTL_TEST_ROTATION=${rotation})
       add_dependencies(long_tests property_${stem}_${rotation})

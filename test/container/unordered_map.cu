@@ -148,9 +148,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_view_has_the_room_that_was_reserved, Map, maps) 
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_full_view_is_reported_once, Map, maps) {
   Map map(40);
-  count_in_kernel(map, 500, 1);
-  BOOST_CHECK_EXCEPTION(static_cast<void>(map.contains(0)), std::length_error,
-                        mentions("reserve more"));
+  BOOST_CHECK_EXCEPTION(count_in_kernel(map, 500, 1), std::length_error, mentions("reserve more"));
   BOOST_TEST(map.size() >= 40U);
   BOOST_TEST(!map.contains(501));
   const std::size_t size = map.size();
@@ -262,7 +260,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_large_set_holds_its_keys, Key, set_keys) {
 }
 
 BOOST_AUTO_TEST_CASE(no_key_is_reserved) {
-  const dstl::unordered_set<std::uint8_t> bytes(dstl::views::iota(0, 1000));
+  const dstl::unordered_set<std::uint8_t> bytes(dstl::views::iota(0, 256));
   BOOST_TEST(bytes.size() == 256U);
   dstl::vector<bool> found(256);
   bytes.contains_each(dstl::views::iota(0, 256), found);

@@ -2,6 +2,12 @@
 dstl_add_test(cuda_interop interop.cu)
 target_link_libraries(cuda_interop PRIVATE CUDA::cublas CUDA::cusparse)
 dstl_add_test(cuda_large large.cu)
+dstl_add_test(cuda_unchecked unchecked.cu)
+
+# PyTorch builds its extensions with these.
+dstl_add_test(cuda_bare_halves ../algorithm/half.cu)
+target_compile_definitions(cuda_bare_halves PRIVATE __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
+  __CUDA_NO_HALF2_OPERATORS__ __CUDA_NO_BFLOAT16_OPERATORS__ __CUDA_NO_BFLOAT16_CONVERSIONS__)
 
 # Objects from g++ and nvcc in both link orders, and nvcc's options that change code.
 dstl_add_test(cuda_nvcc_first mixed.cu mixed_gcc.cpp)
@@ -54,10 +60,16 @@ target_link_libraries(lifetime PRIVATE test_main first_library second_library)
 target_compile_definitions(lifetime PRIVATE DSTL_CHECKED)
 foreach(case IN ITEMS containers_outlive_main a_reset_between_two_uses a_reset_loses_no_memory
     a_function_faults
-    a_bad_index_in_a_kernel a_device_pointer_as_host_memory no_room_for_scratch two_shared_libraries)
+    a_bad_index_in_a_kernel a_stale_view a_stale_graph a_block_that_is_too_small
+    a_block_with_threads_that_returned a_warp_with_threads_that_returned no_room_for_scratch two_shared_libraries)
   add_test(NAME cuda_${case} COMMAND lifetime --run_test=${case})
   set_tests_properties(cuda_${case} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
-set_tests_properties(cuda_a_reset_loses_no_memory cuda_no_room_for_scratch cuda_large PROPERTIES RUN_SERIAL ON)
+set_tests_properties(cuda_a_reset_loses_no_memory cuda_no_room_for_scratch cuda_large cuda_unchecked
+  PROPERTIES RUN_SERIAL ON)
+set_tests_properties(cuda_a_stale_view cuda_a_stale_graph PROPERTIES PASS_REGULAR_EXPRESSION "has since grown")
+set_tests_properties(cuda_a_block_that_is_too_small PROPERTIES PASS_REGULAR_EXPRESSION "a block of 128 threads")
+set_tests_properties(cuda_a_block_with_threads_that_returned cuda_a_warp_with_threads_that_returned
+  PROPERTIES PASS_REGULAR_EXPRESSION "some have returned")
 set_tests_properties(cuda_a_bad_index_in_a_kernel PROPERTIES
   PASS_REGULAR_EXPRESSION "index 7 is out of range for extent 3")

@@ -5,8 +5,12 @@
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/reduce.hpp>
 #include <dstl/algorithm/rotate.hpp>
+#include <dstl/launch.hpp>
 #include <dstl/runtime.hpp>
+#include <dstl/team.hpp>
+#include <dstl/unordered_set.hpp>
 
+#include "support/captured.hpp"
 #include "support/common.hpp"
 
 int sum_in_first_library(int n);
@@ -65,10 +69,43 @@ BOOST_AUTO_TEST_CASE(a_bad_index_in_a_kernel) {
                     dstl::cuda_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_device_pointer_as_host_memory) {
-  dstl::vector<int> v(3);
-  BOOST_CHECK_EXCEPTION(dstl::fill(v.data(), v.data() + 3, 1), std::invalid_argument,
-                        mentions("dstl::device_ptr"));
+BOOST_AUTO_TEST_CASE(a_stale_view) {
+  dstl::unordered_set<int> set(10);
+  const auto view = set.view();
+  set.reserve(1000);
+  BOOST_CHECK_THROW(dstl::for_each_index(1, [=] DSTL_FN(int i) { view.insert(i); }),
+                    dstl::cuda_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_stale_graph) {
+  const dstl::stream s;
+  dstl::unordered_set<int> set(10);
+  const dstl::vector<int> keys(3);
+  const captured graph(s, [&] { set.insert_range(dstl::on(s), keys); });
+  set.reserve(1000);
+  BOOST_CHECK_THROW(graph.replay(), dstl::cuda_error);
+}
+
+template <class Team>
+__global__ void sum_of_first(int n, dstl::view<int> out) {
+  if (static_cast<int>(threadIdx.x) >= n) return;
+  out[0] = dstl::team::reduce(Team{}, 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_that_is_too_small) {
+  dstl::vector<int> out(1);
+  BOOST_CHECK_THROW(dstl::launch(sum_of_first<dstl::block_of_t<256>>, 1, 128, 128, out),
+                    dstl::cuda_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_with_threads_that_returned) {
+  dstl::vector<int> out(1);
+  BOOST_CHECK_THROW(dstl::launch(sum_of_first<dstl::block_t>, 1, 128, 64, out), dstl::cuda_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_warp_with_threads_that_returned) {
+  dstl::vector<int> out(1);
+  BOOST_CHECK_THROW(dstl::launch(sum_of_first<dstl::warp_t>, 1, 32, 20, out), dstl::cuda_error);
 }
 
 BOOST_AUTO_TEST_CASE(no_room_for_scratch) {

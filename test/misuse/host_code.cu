@@ -31,6 +31,13 @@ struct is_zero {
 __global__ void kernel(dstl::on_stream where, dstl::slice<int> all) { dstl::count(where, all, 0); }
 #endif
 
+#ifdef HARMLESS
+template <class F>
+__global__ void count_in_kernel(int* all, F matches) {
+  all[0] = static_cast<int>(dstl::count_if(all, all + 3, matches));
+}
+#endif
+
 void misuse([[maybe_unused]] dstl::vector<int>& v) {
 #if defined(DEFAULTED_COMPARISON)
   dstl::min_element(dstl::vector<version>(3));
@@ -48,6 +55,15 @@ void misuse([[maybe_unused]] dstl::vector<int>& v) {
   dstl::vector<int> out(3);
   const auto to = out.view();
   dstl::for_each_index(3, [=] DSTL_FN(std::ptrdiff_t i) { to[i] = v[i]; });
+#elif defined(STANDARD_MAX)
+  dstl::for_each(v, [] DSTL_FN(int& x) { x = std::max(x, 0); });
+#elif defined(DEVICE_LAMBDA_ON_VECTOR)
+  dstl::count_if(std::vector<int>(3), [] __device__(int x) { return x == 0; });
+#elif defined(DEVICE_LAMBDA_ON_CPU)
+  dstl::count_if(dstl::host, v, [] __device__(int x) { return x == 0; });
+#elif defined(DEVICE_LAMBDA_ON_ARRAY)
+  int array[3] = {};
+  dstl::min_element(array, [] __device__(int a, int b) { return a > b; });
 #elif defined(LONG_DOUBLE)
   dstl::min_element(dstl::vector<long double>(3));
 #elif defined(HARMLESS)
@@ -55,6 +71,7 @@ void misuse([[maybe_unused]] dstl::vector<int>& v) {
   dstl::min_element(array, array + 3);
   dstl::min_element(std::vector<version>(3));
   dstl::count_if(dstl::host, v, is_zero{});
+  count_in_kernel<<<1, 1>>>(v.data(), [] __device__(int x) { return x == 0; });
   dstl::for_each_index(dstl::host, 3, [&v](std::ptrdiff_t i) { v[i] = 1; });
 #endif
 }

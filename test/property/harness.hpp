@@ -1,7 +1,7 @@
 // Runs a call on every executor, and compares its result and all the memory around it with
 // `std::`'s.
 //
-// Each property is compiled for one of nine element types, which its name picks, and
+// Each property is compiled for one of thirteen element types, which its name picks, and
 // DSTL_TEST_ROTATION moves on to the next. In the environment, DSTL_TEST_SEED picks the input, and
 // DSTL_TEST_ROUNDS asks for that many more inputs at random sizes.
 #pragma once
@@ -160,7 +160,7 @@ void check_property() {
   using host_ranges = typename trial<types>::host_ranges;
   property<types> p{
       How::drawn_from,
-      How::largest,
+      half_precision<typename types::in> && How::drawn_from == values::exact ? 255 : How::largest,
       How::only_writes_out,
       [](const host_ranges& r) { How::prepare(r); },
       [](const host_ranges& r, outcome result) { How::settle(r, result); },
@@ -192,24 +192,30 @@ void check_property() {
   template <class Ranges, class... Executor> \
   DSTL_FN static result run(const Ranges& r, Executor... executor)
 
-#define DEFINE_PROPERTY(name, which, how, algorithm, ...)                           \
-  struct name##_by_std {                                                            \
-    static auto run(const auto& r) { return std::algorithm(__VA_ARGS__); }          \
-  };                                                                                \
-  struct name##_by_dstl {                                                           \
-    RUN_ON_ANY_EXECUTOR(auto) { return dstl::algorithm(executor..., __VA_ARGS__); } \
-  };                                                                                \
-  BOOST_AUTO_TEST_CASE(name##_is_as_std) {                                          \
-    check_property<name##_by_std, name##_by_dstl, how, sample_for(#name), which>(); \
+#define UNWRAPPED(...) __VA_ARGS__
+
+/// `std::` also gets the arguments in the parentheses `more`.
+#define DEFINE_PROPERTY(name, which, how, more, algorithm, ...)                           \
+  struct name##_by_std {                                                                  \
+    static auto run(const auto& r) { return std::algorithm(__VA_ARGS__ UNWRAPPED more); } \
+  };                                                                                      \
+  struct name##_by_dstl {                                                                 \
+    RUN_ON_ANY_EXECUTOR(auto) { return dstl::algorithm(executor..., __VA_ARGS__); }       \
+  };                                                                                      \
+  BOOST_AUTO_TEST_CASE(name##_is_as_std) {                                                \
+    check_property<name##_by_std, name##_by_dstl, how, sample_for(#name), which>();       \
   }
 
 /// A test that `dstl::algorithm(arguments...)` does what `std::`'s does. They name a `ranges` as
 /// `r`.
 #define AS_STD(algorithm, how, ...) \
-  DEFINE_PROPERTY(algorithm, layouts::dense, how, algorithm, __VA_ARGS__)
+  DEFINE_PROPERTY(algorithm, layouts::dense, how, (), algorithm, __VA_ARGS__)
 /// The same, for a second call of one algorithm.
 #define ALSO_AS_STD(name, algorithm, how, ...) \
-  DEFINE_PROPERTY(name, layouts::dense, how, algorithm, __VA_ARGS__)
+  DEFINE_PROPERTY(name, layouts::dense, how, (), algorithm, __VA_ARGS__)
 /// The same, over pitched and strided ranges too.
 #define AS_STD_ON_ALL_LAYOUTS(algorithm, how, ...) \
-  DEFINE_PROPERTY(algorithm, layouts::all, how, algorithm, __VA_ARGS__)
+  DEFINE_PROPERTY(algorithm, layouts::all, how, (), algorithm, __VA_ARGS__)
+/// For a call in the default order, which `std::` is told puts NaNs at the ends.
+#define AS_STD_WITH_NANS(algorithm, which, how, ...) \
+  DEFINE_PROPERTY(algorithm, layouts::which, how, (, nans_at_ends{}), algorithm, __VA_ARGS__)

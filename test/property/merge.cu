@@ -19,11 +19,11 @@ struct in_two_runs : plain {
     std::stable_sort(r.middle, r.a_end, r.sort_order());
   }
 };
-struct some_subsets : ordered {
+struct some_subsets : sortable {
   static void prepare(const auto& r) {
     std::copy(r.a + r.n % 2, r.a_end, r.b + r.n % 2);
-    std::stable_sort(r.a, r.a_end);
-    std::stable_sort(r.b, r.b + r.n / 2);
+    std::stable_sort(r.a, r.a_end, nans_at_ends{});
+    std::stable_sort(r.b, r.b + r.n / 2, nans_at_ends{});
   }
 };
 struct partitioned : plain {
@@ -33,16 +33,16 @@ struct partitioned : plain {
 AS_STD_ON_ALL_LAYOUTS(merge, to_out<with_ties>, r.a, r.a_end, r.b, r.b + r.n / 2, r.out,
                       r.by_tens())
 AS_STD_ON_ALL_LAYOUTS(inplace_merge, in_two_runs, r.a, r.middle, r.a_end, r.sort_order())
-AS_STD(includes, some_subsets, r.a, r.a_end, r.b, r.b + r.n / 2)
+AS_STD_WITH_NANS(includes, dense, some_subsets, r.a, r.a_end, r.b, r.b + r.n / 2)
 AS_STD(set_union, to_out<with_ties>, r.a, r.a_end, r.b, r.b_end, r.out, r.by_tens())
 AS_STD(set_intersection, to_out<with_ties>, r.middle, r.a_end, r.b, r.b_end, r.out, r.by_tens())
-AS_STD(set_difference, to_out<sorted>, r.a, r.a_end, r.b, r.b_end, r.out)
+AS_STD_WITH_NANS(set_difference, dense, to_out<sorted>, r.a, r.a_end, r.b, r.b_end, r.out)
 AS_STD(set_symmetric_difference, to_out<with_ties>, r.a, r.a_end, r.b, r.b + r.n / 2, r.out,
        r.by_tens())
-AS_STD(lower_bound, sorted, r.a, r.a_end, r.value)
-AS_STD(upper_bound, sorted, r.a, r.a_end, r.value)
+AS_STD_WITH_NANS(lower_bound, dense, sorted, r.a, r.a_end, r.value)
+AS_STD_WITH_NANS(upper_bound, dense, sorted, r.a, r.a_end, r.value)
 AS_STD(equal_range, with_ties, r.a, r.a_end, r.value, r.sort_order())
-AS_STD(binary_search, sorted, r.a, r.a_end, r.value)
+AS_STD_WITH_NANS(binary_search, dense, sorted, r.a, r.a_end, r.value)
 AS_STD(partition_point, partitioned, r.a, r.a_end, r.is_odd())
 
 }  // namespace test

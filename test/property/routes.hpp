@@ -17,6 +17,8 @@ DSTL_FN index number_for(const Result& result, const Ranges& r) {
     return result - r.arena;
   } else if constexpr (std::is_same_v<Result, decltype(r.out_arena)>) {
     return result - r.out_arena;
+  } else if constexpr (half_precision<Result>) {
+    return number_for(widened(result), r);
   } else if constexpr (std::is_floating_point_v<Result>) {
     return result > -1e18F && result < 1e18F ? static_cast<index>(result)
                                              : (result > 0) - 2 * (result < 0);

@@ -59,6 +59,9 @@ struct ranges {
   [[nodiscard]] DSTL_FN mixed_keys<element> mix() const { return {}; }
   // These may get copies, or `value`.
   [[nodiscard]] DSTL_FN tens_are_less<operand> sort_order() const { return {{watch.complaint}}; }
+  [[nodiscard]] DSTL_FN wrong_order<operand> no_order() const {
+    return {{watch.complaint}, static_cast<int>((key(value) + n) % wrong_order<operand>::kinds)};
+  }
   [[nodiscard]] DSTL_FN tens_are_equal<operand> same_value() const { return {{watch.complaint}}; }
   [[nodiscard]] DSTL_FN last_of_the_marked<operand> last_marked() const {
     return {{watch.complaint}};
@@ -83,10 +86,13 @@ struct ordered : plain {
 struct exact : plain {
   static constexpr values drawn_from = values::exact;
 };
-struct sorted : ordered {
+struct sortable : plain {
+  static constexpr values drawn_from = values::sortable;
+};
+struct sorted : sortable {
   static void prepare(const auto& r) {
-    std::stable_sort(r.a, r.a_end);
-    std::stable_sort(r.b, r.b_end);
+    std::stable_sort(r.a, r.a_end, nans_at_ends{});
+    std::stable_sort(r.b, r.b_end, nans_at_ends{});
   }
 };
 template <class How = plain>
@@ -146,7 +152,7 @@ struct trial {
     if (overlaps) at.out = over_inputs[below(7)];
 
     start.in.assign(size, element(poison));
-    if (!has_one_type) start.out.assign(size, poison);
+    if (!has_one_type) start.out.assign(size, static_cast<typename Types::out>(poison));
     for (index i = 0; i < n; ++i) {
       start.in[at.a + i] = pool[below(std::ssize(pool))];
       start.in[at.b + i] = pool[below(std::ssize(pool))];
@@ -172,7 +178,8 @@ struct trial {
           std::mismatch(ours.begin(), ours.end(), right.begin(),
                         [&](const auto& a, const auto& b) { return are_same(a, b, kind); });
       if (found != ours.end())
-        text << "position " << found - ours.begin() << " holds " << +*found << " for " << +*wanted;
+        text << "position " << found - ours.begin() << " holds " << +widened(*found) << " for "
+             << +widened(*wanted);
     };
     compare(actual.in, expected.in);
     compare(actual.out, expected.out);
@@ -181,11 +188,12 @@ struct trial {
 
   [[nodiscard]] std::string description() const {
     std::ostringstream text;
-    text << "n = " << at.n << ", value = " << +at.value << ", out at " << at.out;
+    text << "n = " << at.n << ", value = " << +widened(at.value) << ", out at " << at.out;
     const index firsts[] = {at.a, at.b};
     for (const index first : firsts) {
       text << "\n  " << (first == at.a ? 'a' : 'b') << " at " << first << ':';
-      for (index i = 0; i < std::min<index>(at.n, 40); ++i) text << ' ' << +start.in[first + i];
+      for (index i = 0; i < std::min<index>(at.n, 40); ++i)
+        text << ' ' << +widened(start.in[first + i]);
     }
     return text.str();
   }

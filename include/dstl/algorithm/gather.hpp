@@ -162,6 +162,7 @@ struct invert_permutation_definition
   DSTL_BODY static auto run(auto executor, auto& p, auto& out, auto tag) {
     const index n = p.size();
     const auto to = out.open(n);
+    require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
     require_permutation<decltype(tag)>(executor, n, p.begin());
     copy_apart(executor, n, positions(), permutation_iterator(to, p.begin()));
     return out.close(n);

@@ -37,9 +37,24 @@ struct histogram_definition
     using counter = element_of<decltype(counts)>;
     static_assert(std::is_arithmetic_v<counter> && (sizeof(counter) == 4 || sizeof(counter) == 8),
                   "dstl: a histogram's counts must be 32- or 64-bit numbers");
-    fill_elements(executor, counts.size(), counts.begin(), counter{0});
-    detail::histogram(executor, in.size(), detail::transformed(in.begin(), bin_of), counts.size(),
-                      counts.begin());
+    const auto bins = detail::transformed(in.begin(), bin_of);
+    if constexpr (!allocating<decltype(executor)>) {
+      require_holds<counter>(in.size());
+    } else if constexpr (sizeof(counter) < sizeof(index)) {
+      if (!holds_up_to<counter>(in.size())) {  // A count might wrap round, or stop rising.
+        const auto wide = scratch<index>(executor, counts.size());
+        count_from_zero(executor, in.size(), bins, counts.size(), wide.data());
+        return detail::map(executor, counts.size(), counts.begin(), fitted_for<counter>(executor),
+                           detail::read_only(wide.data()));
+      }
+    }
+    count_from_zero(executor, in.size(), bins, counts.size(), counts.begin());
+  }
+
+  DSTL_BODY static void count_from_zero(auto executor, index n, auto bins, index size,
+                                        auto counts) {
+    fill_elements(executor, size, counts, value_of<decltype(counts)>{0});
+    detail::histogram(executor, n, bins, size, counts);
   }
 };
 

@@ -65,7 +65,8 @@ DSTL_EITHER_SIDE
 template <class T, class Op, class F, class... In>
 DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, In... in) {
   if (n == 0) return initial;
-  return detail::reduce(executor, n, detail::reduction_of<In...>(initial, op, f), in...).held.value;
+  return detail::convert<T>(
+      detail::reduce(executor, n, detail::reduction_of<In...>(initial, op, f), in...).held.value);
 }
 
 /// The value given, or else `Default{}`.
@@ -126,10 +127,12 @@ struct transform_reduce_into_definition
  private:
   DSTL_EITHER_SIDE
   template <class T, class Op, class F>
-  DSTL_FN static auto into(auto executor, index n, auto& out, const T& initial, Op op, F f,
+  DSTL_FN static auto into(auto executor, index n, auto& out, const T& given, Op op, F f,
                            auto... in) {
+    using term = typename visible_result<T, F, operand_of<decltype(in)>...>::type;
+    auto initial = widened_initial<Op, term, element_of<decltype(out)>>(given);
     detail::reduce_into(executor, n, detail::reduction_of<decltype(in)...>(initial, op, f),
-                        store_total<T, decltype(out.open(1))>{out.open(1)}, in...);
+                        store_total<decltype(initial), decltype(out.open(1))>{out.open(1)}, in...);
     return out.close(1);
   }
 };
@@ -164,7 +167,10 @@ struct left_fold {
 DSTL_EITHER_SIDE
 template <class Term, class T, class Op, class F, class... In>
 DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... in) {
-  if constexpr (can_regroup<Op, T, Term> && !one_thread<decltype(executor)>) {
+  if constexpr (folds_in_double<Op, T, Term>) {
+    return detail::convert<T>(detail::fold_left<Term>(executor, n, detail::convert<double>(initial),
+                                                      in_any_type<Op, T>{}, f, in...));
+  } else if constexpr (can_regroup<Op, T, Term> && !one_thread<decltype(executor)>) {
     return reduce_elements(executor, n, initial, op, f, in...);
   } else {
     return evaluate<T>(executor,

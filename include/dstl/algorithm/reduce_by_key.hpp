@@ -2,6 +2,7 @@
 
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/reduce_runs.hpp>
+#include <dstl/primitive/terms.hpp>
 
 namespace dstl {
 namespace detail {
@@ -13,10 +14,7 @@ struct reduce_by_key_definition
   template <class Values, class Totals, class Equal, class Op>
   DSTL_FN static auto run(auto executor, auto& keys, Values& values, auto& keys_out,
                           Totals& totals_out, Equal equal, Op op) {
-    using total = std::conditional_t<std::is_arithmetic_v<element_of<Totals>> &&
-                                         std::is_arithmetic_v<element_of<Values>>,
-                                     std::common_type<element_of<Values>, element_of<Totals>>,
-                                     std::type_identity<element_of<Values>>>::type;
+    using total = wide_total<Op, element_of<Values>, element_of<Totals>>;
     const index n = keys.size();
     const keep_run_starts<Equal> keep{equal};
     const auto terms = values.open(n);

@@ -4,10 +4,12 @@
 #include <numeric>
 
 #include <dstl/dispatch/algorithm.hpp>
+#include <dstl/iterator/transform_output_iterator.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/primitive/map_adjacent.hpp>
 #include <dstl/primitive/scan.hpp>
 #include <dstl/primitive/terms.hpp>
+#include <dstl/utility/compensated_sum.hpp>
 
 namespace dstl {
 namespace detail {
@@ -31,6 +33,8 @@ DSTL_FN auto scan_plan(Executor /*executor*/, const Op& op, const scan_start<T, 
   using total = typename how::total;
   if constexpr (std::is_same_v<total, T>) {
     return pair(how::join(op), start);
+  } else if constexpr (totals_in_float<Op, T>) {
+    return pair(how::join(op), scan_start<total, Kind>{how::start(start.initial.value)});
   } else if constexpr (one_thread<Executor> || Kind == scan_kind::inclusive ||
                        !std::is_convertible_v<total, Out>) {
     return pair(op, start);
@@ -112,7 +116,16 @@ struct partial_sum_definition : signature<takes::input, takes::in_step<takes::ou
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto op) {
     using element = element_of<decltype(in)>;
     const index n = in.size();
-    if constexpr (can_regroup<decltype(op), element, element>) {
+    if constexpr (folds_in_double<decltype(op), element, element>) {
+      return scan_to(executor, n, in.begin(), out, in_any_type<decltype(op), element>{},
+                     scan_start<double>{});
+    } else if constexpr (std::is_same_v<element, double> &&
+                         is_function<decltype(op), plus, double>) {
+      const auto terms = detail::transformed(in.begin(), returning<compensated_sum>{});
+      const auto to = transform_output_iterator(out.open(n), returning<double>{});
+      detail::scan(executor, n, terms, to, plus<>{}, scan_start<compensated_sum>{});
+      return out.close(n);
+    } else if constexpr (can_regroup<decltype(op), element, element>) {
       return inclusive_scan_definition::run(executor, in, out, op, absent{});
     } else {
       using task = scan_in_one_thread<decltype(in.begin()), decltype(out.open(n)), decltype(op)>;

@@ -112,8 +112,9 @@ struct inclusive_scan_by_key_definition
                           takes::equality, takes::sum>> {
   DSTL_BODY static auto run(auto executor, auto& keys, auto& values, auto& out, auto equal,
                             auto op) {
-    return scan_by_key<scan_kind::inclusive>(
-        executor, keys, values, out, slot<element_of<decltype(values)>>::blank(), equal, op);
+    using total = wide_total<decltype(op), element_of<decltype(values)>, element_of<decltype(out)>>;
+    return scan_by_key<scan_kind::inclusive>(executor, keys, values, out, slot<total>::blank(),
+                                             equal, op);
   }
 };
 
@@ -122,9 +123,10 @@ struct exclusive_scan_by_key_definition
                           takes::initial, takes::equality, takes::sum>> {
   DSTL_BODY static auto run(auto executor, auto& keys, auto& values, auto& out, const auto& initial,
                             auto equal, auto op) {
-    return scan_by_key<scan_kind::exclusive_from>(
-        executor, keys, values, out, slot(initial_or<element_of<decltype(values)>>(initial)), equal,
-        op);
+    using term = element_of<decltype(values)>;
+    const slot first(
+        widened_initial<decltype(op), term, element_of<decltype(out)>>(initial_or<term>(initial)));
+    return scan_by_key<scan_kind::exclusive_from>(executor, keys, values, out, first, equal, op);
   }
 };
 

@@ -59,7 +59,7 @@ struct broadcast_function {
   template <executor Where, storable T>
   DSTL_FN T operator()(Where where, const T& value, int rank) const {
     const auto threads = detail::team_for(where);
-    if constexpr (checks_team_size) require_index(rank, detail::workers(threads));
+    require_index(rank, detail::workers(threads));
     return detail::value_of_rank(threads, value, rank);
   }
 };

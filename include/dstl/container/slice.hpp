@@ -177,12 +177,15 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   [[nodiscard]] DSTL_FN const_reverse_iterator crbegin() const { return rbegin(); }
   [[nodiscard]] DSTL_FN const_reverse_iterator crend() const { return rend(); }
 
-  /// One element. Its indices are checked only under `DSTL_CHECKED`.
+  /// One element, or on the host `std::out_of_range`. A kernel checks only under `DSTL_CHECKED`.
   template <std::convertible_to<index>... Indices>
     requires(sizeof...(Indices) == Rank)
   DSTL_FN reference operator()(Indices... indices) const {
     const per_axis<Rank> position(static_cast<index>(indices)...);
-    for (std::size_t axis = 0; axis < Rank; ++axis) expect_index(position[axis], extents_[axis]);
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      Space == space::view ? expect_index(position[axis], extents_[axis])
+                           : require_index_on_host(position[axis], extents_[axis]);
+    }
     return *pointer_in<T, Space>(address_of(position));
   }
   /// One element, or `std::out_of_range`.

@@ -64,7 +64,7 @@ class unordered_map
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values>
   unordered_map(Keys&& keys, Values&& values, const Allocator& allocator = Allocator())
       : base(allocator) {
-    insert_range(keys, values);
+    insert_range(std::forward<Keys>(keys), values);
   }
 
   /// What a kernel takes or a lambda captures. `reserve` first, if it is to insert.
@@ -72,16 +72,22 @@ class unordered_map
   [[nodiscard]] map_view<Key, const Value, Hash, Equal> view() const { return *this; }
 
   /// A proxy for the key's value, which starts as `Value()`. It stays valid when the map grows.
-  reference operator[](const Key& key) {
+  template <detail::key_for<Key> Given = Key>
+  reference operator[](const Given& given) {
+    const Key key = detail::new_key<Key>(given);
     insert(key, Value());
     return {*this, key};
   }
   /// The key's value, or `std::out_of_range`.
-  reference at(const Key& key) {
+  template <detail::key_for<Key> Given = Key>
+  reference at(const Given& key) {
     static_cast<void>(value_of(key));
-    return {*this, key};
+    return {*this, detail::as_key<Key>(key)};
   }
-  [[nodiscard]] Value at(const Key& key) const { return value_of(key); }
+  template <detail::key_for<Key> Given = Key>
+  [[nodiscard]] Value at(const Given& key) const {
+    return value_of(key);
+  }
   template <detail::text_key<Key> Text>
   [[nodiscard]] Value at(const Text& text) const {
     const auto copy = base::upload(text);
@@ -89,26 +95,36 @@ class unordered_map
   }
 
   /// Adds the key unless it is there. The pointer lasts until the next insert.
-  insert_result<device_ptr<Value>> insert(const Key& key, const Value& value) {
-    return result_of(this->place(detail::single_call::insert, key, value));
+  template <detail::key_for<Key> Given = Key>
+  insert_result<device_ptr<Value>> insert(const Given& key, const Value& value) {
+    return result_of(this->place(detail::single_call::insert, detail::new_key<Key>(key), value));
   }
-  insert_result<device_ptr<Value>> insert(const value_type& entry) {
-    return insert(entry.first, entry.second);
+  template <detail::entry_for<Key, Value> Entry = value_type>
+  insert_result<device_ptr<Value>> insert(const Entry& entry) {
+    if constexpr (requires { entry.first; }) {
+      return insert(entry.first, entry.second);
+    } else {
+      return insert(static_cast<value_type>(entry));
+    }
   }
-  insert_result<device_ptr<Value>> emplace(const Key& key, const Value& value) {
+  template <detail::key_for<Key> Given = Key>
+  insert_result<device_ptr<Value>> emplace(const Given& key, const Value& value) {
     return insert(key, value);
   }
-  insert_result<device_ptr<Value>> insert_or_assign(const Key& key, const Value& value) {
-    return result_of(this->place(detail::single_call::insert_or_assign, key, value));
+  template <detail::key_for<Key> Given = Key>
+  insert_result<device_ptr<Value>> insert_or_assign(const Given& key, const Value& value) {
+    return result_of(
+        this->place(detail::single_call::insert_or_assign, detail::new_key<Key>(key), value));
   }
 
-  /// Adds the pairs whose keys are not there. Of repeated keys, one wins whole.
+  /// Adds the pairs whose keys are not there. If a key is repeated, one of its values is stored.
   template <detail::range_of_entries Entries>
   void insert_range(detail::bulk_executor where, Entries&& entries) {
-    this->in_bulk(where, std::forward<Entries>(entries), [this](auto executor, index n, auto in) {
-      this->insert_all(executor, n, detail::transformed(in, detail::member_as<Key, 0>{}),
-                       detail::transformed(in, detail::member_as<Value, 1>{}));
-    });
+    this->add_in_bulk(
+        where, std::forward<Entries>(entries), [this](auto executor, index n, auto in) {
+          this->insert_all(executor, n, detail::transformed(in, detail::member_value<0>{}),
+                           detail::transformed(in, detail::member_value<1>{}));
+        });
   }
   template <detail::range_of_entries Entries>
   void insert_range(Entries&& entries) {
@@ -120,12 +136,12 @@ class unordered_map
     const auto body = [this](auto executor, index n, auto in, auto& given) {
       this->insert_all(executor, n, in, given.open(n));
     };
-    this->template in_bulk<detail::takes::input_along>(where, std::forward<Keys>(keys), body,
-                                                       std::forward<Values>(values));
+    this->template add_in_bulk<detail::takes::input_along>(where, std::forward<Keys>(keys), body,
+                                                           std::forward<Values>(values));
   }
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values>
   void insert_range(Keys&& keys, Values&& values) {
-    insert_range(automatic_t{}, keys, values);
+    insert_range(automatic_t{}, std::forward<Keys>(keys), values);
   }
 
   /// Combines each value into its key's by `op`; a new key starts with its first. The order and
@@ -138,12 +154,12 @@ class unordered_map
         accumulate_by_key(executor, n, table, in, terms, combine);
       });
     };
-    this->template in_bulk<detail::takes::input_along, detail::takes::function>(
+    this->template add_in_bulk<detail::takes::input_along, detail::takes::function>(
         where, std::forward<Keys>(keys), body, std::forward<Values>(values), op);
   }
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values, class Op = plus<>>
   void accumulate(Keys&& keys, Values&& values, Op op = {}) {
-    accumulate(automatic_t{}, keys, values, op);
+    accumulate(automatic_t{}, std::forward<Keys>(keys), values, op);
   }
 
   /// Writes to `out` each key's value, or `missing`.
@@ -168,7 +184,8 @@ class unordered_map
  private:
   friend reference;
 
-  [[nodiscard]] device_reference<Value> value_of(const Key& key) const {
+  template <class Given>
+  [[nodiscard]] device_reference<Value> value_of(const Given& key) const {
     auto* slot = this->slot_of(key);
     if (slot == nullptr) throw std::out_of_range("dstl: the map does not hold this key");
     return device_reference<Value>(std::addressof(slot->value));

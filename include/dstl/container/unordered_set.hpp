@@ -27,7 +27,7 @@ class unordered_set : public detail::hash_container<unordered_set<Key, Hash, Equ
   template <detail::range_of<Key> Keys>
   explicit unordered_set(Keys&& keys, const Allocator& allocator = Allocator())
       : base(allocator) {  // NOLINT(bugprone-forwarding-reference-overload)
-    insert_range(keys);
+    insert_range(std::forward<Keys>(keys));
   }
   template <detail::source_of<Key> I>
   unordered_set(I first, I last, const Allocator& allocator = Allocator())
@@ -38,20 +38,22 @@ class unordered_set : public detail::hash_container<unordered_set<Key, Hash, Equ
   [[nodiscard]] set_view<const Key, Hash, Equal> view() const { return *this; }
 
   /// Adds the key unless it is there.
-  insert_result<device_ptr<const Key>> insert(const Key& key) {
-    const auto placed = this->place(detail::single_call::insert, key, {});
+  template <detail::key_for<Key> Given = Key>
+  insert_result<device_ptr<const Key>> insert(const Given& key) {
+    const auto placed = this->place(detail::single_call::insert, detail::new_key<Key>(key), {});
     return {device_ptr<const Key>(std::addressof(placed.slot->key)), placed.is_new};
   }
   /// Adds those of the keys that are not there.
   template <detail::range_of<Key> Keys>
   void insert_range(detail::bulk_executor where, Keys&& keys) {
-    this->in_bulk(where, std::forward<Keys>(keys), [this](auto executor, detail::index n, auto in) {
-      this->insert_all(executor, n, in, constant_iterator(detail::no_value{}));
-    });
+    this->add_in_bulk(where, std::forward<Keys>(keys),
+                      [this](auto executor, detail::index n, auto in) {
+                        this->insert_all(executor, n, in, constant_iterator(detail::no_value{}));
+                      });
   }
   template <detail::range_of<Key> Keys>
   void insert_range(Keys&& keys) {
-    insert_range(automatic_t{}, keys);
+    insert_range(automatic_t{}, std::forward<Keys>(keys));
   }
 };
 

@@ -11,6 +11,7 @@
 
 #include <dstl/dispatch/operand.hpp>
 #include <dstl/dispatch/order.hpp>
+#include <dstl/dispatch/outputs.hpp>
 #include <dstl/dispatch/standard.hpp>
 #include <dstl/dispatch/where.hpp>
 #include <dstl/primitive/collective.hpp>
@@ -71,7 +72,24 @@ class router {
   }
 
   template <class Where, class... Arguments>
-  static auto from_host([[maybe_unused]] Where where, const Arguments&... arguments) {
+  static auto from_host(Where where, const Arguments&... arguments) {
+    // On the host back end, `serial` may stand in what would be a kernel.
+    if (!is_host_backend || !std::is_same_v<Where, serial_t>)
+      (expect_host_argument(arguments), ...);
+    detail::check_outputs<Definition>(arguments...);
+    if constexpr ((int{Arguments::role::must_be_writable} + ...) == 2 &&
+                  (Arguments::role::may_stay_short || ...)) {
+      auto ends = on_its_side(where, arguments...);
+      detail::check_written(ends, arguments...);
+      return ends;
+    } else {
+      return on_its_side(where, arguments...);
+    }
+  }
+
+ private:
+  template <class Where, class... Arguments>
+  static auto on_its_side([[maybe_unused]] Where where, const Arguments&... arguments) {
     constexpr space memory = space_of_call<Arguments...>;
     constexpr bool all_on_host = memory == space::raw || memory == space::host;
     if constexpr (std::is_same_v<Where, on_stream>) {
@@ -82,10 +100,11 @@ class router {
       if constexpr (!all_on_host)
         return on_device(device_executor{where.stream, false}, arguments...);
     } else if constexpr (all_on_host && Definition::is_standard) {
-      (expect_host_argument(arguments), ...);
+      refuse_device_lambdas<Where, Arguments...>();
       using result = typename portable<decltype(run_standard<Definition>(arguments...))>::type;
       return static_cast<result>(run_standard<Definition>(arguments...));
     } else if constexpr (all_on_host || !std::is_same_v<Where, automatic_t>) {
+      refuse_device_lambdas<Where, Arguments...>();
       constexpr bool copies_back = memory == space::device && may_write<Arguments...>;
       return stage<copies_back>(host_executor{}, device_executor{}, arguments...);
     } else {
@@ -93,7 +112,6 @@ class router {
     }
   }
 
- private:
   DSTL_EITHER_SIDE
   template <class Where, class... Arguments>
   DSTL_FN static auto on_either_side([[maybe_unused]] Where where,
@@ -120,7 +138,7 @@ class router {
   template <class Where, class... Arguments>
   DSTL_FN static auto in_team(Where where, const Arguments&... arguments) {
     const auto executor = detail::team_for(where);
-    detail::sync_all(executor);  // What the threads wrote before the call is its input.
+    detail::gather_team(executor);
     return in_kernel<side::kernel>(executor, arguments...);
   }
 
@@ -136,6 +154,7 @@ class router {
     if constexpr (!can_run_on_device<Definition> && !Definition::only_copies) {
       require_kernels<Definition>();
     } else if constexpr (!has_pointer) {
+      [[maybe_unused]] const device_work_scope scope;
       return stage<may_write<Arguments...>>(device, device, arguments...);
     }
   }
@@ -183,6 +202,7 @@ class router {
       (detail::commit(operands), ...);
       end_single_transfers();
       if (Waits && executor.may_wait) wait(executor.stream);
+      if (is_host_backend && executor.may_wait && runs_on_device<Executor>) throw_device_failure();
     };
     if constexpr (std::is_void_v<decltype(Definition::run(executor, operands...))>) {
       Definition::run(executor, operands...);

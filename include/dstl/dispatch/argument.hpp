@@ -61,7 +61,9 @@ DSTL_FN auto to_argument(A&& a) {
   } else if constexpr (Role::is_sequence) {
     return start_argument<Role, type, false>{a, largest_index};
   } else if constexpr (std::is_same_v<Role, takes::count>) {
-    return plain_argument<Role, index>{larger(static_cast<index>(a), 0)};
+    const auto count = static_cast<index>(a);
+    const bool has_wrapped = count < 0 && std::is_unsigned_v<referred_t<type>>;
+    return plain_argument<Role, index>{has_wrapped ? largest_index : larger(count, 0)};
   } else if constexpr (is_device_reference<type>) {
     return plain_argument<Role, typename type::value_type>{a.get()};
   } else {

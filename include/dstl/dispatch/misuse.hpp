@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/dispatch/argument.hpp>
+#include <dstl/execution/executor.hpp>
 #include <dstl/primitive/segments.hpp>
 #include <dstl/utility/projection.hpp>
 
@@ -53,6 +54,48 @@ constexpr bool check_argument() {
 template <class First, class... Others>
 inline constexpr bool is_well_formed =
     (check_argument<First, First>() && ... && check_argument<Others, First>());
+
+/// Whether a type is a `__device__` lambda, or is made of one as an iterator or a projection may
+/// be.
+template <class T>
+inline constexpr bool has_device_lambda = is_device_lambda<T>;
+template <template <class...> class Whole, class... Parts>
+inline constexpr bool has_device_lambda<Whole<Parts...>> =
+    is_device_lambda<Whole<Parts...>> || (has_device_lambda<std::remove_cvref_t<Parts>> || ...);
+
+template <class Argument>
+inline constexpr bool runs_device_lambda = false;
+template <class Role, class T>
+inline constexpr bool runs_device_lambda<plain_argument<Role, T>> =
+    Role::is_callable && has_device_lambda<std::remove_cvref_t<T>>;
+template <class Argument>
+  requires(Argument::role::is_sequence && in_host_memory<typename Argument::iterator>)
+inline constexpr bool runs_device_lambda<Argument> = has_device_lambda<typename Argument::iterator>;
+
+#define DSTL_NO_DEVICE_LAMBDA \
+  "dstl: this call runs on the host, which cannot call a __device__ lambda; mark it DSTL_FN"
+
+#ifdef __NVCC__
+[[gnu::error(DSTL_NO_DEVICE_LAMBDA)]] void host_calls_device_lambda();
+#endif
+
+/// For a call that runs on the host, where nvcc turns a `__device__` lambda into a stub. Raw
+/// pointers may be a kernel's, so that call is refused only if the host compiler comes to generate
+/// it.
+template <class Where, class... Arguments>
+void refuse_device_lambdas() {
+#ifdef __NVCC__
+  if constexpr ((runs_device_lambda<Arguments> || ...)) {
+    static_assert(
+        !std::is_same_v<Where, host_t> && (std::is_same_v<Where, serial_t> ||
+                                           !any_in<space::host, typename Arguments::iterator...>),
+        DSTL_NO_DEVICE_LAMBDA);
+    host_calls_device_lambda();
+  }
+#endif
+}
+
+#undef DSTL_NO_DEVICE_LAMBDA
 
 template <class Argument>
 inline constexpr bool is_function_pointer = false;

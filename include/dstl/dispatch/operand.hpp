@@ -114,7 +114,6 @@ class staged_operand {
   template <class Argument>
   staged_operand(Device device, const Argument& argument)
       : device_(device), first_(argument.first), cursor_(start_of(argument)) {
-    expect_host_memory(first_);
     if constexpr (is_collected) {
       size_ = std::ssize(collected_);
     } else if constexpr (Role::is_whole) {

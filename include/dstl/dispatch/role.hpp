@@ -13,6 +13,7 @@ struct shape {
   bool iterator;
   bool range;
   bool number;
+  bool count;  ///< It converts to an integer, as `std::integral_constant` does.
 };
 
 template <class A>
@@ -22,7 +23,7 @@ concept any_iterator = requires {
 
 template <class A>
 inline constexpr shape shape_of{any_iterator<A> && !std::is_function_v<std::remove_pointer_t<A>>,
-                                any_range<A>, std::is_arithmetic_v<A>};
+                                any_range<A>, number<A>, std::is_convertible_v<A, index>};
 template <class T>
 inline constexpr shape shape_of<device_reference<T>> = shape_of<std::remove_const_t<T>>;
 
@@ -68,7 +69,7 @@ struct value {
 struct sought : value {};
 struct count : value {
   using shown = parameter::count;
-  static constexpr bool accepts(shape argument) { return argument.number; }
+  static constexpr bool accepts(shape argument) { return argument.count; }
 };
 /// An iterator into the range before it. The body gets its position.
 struct middle : value {

@@ -33,7 +33,7 @@ DSTL_FN auto team_for(Where /*where*/) {
 #ifdef DSTL_HAS_KERNELS
   if constexpr (names_team<Where>) {
     using named = typename team_named<Where>::type;
-    named::expect_size();
+    named::require_size();
     return named{};
   } else
 #endif

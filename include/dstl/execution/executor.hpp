@@ -5,6 +5,7 @@
 #include <concepts>
 
 #include <dstl/memory/buffer.hpp>
+#include <dstl/runtime/failure.hpp>
 
 /// Starts a function of `auto` parameters whose executor decides which side it runs on. nvcc
 /// heeds `DSTL_EITHER_SIDE` only before the word `template`.
@@ -147,6 +148,26 @@ constexpr void require_kernels() {
 /// How many threads share the work of a call.
 DSTL_FN constexpr index workers(thread_executor /*thread*/) { return 1; }
 constexpr index workers(gpu_executor /*gpu*/) { return largest_index; }
+
+/// Whether the host starts the executor's work in device memory, as kernels or their stand-ins.
+template <class E>
+concept runs_on_device = allocating<E> && E::memory_space == space::device;
+
+/// What the executor's work reports a failure to.
+DSTL_BODY auto failures_of([[maybe_unused]] auto executor) {
+  if constexpr (runs_on_device<decltype(executor)>) {
+    return deferred_failures::of_this_thread();
+  } else {
+    return immediate_failures{};
+  }
+}
+
+/// The check of positions or counts that the executor's work writes as `T`s.
+DSTL_EITHER_SIDE
+template <class T, class Executor>
+DSTL_FN auto fitted_for(Executor executor) {
+  return fitted_to<T, decltype(failures_of(executor))>{failures_of(executor)};
+}
 
 template <class T, allocating E>
 auto scratch(const E& executor, index n) {

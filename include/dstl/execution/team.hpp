@@ -43,8 +43,8 @@ struct warp_team {
 
   __device__ static int rank() { return any_block::rank() & (group - 1); }
   __device__ static int size() { return Lanes == 0 ? any_block::lanes() : Lanes; }
-  __device__ static void expect_size() {
-    if (checks_team_size && any_block::rank() - rank() + size() > any_block::size()) {
+  __device__ static void require_size() {
+    if (Lanes > 1 && any_block::rank() - rank() + size() > any_block::size()) {
       fail<std::logic_error>(
           "dstl: warp_of<%lld> was called by an incomplete group, in a block of %lld threads",
           Lanes, any_block::size());
@@ -57,6 +57,8 @@ struct warp_team {
   }
   __device__ static unsigned mask() { return Lanes == 0 ? any_block::mask() : group_mask(); }
   __device__ static void sync() { __syncwarp(mask()); }
+  /// How many of the team's threads have not returned. In a block, it is also a `sync`.
+  __device__ static int count_present() { return __popc(ballot(true)); }
   __device__ static bool any(bool vote) { return __any_sync(mask(), vote) != 0; }
   /// A bit for each rank.
   __device__ static unsigned ballot(bool vote) {
@@ -113,14 +115,15 @@ struct block_team {
 
   __device__ static int rank() { return any_block::rank(); }
   __device__ static int size() { return Threads == 0 ? any_block::size() : Threads; }
-  __device__ static void expect_size() {
-    if (checks_team_size && size() != any_block::size()) {
+  __device__ static void require_size() {
+    if (size() != any_block::size()) {
       fail<std::logic_error>("dstl: block_of<%lld> was called by a block of %lld threads", Threads,
                              any_block::size());
     }
   }
 
   __device__ static void sync() { __syncthreads(); }
+  __device__ static int count_present() { return __syncthreads_count(1); }
   __device__ static bool any(bool vote) { return __syncthreads_or(static_cast<int>(vote)) != 0; }
 
   /// The `shared_bytes`, which all calls in a kernel share.

@@ -13,18 +13,16 @@ namespace dstl::detail {
 template <class I, class T>
 concept array_of = array_iterator<I> && std::is_same_v<value_of<I>, T>;
 
-/// Under `DSTL_CHECKED`, refuses device memory that arrives as a plain pointer.
+/// Refuses device memory that arrives as a plain pointer, or in a `std::span`.
 template <class I>
 void expect_host_memory([[maybe_unused]] const I& it) {
-#ifdef DSTL_CHECKED
-  if constexpr (std::is_pointer_v<I>) {
-    if (is_device_memory(it)) {
+  if constexpr (array_iterator<I> && !is_device_iterator_v<I>) {
+    if (is_device_memory(const_cast<const value_of<I>*>(std::to_address(it)))) {
       throw std::invalid_argument(
           "dstl: a raw pointer means host memory, but this one is on the device; wrap it in "
           "dstl::device_ptr");
     }
   }
-#endif
 }
 
 /// Where a transfer goes in order. Unless it `may_wait`, it leaves pinned memory in flight.

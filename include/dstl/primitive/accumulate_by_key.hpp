@@ -22,9 +22,9 @@ struct accumulate_one {
   Op op;
 
   DSTL_FN void operator()(index i) {
-    const auto key = static_cast<typename Table::key_type>(keys[i]);
-    table.accumulate(key, table.hash_of(key), static_cast<typename Table::mapped_type>(values[i]),
-                     op);
+    const auto key = detail::convert<typename Table::key_type>(keys[i]);
+    table.accumulate(key, table.hash_of(key),
+                     detail::convert<typename Table::mapped_type>(values[i]), op);
   }
 };
 

@@ -48,4 +48,7 @@ index most_distinct(Executor executor, index n, Hashes hashes) {
   return static_cast<index>(std::min(static_cast<double>(n), 1.125 * estimate));
 }
 
+/// The fewest different values for which `most_distinct` might return `most`.
+inline index fewest_distinct(index most) { return most / 2 - sketch_cells * sketch_sampling; }
+
 }  // namespace dstl::detail

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <dstl/primitive/hash_table/slots.hpp>
+#include <dstl/runtime/failure.hpp>
 #include <dstl/utility/hash.hpp>
 
 namespace dstl {
@@ -21,7 +22,7 @@ struct table_counts {
   index size;
   index erased_slots;
   index longest_probe;  ///< No key is further from its home, except within the first window.
-  index refusals;
+  index is_full;        ///< Not zero once an insert has found no room.
   index spacing[28];
 };
 
@@ -49,6 +50,7 @@ struct hash_table {
   unsigned* locks = nullptr;
   slot_type* slots = nullptr;
   index slot_count = 0;
+  deferred_failures failures;  ///< Where an insert that finds no room is reported, if anywhere.
   Hash hash;
   Equal equal;
 
@@ -122,7 +124,7 @@ struct hash_table {
       for (bool is_done = false; !is_done;) {
         if (!try_lock(lock_for(hashed))) continue;
         const Value old = result.slot->value;
-        assign(result.slot->value, static_cast<Value>(op(old, value)));
+        assign(result.slot->value, detail::convert<Value>(op(old, value)));
         unlock(lock_for(hashed));
         is_done = true;
       }
@@ -250,7 +252,7 @@ struct hash_table {
          at = after(at), probe += group) {
       // A table that is nearly full refuses a long probe, which every later search would repeat.
       if (probe > 0 && probe % window == 0) {
-        if (Others == others::do_anything && size() >= slot_count - slot_count / 4) break;
+        if (size() >= slot_count - slot_count / 4) break;
         update_atomically(counts->longest_probe, probe, maximum<>{});
         if (Others == others::do_anything) order_memory();
       }
@@ -264,7 +266,8 @@ struct hash_table {
         return {slot, true};
       }
     }
-    add(counts->refusals, 1);
+    update_atomically(counts->is_full, index{1}, replacement{});
+    if (failures.record != nullptr) failures.report(failure::table_is_full, slot_count / 2);
     return {};
   }
 };

@@ -88,9 +88,50 @@ struct adding {
   }
 };
 
+/// Sums and products of 16-bit floats are carried as `float`s, and rounded when they are written.
+template <class Op, class T>
+concept totals_in_float =
+    half_precision<T> && (is_function<Op, plus, void> || is_function<Op, multiplies, void>);
+
+template <class T, number Term, class Op>
+  requires totals_in_float<Op, T>
+struct adding<T, Term, Op> : adding<float, Term, Op> {
+  DSTL_FN static float start(const T& initial) { return detail::widened(initial); }
+};
+
+/// The type of a total in a call that `std::` lacks: the wider of its terms' and its output's. If
+/// either is not a number, it is `A`.
+template <class Op, class A, class B>
+using wide_total = std::conditional_t<totals_in_float<Op, wider_t<A, B>>, float, wider_t<A, B>>;
+
+/// `initial` as the first total of such a call. dstl's own operators widen it, so that a literal
+/// `0` does not make a sum of `float`s or `long`s an `int`. A user's operator gets it as it is.
+DSTL_EITHER_SIDE
+template <class Op, class Term, class Out, class T>
+DSTL_FN auto widened_initial(const T& initial) {
+  if constexpr (from_library<Op> && number<T> && number<Term>) {
+    using total = wide_total<Op, Term, Out>;
+    constexpr bool adds_range = floating<T> || (!floating<total> && sizeof(T) > sizeof(total));
+    return detail::convert<std::conditional_t<adds_range, wide_total<Op, total, T>, total>>(
+        initial);
+  } else {
+    return initial;
+  }
+}
+
+/// A left fold of narrow floats is regrouped to run in parallel, so it totals in `double`. The
+/// grouping then seldom shows in the result.
+template <class Op, class T, class Term>
+concept folds_in_double = can_regroup<Op, T, Term> && floating<T> && sizeof(T) < sizeof(double);
+
+/// Such a fold's operator, for a total of another type.
+template <class Op, class T>
+using in_any_type = std::conditional_t<is_function<Op, plus, T>, plus<>, multiplies<>>;
+
 /// Larger ones would pass the limit on a reduction's state.
 template <class T, storable Term, class Op>
-  requires(!std::is_same_v<T, Term> && !takes_totals<Op, T> && sizeof(T) + sizeof(Term) <= 1000)
+  requires(!std::is_same_v<T, Term> && !takes_totals<Op, T> && !totals_in_float<Op, T> &&
+           sizeof(T) + sizeof(Term) <= 1000)
 struct adding<T, Term, Op> {
   using total = total_or_term<T, Term>;
   DSTL_EITHER_SIDE

@@ -59,12 +59,4 @@ inline thread_local bool is_in_kernel = false;
 inline constexpr bool is_simulator = false;
 #endif
 
-namespace detail {
-#ifdef DSTL_CHECKED
-inline constexpr bool checks_team_size = true;
-#else
-inline constexpr bool checks_team_size = is_simulator;
-#endif
-}  // namespace detail
-
 }  // namespace dstl

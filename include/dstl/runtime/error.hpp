@@ -43,20 +43,16 @@ DSTL_FN inline void expect_index([[maybe_unused]] index position, [[maybe_unused
 #endif
 }
 
+/// As `require_index` on the host, and as `expect_index` in a kernel.
+DSTL_FN inline void require_index_on_host(index position, index extent) {
+  DSTL_IF_IN_KERNEL(expect_index(position, extent);)
+  DSTL_ELSE_ON_HOST(require_index(position, extent);)
+}
+
 DSTL_FN inline void require_length(index available, index needed) {
   if (available < needed) {
     fail<std::length_error>("dstl: a range of %lld elements is too short: the call needs %lld",
                             available, needed);
-  }
-}
-
-/// For a call that writes positions up to `largest` as `T`s.
-template <class T>
-DSTL_FN void require_holds([[maybe_unused]] index largest) {
-  if constexpr (std::is_integral_v<T>) {
-    if (static_cast<index>(static_cast<T>(largest)) != largest)
-      fail<std::length_error>("dstl: position %lld does not fit an integer of %lld bytes", largest,
-                              size_of<T>);
   }
 }
 

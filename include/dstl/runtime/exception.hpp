@@ -53,4 +53,14 @@ class out_of_memory : public std::bad_alloc {
   char message_[112]{};
 };
 
+namespace detail {
+
+/// Throws what the calling thread's kernels have reported, once they can: see failure.hpp.
+inline thread_local void (*after_each_wait)() = nullptr;
+
+inline void throw_device_failure() {
+  if (after_each_wait != nullptr) after_each_wait();
+}
+
+}  // namespace detail
 }  // namespace dstl

@@ -9,22 +9,37 @@
 namespace dstl {
 namespace detail {
 
-template <class Out, class T, class Reduction>
+template <class Out, class T, class Reduction, class Finish = identity>
 struct reduce_each {
   Out out;
   Reduction reduction;
+  Finish finish{};
 
   template <class In>
   DSTL_FN Reduction reduction_for(const In& /*first*/) const {
     return reduction;
   }
   DSTL_FN void deliver(index s, const state_of<Reduction>& total) const {
-    assign(out[s], detail::convert<T>(total.held.value));
+    assign(out[s], finish(detail::convert<T>(total.held.value)));
   }
   DSTL_FN void deliver_empty(index s) const {
     assign(out[s], detail::convert<T>(reduction.initial));
   }
 };
+
+/// Writes `finish` of each segment's total.
+DSTL_EITHER_SIDE
+template <class T, class Op, class F, class Finish>
+DSTL_FN auto total_each(auto executor, auto& segments, auto& out, const T& initial, Op op, F f,
+                        Finish finish) {
+  const index count = segments.size();
+  auto each =
+      detail::reduction_of<segment_iterator_of<decltype(segments_of(segments))>>(initial, op, f);
+  reduce_segments(executor, count, segments_of(segments),
+                  reduce_each<decltype(out.open(count)), T, decltype(each), Finish>{out.open(count),
+                                                                                    each, finish});
+  return out.close(count);
+}
 
 struct segmented_transform_reduce_definition
     : extension<
@@ -32,13 +47,11 @@ struct segmented_transform_reduce_definition
   DSTL_EITHER_SIDE
   template <class T, class Op, class F>
   DSTL_FN static auto run(auto executor, auto& segments, auto& out, const T& initial, Op op, F f) {
-    const index count = segments.size();
-    auto each =
-        detail::reduction_of<segment_iterator_of<decltype(segments_of(segments))>>(initial, op, f);
-    reduce_segments(
-        executor, count, segments_of(segments),
-        reduce_each<decltype(out.open(count)), T, decltype(each)>{out.open(count), each});
-    return out.close(count);
+    using iterator = segment_iterator_of<decltype(segments_of(segments))>;
+    using term = typename visible_result<T, F, operand_of<iterator>>::type;
+    return total_each(executor, segments, out,
+                      widened_initial<Op, term, element_of<decltype(out)>>(initial), op, f,
+                      identity{});
   }
 };
 
@@ -54,15 +67,17 @@ struct segmented_reduce_definition
 struct segmented_count_if_definition
     : extension<signature<takes::input, takes::output, takes::function>> {
   DSTL_BODY static auto run(auto executor, auto& segments, auto& out, auto matches) {
-    return segmented_transform_reduce_definition::run(executor, segments, out, index{0}, plus<>{},
-                                                      returning<bool, decltype(matches)>{matches});
+    return total_each(executor, segments, out, index{0}, plus<>{},
+                      returning<bool, decltype(matches)>{matches},
+                      fitted_for<element_of<decltype(out)>>(executor));
   }
 };
 
-template <class Out, class Less>
+template <class Out, class Less, class Fit>
 struct find_each_least {
   Out out;
   Less less;
+  Fit fit;
 
   template <class In>
   DSTL_FN least_finder<In, Less> reduction_for(const In& first) const {
@@ -70,16 +85,17 @@ struct find_each_least {
   }
   template <class Candidate>
   DSTL_FN void deliver(index s, const Candidate& least) const {
-    assign(out[s], least.at);
+    assign(out[s], fit(least.at));
   }
   DSTL_FN void deliver_empty(index s) const { assign(out[s], 0); }
 };
 
 DSTL_BODY auto find_least_of_each(auto executor, auto& segments, auto& out, auto less) {
   const index count = segments.size();
-  reduce_segments(
-      executor, count, segments_of(segments),
-      find_each_least<decltype(out.open(count)), decltype(less)>{out.open(count), less});
+  auto fit = fitted_for<element_of<decltype(out)>>(executor);
+  reduce_segments(executor, count, segments_of(segments),
+                  find_each_least<decltype(out.open(count)), decltype(less), decltype(fit)>{
+                      out.open(count), less, fit});
   return out.close(count);
 }
 

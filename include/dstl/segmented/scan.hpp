@@ -20,15 +20,6 @@ template <class Out>
            ragged_segments<decltype(detail::declval<Out&>().begin())>
 struct written_type<Out> : std::type_identity<segment_element_of<Out>> {};
 
-/// Numbers add up in the output's type where that holds every element.
-template <class Element, class Out>
-struct total_for : std::type_identity<Element> {};
-template <class Element, class Out>
-  requires std::is_arithmetic_v<Element> && std::is_arithmetic_v<Out> &&
-           (std::is_floating_point_v<Out> || std::is_integral_v<Element>) &&
-           (std::numeric_limits<Out>::digits > std::numeric_limits<Element>::digits)
-struct total_for<Element, Out> : std::type_identity<Out> {};
-
 /// Whether a total could land on an element that is still to be read.
 template <class Executor, class Segments, class Out>
 bool is_overwritten(Executor executor, index count, const Segments& segments, Out& out) {
@@ -104,11 +95,11 @@ struct segmented_inclusive_scan_definition
     : extension<signature<takes::input, takes::visited_along, takes::sum, takes::initial>> {
   DSTL_BODY static void run(auto executor, auto& segments, auto& out, auto op,
                             const auto& initial) {
-    scan_each(
-        executor, segments, out, op,
-        inclusive_from<typename total_for<
-            segment_element_of<decltype(segments)>,
-            typename written_type<std::remove_reference_t<decltype(out)>>::type>::type>(initial));
+    using term = segment_element_of<decltype(segments)>;
+    using written = typename written_type<std::remove_reference_t<decltype(out)>>::type;
+    scan_each(executor, segments, out, op,
+              inclusive_from<wide_total<decltype(op), term, written>>(
+                  widened_initial<decltype(op), term, written>(initial)));
   }
 };
 
@@ -116,7 +107,11 @@ struct segmented_exclusive_scan_definition
     : extension<signature<takes::input, takes::visited_along, takes::value, takes::sum>> {
   DSTL_BODY static void run(auto executor, auto& segments, auto& out, const auto& initial,
                             auto op) {
-    scan_each(executor, segments, out, op, exclusive_from(initial));
+    using written = typename written_type<std::remove_reference_t<decltype(out)>>::type;
+    scan_each(executor, segments, out, op,
+              exclusive_from(
+                  widened_initial<decltype(op), segment_element_of<decltype(segments)>, written>(
+                      initial)));
   }
 };
 

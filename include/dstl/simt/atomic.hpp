@@ -37,22 +37,31 @@ DSTL_FN word_of<T> load_word(const T& cell) {
 }
 
 /// Reads words from a multiple of 16 bytes, that many at a time. With `Shared`, other threads may
-/// be changing them.
-template <bool Shared, class Word, int N>
+/// be changing them, in units of `Unit` bytes. PTX orders only accesses of one size.
+template <bool Shared, std::size_t Unit, class Word, int N>
 DSTL_FN void load_words(const Word* from, Word (&to)[N]) {
 #ifdef __CUDA_ARCH__
   DSTL_UNROLL
   for (int i = 0; i < N; i += 16 / sizeof(Word)) {
-    ulonglong2 both;
-    if constexpr (Shared) {
+    if constexpr (Shared && Unit == 4) {
+      asm volatile("ld.volatile.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(to[i]), "=r"(to[i + 1]), "=r"(to[i + 2]), "=r"(to[i + 3])
+                   : "l"(from + i)
+                   : "memory");
+    } else if constexpr (Shared && Unit == 8) {
       asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];"
-                   : "=l"(both.x), "=l"(both.y)
+                   : "=l"(to[i]), "=l"(to[i + 1])
+                   : "l"(from + i)
+                   : "memory");
+    } else if constexpr (Shared) {
+      asm volatile("{ .reg .b128 both; ld.relaxed.gpu.b128 both, [%2]; mov.b128 {%0, %1}, both; }"
+                   : "=l"(to[i]), "=l"(to[i + 1])
                    : "l"(from + i)
                    : "memory");
     } else {
-      both = *reinterpret_cast<const ulonglong2*>(from + i);
+      const ulonglong2 both = *reinterpret_cast<const ulonglong2*>(from + i);
+      memcpy(to + i, &both, sizeof both);
     }
-    memcpy(to + i, &both, sizeof both);
   }
 #else
   for (int i = 0; i < N; ++i) to[i] = load_word(from[i]);

@@ -58,7 +58,7 @@ class workspace_lease {
   void* result() {
     if (own_->pinned == nullptr) {
       [[maybe_unused]] const relaxed_capture relaxed;
-      own_->pinned = allocate_pinned(result_bytes, cudaHostAllocMapped);
+      own_->pinned = allocate_mapped(result_bytes);
     }
     return own_->pinned;
   }

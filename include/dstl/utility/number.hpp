@@ -132,6 +132,14 @@ struct wider<A, B> {
 template <class A, class B>
 using wider_t = typename wider<A, B>::type;
 
+/// Whether a `T` holds every whole number from 0 to `largest`.
+template <number T>
+DSTL_FN constexpr bool holds_up_to(std::int64_t largest) {
+  constexpr int digits =
+      half_precision<T> ? (is_half<T> ? 11 : 8) : std::numeric_limits<widened_t<T>>::digits;
+  return digits >= 63 || largest < (std::int64_t{1} << digits % 63) + (floating<T> ? 1 : 0);
+}
+
 /// Whether converting a number to a `T` keeps its value. One floating-point type may round to
 /// another.
 template <number T, number From>

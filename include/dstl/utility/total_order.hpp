@@ -167,7 +167,7 @@ inline constexpr bool is_projected_apart<projected_apart<Told, F, First, Second>
 
 DSTL_EITHER_SIDE
 template <class Told, class F, class First, class Second, class Order>
-DSTL_FN projected_apart<Told, Order, First, Second> with_function(
+DSTL_FN projected_apart<Told, Order, First, Second> compared_by(
     const projected_apart<Told, F, First, Second>& given, Order order) {
   return {order, given.first, given.second};
 }
@@ -182,7 +182,7 @@ DSTL_FN auto made_total([[maybe_unused]] const Given& given) {
     return projected<decltype(order), projection>{order, given.projection};
   } else if constexpr (is_projected_apart<Given>) {
     // Which operand takes which projection is not known here, so any of them may be a float.
-    return detail::with_function(given, detail::made_total<Where, float>(given.function));
+    return detail::compared_by(given, detail::made_total<Where, float>(given.function));
   } else {
     using function = twin_of<Given>;
     using total = typename total_form<Where, function, First, Others...>::type;

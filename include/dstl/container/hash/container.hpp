@@ -81,6 +81,7 @@ class hash_container {
   [[nodiscard]] Hash hash_function() const { return storage_.table().hash; }
   /// It asks the device, and so waits.
   [[nodiscard]] size_type size() const {
+    storage_.begin_call(storage_.stream(), access::reads);
     return static_cast<size_type>(storage_.counts(storage_.stream()).size);
   }
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -93,19 +94,27 @@ class hash_container {
   void reserve(size_type count) { storage_.reserve(device(), count); }
   /// Keeps the capacity.
   void clear() {
-    storage_.report_refusals(storage_.stream());
+    storage_.begin_call(storage_.stream(), access::changes);
     storage_.clear(storage_.stream());
     wait(storage_.stream());
   }
   void swap(Derived& other) noexcept { storage_.swap(other.storage_); }
   friend void swap(Derived& a, Derived& b) noexcept { a.swap(b); }
 
-  [[nodiscard]] bool contains(const Key& key) const { return slot_of(key) != nullptr; }
-  [[nodiscard]] size_type count(const Key& key) const { return contains(key) ? 1 : 0; }
+  template <key_for<Key> Given = Key>
+  [[nodiscard]] bool contains(const Given& key) const {
+    return slot_of(key) != nullptr;
+  }
+  template <key_for<Key> Given = Key>
+  [[nodiscard]] size_type count(const Given& key) const {
+    return contains(key) ? 1 : 0;
+  }
   /// Gives the number of keys removed.
-  size_type erase(const Key& key) {
+  template <key_for<Key> Given = Key>
+  size_type erase(const Given& key) {
+    if (!detail::fits_key<Key>(key)) return 0;
     storage_.note_erasure();
-    return call(single_call::erase, key).is_new ? 1 : 0;
+    return call(single_call::erase, detail::as_key<Key>(key)).is_new ? 1 : 0;
   }
   /// Where the keys are `string_view`s, host text can stand for one.
   template <text_key<Key> Text>
@@ -135,11 +144,12 @@ class hash_container {
   /// Removes those of the keys that are there.
   template <range_of<Key> Keys>
   void erase_each(bulk_executor where, Keys&& keys) {
-    in_bulk(where, std::forward<Keys>(keys), [&]<class In>(auto executor, index n, In in) {
-      storage_.report_refusals(executor.stream);
-      storage_.note_erasure();
-      for_each_index(executor, n, detail::erase_each<table_type, In>{storage_.table(), in});
-    });
+    in_bulk<access::changes>(
+        where, std::forward<Keys>(keys), [&]<class In>(auto executor, index n, In in) {
+          if (is_capturing(executor.stream)) storage_.lend_to_change();
+          storage_.note_erasure();
+          for_each_index(executor, n, detail::erase_each<table_type, In>{storage_.table(), in});
+        });
   }
   template <range_of<Key> Keys>
   void erase_each(Keys&& keys) {
@@ -162,51 +172,93 @@ class hash_container {
 
   static vector<char, pool_allocator<char>> upload(std::string_view text) { return text; }
 
-  [[nodiscard]] auto* slot_of(const Key& key) const { return call(single_call::find, key).slot; }
+  template <class Given>
+  [[nodiscard]] auto* slot_of(const Given& key) const {
+    return detail::fits_key<Key>(key) ? call(single_call::find, detail::as_key<Key>(key)).slot
+                                      : nullptr;
+  }
 
   typename table_type::placed place(single_call how, const Key& key, const Value& value) {
     if (auto* slot = slot_of(key))
       return how == single_call::insert ? typename table_type::placed{slot, false}
                                         : call(how, key, value);
-    storage_.make_room(device(), 1, [] { return 1; });
+    storage_.begin_call(storage_.stream(), access::changes);
+    storage_.make_room(device(), 1, [](index /*room*/) { return 1; });
     return call(how, key, value);
   }
 
-  template <class... Roles, class Keys, class Body, class... Others>
+  template <access How, class... Roles, class Keys, class Body, class... Others>
   void in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
     stream_handle stream = where.is_queued ? where.stream : device().stream;
+    storage_.begin_call(stream, How);
+    if (is_capturing(stream))
+      for_each_index(decltype(device()){stream, false}, 1,
+                     check_stamp{storage_.lend_to_read().validity});
+    const after_queueing end(stream, [&] {
+      if (where.is_queued) storage_.end_queued_call(stream, How);
+    });
     algorithm<bulk_call<Roles...>>{}(on(stream), std::forward<Keys>(keys), device_ptr<const char>(),
                                      body, std::forward<Others>(others)...);
     if (!where.is_queued) wait(stream);
   }
 
+  /// As `in_bulk`, for a call that stores keys.
+  template <class... Roles, class Keys, class Body, class... Others>
+  void add_in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
+    require_lasting_text<Key, Keys>();
+    in_bulk<access::changes, Roles...>(where, std::forward<Keys>(keys), body,
+                                       std::forward<Others>(others)...);
+  }
+
   template <class Keys, class Out, class Missing>
   void look_up_each(bulk_executor where, Keys&& keys, Out&& out, const Missing& missing) const {
     const auto body = [&](auto executor, index n, auto in, auto& results) {
-      storage_.report_refusals(executor.stream);
       using task = look_up<table_type, decltype(in), decltype(results.open(n)), Missing>;
       for_each_index(executor, n, task{storage_.table(), in, results.open(n), missing});
       results.close(n);
     };
-    in_bulk<takes::in_step<takes::output>>(where, std::forward<Keys>(keys), body,
-                                           std::forward<Out>(out));
+    in_bulk<access::reads, takes::in_step<takes::output>>(where, std::forward<Keys>(keys), body,
+                                                          std::forward<Out>(out));
   }
 
-  /// Makes room for `keys`, and calls `add(table)`. A large batch may be a few keys many times
-  /// over, so the table grows by an estimate, which needs a hash that can be trusted. One that was
-  /// a third too low would still fit, and one that was lower throws.
+  /// Makes room for `keys`, and calls `add(table)`. A graph cannot grow the table when it is
+  /// replayed, so it gets the room that there is, as a view does.
   template <class Executor, class Keys, class Add>
   void with_room_for(Executor executor, index n, Keys keys, Add add) {
-    index most_new = n;
-    storage_.make_room(executor, n, [&] {
-      if constexpr (std::conjunction_v<std::is_same<Hash, hash<Key>>, is_fully_hashed<Key>>) {
-        const auto hashes = transformed(keys, hash_in<table_type>{storage_.table()});
-        if (n > (1 << 17)) most_new = most_distinct(executor, n, hashes);
-      }
-      return most_new;
+    const bool is_captured = is_capturing(executor.stream);
+    if constexpr (may_change_key<Key, value_of<Keys>>) {
+      for_each_index(executor, n, check_key<Key, Keys>{keys, deferred_failures::of_this_thread()});
+      if (!is_captured) wait(executor.stream);
+    }
+    if (is_captured && capacity() == 0)
+      throw std::length_error(
+          "dstl: a captured insert cannot grow a hash container; reserve first");
+    if (is_captured) return add(storage_.lend_to_change().table);
+    bool is_estimate = false;
+    storage_.make_room(executor, n, [&](index room) {
+      const index most = most_distinct_keys(executor, n, keys);
+      is_estimate = most < n;
+      const bool may_fit =
+          most > room && (!is_estimate || fewest_distinct(most) <= storage_.capacity());
+      if (!may_fit || !storage_.must_stay()) return most;
+      return smaller(most, storage_.count_new_keys(executor, n, keys, room));
     });
-    add(storage_.table());
-    if (most_new != n) static_cast<void>(storage_.counts(executor.stream));
+    table_type table = storage_.table();
+    if (is_estimate) table.failures = deferred_failures::of_this_thread();
+    add(table);
+  }
+
+  /// A large batch may be a few keys many times over, so the table grows by an estimate, which
+  /// needs a hash that can be trusted. One that was a third too low would still fit, and one that
+  /// was lower throws.
+  template <class Executor, class Keys>
+  index most_distinct_keys([[maybe_unused]] Executor executor, index n,
+                           [[maybe_unused]] Keys keys) const {
+    if constexpr (std::conjunction_v<std::is_same<Hash, hash<Key>>, is_fully_hashed<Key>>) {
+      if (n > (1 << 17))
+        return most_distinct(executor, n, transformed(keys, hash_in<table_type>{storage_.table()}));
+    }
+    return n;
   }
 
   template <class Executor, class Keys, class Values>
@@ -232,10 +284,13 @@ class hash_container {
   template <class, bool>
   friend class table_view;
 
-  table_type lend() { return storage_.lend(); }
-  [[nodiscard]] table_type lend() const {
-    storage_.report_refusals(storage_.stream());
-    return storage_.table();
+  auto lend() {
+    storage_.prepare_for_inserts();
+    return storage_.lend_to_change();
+  }
+  [[nodiscard]] auto lend() const {
+    storage_.finish_calls(access::reads);
+    return storage_.lend_to_read();
   }
 
   static key_equality<Key, Equal> equality([[maybe_unused]] const Equal& equal) {
@@ -248,7 +303,8 @@ class hash_container {
 
   typename table_type::placed call(single_call what, const Key& key,
                                    slot<Value> value = slot<Value>::blank()) const {
-    storage_.report_refusals(storage_.stream());
+    storage_.begin_call(storage_.stream(),
+                        what == single_call::find ? access::reads : access::changes);
     return evaluate<typename table_type::placed>(
         device(), on_one_key<table_type>{storage_.table(), what, key, value});
   }

@@ -1,6 +1,8 @@
 // A hash table's memory, and when it must grow.
 #pragma once
 
+#include <dstl/container/hash/stamp.hpp>
+#include <dstl/container/hash/turns.hpp>
 #include <dstl/container/hash/work.hpp>
 #include <dstl/memory/queued_work.hpp>
 #include <dstl/memory/transfer.hpp>
@@ -30,7 +32,8 @@ class table_storage {
         equal_(other.equal_),
         memory_(other.memory_.size(), allocator),
         slot_count_(other.slot_count_) {
-    other.report_refusals(other.stream());
+    other.begin_call(stream(), access::reads);
+    is_reserved_ = other.is_reserved_;
     copy_from(other, stream());
   }
   table_storage(const table_storage&) = delete;
@@ -42,7 +45,12 @@ class table_storage {
     swap(other);
     return *this;
   }
-  ~table_storage() = default;
+  /// Freeing may wait for kernels that use a view, so the view goes stale only afterwards.
+  ~table_storage() {
+    stream_handle last_user = stream();
+    memory_ = memory(memory_.allocator());
+    stamp_.revoke(last_user);
+  }
 
   void swap(table_storage& other) noexcept {
     std::swap(hash_, other.hash_);
@@ -51,6 +59,10 @@ class table_storage {
     std::swap(slot_count_, other.slot_count_);
     std::swap(sure_room_, other.sure_room_);
     std::swap(is_lent_, other.is_lent_);
+    std::swap(is_reserved_, other.is_reserved_);
+    std::swap(lent_failures_, other.lent_failures_);
+    stamp_.swap(other.stamp_);
+    turns_.swap(other.turns_);
   }
 
   [[nodiscard]] Allocator allocator() const noexcept { return Allocator(memory_.allocator()); }
@@ -61,46 +73,81 @@ class table_storage {
   }
 
   [[nodiscard]] Table table() const {
-    if (slot_count_ == 0) return {nullptr, nullptr, nullptr, 0, hash_.get(), equal_.get()};
+    if (slot_count_ == 0) return {nullptr, nullptr, nullptr, 0, {}, hash_.get(), equal_.get()};
     auto* counts = reinterpret_cast<table_counts*>(memory_.data());
     return {counts,
             reinterpret_cast<unsigned*>(counts + Table::counts_for(slot_count_)),
             reinterpret_cast<slot_type*>(memory_.data() + head_units(slot_count_)),
             slot_count_,
+            lent_failures_,
             hash_.get(),
             equal_.get()};
   }
 
-  /// The table, for kernels that may change it at any time from now on.
-  Table lend() {
-    if (slot_count_ == 0) *this = with_room_for(0, stream());
-    report_refusals(stream());
-    wait(stream());
-    is_lent_ = true;
-    sure_room_ = 0;
-    return table();
+  /// Starts a call on the stream `in`, after the container's earlier calls on other streams.
+  void begin_call(stream_handle in, access how) const {
+    report_refusals();
+    const lock held(mutex_);
+    turns_.wait_turn(in, how);
   }
 
-  /// Waits for the stream. It throws once if inserts have failed.
+  /// Ends a call that the host does not wait for.
+  void end_queued_call(stream_handle in, access how) const {
+    const lock held(mutex_);
+    turns_.end_turn(in, how);
+  }
+
+  /// A table for kernels that may run at any time from now on, and how they check that it is there.
+  struct loan {
+    Table table;
+    stamp validity;
+  };
+
+  /// For a view or a graph that only reads.
+  [[nodiscard]] loan lend_to_read() const {
+    const lock held(mutex_);
+    return {table(), stamp_.get()};
+  }
+
+  /// For a view or a graph that may change the table.
+  loan lend_to_change() {
+    lent_failures_ = deferred_failures::of_this_thread();
+    is_lent_ = true;
+    sure_room_ = 0;
+    return lend_to_read();
+  }
+
+  /// Before a view is taken, finishes the container's own work.
+  void finish_calls(access how) const {
+    begin_call(stream(), how);
+    wait(stream());
+  }
+
+  /// Before a view that may insert is taken. Forgetting erased slots moves no entry if there is
+  /// none.
+  void prepare_for_inserts() {
+    if (slot_count_ == 0) *this = with_room_for(0, stream());
+    finish_calls(access::changes);
+    if (!is_lent_ && sure_room_ > 0) return;  // Nothing has been erased.
+    if (const table_counts now = counts(stream()); now.size == 0 && has_many_erased(now)) {
+      wait_for_views();
+      if (counts(stream()).size == 0) clear(stream());
+      wait(stream());
+    }
+  }
+
+  /// Waits for the stream.
   [[nodiscard]] table_counts counts(stream_handle in) const {
     if (slot_count_ == 0) return {};
     table_counts parts[most_table_counts];
     table_counts& now = parts[0];
     transfer(device_ptr(table().counts), Table::counts_for(slot_count_), &now, {in});
+    report_refusals();
     for (int i = 1; i < Table::counts_for(slot_count_); ++i) {
       now.size += parts[i].size;
       now.erased_slots += parts[i].erased_slots;
     }
-    if (now.refusals == 0) return now;
-    set_bytes(&table().counts->refusals, 0, sizeof now.refusals, in);
-    wait(in);
-    fail<std::length_error>(
-        "dstl: %lld inserts in kernels failed, because a hash container had room for only %lld "
-        "keys; reserve more before taking its view",
-        now.refusals, capacity());
-  }
-  void report_refusals(stream_handle in) const {
-    if (is_lent_) static_cast<void>(counts(in));
+    return now;
   }
 
   void clear(stream_handle in) {
@@ -114,29 +161,72 @@ class table_storage {
   void reserve(Device device, std::size_t entries) {
     if (entries > static_cast<std::size_t>(max_size()))
       throw out_of_memory("device", entries, 2 * sizeof(slot_type));
-    report_refusals(device.stream);
-    if (static_cast<index>(entries) > capacity()) rebuild(device, static_cast<index>(entries));
+    begin_call(device.stream, access::changes);
+    if (static_cast<index>(entries) > capacity()) {
+      rebuild(device, static_cast<index>(entries));
+    } else if (has_many_erased(counts(device.stream))) {
+      rebuild(device, capacity());
+    }
+    is_reserved_ = true;
   }
 
-  /// Prepares for `n` inserts, of which `most_new()` at most add a key. If that fails, nothing has
-  /// changed. It waits only if the room is in doubt.
-  template <class Device, class MostNew>
-  void make_room(Device device, index n, MostNew most_new) {
+  /// Prepares for `n` inserts. `new_keys(room)` bounds how many add a key, and is asked only if
+  /// more than `room` might. If this fails, nothing has changed. It waits only if the room is in
+  /// doubt.
+  template <class Device, class NewKeys>
+  void make_room(Device device, index n, NewKeys new_keys) {
     if (n > sure_room_) {
       const table_counts now = counts(device.stream);
-      const index needed = now.size + (now.size + n > capacity() ? most_new() : n);
-      if (needed > capacity()) {
-        rebuild(device, larger(needed, smaller(2 * capacity(), max_size())));
-      } else if (now.erased_slots > slot_count_ / 4) {
-        rebuild(device, capacity());  // A search goes on past erased slots.
+      const index room = capacity() - now.size;
+      const index added = n > room ? new_keys(room) : n;
+      if (added > larger(room, 0)) {
+        rebuild(device, larger(now.size + added, smaller(2 * capacity(), max_size())));
+      } else if (has_many_erased(now)) {
+        rebuild(device, capacity());
       }
       sure_room_ = is_lent_ ? 0 : capacity() - now.size;
     }
     sure_room_ = larger(sure_room_ - n, 0);
   }
+
+  /// Whether the user counts on the table staying where it is, for as long as its keys fit.
+  [[nodiscard]] bool must_stay() const { return is_reserved_ || stamp_.is_held(); }
+
+  /// Counts the different keys among `n` that the table lacks, in a scratch table. If there are
+  /// more than `room`, it may return any greater number.
+  template <class Device, class Keys>
+  index count_new_keys(Device device, index n, Keys keys, index room) const {
+    using scratch_table = table_storage<Table, pool_allocator<char>>;
+    const scratch_table seen =
+        scratch_table(hash_.get(), equal_.get(), pool_allocator<char>(device.stream))
+            .with_room_for(larger(room, 0), device.stream);
+    for_each_index(device, n, collect_absent<Table, Keys>{table(), seen.table(), keys});
+    const table_counts found = seen.counts(device.stream);
+    return found.is_full != 0 ? n : found.size;
+  }
+
   void note_erasure() { sure_room_ = 0; }
 
  private:
+  template <class, class>
+  friend class table_storage;
+
+  /// A search goes on past erased slots, and an insert that meets one takes a lock.
+  [[nodiscard]] bool has_many_erased(const table_counts& now) const {
+    return now.erased_slots > slot_count_ / 8;
+  }
+
+  /// The thread that took a view hears of its failures at its next wait. Any other hears here.
+  void report_refusals() const {
+    if (lent_failures_.record != nullptr && stamp_.is_current())
+      lent_failures_.record->throw_if_any();
+  }
+
+  /// A kernel with a view may be running on any stream.
+  void wait_for_views() const {
+    if (stamp_.is_held()) synchronize();
+  }
+
   static index head_units(index slots) {
     return divide_up(Table::counts_for(slots) * size_of<table_counts> +
                          Table::locks_for(slots) * size_of<unsigned> +
@@ -169,12 +259,15 @@ class table_storage {
   /// At the same size the entries come back to the same memory, so that views stay valid.
   template <class Device>
   void rebuild(Device device, index entries) {
-    table_storage made = with_room_for(entries, device.stream);
+    wait_for_views();
+    // A view may have inserted more than the capacity.
+    table_storage made = with_room_for(larger(entries, counts(device.stream).size), device.stream);
     const slots_of<Table> old{table()};
     for_each_index(device, old.size(), move_entry<Table>{old, made.table()});
     wait(device.stream);
     if (made.slot_count_ == slot_count_) return copy_from(made, device.stream);
     if (slot_count_ > 0) made.sure_room_ = 0;
+
     swap(made);
   }
 
@@ -182,8 +275,13 @@ class table_storage {
   function_box<key_equal> equal_;
   memory memory_;
   index slot_count_ = 0;
-  index sure_room_ = 0;  ///< So many inserts fit, whatever the device has done meanwhile.
-  bool is_lent_ = false;
+  index sure_room_ = 0;   ///< So many inserts fit, whatever the device has done meanwhile.
+  bool is_lent_ = false;  ///< A view or a graph may change it at any time.
+  bool is_reserved_ = false;
+  deferred_failures lent_failures_;
+  mutable mutex mutex_;  ///< Several host threads may make const calls at once.
+  mutable stamp_owner stamp_;
+  mutable stream_turns turns_;
 };
 
 }  // namespace dstl::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <dstl/container/hash/hash.hpp>
+#include <dstl/container/hash/key.hpp>
+#include <dstl/container/hash/stamp.hpp>
 #include <dstl/dispatch/operand.hpp>
 #include <dstl/primitive/hash_table.hpp>
 
@@ -31,31 +33,54 @@ class table_view {
  public:
   using key_type = typename Table::key_type;
 
-  [[nodiscard]] DSTL_FN bool contains(const key_type& key) const { return slot_of(key) != nullptr; }
-  [[nodiscard]] DSTL_FN std::size_t count(const key_type& key) const {
+  template <key_for<key_type> Given = key_type>
+  [[nodiscard]] DSTL_FN bool contains(const Given& key) const {
+    return slot_of(key) != nullptr;
+  }
+  template <key_for<key_type> Given = key_type>
+  [[nodiscard]] DSTL_FN std::size_t count(const Given& key) const {
     return contains(key) ? 1 : 0;
   }
   /// Gives 1 if this call removed the key, and else 0.
-  DSTL_FN std::size_t erase(const key_type& key) const
+  template <key_for<key_type> Given = key_type>
+  DSTL_FN std::size_t erase(const Given& key) const
     requires(!IsConst)
   {
-    return table().template erase<others::do_anything>(key) ? 1 : 0;
+    return detail::fits_key<key_type>(key) &&
+                   table().template erase<others::do_anything>(detail::as_key<key_type>(key))
+               ? 1
+               : 0;
   }
 
  protected:
   template <class Container>
-  explicit table_view(Container& container) : table_(container.lend()) {}
+  explicit table_view(Container& container) : table_view(container.lend(), 0) {}
 
   [[nodiscard]] DSTL_FN const Table& table() const {
     require_device_code();
+    validity_.require_current();
     return table_;
   }
-  [[nodiscard]] DSTL_FN auto* slot_of(const key_type& key) const {
-    return table().template find<others::do_anything>(key);
+  template <class Given>
+  [[nodiscard]] DSTL_FN typename Table::slot_type* slot_of(const Given& key) const {
+    if (!detail::fits_key<key_type>(key)) return nullptr;
+    return table().template find<others::do_anything>(detail::as_key<key_type>(key));
+  }
+
+  template <class Given>
+  DSTL_FN typename Table::placed place(const Given& key,
+                                       const typename Table::mapped_type& value) const {
+    if (detail::fits_key<key_type>(key))
+      return table().template insert<others::do_anything>(detail::as_key<key_type>(key), value);
+    table().failures.report(failure::key_does_not_fit, size_of<key_type>);
+    return {};
   }
 
  private:
+  table_view(const auto& loan, int /*tag*/) : table_(loan.table), validity_(loan.validity) {}
+
   Table table_;
+  stamp validity_;
 };
 
 /// The map or set that this is a view of. Only a const view takes a const one.
@@ -67,8 +92,9 @@ concept lends = requires { typename Container::allocator_type; } &&
 }  // namespace detail
 
 /// What a kernel takes for an `unordered_map`; with a const `Value`, for a const one. Any threads
-/// may make any of its calls at once. It has room for what the map has reserved, and lasts until
-/// the map grows. A pointer or reference lasts until its key is erased.
+/// may make any of its calls at once. It has room for what the map has reserved, and a kernel that
+/// uses it after the map has grown or ended stops with a message. A pointer or reference lasts
+/// until its key is erased.
 ///
 /// @snippet doc/containers.cu map_view
 template <class Key, class Value, class Hash = hash<Key>, class Equal = equal_to<Key>>
@@ -87,26 +113,34 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
             std::conditional_t<is_const, const Map&, Map&>(map)) {}
 
   /// The key's value, or null.
-  [[nodiscard]] DSTL_FN Value* find(const Key& key) const {
+  template <detail::key_for<Key> Given = Key>
+  [[nodiscard]] DSTL_FN Value* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->value);
   }
-  /// Adds the key unless it is there. If there is no room, the map's next call on the host throws.
-  DSTL_FN insert_result<Value*> insert(const Key& key, const Value& value) const
+  /// Adds the key unless it is there. If there is no room, the host's next wait throws.
+  template <detail::key_for<Key> Given = Key>
+  DSTL_FN insert_result<Value*> insert(const Given& key, const Value& value) const
     requires(!is_const)
   {
-    const auto placed = this->table().template insert<detail::others::do_anything>(key, value);
+    const auto placed = this->place(key, value);
     return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->value),
             placed.is_new};
   }
-  DSTL_FN insert_result<Value*> insert(const pair<Key, Value>& entry) const
+  template <detail::entry_for<Key, Value> Entry = pair<Key, Value>>
+  DSTL_FN insert_result<Value*> insert(const Entry& entry) const
     requires(!is_const)
   {
-    return insert(entry.first, entry.second);
+    if constexpr (requires { entry.first; }) {
+      return insert(entry.first, entry.second);
+    } else {
+      return insert(pair<Key, Value>(entry));
+    }
   }
-  /// The key's value, which starts as `Value()`. If there is no room it is a dummy, and the map's
-  /// next call on the host throws.
-  DSTL_FN Value& operator[](const Key& key) const
+  /// The key's value, which starts as `Value()`. If there is no room it is a dummy, and the host's
+  /// next wait throws.
+  template <detail::key_for<Key> Given = Key>
+  DSTL_FN Value& operator[](const Given& key) const
     requires(!is_const)
   {
     Value* value = insert(key, Value()).first;
@@ -131,15 +165,17 @@ class set_view : public detail::table_view<detail::table_for<Key, detail::no_val
             std::conditional_t<is_const, const Set&, Set&>(set)) {}
 
   /// The set's own copy of the key, or null.
-  [[nodiscard]] DSTL_FN const Key* find(const Key& key) const {
+  template <detail::key_for<std::remove_const_t<Key>> Given = Key>
+  [[nodiscard]] DSTL_FN const Key* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->key);
   }
-  /// Adds the key unless it is there. If there is no room, the set's next call on the host throws.
-  DSTL_FN insert_result<const Key*> insert(const Key& key) const
+  /// Adds the key unless it is there. If there is no room, the host's next wait throws.
+  template <detail::key_for<std::remove_const_t<Key>> Given = Key>
+  DSTL_FN insert_result<const Key*> insert(const Given& key) const
     requires(!is_const)
   {
-    const auto placed = this->table().template insert<detail::others::do_anything>(key, {});
+    const auto placed = this->place(key, {});
     return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->key),
             placed.is_new};
   }

@@ -1,23 +1,56 @@
 // What one thread does for each of a hash container's calls from the host.
 #pragma once
 
+#include <dstl/container/hash/key.hpp>
+#include <dstl/container/hash/stamp.hpp>
 #include <dstl/primitive/hash_table.hpp>
 #include <dstl/primitive/map.hpp>
 
 namespace dstl::detail {
 
-/// One member of a pair or tuple.
-template <class T, int Position>
-struct member_as {
+/// A copy of one member of a pair or tuple.
+template <int Position>
+struct member_value {
   template <class Element>
-  DSTL_FN T operator()(const Element& element) const {
+  DSTL_FN auto operator()(const Element& element) const {
     if constexpr (!requires { element.first; }) {
-      return static_cast<T>(dstl::get<Position>(element));
+      return dstl::get<Position>(element);
     } else if constexpr (Position == 0) {
-      return static_cast<T>(element.first);
+      return element.first;
     } else {
-      return static_cast<T>(element.second);
+      return element.second;
     }
+  }
+};
+
+/// Reports the keys that do not keep their values in the table's type.
+template <class Key, class Keys>
+struct check_key {
+  Keys keys;
+  deferred_failures failures;
+
+  DSTL_FN void operator()(index i) const {
+    if (!detail::fits_key<Key>(keys[i])) failures.report(failure::key_does_not_fit, size_of<Key>);
+  }
+};
+
+/// Starts each replay of a captured call.
+struct check_stamp {
+  stamp validity;
+  DSTL_FN void operator()(index /*only*/) const { validity.require_current(); }
+};
+
+/// Adds to `seen` the keys that `table` lacks, until `seen` is full.
+template <class Table, class Keys>
+struct collect_absent {
+  Table table;
+  Table seen;
+  Keys keys;
+
+  DSTL_FN void operator()(index i) const {
+    const auto key = detail::convert<typename Table::key_type>(keys[i]);
+    if (table.template find<others::read>(key) == nullptr && load_word(seen.counts->is_full) == 0)
+      seen.template insert<others::insert>(key, slot<typename Table::mapped_type>::blank().value);
   }
 };
 
@@ -26,7 +59,7 @@ struct hash_in {
   Table table;
   template <class Key>
   DSTL_FN std::uint64_t operator()(const Key& key) const {
-    return table.hash_of(static_cast<typename Table::key_type>(key));
+    return table.hash_of(detail::convert<typename Table::key_type>(key));
   }
 };
 
@@ -37,8 +70,8 @@ struct insert_each {
   Values values;
 
   DSTL_FN void operator()(index i) const {
-    table.template insert<others::insert>(static_cast<typename Table::key_type>(keys[i]),
-                                          static_cast<typename Table::mapped_type>(values[i]));
+    table.template insert<others::insert>(detail::convert<typename Table::key_type>(keys[i]),
+                                          detail::convert<typename Table::mapped_type>(values[i]));
   }
 };
 
@@ -48,7 +81,9 @@ struct erase_each {
   Keys keys;
 
   DSTL_FN void operator()(index i) const {
-    table.template erase<others::insert>(static_cast<typename Table::key_type>(keys[i]));
+    using key_type = typename Table::key_type;
+    if (detail::fits_key<key_type>(keys[i]))
+      table.template erase<others::insert>(detail::convert<key_type>(keys[i]));
   }
 };
 
@@ -61,11 +96,13 @@ struct look_up {
   Missing missing;
 
   DSTL_FN void operator()(index i) const {
-    const auto key = static_cast<typename Table::key_type>(keys[i]);
+    using key_type = typename Table::key_type;
+    const bool fits = detail::fits_key<key_type>(keys[i]);
+    const auto key = detail::convert<key_type>(keys[i]);
     if constexpr (std::is_same_v<Missing, no_value>) {
-      assign(out[i], table.template find<others::read>(key) != nullptr);
+      assign(out[i], fits && table.template find<others::read>(key) != nullptr);
     } else {
-      assign(out[i], table.value_or(key, missing));
+      assign(out[i], fits ? table.value_or(key, missing) : missing);
     }
   }
 };
@@ -74,6 +111,8 @@ struct look_up {
 // A thread's second search would wait for its first.
 template <class... Parts>
 inline constexpr int indices_per_thread<insert_each<Parts...>> = 1;
+template <class... Parts>
+inline constexpr int indices_per_thread<collect_absent<Parts...>> = 1;
 template <class... Parts>
 inline constexpr int indices_per_thread<erase_each<Parts...>> = 1;
 template <class... Parts>

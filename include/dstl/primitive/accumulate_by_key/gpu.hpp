@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(block_threads)
   const index step = index{gridDim.x} * block_threads;
   const auto load = [&](index i) -> keyed_total<Table> {
     if (i >= n) return {};
-    return {static_cast<key_type>(keys[i]), static_cast<value_type>(values[i])};
+    return {detail::convert<key_type>(keys[i]), detail::convert<value_type>(values[i])};
   };
   keyed_total<Table> next = load(start + lane_id());
   for (index first = start; first < n; first += step) {
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(block_threads)
       const auto value =
           detail::shuffle(own.value, rest == 0 ? 0 : __ffs(static_cast<int>(rest)) - 1);
       if (rest != 0)
-        assign(cell.value.value, static_cast<value_type>(op(cell.value.value, value.value)));
+        assign(cell.value.value, detail::convert<value_type>(op(cell.value.value, value.value)));
     }
     __syncwarp();
 

@@ -14,6 +14,23 @@ __device__ void sync_all(Team /*team*/) {
   Team::sync();
 }
 
+/// Stops the kernel if some of the team's threads have returned, since their part would be missing.
+/// In a block, it is also a barrier.
+template <any_team Team>
+__device__ void require_everyone() {
+  if (Team::count_present() != Team::size())
+    fail<std::logic_error>(
+        "dstl: every thread of a warp or block must make this call, but some have returned; let "
+        "them take part with a neutral value");
+}
+
+/// Starts an algorithm: what the threads wrote before it is its input.
+template <any_team Team>
+__device__ void gather_team(Team /*team*/) {
+  if constexpr (std::is_same_v<Team, typename Team::warp>) Team::sync();
+  require_everyone<Team>();
+}
+
 template <any_team Team>
 __device__ bool any_vote(Team /*team*/, bool vote) {
   return Team::any(vote);
@@ -22,7 +39,7 @@ __device__ bool any_vote(Team /*team*/, bool vote) {
 /// Gives `result` once the shared memory that it came through is free. A warp uses none.
 template <any_team Team, class T>
 __device__ T once_all_have(const T& result) {
-  if constexpr (!std::is_same_v<Team, typename Team::warp>) Team::sync();
+  require_everyone<Team>();
   return result;
 }
 
@@ -39,7 +56,7 @@ __device__ T reduce_values(Team /*team*/, const T& value, Op op) {
 template <any_team Team, class T, class Op>
 __device__ T scan_values(Team /*team*/, const T& value, Op op) {
   if constexpr (std::is_same_v<Team, typename Team::warp>) {
-    return Team::scan(value, op);
+    return once_all_have<Team>(Team::scan(value, op));
   } else {
     maybe<T> all = no_total<Op, T>();
     return once_all_have<Team>(

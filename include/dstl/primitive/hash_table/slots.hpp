@@ -89,7 +89,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
   template <others Others, class Equal>
   [[nodiscard]] DSTL_FN sighting<word> look(const sought_key<Key, Equal>& sought) const {
     for (;; let_others_run()) {
-      const word seen = load_word(start());
+      const word seen = load_start();
       if (!is_wide || static_cast<key_bits>(seen) != being_written(sought.key))
         return sighting_of<Others>(seen, 0, sought.key);
     }
@@ -101,7 +101,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
     constexpr int words = 32 / sizeof(word);
     for (;; let_others_run()) {
       word all[words];
-      detail::load_words<Others != others::read>(&start(), all);
+      detail::load_words<Others != others::read, sizeof(packed_slot)>(&start(), all);
       word seen = all[words - words / group];
       int place = group - 1;
       DSTL_UNROLL
@@ -135,6 +135,16 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
 
  private:
   DSTL_FN word& start() const { return *reinterpret_cast<word*>(const_cast<packed_slot*>(this)); }
+  [[nodiscard]] DSTL_FN word load_start() const {
+    if constexpr (is_wide) {
+      word both[2];
+      detail::load_words<true, sizeof(packed_slot)>(&start(), both);
+      return both[0];
+    } else {
+      return load_word(start());
+    }
+  }
+
   DSTL_FN static key_bits being_written(const Key& sought) {
     return side_slot_of(sought) < 0 ? 1 : least_mark;
   }

@@ -14,9 +14,40 @@ namespace dstl {
 /// A stream that something else owns: on CUDA, a `cudaStream_t`. A `dstl::stream` converts to it.
 using stream_handle = cudaStream_t;
 
+namespace detail {
+
+/// A launch that CUDA refuses shows only in `cudaGetLastError`. Other errors there belong to calls
+/// that returned them, which their callers may have handled.
+inline void check_last_launch(const char* file, int line) {
+  switch (const cudaError_t code = cudaPeekAtLastError()) {
+    case cudaErrorInvalidValue:
+    case cudaErrorInvalidConfiguration:
+    case cudaErrorInvalidClusterSize:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorInvalidPtx:
+    case cudaErrorLaunchOutOfResources:
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+      return check(code, "an earlier launch or CUDA call, whose error nothing checked,", file,
+                   line);
+    default:
+      return;
+  }
+}
+
+/// Ends every wait: it throws if the wait, a launch before it, or a kernel failed.
+inline void check_wait(cudaError_t code, const char* operation, const char* file = __builtin_FILE(),
+                       int line = __builtin_LINE()) {
+  check(code, operation, file, line);
+  check_last_launch(file, line);
+  throw_device_failure();
+}
+
+}  // namespace detail
+
 /// Waits for all work on the current device, and throws `cuda_error` if any of it failed.
 inline void synchronize(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  check(cudaDeviceSynchronize(), "synchronize", file, line);
+  detail::check_wait(cudaDeviceSynchronize(), "synchronize", file, line);
 }
 
 /// Waits for the current device, and returns to it the scratch memory that the library has kept.
@@ -54,7 +85,7 @@ inline std::string device_name(int id) { return device_properties(id).name; }
 /// The answer of a `cuda...Query` call.
 inline bool is_ready(cudaError_t code, const char* operation) {
   if (code == cudaErrorNotReady) return false;
-  check(code, operation);
+  check_wait(code, operation);
   return true;
 }
 
@@ -70,7 +101,7 @@ inline bool is_idle(stream_handle stream) {
   return is_ready(cudaStreamQuery(stream), "querying a stream");
 }
 inline void wait(stream_handle stream) {
-  check(cudaStreamSynchronize(stream), "waiting for device work");
+  check_wait(cudaStreamSynchronize(stream), "waiting for device work");
 }
 
 inline void wait_quietly(stream_handle stream) noexcept { ignore(cudaStreamSynchronize(stream)); }
@@ -106,7 +137,9 @@ inline void destroy_event(event_handle event) noexcept {
 inline void record(event_handle event, stream_handle stream) {
   check(cudaEventRecord(event, stream), "recording an event");
 }
-inline void wait(event_handle event) { check(cudaEventSynchronize(event), "waiting for an event"); }
+inline void wait(event_handle event) {
+  check_wait(cudaEventSynchronize(event), "waiting for an event");
+}
 inline bool has_passed(event_handle event) {
   return is_ready(cudaEventQuery(event), "querying an event");
 }
@@ -144,13 +177,25 @@ inline void* allocate_device(std::size_t bytes) {
   return allocate_or_throw("device", bytes,
                            [&](void** out) { return cudaMalloc(out, in_whole_words(bytes)); });
 }
-inline void free_device(void* memory) noexcept { ignore(cudaFree(memory)); }
+/// While any thread captures a graph, CUDA refuses a free unless this thread relaxes that rule.
+inline void free_device(void* memory) noexcept {
+  const relaxed_capture relaxed;
+  ignore(cudaFree(memory));
+}
 
 inline void* allocate_pinned(std::size_t bytes, unsigned flags) {
   return allocate_or_throw("pinned", bytes,
                            [&](void** out) { return cudaHostAlloc(out, bytes, flags); });
 }
-inline void free_pinned(void* memory) noexcept { ignore(cudaFreeHost(memory)); }
+inline void free_pinned(void* memory) noexcept {
+  const relaxed_capture relaxed;
+  ignore(cudaFreeHost(memory));
+}
+
+/// Host memory that kernels can write.
+inline void* allocate_mapped(std::size_t bytes) {
+  return allocate_pinned(bytes, cudaHostAllocMapped);
+}
 
 inline void* allocate_pooled(std::size_t bytes, stream_handle stream) {
   cudaMemPool_t pool = current_card().pool;
@@ -160,9 +205,10 @@ inline void* allocate_pooled(std::size_t bytes, stream_handle stream) {
   });
 }
 inline void free_pooled(void* memory, stream_handle stream) noexcept {
+  const relaxed_capture relaxed;
   const cudaError_t code = cudaFreeAsync(memory, stream);
   ignore(code);
-  if (code != cudaSuccess) free_device(memory);  // The device has no pools.
+  if (code == cudaErrorNotSupported) free_device(memory);  // The device has no pools.
 }
 
 inline cudaMemoryType memory_type(const void* memory) noexcept {
@@ -173,8 +219,30 @@ inline cudaMemoryType memory_type(const void* memory) noexcept {
 inline bool is_pageable(const void* memory) {
   return memory_type(memory) == cudaMemoryTypeUnregistered;
 }
+/// Only the host back end needs to be told when it runs device code.
+struct device_work_scope {};
+
+/// Whether only the device can read an address. It makes no context, and needs no GPU.
 inline bool is_device_memory(const void* memory) {
-  return memory_type(memory) == cudaMemoryTypeDevice;
+  // The driver maps device memory in units of 2 MiB, so one answer serves a whole unit.
+  constexpr unsigned unit_bits = 21;
+  constexpr std::size_t remembered = 8;
+  static thread_local std::uintptr_t host_units[remembered] = {};
+  const std::uintptr_t unit = reinterpret_cast<std::uintptr_t>(memory) >> unit_bits;
+  if (host_units[unit % remembered] == unit) return false;
+
+  static const auto get = device_count() == 0
+                              ? nullptr
+                              : driver_function<unsigned, const int*, void* const*, const void*>(
+                                    "cuPointerGetAttributes");
+  constexpr int asked[] = {2, 8};  // CU_POINTER_ATTRIBUTE_MEMORY_TYPE, and IS_MANAGED.
+  unsigned type = 0;
+  unsigned is_managed = 0;
+  void* const answers[] = {&type, &is_managed};
+  if (get != nullptr && get(2, asked, answers, memory) == 0 && type == cudaMemoryTypeDevice)
+    return is_managed == 0;
+  host_units[unit % remembered] = unit;
+  return false;
 }
 
 /// The start and size of the allocation that holds an address; no bytes if that is unknown.

@@ -3,10 +3,12 @@
 
 #include <chrono>
 #include <cstring>
+#include <map>
 #include <new>
 #include <utility>
 
 #include <dstl/runtime/exception.hpp>
+#include <dstl/runtime/per_context.hpp>
 
 namespace dstl {
 
@@ -17,7 +19,7 @@ struct host_stream;
 /// Stands in for `cudaStream_t`.
 using stream_handle = detail::host_stream*;
 
-inline void synchronize() {}
+inline void synchronize() { detail::throw_device_failure(); }
 inline void trim_pool() {}
 
 namespace detail {
@@ -33,8 +35,11 @@ inline constexpr unsigned non_blocking_stream = 1;
 inline stream_handle default_stream() noexcept { return nullptr; }
 inline stream_handle create_stream(unsigned /*flags*/) { return nullptr; }
 inline void destroy_stream(stream_handle /*stream*/) noexcept {}
-inline bool is_idle(stream_handle /*stream*/) { return true; }
-inline void wait(stream_handle /*stream*/) {}
+inline void wait(stream_handle /*stream*/) { synchronize(); }
+inline bool is_idle(stream_handle stream) {
+  wait(stream);
+  return true;
+}
 inline void wait_quietly(stream_handle /*stream*/) noexcept {}
 inline void synchronize_quietly() noexcept {}
 
@@ -46,8 +51,11 @@ inline void destroy_event(event_handle /*event*/) noexcept {}
 inline void record(event_handle& event, stream_handle /*stream*/) {
   event = std::chrono::steady_clock::now();
 }
-inline void wait(event_handle /*event*/) {}
-inline bool has_passed(event_handle /*event*/) { return true; }
+inline void wait(event_handle /*event*/) { synchronize(); }
+inline bool has_passed(event_handle event) {
+  wait(event);
+  return true;
+}
 inline void order_after(stream_handle /*stream*/, event_handle /*event*/) {}
 inline float milliseconds_between(event_handle start, event_handle stop) {
   return std::chrono::duration<float, std::milli>(stop - start).count();
@@ -56,25 +64,79 @@ inline float milliseconds_between(event_handle start, event_handle stop) {
 /// What `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};
 
-inline void* allocate_device(std::size_t bytes) {
+/// What stands for device memory, so that a raw pointer to it is refused as it is on a GPU.
+class device_allocations {
+ public:
+  void add(const void* memory, std::size_t bytes) {
+    const lock held(mutex_);
+    starts_[address_of(memory) + bytes] = address_of(memory);
+  }
+  void remove(const void* memory) noexcept {
+    const lock held(mutex_);
+    const auto found = starts_.upper_bound(address_of(memory));
+    if (found != starts_.end() && found->second == address_of(memory)) starts_.erase(found);
+  }
+  bool contain(const void* memory) {
+    const lock held(mutex_);
+    const auto found = starts_.upper_bound(address_of(memory));
+    return found != starts_.end() && found->second <= address_of(memory);
+  }
+
+ private:
+  static std::uintptr_t address_of(const void* memory) {
+    return reinterpret_cast<std::uintptr_t>(memory);
+  }
+
+  mutex mutex_;
+  std::map<std::uintptr_t, std::uintptr_t> starts_;  ///< By their ends.
+};
+
+inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
   void* memory = ::operator new(bytes, device_alignment, std::nothrow);
   if (memory == nullptr) throw out_of_memory("device", bytes);
   return memory;
 }
-inline void free_device(void* memory) noexcept { ::operator delete(memory, device_alignment); }
+inline void free_pinned(void* memory) noexcept { ::operator delete(memory, device_alignment); }
+inline void* allocate_mapped(std::size_t bytes) { return allocate_pinned(bytes, 0); }
 
-inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
-  return allocate_device(bytes);
+inline void* allocate_device(std::size_t bytes) {
+  void* memory = allocate_pinned(bytes, 0);
+  try {
+    if (bytes > 0) per_context<device_allocations>().add(memory, bytes);
+  } catch (...) {
+    free_pinned(memory);
+    throw;
+  }
+  return memory;
 }
-inline void free_pinned(void* memory) noexcept { free_device(memory); }
-
+inline void free_device(void* memory) noexcept {
+  per_context<device_allocations>().remove(memory);
+  free_pinned(memory);
+}
 inline void* allocate_pooled(std::size_t bytes, stream_handle /*stream*/) {
   return allocate_device(bytes);
 }
 inline void free_pooled(void* memory, stream_handle /*stream*/) noexcept { free_device(memory); }
 
 inline bool is_pageable(const void* /*memory*/) { return true; }
-inline bool is_device_memory(const void* /*memory*/) { return false; }
+
+/// Set while an algorithm runs what would be a kernel, where a raw pointer may be to any memory.
+inline thread_local bool is_in_device_work = false;
+
+class device_work_scope {
+ public:
+  device_work_scope() = default;
+  device_work_scope(const device_work_scope&) = delete;
+  device_work_scope& operator=(const device_work_scope&) = delete;
+  ~device_work_scope() { is_in_device_work = was_; }
+
+ private:
+  bool was_ = std::exchange(is_in_device_work, true);
+};
+
+inline bool is_device_memory(const void* memory) {
+  return !is_in_device_work && per_context<device_allocations>().contain(memory);
+}
 
 /// The start and size of the allocation that holds an address; no bytes if that is unknown.
 inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* /*memory*/) {

@@ -20,6 +20,7 @@ inline void synchronize() {
   const auto card = detail::simulator::device::locked();
   card->finish_all();
   card->report_fault(std::nullopt);
+  detail::throw_device_failure();
 }
 inline void trim_pool() { synchronize(); }
 
@@ -46,6 +47,9 @@ inline int current_device() { return 0; }
 inline void select_device(int /*id*/) {}
 inline std::string device_name(int /*id*/) { return "simulator"; }
 inline unsigned long long context_id() { return simulator::device::locked()->context(); }
+
+/// Only the host back end needs to be told when it runs device code.
+struct device_work_scope {};
 
 /// There is no capture to relax.
 struct relaxed_capture {};
@@ -75,6 +79,7 @@ inline bool is_idle(stream_handle stream) {
   const auto card = simulator::device::locked();
   const bool had_work = card->finish(enqueue(stream, {}));
   card->report_fault(stream == nullptr ? 0 : stream->id);
+  throw_device_failure();
   return !had_work;
 }
 inline void wait(stream_handle stream) { is_idle(stream); }
@@ -103,6 +108,7 @@ inline bool has_passed(const event_handle& event) {
   const auto card = simulator::device::locked();
   const bool had_work = card->finish(event.operation);
   card->report_fault(event.stream_id);
+  throw_device_failure();
   return !had_work;
 }
 inline void wait(const event_handle& event) { has_passed(event); }
@@ -135,6 +141,9 @@ inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
   return allocate_simulated(bytes, simulator::memory_kind::pinned);
 }
 inline void free_pinned(void* memory) noexcept { free_device(memory); }
+inline void* allocate_mapped(std::size_t bytes) {
+  return allocate_pinned(bytes, cudaHostAllocMapped);
+}
 
 inline void* allocate_pooled(std::size_t bytes, stream_handle /*stream*/) {
   return allocate_device(bytes);

@@ -1,0 +1,137 @@
+// Failures that only the device can see, such as a full hash table.
+//
+// A kernel writes one to pinned host memory and goes on, so the context stays usable. The next wait
+// of the host thread that queued the kernel throws it.
+#pragma once
+
+#include <dstl/runtime/error.hpp>
+#include <dstl/runtime/per_context.hpp>
+#include <dstl/utility/number.hpp>
+
+namespace dstl::detail {
+
+enum class failure : unsigned char {
+  none,
+  table_is_full,
+  key_does_not_fit,
+  number_does_not_fit,
+  function_changed_itself
+};
+
+/// Throws the exception for a failure, or in a kernel stops the kernel with its message.
+[[noreturn]] DSTL_FN inline void fail_with(failure what, index first = 0, index second = 0) {
+  switch (what) {
+    case failure::table_is_full:
+      fail<std::length_error>(
+          "dstl: inserts in a kernel failed, because a hash container had room for only %lld "
+          "keys; reserve more before taking its view or capturing the call",
+          first);
+    case failure::key_does_not_fit:
+      fail<std::length_error>(
+          "dstl: a key does not keep its value in the container's key type of %lld bytes; use a "
+          "wider key type, or cast the key",
+          first);
+    case failure::number_does_not_fit:
+      fail<std::length_error>(
+          "dstl: the position or count %lld does not fit a number of %lld bytes; use a wider type",
+          first, second);
+    default:
+      fail<std::logic_error>(
+          "dstl: for_each's function changed its own state, of which each thread has a copy; use "
+          "reduce or transform_reduce for a total, or pass dstl::serial first");
+  }
+}
+
+/// For a call that writes every position up to `largest` as a `T`.
+template <class T>
+DSTL_FN void require_holds([[maybe_unused]] index largest) {
+  if constexpr (number<T>) {
+    if (!holds_up_to<T>(largest)) fail_with(failure::number_does_not_fit, largest, size_of<T>);
+  }
+}
+
+/// Where kernels leave a failure. If several do, the host sees one of them.
+struct failure_record {
+  volatile index numbers[2];
+  volatile failure what;
+
+  void throw_if_any() {
+    const failure found = what;
+    if (found == failure::none) return;
+    what = failure::none;
+    fail_with(found, numbers[0], numbers[1]);
+  }
+};
+
+/// The records of one context, one for each host thread that has needed one. They are never freed,
+/// because a view or a graph may hold one.
+class failure_records {
+ public:
+  /// Null if the calling thread has none here.
+  failure_record* find() {
+    const lock held(mutex_);
+    for (const entry* known = newest_; known != nullptr; known = known->older) {
+      if (known->thread == &after_each_wait) return known->record;
+    }
+    return nullptr;
+  }
+
+  failure_record* find_or_make() {
+    if (failure_record* known = find()) return known;
+    [[maybe_unused]] const relaxed_capture relaxed;
+    auto* record = ::new (allocate_mapped(sizeof(failure_record))) failure_record{};
+    const lock held(mutex_);
+    newest_ = new entry{&after_each_wait, record, newest_};
+    return record;
+  }
+
+ private:
+  struct entry {
+    const void* thread;  ///< The address of one of its thread-local variables.
+    failure_record* record;
+    const entry* older;
+  };
+
+  mutex mutex_;
+  const entry* newest_ = nullptr;
+};
+
+/// What a kernel holds, to report a failure at the host's next wait.
+struct deferred_failures {
+  failure_record* record = nullptr;
+
+  static deferred_failures of_this_thread() {
+    after_each_wait = [] {
+      if (failure_record* own = per_context<failure_records>().find()) own->throw_if_any();
+    };
+    return {per_context<failure_records>().find_or_make()};
+  }
+
+  DSTL_FN void report(failure what, index first = 0, index second = 0) const {
+    record->numbers[0] = first;
+    record->numbers[1] = second;
+    record->what = what;
+  }
+};
+
+/// The same for a call inside a kernel or on the CPU, which fails at once.
+struct immediate_failures {
+  DSTL_FN static void report(failure what, index first = 0, index second = 0) {
+    fail_with(what, first, second);
+  }
+};
+
+/// Passes on a position or a count that is bound for a `T`, and reports one that does not fit.
+template <class T, class Failures>
+struct fitted_to {
+  Failures failures;
+
+  DSTL_FN index operator()(index value) const {
+    if constexpr (number<T>) {
+      if (!keeps_value<T>(value)) failures.report(failure::number_does_not_fit, value, size_of<T>);
+    }
+    return value;
+  }
+};
+
+}  // namespace dstl::detail
