@@ -48,7 +48,7 @@ inline std::vector<std::uintptr_t>& witnesses() {
 inline bool is_within(std::uintptr_t address, const dl_phdr_info& loaded,
                       const ElfW(Phdr) & segment) {
   return segment.p_type == PT_LOAD &&
-         address - loaded.dlpi_addr - segment.p_vaddr < segment.p_memsz;
+         segment.p_memsz > address - loaded.dlpi_addr - segment.p_vaddr;
 }
 
 /// Finds the `__shared__` variables, and takes the witnesses that it meets out of `unseen`.
