@@ -23,7 +23,8 @@ def counts_in(data):
     return counts
 
 
-lines, ran = set(), set()
+lines: set[tuple[str, int]] = set()
+ran: set[tuple[str, int]] = set()
 with ThreadPoolExecutor(2) as pool:
     for counts in pool.map(counts_in, Path(sys.argv[1]).rglob("*.gcda")):
         lines.update(place for place, _ in counts)

@@ -83,6 +83,16 @@ template <class I, class Element>
 concept shareable = only_reaches_memory<I> && (std::is_same_v<value_of<I>, Element> ||
                                                (number<value_of<I>> && number<Element>));
 
+/// As `convert`, which a kernel can call and which therefore cannot call a host-only conversion.
+template <class T, class From>
+T convert_on_host(From&& value) {
+  if constexpr (meet_in_float<T, std::remove_cvref_t<From>>) {
+    return detail::convert<T>(value);
+  } else {
+    return static_cast<T>(std::forward<From>(value));
+  }
+}
+
 /// Copies `n` host elements to the device, converting and packing them on the way.
 template <class From, addressable To>
 void upload(From from, index n, To to, queue in) {
@@ -99,11 +109,11 @@ void upload(From from, index n, To to, queue in) {
     } else if constexpr (shareable<From, element>) {
       const From source = from + part.first;
       for (index i = 0; i < part.count; ++i)
-        ::new (room + i) element(detail::convert<element>(source[i]));
+        ::new (room + i) element(detail::convert_on_host<element>(source[i]));
     } else {
       for (index i = 0; i < part.count; ++i) {
         if (part.first + i > 0) ++from;  // Never after the last: a stream would lose a value.
-        ::new (room + i) element(detail::convert<element>(*from));
+        ::new (room + i) element(detail::convert_on_host<element>(*from));
       }
     }
   };

@@ -4,17 +4,13 @@
 #include <dstl/mpi/redistribute.hpp>
 #include <dstl/runtime/device.hpp>
 
-namespace dstl::mpi {
-template <storable T>
-class vector;
-}
-
 namespace dstl::detail {
 
-template <class T>
-const ranks& ranks_of(const mpi::vector<T>& v) {
-  return v.ranks_;
-}
+/// Gives the library's algorithms the ranks of a vector.
+struct ranks_access {
+  const ranks& operator()(const auto& v) const { return v.ranks_; }
+};
+inline constexpr ranks_access ranks_of{};
 
 }  // namespace dstl::detail
 
@@ -114,7 +110,7 @@ class vector {
   }
 
  private:
-  friend const detail::ranks& detail::ranks_of<T>(const vector& v);
+  friend struct detail::ranks_access;
 
   template <class Work>
   void run_with_root(int root, const Work& work) const {
