@@ -83,6 +83,24 @@ BOOST_AUTO_TEST_CASE(a_block_fills_a_column_with_the_same_numbers) {
   dstl::launch(fill_in_block, 1, 70, m.get_column(1));
   BOOST_TEST(holds(m.get_column(1), draws(dstl::uniform_real_distribution<float>(), 300)));
 }
+
+__global__ void shuffle_by_many_engines(dstl::view<int> all, dstl::view<int> few) {
+  dstl::philox engine(0, threadIdx.x);
+  dstl::shuffle(dstl::block, all, engine);
+  dstl::sample(dstl::block, all, few, few.size(), engine);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_shuffles_by_its_first_threads_engine) {
+  dstl::vector<int> all(random_values(500));
+  dstl::vector<int> few(50);
+  auto expected_all = all;
+  auto expected_few = few;
+  dstl::launch(shuffle_by_many_engines, 1, 70, all, few);
+  dstl::philox engine(0, 0);
+  dstl::shuffle(expected_all, engine);
+  dstl::sample(expected_all, expected_few, 50, engine);
+  BOOST_CHECK(all == expected_all && few == expected_few);
+}
 #endif
 
 constexpr index samples = 60'000;

@@ -5,11 +5,23 @@
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/execution/capture.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/utility/random_permutation.hpp>
 
 namespace dstl {
 namespace detail {
+
+/// A team follows its first thread's engine, since threads that disagreed would lose elements.
+DSTL_BODY random_permutation draw_order(auto executor, index n, auto& engine) {
+  detail::refuse_captured_engine(executor);
+  const random_permutation own(n, engine);
+  if constexpr (allocating<decltype(executor)>) {
+    return own;
+  } else {
+    return value_of_rank(executor, own, 0);
+  }
+}
 
 template <class I>
 struct shuffle_round {
@@ -26,9 +38,8 @@ struct shuffle_round {
 struct shuffle_definition : signature<takes::reordered, takes::engine> {
   DSTL_STANDARD(shuffle)
   DSTL_BODY static void run(auto executor, auto& range, auto* engine) {
-    detail::refuse_captured_engine(executor);
     const index n = range.size();
-    const random_permutation order(n, *engine);
+    const random_permutation order = detail::draw_order(executor, n, *engine);
     if constexpr (allocating<decltype(executor)>) {
       const auto copy = detail::scratch_copy(executor, n, range.begin());
       copy_apart(executor, n, permutation_iterator(copy.data(), detail::tabulated(order)),
@@ -56,17 +67,16 @@ struct sample_definition
     : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
   DSTL_STANDARD(sample)
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, index count, auto* engine) {
-    detail::refuse_captured_engine(executor);
+    const keep_sample keep{detail::draw_order(executor, in.size(), *engine), count};
     const auto to = out.open(smaller(count, in.size()));
-    return out.close(detail::compact(executor, in.size(), in.begin(), to,
-                                     keep_sample{{in.size(), *engine}, count}));
+    return out.close(detail::compact(executor, in.size(), in.begin(), to, keep));
   }
 };
 
 }  // namespace detail
 
-/// A small random number engine (SplitMix64) that kernels can use. For `dstl::warp` and
-/// `dstl::block`, give each thread its own, with the same seed.
+/// A small random number engine (SplitMix64) that kernels can use. In a warp or block,
+/// `shuffle` and `sample` follow the first thread's.
 ///
 /// @snippet doc/algorithms.cu shuffle
 class random_engine {

@@ -86,7 +86,7 @@ class market_reader {
                   " entries, and the header says there are more");
     refuse_mirrored_pairs();
     if (stream_.failure() != nullptr || (promises_newline_ && stream_.ends_in_mid_line()))
-      fail_at_end("it is cut short, since dstl ends every line with a newline");
+      fail_at_end("it is cut short: dstl wrote it with a last newline; if it is whole, add one");
   }
 
   [[nodiscard]] Matrix build() && {

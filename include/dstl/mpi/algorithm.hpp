@@ -41,6 +41,13 @@ void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
     throw std::invalid_argument("dstl: these distributed vectors have different communicators");
 }
 
+/// The ranks' parts are combined on the host.
+template <class... Functions>
+constexpr void require_host_functions() {
+  static_assert(!(has_device_lambda<Functions> || ...),
+                "dstl: this function also runs on the host, so mark it DSTL_FN and not __device__");
+}
+
 /// `total` and then the first `count` parts, in order.
 template <class T, class Op>
 maybe<T> reduce_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
@@ -68,6 +75,7 @@ inline namespace DSTL_PER_COMPILER {
 /// `initial` and all elements on lower ranks, in order. It scans, since a reduction may reorder.
 template <class T, class Element, class Op>
 maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initial, Op op) {
+  require_host_functions<Op>();
   const ranks group = ranks_of(in);
   using how = adding<T, Element, twin_of<Op>>;
   using total = typename how::total;
@@ -132,6 +140,7 @@ void transform(const vector<A>& a, const vector<B>& b, vector<U>& out, F f) {
 /// `reduce` of `f` of the elements.
 template <class Element, storable T, std::copy_constructible Op, std::copy_constructible F>
 T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
+  detail::require_host_functions<Op, F>();
   const detail::ranks group = detail::ranks_of(in);
   using how =
       detail::adding<T, std::decay_t<std::invoke_result_t<F&, Element>>, detail::twin_of<Op>>;
@@ -176,6 +185,7 @@ std::size_t find_if(const vector<T>& in, Predicate matches) {
 /// The first least element, and its global position.
 template <class T, std::copy_constructible Less = less<>>
 located<T> min_element(const vector<T>& in, Less less = {}) {
+  detail::require_host_functions<Less>();
   const auto parts = detail::ranks_of(in).gather([&]() -> detail::maybe<located<T>> {
     const auto own = in.local();
     auto first = own.begin();
