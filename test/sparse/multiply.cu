@@ -31,7 +31,7 @@ std::vector<float> by_loop(const dstl::host_csr_matrix<float>& a, const std::vec
 }
 
 BOOST_AUTO_TEST_CASE(halves_multiply_and_add_in_float) {
-  const dstl::half one = dstl::detail::convert<dstl::half>(1);
+  const auto one = dstl::detail::convert<dstl::half>(1);
   dstl::csr_matrix<dstl::half> a = dstl::matrix<dstl::half>(1, 3000, one);
   dstl::add(a, 1, a);
   dstl::vector<dstl::half> y(1);

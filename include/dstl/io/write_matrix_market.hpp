@@ -61,7 +61,9 @@ void write_market(const Put& put, const Matrix& m) {
 }
 
 inline auto put_in(std::ostream& out) {
-  return [&out](std::string_view text) { out.write(text.data(), std::ssize(text)); };
+  return [&out](std::string_view text) {
+    out.write(text.data(), static_cast<std::streamsize>(text.size()));
+  };
 }
 
 }  // namespace detail

@@ -27,11 +27,11 @@ using wide_unsigned = std::make_unsigned_t<std::common_type_t<index, Ts...>>;
 
 /// A parameter that takes a count or position of any type, as `saturated` does.
 struct any_index {
-  index value;
+  index value = 0;
 
   DSTL_EITHER_SIDE
   template <std::convertible_to<index> T>
-  DSTL_FN constexpr any_index(const T& given) : value(0) {
+  DSTL_FN constexpr any_index(const T& given) {
     if constexpr (std::integral<T>) {
       value = saturated(given);
     } else {

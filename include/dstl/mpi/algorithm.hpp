@@ -76,7 +76,7 @@ inline namespace DSTL_PER_COMPILER {
 template <class T, class Element, class Op>
 maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initial, Op op) {
   require_host_functions<Op>();
-  const ranks group = ranks_of(in);
+  const ranks& group = ranks_of(in);
   using how = adding<T, Element, twin_of<Op>>;
   using total = typename how::total;
   auto join = how::join(device_twin<Op>::of(op));
@@ -141,7 +141,7 @@ void transform(const vector<A>& a, const vector<B>& b, vector<U>& out, F f) {
 template <class Element, storable T, std::copy_constructible Op, std::copy_constructible F>
 T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
   detail::require_host_functions<Op, F>();
-  const detail::ranks group = detail::ranks_of(in);
+  const detail::ranks& group = detail::ranks_of(in);
   using how =
       detail::adding<T, std::decay_t<std::invoke_result_t<F&, Element>>, detail::twin_of<Op>>;
   using total = typename how::total;

@@ -93,7 +93,7 @@ class private_communicator {
     const auto on_free = [](MPI_Comm /*users*/, int /*key*/, void* value, void* /*state*/) {
       const std::unique_ptr<owner> kept(static_cast<owner*>(value));
       (*kept)->users_ = (*kept)->own_;
-      return int{MPI_SUCCESS};
+      return MPI_SUCCESS;
     };
     int key = MPI_KEYVAL_INVALID;
     check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key, nullptr));

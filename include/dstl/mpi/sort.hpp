@@ -41,7 +41,7 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
     long width;
     int rank;
   };
-  const ranks group = ranks_of(v);
+  const ranks& group = ranks_of(v);
   const int count = group.count();
   const auto own = v.local();
   std::vector<index> low(count, 0);
@@ -102,7 +102,7 @@ inline namespace DSTL_PER_COMPILER {
 /// @snippet mpi_sort.cu sort
 template <class T, std::copy_constructible Less = less<>>
 void sort(vector<T>& v, Less less = {}) {
-  const detail::ranks group = detail::ranks_of(v);
+  const detail::ranks& group = detail::ranks_of(v);
   const auto order = detail::sort_order<T>(detail::device_twin<Less>::of(less));
   group.run([&] { dstl::sort(v.local(), order); });
   if (group.count() == 1) return;

@@ -57,7 +57,7 @@ class vector {
     ranks_.run([&] { local_ = other.local_; });
   }
   vector(vector&& other) noexcept
-      : ranks_(other.ranks_),
+      : ranks_(other.ranks_),  // NOLINT(performance-move-constructor-init): both keep their ranks.
         size_(std::exchange(other.size_, 0)),
         local_(std::move(other.local_)) {}
   vector& operator=(vector other) noexcept {

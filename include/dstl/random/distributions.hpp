@@ -118,6 +118,7 @@ struct uniform_int_parameters : parameter_set<T, T> {
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
+  /// Its `least` and `greatest` bound every draw.
   [[nodiscard]] DSTL_FN draw_range<T> range() const { return {a(), b()}; }
 
   /// Scales a fraction of twice the type's bits, or 64, which leaves a bias below 2^-32.
@@ -161,6 +162,7 @@ struct uniform_real_parameters : real_parameters<T, T> {
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
+  /// Its `least` and `greatest` bound every draw.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     return {low(), low() < high() ? convert<real>(detail::neighbour(b(), false)) : low()};
   }
@@ -194,6 +196,7 @@ struct normal_parameters : real_parameters<T, T> {
   [[nodiscard]] DSTL_FN T stddev() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return limit<T>(false); }
   [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
+  /// Its `least` and `greatest` bound every draw.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     const real reach = widened(stddev()) * (this->words == 1 ? 6.4F : 9.2F);
     return {widened(mean()) - reach, widened(mean()) + reach};
@@ -224,6 +227,7 @@ struct bernoulli_parameters : parameter_set<double> {
   [[nodiscard]] DSTL_FN double p() const { return dstl::get<0>(values); }
   [[nodiscard]] DSTL_FN bool min() const { return false; }
   [[nodiscard]] DSTL_FN bool max() const { return true; }
+  /// Its `least` and `greatest` bound every draw.
   [[nodiscard]] DSTL_FN draw_range<int> range() const { return {0, 1}; }
 
   template <class Engine>
@@ -245,6 +249,7 @@ struct exponential_parameters : real_parameters<T> {
   [[nodiscard]] DSTL_FN T lambda() const { return dstl::get<0>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return convert<T>(0); }
   [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
+  /// Its `least` and `greatest` bound every draw.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     return {0, (this->words == 1 ? 22.9F : 45.1F) / widened(lambda())};
   }
