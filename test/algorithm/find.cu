@@ -72,7 +72,9 @@ void check_many_searches(std::vector<T> sorted, const std::vector<T>& odd_values
   std::vector<int> lower;
   std::vector<int> upper;
   for (const T value : values) {
-    const auto found = std::equal_range(sorted.data(), sorted.data() + sorted.size(), value, less);
+    auto found = std::equal_range(sorted.data(), sorted.data() + sorted.size(), value, less);
+    if (std::isnan(value))
+      found.first = found.second = sorted.data() + (less(0, 1) ? sorted.size() : 0);
     lower.push_back(static_cast<int>(found.first - sorted.data()));
     upper.push_back(static_cast<int>(found.second - sorted.data()));
   }

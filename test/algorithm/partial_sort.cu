@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(top_k_gives_different_positions_in_order) {
 BOOST_AUTO_TEST_CASE(positions_must_fit_their_type) {
   std::vector<int> in(257);
   std::vector<std::uint8_t> places(257);
-  BOOST_CHECK_EXCEPTION(dstl::argsort(in, places), std::length_error, mentions("position 256"));
+  BOOST_CHECK_EXCEPTION(dstl::argsort(in, places), std::length_error, mentions("count 256"));
   BOOST_CHECK_THROW(dstl::top_k(std::vector(in), in, places), std::length_error);
 }
 

@@ -32,7 +32,7 @@ else()
   expect_error(CONVERSION_FROM_CPP "needs a kernel. move it to a .cu file")
   expect_error(FUNCTION_POINTER "cannot call the host's pointer to a function")
 
-  # Host code that would reach a kernel, with no flag that makes warnings errors.
+  # Host code that would reach a kernel, with no flag.
   function(compile_host_code name case)
     add_test(NAME misuse_${name} COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda -arch=sm_90 -cubin ${ARGN}
       -I${PROJECT_SOURCE_DIR}/include -D${case} -o ${name}.cubin ${CMAKE_CURRENT_SOURCE_DIR}/host_code.cu)
@@ -47,6 +47,11 @@ else()
       expect_nvcc_error(${case} ${case} "DSTL_FN_or_pass_dstl_host")
     endforeach()
     expect_nvcc_error(HOST_OPERATOR_relaxed HOST_OPERATOR "DSTL_FN_or_pass_dstl_host" --expt-relaxed-constexpr)
+    expect_nvcc_error(STANDARD_MAX STANDARD_MAX "calling a constexpr __host__ function")
+    compile_host_code(STANDARD_MAX_allowed STANDARD_MAX -DDSTL_ALLOW_HOST_CALLS)
+    foreach(case IN ITEMS DEVICE_LAMBDA_ON_VECTOR DEVICE_LAMBDA_ON_CPU DEVICE_LAMBDA_ON_ARRAY)
+      expect_nvcc_error(${case} ${case} "__device__ (lambda|function)")
+    endforeach()
     expect_nvcc_error(CAPTURED_VECTOR CAPTURED_VECTOR "its .view")
     expect_nvcc_error(LONG_DOUBLE LONG_DOUBLE "a GPU has no long double")
     expect_nvcc_error(STREAM_IN_KERNEL STREAM_IN_KERNEL "is_for_host_code_not_for_kernels")

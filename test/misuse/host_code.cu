@@ -68,7 +68,7 @@ void misuse([[maybe_unused]] dstl::vector<int>& v) {
   dstl::min_element(dstl::vector<long double>(3));
 #elif defined(HARMLESS)
   unmarked array[3] = {};
-  dstl::min_element(array, array + 3);
+  dstl::min_element(dstl::host, array, array + 3);
   dstl::min_element(std::vector<version>(3));
   dstl::count_if(dstl::host, v, is_zero{});
   count_in_kernel<<<1, 1>>>(v.data(), [] __device__(int x) { return x == 0; });

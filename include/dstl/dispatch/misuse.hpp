@@ -81,9 +81,9 @@ inline constexpr bool runs_device_lambda<Argument> = has_device_lambda<typename 
 
 /// For a call that runs on the host, where nvcc turns a `__device__` lambda into a stub. Raw
 /// pointers may be a kernel's, so that call is refused only if the host compiler comes to generate
-/// it.
+/// it. The result type is deduced so that this error comes before the standard library's.
 template <class Where, class... Arguments>
-void refuse_device_lambdas() {
+auto refuse_device_lambdas() {
 #ifdef __NVCC__
   if constexpr ((runs_device_lambda<Arguments> || ...)) {
     static_assert(

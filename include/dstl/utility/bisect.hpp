@@ -8,6 +8,7 @@
 namespace dstl::detail {
 
 /// The first position of `[low, high)` at which `is_before` fails.
+DSTL_EITHER_SIDE
 template <class Position, class IsBefore>
 DSTL_FN Position bisect(std::type_identity_t<Position> low, Position high, IsBefore is_before) {
   while (low < high) {
@@ -32,6 +33,7 @@ DSTL_FN index upper_position(index n, const In& in, const T& value, Less& less) 
 }
 
 /// `bisect` over `[0, n)`, for an answer that is likely to be small or `n`.
+DSTL_EITHER_SIDE
 template <class Position, class IsBefore>
 DSTL_FN Position gallop(Position n, IsBefore is_before) {
   if (n == 0 || !is_before(0)) return 0;
