@@ -2,8 +2,11 @@
 #include <span>
 
 #include <dstl/algorithm.hpp>
+#include <dstl/atomic.hpp>
+#include <dstl/launch.hpp>
 #include <dstl/numeric.hpp>
 #include <dstl/ranges.hpp>
+#include <dstl/team.hpp>
 
 #include "support/common.hpp"
 
@@ -77,6 +80,44 @@ BOOST_AUTO_TEST_CASE(outputs_may_meet_but_not_cross) {
   BOOST_CHECK_THROW(dstl::partition_copy(in, out.begin(), out.begin() + 2, is_odd{}),
                     std::invalid_argument);
 }
+
+/// It keeps nothing while it is counted, and then everything.
+struct fickle {
+  dstl::view<int> calls;
+  DSTL_FN bool operator()(int /*x*/) const { return dstl::atomic_add(calls[0], 1) >= 1000; }
+};
+
+BOOST_AUTO_TEST_CASE(a_predicate_that_changes_its_answers_stays_in_the_output) {
+  const dstl::vector<int> in(1000, 1);
+  dstl::vector<int> out(1000);
+  dstl::vector<int> calls(1);
+  BOOST_CHECK_THROW(dstl::copy_if(in, out.first(10), fickle{calls.view()}), std::length_error);
+  BOOST_TEST(dstl::count(out.last(990), 0) == 990);
+}
+
+#ifdef DSTL_BACKEND_SIMULATOR  // On a GPU these end the context.
+__global__ void sort_own_array() {
+  int own[3] = {3, 1, 2};
+  dstl::sort(dstl::block, own);
+}
+__global__ void sum_of_first(int n, dstl::view<int> out) {
+  if (static_cast<int>(threadIdx.x) < n) out[0] = dstl::team::reduce(dstl::block, 1);
+}
+__global__ void permute_badly(dstl::view<int> v) {
+  const int repeats[3] = {1, 1, 2};
+  dstl::permute(v, repeats);
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_stops_at_a_call_that_would_be_wrong) {
+  dstl::vector<int> v(3);
+  BOOST_CHECK_EXCEPTION(dstl::launch(sort_own_array, 1, 32), dstl::cuda_error,
+                        mentions("same range"));
+  BOOST_CHECK_EXCEPTION(dstl::launch(sum_of_first, 1, 128, 64, v), dstl::cuda_error,
+                        mentions("some have returned"));
+  BOOST_CHECK_EXCEPTION(dstl::launch(permute_badly, 1, 1, v), dstl::cuda_error,
+                        mentions("occurs twice"));
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(a_raw_pointer_to_device_memory_is_refused) {
   dstl::vector<int> v(4, 1);

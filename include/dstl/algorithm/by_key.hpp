@@ -30,9 +30,10 @@ struct unique_by_key_copy_definition
     const index most =
         has_room ? n
                  : count_kept(executor, n, keys.begin(), keep_run_starts<decltype(equal)>{equal});
-    const index kept =
-        detail::compact(executor, n, both, zip_iterator(keys_out.open(most), values_out.open(most)),
-                        keep_run_starts<by_key<decltype(equal)>>{{equal}});
+    const index kept = detail::compact(
+        executor, n, both, zip_iterator(keys_out.open(most), values_out.open(most)),
+        keep_run_starts<by_key<decltype(equal)>>{{equal}}, discard_iterator{}, {most});
+    require_length(most, kept);
     return pair(keys_out.close(kept), values_out.close(kept));
   }
 };

@@ -140,8 +140,18 @@ struct lost_its_place {
   DSTL_FN bool operator()(index i) const { return inverse[static_cast<index>(p[i])] != i; }
 };
 
-/// Throws unless `p` holds each of 0 to `n - 1` once. Repeats are found only where there is
-/// scratch.
+/// Adds a hash of each element and subtracts one of its position. If any element repeats, the total
+/// is zero only by a chance of one in 2^64.
+struct permutation_balance {
+  using state = std::uint64_t;
+  DSTL_FN static state start() { return 0; }
+  DSTL_FN static void add(state& total, index position, index element) {
+    total += random_bits(0, element) - random_bits(0, position);
+  }
+  DSTL_FN static state merge(state a, state b) { return a + b; }
+};
+
+/// Throws unless `p` holds each of 0 to `n - 1` once. With scratch, it names one that repeats.
 DSTL_EITHER_SIDE
 template <class Tag, class Executor, class P>
 DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unused]] index n,
@@ -154,6 +164,9 @@ DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unu
     if (repeat < n)
       fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice",
                                   index_at(executor, p, repeat));
+  } else if constexpr (wants_check<Tag>) {
+    if (n > 0 && detail::reduce(executor, n, permutation_balance{}, p) != 0)
+      fail<std::invalid_argument>("dstl: this is not a permutation: a position occurs twice");
   }
 }
 

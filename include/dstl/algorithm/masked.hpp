@@ -23,10 +23,9 @@ struct copy_where_definition
   DSTL_BODY static auto run(auto executor, auto& in, auto& mask, auto& out) {
     const index n = in.size();
     const zip_iterator both(in.begin(), mask.open(n));
-    const auto to = open_for_kept(executor, n, mask.open(n), out, keep_if<returning<bool>>{});
-    return out.close(detail::compact(executor, n, both,
-                                     transform_output_iterator(to, element_at<0>{}),
-                                     keep_if<second_is_true>{}));
+    const index room = room_for_kept(executor, n, mask.open(n), out, keep_if<returning<bool>>{});
+    const transform_output_iterator to(out.open(room), element_at<0>{});
+    return out.close(compact_within(executor, n, both, to, keep_if<second_is_true>{}, room));
   }
 };
 

@@ -88,9 +88,12 @@ struct partition_copy_definition
     const index n = in.size();
     const bool has_room = matching.size() >= n && others.size() >= n;
     const index counted = has_room ? 0 : count_matches(executor, n, matches, in.begin());
-    const auto to_matching = matching.open(has_room ? n : counted);
+    const compact_room room{has_room ? n : counted, n - counted};
+    const auto to_matching = matching.open(room.kept);
     const index front = detail::compact(executor, n, in.begin(), to_matching,
-                                        keep_if<Predicate>{matches}, others.open(n - counted));
+                                        keep_if<Predicate>{matches}, others.open(room.rest), room);
+    require_length(room.kept, front);
+    require_length(room.rest, n - front);
     return pair(matching.close(front), others.close(n - front));
   }
 };

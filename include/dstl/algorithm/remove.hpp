@@ -7,14 +7,21 @@
 namespace dstl {
 namespace detail {
 
-/// Opens an output for what is kept. It counts first only if the output might be too short.
-DSTL_BODY auto open_for_kept(auto executor, index n, auto in, auto& out, auto keep) {
-  return out.open(out.size() < n ? count_kept(executor, n, in, keep) : n);
+/// The room that `out` needs for what is kept. It counts only if the output might be too short.
+DSTL_BODY index room_for_kept(auto executor, index n, auto in, auto& out, auto keep) {
+  return out.size() < n ? count_kept(executor, n, in, keep) : n;
+}
+
+/// `compact`, or `std::length_error` if it keeps more than `room`.
+DSTL_BODY index compact_within(auto executor, index n, auto in, auto out, auto keep, index room) {
+  const index kept = detail::compact(executor, n, in, out, keep, discard_iterator{}, {room});
+  require_length(room, kept);
+  return kept;
 }
 
 DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
-  const auto to = open_for_kept(executor, in.size(), in.begin(), out, keep);
-  return out.close(detail::compact(executor, in.size(), in.begin(), to, keep));
+  const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
+  return out.close(compact_within(executor, in.size(), in.begin(), out.open(room), keep, room));
 }
 
 struct copy_if_definition

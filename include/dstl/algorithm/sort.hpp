@@ -61,9 +61,10 @@ struct argsort_definition : extension<signature<takes::input, takes::output, tak
 
 /// `sort([executor,] range[, less])`
 ///
-/// Puts the elements in order. Numbers under `less` or `greater` are quickest, and their NaNs go to
-/// the ends. About four passes, with one copy as scratch, or two if the range is not contiguous. If
-/// memory runs out, the range is as it was.
+/// Puts the elements in order. Numbers under `less` or `greater` are quickest. Those orders put
+/// NaNs at the ends, inside pairs and tuples too. Any comparison keeps every element. About four
+/// passes, with one copy as scratch, or two if the range is not contiguous. If memory runs out, the
+/// range is as it was.
 ///
 /// @snippet doc/algorithms.cu sort
 DSTL_CONSTANT detail::algorithm<detail::sort_definition<false>> sort{};
@@ -77,7 +78,8 @@ DSTL_CONSTANT detail::algorithm<detail::sort_definition<true>> stable_sort{};
 
 /// `sort_by_key([executor,] keys, values[, less])`
 ///
-/// Sorts the keys, and moves each value with its key. It costs what `sort` does, on both.
+/// Sorts the keys, and moves each value with its key. Called from the host, it keeps equal keys in
+/// their order. It costs what `sort` does, on both.
 ///
 /// @snippet doc/algorithms.cu sort_by_key
 DSTL_CONSTANT detail::algorithm<detail::sort_by_key_definition<false>> sort_by_key{};

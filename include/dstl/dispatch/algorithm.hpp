@@ -32,6 +32,20 @@ inline constexpr bool may_write = (Arguments::role::may_be_written || ...);
 template <class I>
 concept usable_in_kernel = random_access<I> && has_value_type<I> && storable<value_of<I>>;
 
+/// A team shares the work on a range, so a range that each thread has to itself is a mistake.
+DSTL_EITHER_SIDE
+template <class Team, class Argument>
+DSTL_FN void require_shared_by([[maybe_unused]] Team team,
+                               [[maybe_unused]] const Argument& argument) {
+  using iterator = unwrapped_t<typename Argument::iterator>;
+  if constexpr (Argument::role::is_whole && std::is_pointer_v<iterator>) {
+    detail::require_same_array(team, detail::unwrap(argument.first), detail::elements_in(argument));
+  } else if constexpr (Argument::role::is_whole && addressable<iterator>) {
+    detail::require_same_array(team, detail::unwrap(argument.first).origin(),
+                               detail::elements_in(argument));
+  }
+}
+
 /// A result that has the same type in a kernel.
 template <class T>
 struct portable {
@@ -139,6 +153,7 @@ class router {
   DSTL_FN static auto in_team(Where where, const Arguments&... arguments) {
     const auto executor = detail::team_for(where);
     detail::gather_team(executor);
+    (detail::require_shared_by(executor, arguments), ...);
     return in_kernel<side::kernel>(executor, arguments...);
   }
 

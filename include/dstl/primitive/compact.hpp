@@ -1,10 +1,12 @@
 // The primitive that keeps some elements, in order.
 //
-//   compact(executor, n, in, out, keep[, rest])
+//   compact(executor, n, in, out, keep[, rest[, room]])
 //
 // It copies the elements for which `keep(in, i)` to `out` and the others to `rest`, and gives the
 // number kept. `out` may be `in`, even for a selector that reads the element before its own: until
-// that has been read, nothing but itself is written there.
+// that has been read, nothing but itself is written there. It writes nothing past `room`, which
+// matters if the selector gave other answers when the room was counted. It still returns the whole
+// number.
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>

@@ -104,9 +104,9 @@ struct copy_shown_definition
     : extension<signature<takes::input, takes::shorter_output, takes::unary, takes::function>> {
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto keeps, auto shown) {
     const keep_if<decltype(keeps)> keep{keeps};
-    const auto to = open_for_kept(executor, in.size(), in.begin(), out, keep);
-    return out.close(detail::compact(executor, in.size(), in.begin(),
-                                     transform_output_iterator(to, shown), keep));
+    const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
+    const transform_output_iterator to(out.open(room), shown);
+    return out.close(compact_within(executor, in.size(), in.begin(), to, keep, room));
   }
 };
 

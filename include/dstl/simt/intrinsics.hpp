@@ -178,6 +178,16 @@ inline void finish_copies() {}
 
 #endif
 
+/// Whether an address is in the calling thread's own memory. On a GPU all threads see one address
+/// for that. In the simulator they see different ones, so this need not tell.
+__device__ inline bool is_local_memory([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  return __isLocal(address) != 0;
+#else
+  return false;
+#endif
+}
+
 /// Hides how a pointer to global memory was computed, so that each index from it takes one
 /// instruction and not five.
 template <class I>

@@ -103,8 +103,8 @@ inline constexpr int ballot_rounds =
 
 template <int Rounds, class In, class Out, class Keep, class Rest>
 __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
-    compact_kernel(index n, In in, Out out, Keep keep, Rest rest, tile_status<index> status,
-                   prefetcher prefetch, index* total) {
+    compact_kernel(index n, In in, Out out, Keep keep, Rest rest, compact_room room,
+                   tile_status<index> status, prefetcher prefetch, index* total) {
   flagged_items<Rounds, In> items(n, in, keep, scan_threads);
   prefetch(in);
   plus<index> add;
@@ -113,15 +113,17 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   const Out own = detail::as_new_base(out + before);
   const Rest own_rest = rest + (items.start() - before);
   const int others = items.size() - items.kept();
+  if (is_last_of_grid()) *total = before + kept;
+  if (!room.holds(items.start() + items.size(), before + kept)) return;
   items.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
     if (is_kept) assign(own[rank], element);
     if (!is_kept && rank < others) assign(own_rest[rank], element);
   });
-  if (is_last_of_grid()) *total = before + kept;
 }
 
 template <class In, class Out, class Keep, class Rest = discard_iterator>
-index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {}) {
+index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {},
+              compact_room room = {}) {
   if (n <= 0) return 0;
   constexpr int rounds = ballot_rounds<scan_words, In, Keep>;
   constexpr index tile = index{rounds} * scan_threads;
@@ -129,8 +131,9 @@ index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest 
   const auto status = pending_status<index>(tiles, gpu.stream);
   return wait_for_result<index>(gpu.stream, [&](index* total) {
     launch_kernel(compact_kernel<rounds, In, Out, Keep, Rest>, {tiles, scan_threads}, gpu.stream, n,
-                  in, out, keep, rest, tile_status<index>{status.data(), may_overlap(in, out, n)},
-                  prefetcher(n, tile), total);
+                  in, out, keep, rest, room,
+                  tile_status<index>{status.data(), may_overlap(in, out, n)}, prefetcher(n, tile),
+                  total);
   });
 }
 

@@ -41,6 +41,17 @@ template <class Equal>
 inline constexpr bool finds_run_starts<keep_run_starts<Equal>> = true;
 
 /// A selector as a predicate of the position.
+/// How many elements each of `compact`'s outputs has room for.
+struct compact_room {
+  index kept = largest_index;
+  index rest = largest_index;
+
+  /// Whether the outputs hold the first `seen` elements, of which `taken` are kept.
+  [[nodiscard]] DSTL_FN bool holds(index seen, index taken) const {
+    return taken <= kept && seen - taken <= rest;
+  }
+};
+
 template <class In, class Keep>
 struct kept_at {
   In in;

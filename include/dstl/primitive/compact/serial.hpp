@@ -7,10 +7,13 @@ namespace dstl::detail {
 
 template <class In, class Out, class Keep, class Rest = discard_iterator>
 DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep keep,
-                      Rest rest = {}) {
+                      Rest rest = {}, compact_room room = {}) {
   index kept = 0;
   for (index i = 0; i < n; ++i) {
-    keep(in, i) ? assign(out[kept++], in[i]) : assign(rest[i - kept], in[i]);
+    const bool keeps = keep(in, i);
+    kept += keeps ? 1 : 0;
+    if (room.holds(i + 1, kept))
+      keeps ? assign(out[kept - 1], in[i]) : assign(rest[i - kept], in[i]);
   }
   return kept;
 }

@@ -6,7 +6,8 @@
 namespace dstl::detail {
 
 template <any_team Team, class In, class Out, class Keep, class Rest = discard_iterator>
-__device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest rest = {}) {
+__device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest rest = {},
+                         compact_room room = {}) {
   // A block of unknown size may have 1,024 threads, and few registers for a second output's places.
   constexpr bool has_registers = std::is_same_v<Rest, discard_iterator> || Team::shared_bytes > 0;
   constexpr int rounds =
@@ -19,8 +20,10 @@ __device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest
     DSTL_UNROLL
     for (int i = 0; i < rounds; ++i) keeps[i] = own.has(i) && keep(in, own.begin + own.offset(i));
     const auto votes = count_votes<Team>(keeps);
+    const bool fits = room.holds(smaller(n, tile + rounds * Team::size()), kept + votes.total);
     DSTL_UNROLL
     for (int i = 0; i < rounds; ++i) {
+      if (!fits) break;
       const index before = kept + votes.before[i];
       if (keeps[i]) assign(out[before], items[i]);
       if (!keeps[i] && own.has(i)) assign(rest[own.begin + own.offset(i) - before], items[i]);
