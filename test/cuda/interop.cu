@@ -6,6 +6,7 @@
 #include <cuda/std/span>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 
@@ -73,6 +74,10 @@ BOOST_AUTO_TEST_CASE(iterators_in_thrust_and_cub) {
   dstl::vector<int> v{3, 1, 2};
   thrust::sort(thrust::device, v.begin(), v.end());
   BOOST_TEST(holds(v, {1, 2, 3}));
+  dstl::vector<int> keys{2, 3, 1};
+  const auto both = thrust::make_zip_iterator(keys.begin(), v.begin());
+  thrust::sort(thrust::device, both, both + 3);
+  BOOST_TEST(holds(v, {3, 1, 2}));
   const pitched_matrix<int> m{{1, 2}, {3, 4}};
   BOOST_TEST(thrust::reduce(thrust::device, m.begin(), m.end()) == 10);
 

@@ -72,17 +72,4 @@ BOOST_AUTO_TEST_CASE(the_least_may_be_copied_over_their_source) {
   BOOST_TEST(holds(v, host));
 }
 
-BOOST_AUTO_TEST_CASE(proxies_swap_their_elements) {
-  dstl::vector<int> v{1, 2};
-  auto&& a = v[0];
-  auto&& b = v[1];
-  std::swap(a, b);
-  BOOST_TEST(holds(v, {2, 1}));
-  int i = 7;
-  swap(i, v[0]);
-  BOOST_TEST(i == 2);
-  BOOST_TEST(std::exchange(b, 5) == 1);
-  BOOST_TEST(holds(v, {7, 5}));
-}
-
 }  // namespace test

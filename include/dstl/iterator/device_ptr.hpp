@@ -13,6 +13,32 @@ namespace detail {
 template <class From, class To>
 concept same_or_less_const = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 
+#ifdef __NVCC__
+
+/// Thrust's zip keeps an iterator's `reference` in a tuple, and assigns to it there. No `auto`
+/// deduces this type from a dstl iterator, so it surely means the element, and can have a name.
+template <class T>
+struct named_reference : device_reference<T> {
+  DSTL_FN named_reference(const device_reference<T>& element) : device_reference<T>(element) {}
+  named_reference(const named_reference&) = default;
+  ~named_reference() = default;
+
+  template <class Value>
+    requires std::is_assignable_v<device_reference<T>, Value>
+  DSTL_FN const named_reference& operator=(Value&& value) const {
+    static_cast<const device_reference<T>&&>(*this) = static_cast<Value&&>(value);
+    return *this;
+  }
+  DSTL_FN const named_reference& operator=(const named_reference& other) const {
+    return *this = other.get();
+  }
+};
+
+template <class T>
+struct declared_reference<device_reference<T>> : std::type_identity<named_reference<T>> {};
+
+#endif
+
 /// The iterator of a dense view. Its own type lets an algorithm know that it is in a kernel.
 template <class T>
 class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
@@ -58,8 +84,7 @@ class arrow {
   DSTL_FN T* operator->() {
     DSTL_IF_IN_KERNEL(return address_;)
     DSTL_ELSE_ON_HOST({
-      note_single_transfer(address_);
-      copy_and_wait(&copy_, address_, size_of<T>);
+      detail::read_element(__builtin_addressof(copy_.value), address_, use_through<T>);
       std::memcpy(before_, static_cast<void*>(&copy_), sizeof(T));
       is_copied_ = true;
       return __builtin_addressof(copy_.value);
@@ -111,6 +136,8 @@ class device_ptr
   /// On the host, `it->x` copies the element, and writes any change back at the end of the
   /// statement.
   DSTL_FN std::conditional_t<is_host_backend, T*, detail::arrow<T>> operator->() const {
+    if constexpr (is_host_backend)
+      detail::unsent_writes::send_before(detail::use_through<T>, detail::bytes_at(address_));
     return address_;
   }
   DSTL_FN void advance(detail::index n) { address_ += n; }

@@ -11,6 +11,15 @@ class tuple;
 template <class T>
 class device_reference;
 
+/// \cond
+/// A deleted function names one of these, so that the compiler's error says what to do.
+namespace cure {
+struct write_v_at_i_itself_or_loop_over_host_access_or_name_the_type_to_copy;
+struct call_swap_unqualified_or_assign_a_tuple_of_values;
+struct give_the_result_of_host_access_a_name_first;
+}  // namespace cure
+/// \endcond
+
 namespace detail {
 
 template <std::size_t Position, class T>
@@ -28,21 +37,45 @@ inline constexpr bool is_device_reference = false;
 template <class T>
 inline constexpr bool is_device_reference<device_reference<T>> = true;
 
+/// A proxy for one element, such as a `device_reference`.
 template <class T>
-inline constexpr bool is_proxy = std::is_reference_v<T> || is_device_reference<T>;
+concept element_proxy = requires { typename std::remove_cvref_t<T>::is_element_proxy; };
+
+/// An element's proxy, or a tuple with one among its members.
+template <class T>
+inline constexpr bool holds_element_proxy = element_proxy<T>;
+template <class... Ts>
+inline constexpr bool holds_element_proxy<tuple<Ts...>> = (holds_element_proxy<Ts> || ...);
+
+template <class T>
+inline constexpr bool is_proxy = std::is_reference_v<T> || element_proxy<T>;
 template <class... Ts>
 inline constexpr bool is_proxy<tuple<Ts...>> = (is_proxy<Ts> || ...);
 
 template <class T>
 struct referred : std::remove_cvref<T> {};
-template <class T>
-struct referred<device_reference<T>> : std::remove_const<T> {};
+template <element_proxy T>
+struct referred<T> : std::type_identity<typename std::remove_cvref_t<T>::value_type> {};
 template <class... Ts>
 struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::type...>> {};
 
 /// The value behind a reference, a proxy, or a tuple of those.
 template <class T>
 using referred_t = typename referred<T>::type;
+
+/// What holds a copy of a `T`.
+template <class T>
+using copy_of = std::conditional_t<holds_element_proxy<T>, referred_t<T>, T>;
+
+/// A tuple's member, in the form in which it can be assigned to.
+template <std::size_t Position, class T>
+DSTL_FN constexpr decltype(auto) member_to_write(const tuple_leaf<Position, T>& leaf) {
+  if constexpr (holds_element_proxy<T>) {
+    return static_cast<const T&&>(leaf.value);
+  } else {
+    return (leaf.value);
+  }
+}
 
 }  // namespace detail
 
@@ -103,10 +136,23 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
   template <class Pair>
     requires is_proxy && (sizeof...(Ts) == 2) && requires { typename Pair::first_type; }
   DSTL_FN const tuple& operator=(const Pair& other) const {
-    detail::assign(dstl::get<0>(*this), other.first);
-    detail::assign(dstl::get<1>(*this), other.second);
+    detail::assign(detail::member_to_write<0>(*this), other.first);
+    detail::assign(detail::member_to_write<1>(*this), other.second);
     return *this;
   }
+
+  /// \cond
+  template <
+      class Other,
+      class Cure = cure::write_v_at_i_itself_or_loop_over_host_access_or_name_the_type_to_copy>
+    requires detail::holds_element_proxy<tuple>
+  void operator=(Other&&) & = delete;
+  // `std::swap` would exchange two of these through a third, and lose a value.
+  template <std::same_as<tuple> Other,
+            class Cure = cure::call_swap_unqualified_or_assign_a_tuple_of_values>
+    requires is_proxy && (!detail::holds_element_proxy<tuple>)
+  void operator=(Other&&) & = delete;
+  /// \endcond
 
   template <class... Us>
     requires(std::is_convertible_v<const Ts&, Us> && ...)
@@ -123,7 +169,7 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
   template <std::size_t... Positions, class Other>
   DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/,
                                    const Other& other) const {
-    (detail::assign(dstl::get<Positions>(*this), dstl::get<Positions>(other)), ...);
+    (detail::assign(detail::member_to_write<Positions>(*this), dstl::get<Positions>(other)), ...);
     return *this;
   }
 
@@ -134,13 +180,13 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
 };
 
 template <class... Ts>
-tuple(Ts...) -> tuple<Ts...>;
+tuple(Ts...) -> tuple<detail::copy_of<Ts>...>;
 
-/// A `tuple` of copies.
+/// A `tuple` of copies. A proxy gives its element's value.
 ///
 /// @snippet doc/types.cu tuple
 template <class... Ts>
-DSTL_FN constexpr tuple<Ts...> make_tuple(Ts... values) {
+DSTL_FN constexpr tuple<detail::copy_of<Ts>...> make_tuple(Ts... values) {
   return {values...};
 }
 
@@ -199,17 +245,13 @@ template <class... Ts>
   requires(detail::is_proxy<Ts> && ...)
 DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
   const tuple<detail::referred_t<Ts>...> first = a;
-  a = b;
-  b = first;
+  static_cast<tuple<Ts...>&&>(a) = b;
+  static_cast<tuple<Ts...>&&>(b) = first;
 }
 
 }  // namespace dstl
 
 /// \cond
-// The standard's own would exchange two proxies through a third, and lose a value.
-namespace std {
-using dstl::swap;
-}
 template <class... Ts>
 struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
 
