@@ -112,7 +112,6 @@ struct assign_function {
   template <executor Where, any_range Target, class Source>
   DSTL_FN void operator()(Where where, Target&& target, Source&& source) const {
     run(where, target, source);
-    keep_if_queued<Source>(where, source);
   }
 
  private:

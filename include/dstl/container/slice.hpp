@@ -99,12 +99,12 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     requires(Rank == 1 && gapless && Space != space::raw &&
              same_or_less_const<T, typename S::element_type>)
   DSTL_FN operator S() const {
-    return S(data_, size());
+    return S(data(), size());
   }
   template <device_mdspan<Rank> M>
     requires same_or_less_const<T, typename M::element_type>
   DSTL_FN operator M() const {
-    return to_mdspan<M>(data_, extents_, strides(), axes{});
+    return to_mdspan<M>(data(), extents_, strides(), axes{});
   }
 
   /// A copy, so that generic code can treat it as it does a container.
@@ -112,7 +112,13 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   /// What a kernel takes or a lambda captures.
   [[nodiscard]] DSTL_FN typename types::kernel_argument view() const { return *this; }
 
-  [[nodiscard]] DSTL_FN T* data() const { return data_; }
+  /// Any writes that an inserter or a host copy still holds are sent first, as in `begin`.
+  [[nodiscard]] DSTL_FN T* data() const {
+    DSTL_IF_IN_KERNEL()
+    DSTL_ELSE_ON_HOST(if (Space == space::device && unsent_writes::is_any_listed())
+                          unsent_writes::send_before(use_through<T>, bytes());)
+    return data_;
+  }
   [[nodiscard]] DSTL_FN std::size_t size() const {
     return static_cast<std::size_t>(product(extents_));
   }
@@ -164,9 +170,9 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
 
   [[nodiscard]] DSTL_FN iterator begin() const {
     if constexpr (gapless) {
-      return iterator(data_);
+      return iterator(data());
     } else {
-      return {data_, {extents_, strides()}, 0};
+      return {data(), {extents_, strides()}, 0};
     }
   }
   [[nodiscard]] DSTL_FN iterator end() const { return begin() + product(extents_); }
@@ -321,7 +327,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
       replicate(begin(), product(extents_), value, default_stream());
       return wait(default_stream());
     })
-    for (reference element : *this) assign(element, value);
+    for (reference element : *this) assign(static_cast<reference&&>(element), value);
   }
 
  private:
@@ -330,6 +336,17 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
       fail<std::out_of_range>("dstl: there is no axis %lld at rank %lld", static_cast<index>(axis),
                               Rank);
     return axis;
+  }
+
+  /// From the lowest element to the highest.
+  [[nodiscard]] byte_range bytes() const {
+    if (empty()) return {};
+    byte_range all = bytes_at(data_);
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      const index reach = (extents_[axis] - 1) * strides()[axis];
+      (reach < 0 ? all.begin : all.end) += static_cast<std::uintptr_t>(reach);
+    }
+    return all;
   }
 
   [[nodiscard]] DSTL_FN T* address_of(const per_axis<Rank>& position) const {
@@ -362,7 +379,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     } else {
       const per_axis<Rank - 1> others = without_axis(extents_, axis);
       const lane_iterator<T, Rank - 1, LaneLayout, Space> first(
-          {data_, {others, without_axis(strides(), axis)}, 0}, axis, extents_[axis],
+          {data(), {others, without_axis(strides(), axis)}, 0}, axis, extents_[axis],
           strides()[axis]);
       return subrange(first, first + product(others));
     }

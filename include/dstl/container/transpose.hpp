@@ -41,7 +41,6 @@ struct transpose_function {
   template <executor Where, two_axes In, two_axes Out>
   DSTL_FN void operator()(Where where, In&& in, Out&& out) const {
     into(where, in, out);
-    keep_if_queued<In>(where, in);
   }
   template <two_axes M>
   DSTL_FN void operator()(M&& m) const {

@@ -77,10 +77,7 @@ class unordered_map
     return {*this, key};
   }
   /// The key's value, or `std::out_of_range`.
-  reference at(const Key& key) {
-    static_cast<void>(value_of(key));
-    return {*this, key};
-  }
+  reference at(const Key& key) { return {*this, key}; }
   [[nodiscard]] Value at(const Key& key) const { return value_of(key); }
   template <detail::text_key<Key> Text>
   [[nodiscard]] Value at(const Text& text) const {
@@ -168,10 +165,13 @@ class unordered_map
  private:
   friend reference;
 
-  [[nodiscard]] device_reference<Value> value_of(const Key& key) const {
+  [[nodiscard]] Value* address_of(const Key& key) const {
     auto* slot = this->slot_of(key);
     if (slot == nullptr) throw std::out_of_range("dstl: the map does not hold this key");
-    return device_reference<Value>(std::addressof(slot->value));
+    return std::addressof(slot->value);
+  }
+  [[nodiscard]] Value value_of(const Key& key) const {
+    return (*device_ptr(address_of(key))).get();
   }
   static insert_result<device_ptr<Value>> result_of(const auto& placed) {
     return {device_ptr<Value>(std::addressof(placed.slot->value)), placed.is_new};

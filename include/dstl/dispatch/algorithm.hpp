@@ -273,8 +273,7 @@ struct algorithm {
  private:
   template <class... Args>
   static auto queue(on_stream where, Args&&... args) {
-    const after_queueing guard(where.stream,
-                               [&] { (keep_through<Args>(where.stream, args), ...); });
+    const after_queueing guard(where.stream);
     return start(where, std::forward<Args>(args)...);
   }
 

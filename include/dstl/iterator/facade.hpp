@@ -11,19 +11,23 @@ class reverse_iterator;
 
 namespace dstl::detail {
 
+/// What an iterator declares as its `reference`, where `*it` is a `Reference`.
+template <class Reference>
+struct declared_reference : std::type_identity<Reference> {};
+
 /// The whole random-access interface, from `Derived`'s `operator*`, `advance(n)` and
 /// `distance_from(other)`.
 template <class Derived, class Value, class Reference, space Space>
 class iterator_facade {
  public:
   using value_type = std::remove_cv_t<Value>;
-  using reference = Reference;
+  using reference = typename declared_reference<Reference>::type;
   using pointer = void;
   using difference_type = index;
   using iterator_category = std::random_access_iterator_tag;
   static constexpr space memory_space = Space;
 
-  DSTL_FN reference operator[](index n) const { return *(static_cast<const Derived&>(*this) + n); }
+  DSTL_FN Reference operator[](index n) const { return *(static_cast<const Derived&>(*this) + n); }
 
   DSTL_FN Derived& operator+=(index n) {
     self().advance(n);

@@ -192,7 +192,6 @@ struct to_shorter_end {
         smaller(detail::length(begin_of(a), end_of(a)), detail::length(begin_of(b), end_of(b)));
     const bounds<iterator_of<A>> front{begin_of(a), detail::advanced(begin_of(a), n)};
     [[maybe_unused]] auto out = algorithm<Definition>{}(where, front, static_cast<B&&>(b), rest...);
-    detail::keep_if_queued<A>(where, a);
     auto in1 = detail::if_borrowed<A>(front.last);
     auto in2 = detail::if_borrowed<B>(detail::advanced(begin_of(b), n));
     if constexpr (sizeof...(Rest) == 0) {
@@ -229,7 +228,6 @@ struct either_order {
       const auto result = algorithm<Definition>{}(
           where, static_cast<A&&>(a), detail::between(marked, marked + (end_of(b) - begin_of(b))),
           out..., detail::through<sides::by_mark>(relation, first, second));
-      detail::keep_if_queued<B>(where, b);
       return dressed<A, B>(a, b, result);
     }
   }

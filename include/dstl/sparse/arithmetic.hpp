@@ -253,8 +253,6 @@ template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::an
           class Op, std::same_as<keep_zeros_t>... Tag>
 DSTL_FN void transform_elementwise(Where where, A&& a, B&& b, C&& c, const Op& op, Tag... tag) {
   detail::combine(where, a, b, c, detail::device_twin<Op>::of(op), tag...);
-  detail::keep_if_queued<A>(where, a);
-  detail::keep_if_queued<B>(where, b);
 }
 template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, class Op,
           std::same_as<keep_zeros_t>... Tag>
@@ -300,7 +298,6 @@ DSTL_FN void add(Where where, A&& a, const Scalar& scalar, C&& c, Tag... tag) {
   using stored = std::conditional_t<std::is_arithmetic_v<element> && std::is_arithmetic_v<Scalar>,
                                     Scalar, element>;
   detail::combine(where, a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
-  detail::keep_if_queued<A>(where, a);
 }
 template <detail::any_matrix A, std::convertible_to<typename A::value_type> Scalar,
           detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>

@@ -52,8 +52,8 @@ struct swap_function {
       a.swap(b);
     } else {
       const auto first = dstl::detail::without_proxy(a);
-      a = b;
-      b = first;
+      static_cast<A&&>(a) = b;
+      static_cast<B&&>(b) = first;
     }
   }
 };
