@@ -180,6 +180,12 @@ def selection(value):
                 is_host_space(plain(value.type).template_argument(2)), tables)
 
 
+def host_copy(value):
+    copy, extents = value["copy_"], numbers(value["shape_"])
+    data = copy["first_"] if "::no_copy<" in plain(copy.type).name else copy["copy_"]["data_"]
+    return grid("host_slice", data, extents, row_major(extents, plain(data.type).target().sizeof), True)
+
+
 def proxy(value):
     return unless_on_gpu("an element", False, lambda: Text(at(value["address_"])))
 
@@ -281,7 +287,7 @@ PRINTERS = {
     "dstl::tensor": tensor,
     "dstl::detail::basic_slice": basic_slice,
     "basic_slice": lambda value: basic_slice(value, True),  # In a kernel, cuda-gdb's names have no namespace.
-    "dstl::detail::accessed": lambda value: basic_slice(value.cast(plain(value.type).fields()[1].type)),
+    "dstl::detail::accessed": host_copy,
     "dstl::detail::selection": selection,
     "dstl::device_reference": proxy,
     "dstl::device_ptr": pointer,

@@ -1,7 +1,11 @@
 #include <list>
+#include <optional>
+#include <thread>
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/reduce.hpp>
 #include <dstl/algorithm/remove.hpp>
 #include <dstl/algorithm/transform.hpp>
 #include <dstl/iterator.hpp>
@@ -38,6 +42,73 @@ BOOST_AUTO_TEST_CASE(copies_share_their_order) {
   }
   BOOST_TEST(holds(v, {1, 2, 3, 4, 5}));
 }
+
+struct three_unsent {
+  dstl::vector<int> v;
+  dstl::back_insert_iterator<dstl::vector<int>> out = dstl::back_inserter(v);
+
+  three_unsent() {
+    for (const int x : {1, 2, 3}) *out++ = x;
+  }
+};
+
+struct double_each {
+  dstl::view<int> all;
+  DSTL_FN void operator()(index i) const { all[i] *= 2; }
+};
+
+BOOST_AUTO_TEST_CASE(the_vector_has_its_elements_whenever_it_is_used) {
+  BOOST_TEST(three_unsent().v.size() == 3U);
+  BOOST_TEST(three_unsent().v[2] == 3);
+  BOOST_TEST(dstl::reduce(three_unsent().v) == 6);
+  BOOST_TEST(
+      holds(dstl::vector<int>(static_cast<const dstl::vector<int>&>(three_unsent().v)), {1, 2, 3}));
+  const dstl::vector<int> moved = three_unsent().v;
+  BOOST_TEST(holds(moved, {1, 2, 3}));
+
+  three_unsent s;
+  dstl::for_each_index(3, double_each{s.v});
+  *s.out++ = 7;
+  s.v.push_back(8);
+  *s.out++ = 9;
+  s.v.pop_back();
+  *s.out++ = 10;
+  s.v.erase(s.v.begin());
+  *s.out++ = 11;
+  std::thread([&] { BOOST_TEST(holds(s.v, {4, 6, 7, 8, 10, 11})); }).join();
+
+  dstl::vector<int> other{0};
+  *s.out++ = 12;
+  swap(s.v, other);
+  *s.out++ = 13;
+  BOOST_TEST(other.back() == 12);
+  s.v.clear();
+  *dstl::back_inserter(s.v) = 14;
+  *s.out++ = 15;
+  BOOST_TEST(holds(s.v, {14, 15}));
+}
+
+BOOST_AUTO_TEST_CASE(the_vector_may_end_first) {
+  std::optional<dstl::vector<int>> v(std::in_place);
+  auto out = dstl::back_inserter(*v);
+  *out++ = 1;
+  v.reset();
+  BOOST_CHECK_NO_THROW(static_cast<void>(dstl::vector<int>(4)));
+}
+
+#ifdef DSTL_BACKEND_SIMULATOR
+// On a GPU, such a fault would end the context.
+BOOST_AUTO_TEST_CASE(a_failed_transfer_reaches_the_caller) {
+  dstl::vector<int> v;
+  {
+    auto out = dstl::back_inserter(v);
+    *out++ = 1;
+    dstl::for_each_index(dstl::on(nullptr), 1, [](index) { dstl::view<int>().at(0) = 0; });
+  }
+  BOOST_CHECK_THROW(dstl::to_host(v), dstl::cuda_error);
+  BOOST_TEST(holds(v, {1}));
+}
+#endif
 
 template <class Inserter>
 void append_in_bulk(Inserter inserter) {

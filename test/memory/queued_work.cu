@@ -6,10 +6,12 @@
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/reduce.hpp>
 #include <dstl/algorithm/transform.hpp>
+#include <dstl/launch.hpp>
 #include <dstl/runtime.hpp>
 #include <dstl/select.hpp>
 
 #include "support/common.hpp"
+#include "support/reusing_allocator.hpp"
 
 namespace test {
 
@@ -42,12 +44,66 @@ BOOST_FIXTURE_TEST_CASE(so_does_one_that_is_passed_as_iterators, busy) {
 
 using pooled = dstl::vector<int, dstl::pool_allocator<int>>;
 
-BOOST_FIXTURE_TEST_CASE(a_temporary_container_keeps_its_elements, busy) {
-  dstl::copy(dstl::on(stream), pooled(4, 1), v);
-  const pooled other(4, 9);
-  dstl::copy(dstl::on(stream), dstl::vector<int>(2, 5), v);
+/// It reuses its memory in the order of the default stream.
+template <class T>
+struct ordered_allocator : reusing_allocator<T> {
+  [[nodiscard]] dstl::stream_handle stream() const { return dstl::detail::default_stream(); }
+};
+
+using containers =
+    boost::mpl::list<dstl::vector<int>, pooled, dstl::vector<int, reusing_allocator<int>>,
+                     dstl::vector<int, ordered_allocator<int>>>;
+
+BOOST_FIXTURE_TEST_CASE_TEMPLATE(a_temporary_container_keeps_its_elements, V, containers, busy) {
+  dstl::copy(dstl::on(stream), V(4, 1), v);
+  const V other(4, 9);
+  dstl::copy(dstl::on(stream), V(4, 5).first(2), v);
+  const V another(4, 8);
   stream.synchronize();
   BOOST_TEST(holds(v, {5, 5, 1, 1, 0, 0, 0, 0}));
+}
+
+BOOST_FIXTURE_TEST_CASE_TEMPLATE(so_does_one_with_a_name, V, containers, busy) {
+  {
+    const V named(4, 1);
+    dstl::copy(dstl::on(stream), named.begin(), named.end(), v.begin());
+  }
+  const V other(4, 9);
+  stream.synchronize();
+  BOOST_TEST(holds(v, {1, 1, 1, 1, 0, 0, 0, 0}));
+}
+
+BOOST_FIXTURE_TEST_CASE_TEMPLATE(growing_keeps_queued_writes, V, containers, busy) {
+  V grown(2, 0);
+  dstl::fill(dstl::on(stream), grown, 1);
+  grown.reserve(3);
+  dstl::fill(dstl::on(stream), grown.last(1), 2);
+  grown.insert(grown.end(), 2, 3);
+  dstl::matrix<int, typename V::allocator_type> m(1, 1);
+  dstl::fill(dstl::on(stream), m, 4);
+  m.resize(1, 2);
+  BOOST_TEST(holds(grown, {1, 2, 3, 3}));
+  BOOST_TEST(holds(m, {4, 0}));
+}
+
+#ifdef DSTL_HAS_KERNELS
+__global__ void copy_first(dstl::view<const int> from, dstl::view<int> to) { to[0] = from[0]; }
+
+BOOST_FIXTURE_TEST_CASE_TEMPLATE(a_launch_keeps_its_containers, V, containers, busy) {
+  dstl::launch(dstl::on(stream), copy_first, 1, 1, V(4, 1).view(), v);
+  const V other(4, 9);
+  stream.synchronize();
+  BOOST_TEST(v[0] == 1);
+}
+#endif
+
+BOOST_AUTO_TEST_CASE(a_pool_allocator_outlives_its_stream) {
+  std::optional<dstl::stream> stream(std::in_place, dstl::detail::non_blocking_stream);
+  pooled v(2, 1, dstl::pool_allocator<int>(stream->get()));
+  dstl::fill(dstl::on(*stream), v, 2);
+  stream.reset();
+  v.push_back(3);
+  BOOST_TEST(holds(pooled(v), {2, 2, 3}));
 }
 
 BOOST_AUTO_TEST_CASE(a_selection_outlives_its_stream) {

@@ -52,6 +52,21 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
 #elif defined(SPARSE_IN_TEAM)
   dstl::csr_matrix<float> m;
   dstl::add(dstl::block, m, m, m);
+#elif defined(WRITE_TO_NAMED_PROXY)
+  auto x = v[0];
+  x += 1;
+#elif defined(WRITE_IN_LOOP)
+  for (auto&& x : v) x = 1;
+#elif defined(WRITE_TO_BINDING)
+  for (auto [x, y] : dstl::views::zip(v, v)) x = y;
+#elif defined(SWAP_OF_NAMED_PROXIES)
+  auto x = v[0];
+  auto y = v[1];
+  swap(x, y);
+#elif defined(PART_OF_UNNAMED_HOST_ACCESS)
+  for (float& x : dstl::host_access(v).first(2)) x = 7;
+#elif defined(SLICE_OF_UNNAMED_HOST_ACCESS)
+  const dstl::host_slice<float> dangling = dstl::host_access(v);
 #elif defined(KERNEL_FROM_CPP)
   dstl::fill(v, 1.0F);
 #elif defined(CONVERSION_FROM_CPP)

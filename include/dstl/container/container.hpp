@@ -49,8 +49,8 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
   using const_slice_type = basic_slice<const T, Rank, Layout, space_from<Allocator>>;
 
   [[nodiscard]] Allocator get_allocator() const noexcept { return memory_.allocator(); }
-  [[nodiscard]] DSTL_FN T* data() noexcept { DSTL_ON_HOST_ONLY(memory_.data()) }
-  [[nodiscard]] DSTL_FN const T* data() const noexcept { DSTL_ON_HOST_ONLY(memory_.data()) }
+  [[nodiscard]] DSTL_FN T* data() { DSTL_ON_HOST_ONLY(detail::unwrap(memory_.begin())) }
+  [[nodiscard]] DSTL_FN const T* data() const { DSTL_ON_HOST_ONLY(whole().data()) }
   [[nodiscard]] DSTL_FN std::size_t size() const noexcept { DSTL_ON_HOST_ONLY(whole().size()) }
   [[nodiscard]] DSTL_FN bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] std::size_t max_size() const noexcept { return largest_index / sizeof(T); }

@@ -1,9 +1,8 @@
 // True references to device elements, for a loop on the host.
 #pragma once
 
-#include <exception>
-
 #include <dstl/container/assign.hpp>
+#include <dstl/container/host_copy.hpp>
 #include <dstl/container/ragged_iterator.hpp>
 #include <dstl/container/to_host.hpp>
 
@@ -13,82 +12,136 @@ namespace detail {
 template <class R>
 concept can_write_back = !std::is_const_v<R> && writable<iterator_of<R>>;
 
+template <class R>
+concept has_tables = requires(R range) { range.tables(); };
+
+/// What keeps a range's iterators valid: a temporary itself, or a selection's share of its tables.
+template <class Source>
+using kept_source = std::conditional_t<has_tables<Source>, std::remove_cvref_t<Source>, Source>;
+
 inline namespace DSTL_PER_COMPILER {
 
-/// A range's elements on the host, until this ends. `Source` is a reference, or a temporary's type.
-template <class Source>
-class checked_out {
-  using range = std::remove_reference_t<Source>;
-  using value = value_of<iterator_of<range>>;
-  using shape = decltype(extents_of(std::declval<range&>()));
+template <class R, class I = iterator_of<R>>
+using host_copy_of =
+    std::conditional_t<!can_write_back<R>, read_only_copy<I>,
+                       std::conditional_t<array_iterator<I>, no_copy<I>, writable_copy<I>>>;
 
- protected:
-  using element = std::conditional_t<can_write_back<range>, value, const value>;
+// The result of such a member would outlive a temporary, in a range-based `for` too.
+#define DSTL_NEEDS_A_NAME(name)                                                            \
+  template <class... Args, class Cure = cure::give_the_result_of_host_access_a_name_first> \
+  void name(const Args&...) const&& = delete;
 
-  explicit checked_out(Source&& source)
-      : source_(std::forward<Source>(source)),
-        shape_(extents_of(source_)),
-        copy_(static_cast<std::size_t>(product(shape_))) {
-    if constexpr (space_of<iterator_of<range>> == space::view) require_device_code();
-    copy_between(device_executor{}, begin_of(source_), product(shape_), copy_.data());
-  }
-  /// While another exception is on its way, a failure here would end the program.
-  ~checked_out() noexcept(false) {
-    const bool is_unwinding = std::uncaught_exceptions() > exceptions_before_;
-    try {
-      if constexpr (can_write_back<range>) write_back();
-    } catch (const std::exception&) {
-      if (!is_unwinding) throw;
-    }
+#define DSTL_SHAPE_FROM_SLICE(name)                                                       \
+  template <class... Args, class Slice = slice_type>                                      \
+  auto name(const Args&... args) const -> decltype(std::declval<Slice>().name(args...)) { \
+    return over(nullptr).name(args...);                                                   \
   }
 
-  [[nodiscard]] auto on_host() const {
-    const auto strides =
-        row_major_strides(shape_, size_of<value>, shape_[rank - 1] * size_of<value>);
-    return host_slice<element, rank>(trusted_strides{}, copy_.data(), shape_, strides);
+#define DSTL_ELEMENT_FROM_SLICE(name)                                                      \
+  template <class... Args, class Slice = slice_type>                                       \
+  auto name(const Args&... args) const& -> decltype(std::declval<Slice>().name(args...)) { \
+    return over(copy_.data()).name(args...);                                               \
   }
 
- public:
-  static constexpr std::size_t rank = sizeof(shape) / sizeof(index);
+#define DSTL_PART_FROM_SLICE(name) DSTL_ELEMENT_FROM_SLICE(name) DSTL_NEEDS_A_NAME(name)
 
-  checked_out(const checked_out&) = delete;
-  checked_out& operator=(const checked_out&) = delete;
-
- private:
-  void write_back() {
-    require_same_shape(extents_of(source_), shape_);
-    if constexpr (requires { source_.tables(); }) {
-      dstl::assign(source_, on_host());  // Where a position repeats, one value must win whole.
-    } else {
-      copy_between(device_executor{}, copy_.data(), product(shape_), begin_of(source_));
-      wait(default_stream());
-    }
-  }
-
-  Source source_;
-  shape shape_;
-  host_scratch<value> copy_;
-  int exceptions_before_ = std::uncaught_exceptions();
-};
-
+/// What `host_access` gives. `Source` is a reference, or a temporary's type.
 template <class Source, class Range = std::remove_reference_t<Source>,
-          class Value = value_of<iterator_of<Range>>>
-using slice_for = host_slice<std::conditional_t<can_write_back<Range>, Value, const Value>,
-                             checked_out<Source>::rank>;
-
-/// What `host_access` gives.
-template <class Source>
-class accessed : checked_out<Source>, public slice_for<Source> {
+          class Element = std::conditional_t<can_write_back<Range>, value_of<iterator_of<Range>>,
+                                             const value_of<iterator_of<Range>>>,
+          std::size_t Rank = sizeof(extents_of(std::declval<Range&>())) / sizeof(index)>
+class accessed : public slice_types<Element, Rank, dense, space::raw> {
  public:
-  using slice_for<Source>::rank;
+  using slice_type = host_slice<Element, Rank>;
 
   explicit accessed(Source&& source)
-      : checked_out<Source>(std::forward<Source>(source)), slice_for<Source>(this->on_host()) {}
+      : source_(std::forward<Source>(source)),
+        shape_(extents_of(source_)),
+        copy_(begin_of(static_cast<Range&>(source_)), product(shape_)) {}
+  accessed(const accessed&) = delete;
+  accessed& operator=(const accessed&) = delete;
+  ~accessed() = default;
+
+  DSTL_SHAPE_FROM_SLICE(size)
+  DSTL_SHAPE_FROM_SLICE(empty)
+  DSTL_SHAPE_FROM_SLICE(extent)
+  DSTL_SHAPE_FROM_SLICE(extents)
+  DSTL_SHAPE_FROM_SLICE(stride)
+  DSTL_SHAPE_FROM_SLICE(strides)
+  DSTL_SHAPE_FROM_SLICE(pitch)
+  DSTL_SHAPE_FROM_SLICE(number_rows)
+  DSTL_SHAPE_FROM_SLICE(number_columns)
+  DSTL_SHAPE_FROM_SLICE(number_depths)
+  DSTL_ELEMENT_FROM_SLICE(front)
+  DSTL_ELEMENT_FROM_SLICE(back)
+  DSTL_ELEMENT_FROM_SLICE(at)
+  DSTL_ELEMENT_FROM_SLICE(operator())
+  DSTL_PART_FROM_SLICE(as_slice)
+  DSTL_PART_FROM_SLICE(view)
+  DSTL_PART_FROM_SLICE(data)
+  DSTL_PART_FROM_SLICE(begin)
+  DSTL_PART_FROM_SLICE(end)
+  DSTL_PART_FROM_SLICE(cbegin)
+  DSTL_PART_FROM_SLICE(cend)
+  DSTL_PART_FROM_SLICE(rbegin)
+  DSTL_PART_FROM_SLICE(rend)
+  DSTL_PART_FROM_SLICE(crbegin)
+  DSTL_PART_FROM_SLICE(crend)
+  DSTL_PART_FROM_SLICE(get_row)
+  DSTL_PART_FROM_SLICE(get_column)
+  DSTL_PART_FROM_SLICE(get_depth)
+  DSTL_PART_FROM_SLICE(get_xy)
+  DSTL_PART_FROM_SLICE(get_xz)
+  DSTL_PART_FROM_SLICE(get_yz)
+  DSTL_PART_FROM_SLICE(rows)
+  DSTL_PART_FROM_SLICE(columns)
+  DSTL_PART_FROM_SLICE(lanes)
+  DSTL_PART_FROM_SLICE(transposed)
+  DSTL_PART_FROM_SLICE(first)
+  DSTL_PART_FROM_SLICE(last)
+  DSTL_PART_FROM_SLICE(subspan)
+
+  decltype(auto) operator[](std::size_t i) const& { return as_slice()[i]; }
+  template <class Cure = cure::give_the_result_of_host_access_a_name_first>
+    requires(Rank > 1)
+  void operator[](std::size_t) const&& = delete;
+
+  [[nodiscard]] auto sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) const& {
+    return as_slice().sub_block(corner, extents);
+  }
+  template <class Cure = cure::give_the_result_of_host_access_a_name_first>
+  void sub_block(const per_axis<Rank>&, const per_axis<Rank>&) const&& = delete;
+
+  void fill(const std::remove_const_t<Element>& value) const
+    requires(!std::is_const_v<Element>)
+  {
+    as_slice().fill(value);
+  }
+
+  template <class T, class Layout>
+    requires same_or_less_const<Element, T>
+  operator host_slice<T, Rank, Layout>() const& {
+    return as_slice();
+  }
+  template <class T, class Layout, class Cure = cure::give_the_result_of_host_access_a_name_first>
+  operator host_slice<T, Rank, Layout>() const&& = delete;
+
+ private:
+  [[nodiscard]] slice_type over(Element* elements) const {
+    const auto strides =
+        row_major_strides(shape_, size_of<Element>, shape_[Rank - 1] * size_of<Element>);
+    return {trusted_strides{}, elements, shape_, strides};
+  }
+
+  kept_source<Source> source_;
+  per_axis<Rank> shape_;
+  host_copy_of<Range> copy_;
 };
 
+/// What `host_access` gives for a `ragged_vector`.
 template <class Source, class Values = decltype(std::declval<Source&>().values())>
 class accessed_rows {
-  using element = std::remove_pointer_t<typename slice_for<Values>::iterator>;
+  using element = std::remove_pointer_t<typename accessed<Values>::iterator>;
 
  public:
   using iterator = ragged_iterator<element*, const std::size_t*>;
@@ -98,19 +151,31 @@ class accessed_rows {
         offsets_(dstl::to_host(source_.offsets())),
         values_(source_.values()) {}
 
-  [[nodiscard]] iterator begin() const {
+  [[nodiscard]] iterator begin() const& {
     return {values_.data(), std::ssize(values_), offsets_.data()};
   }
-  [[nodiscard]] iterator end() const { return begin() + size(); }
+  [[nodiscard]] iterator end() const& { return begin() + size(); }
   [[nodiscard]] std::size_t size() const { return offsets_.empty() ? 0 : offsets_.size() - 1; }
   [[nodiscard]] bool empty() const { return size() == 0; }
-  host_slice<element> operator[](std::size_t row) const { return begin()[row]; }
+  host_slice<element> operator[](std::size_t row) const& {
+    require_index(static_cast<index>(row), std::ssize(*this));
+    return begin()[row];
+  }
+  DSTL_NEEDS_A_NAME(begin)
+  DSTL_NEEDS_A_NAME(end)
+  template <class Cure = cure::give_the_result_of_host_access_a_name_first>
+  void operator[](std::size_t) const&& = delete;
 
  private:
   Source source_;
   std::vector<std::size_t> offsets_;
   accessed<Values> values_;
 };
+
+#undef DSTL_PART_FROM_SLICE
+#undef DSTL_ELEMENT_FROM_SLICE
+#undef DSTL_SHAPE_FROM_SLICE
+#undef DSTL_NEEDS_A_NAME
 
 struct host_access_function {
   template <any_range R>
@@ -132,8 +197,10 @@ struct host_access_function {
 /// `host_access(x)`
 ///
 /// A host copy of a container, slice or selection, with its shape and indexing and with true
-/// references. When it ends, by an exception too, it writes all elements back unless `x` is const.
-/// It costs one transfer each way. Leave `x` alone until then.
+/// references. It writes back the elements that changed: when it ends, by an exception too, and
+/// before the same thread uses `x` in another way. If a change cannot be written back, it throws
+/// `std::logic_error`. If `x` is const, the copy is read-only and keeps the values that it began
+/// with.
 ///
 /// @snippet doc/containers.cu host_access
 inline constexpr detail::host_access_function host_access{};

@@ -161,6 +161,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
 
   void move_to(tensor resized) {
     const per_axis<Rank> overlap(detail::smaller(extents_[Axes], resized.extents_[Axes])...);
+    memory_.wait_for_queued_work();
     this->write_same(this->sub_block({}, overlap).begin(), detail::product(overlap),
                      resized.sub_block({}, overlap).begin());
     swap(resized);

@@ -164,6 +164,9 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
 
  private:
+  template <class>
+  friend class detail::pending_appends;
+
   [[nodiscard]] index position_of(const_iterator where) const {
     const index position = where - this->begin();
     detail::require_index(position, size_ + 1);
@@ -172,6 +175,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
 
   void move_to(size_type capacity) {
     detail::buffer<T, Allocator> moved(capacity, this->get_allocator());
+    memory_.wait_for_queued_work();
     this->write_same(memory_.begin(), size_, moved.begin());
     memory_ = std::move(moved);
   }
@@ -186,6 +190,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     const auto gap = static_cast<index>(added);
     if (kept + added > capacity()) {
       detail::buffer<T, Allocator> grown(std::max(kept + added, 2 * kept), this->get_allocator());
+      memory_.wait_for_queued_work();
       write(grown.begin() + at);
       this->write_same(memory_.begin(), at, grown.begin());
       this->write_same(memory_.begin() + at + removed, tail, grown.begin() + at + gap);

@@ -42,14 +42,6 @@ DSTL_FN auto team_for(Where /*where*/) {
 
 }  // namespace DSTL_PER_COMPILER
 
-/// `keep_through`, for a call that may have been queued.
-DSTL_EITHER_SIDE
-template <class Argument, executor Where>
-DSTL_FN void keep_if_queued([[maybe_unused]] Where where,
-                            [[maybe_unused]] const std::remove_reference_t<Argument>& argument) {
-  if constexpr (std::is_same_v<Where, on_stream>) keep_through<Argument>(where.stream, argument);
-}
-
 /// For work that cannot be queued: waits for the stream, and gives the executor to go on with.
 template <executor Where>
 auto unqueued(Where where) {

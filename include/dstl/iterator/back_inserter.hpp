@@ -29,7 +29,7 @@ class back_insert_iterator {
   back_insert_iterator& operator++() { return *this; }
   back_insert_iterator& operator++(int) { return *this; }
 
-  /// Appends what is in the buffer now, and gives the container.
+  /// Sends what is in the buffer now, and returns the container.
   Container& flush() const { return pending_->flush(); }
 
  private:
@@ -57,8 +57,8 @@ struct back_inserter_function {
 /// `back_inserter(vector) -> back_insert_iterator`
 ///
 /// As `std::back_inserter`, but it gathers elements on the host and sends them in bulk. The vector
-/// has them all once the iterator's last copy ends, or a dstl algorithm that was given it returns.
-/// Do not change the vector in any other way until then. A host container gets std's own.
+/// has them all whenever it is used. If a transfer fails, the next write or the next use of the
+/// vector's elements throws. A host container gets std's own.
 ///
 /// @snippet doc/containers.cu back_inserter
 inline constexpr detail::back_inserter_function back_inserter{};

@@ -6,6 +6,7 @@
 #include <dstl/iterator/layout.hpp>
 #include <dstl/iterator/traits.hpp>
 #include <dstl/runtime/error.hpp>
+#include <dstl/runtime/stream.hpp>
 
 namespace dstl {
 namespace detail {
@@ -47,8 +48,8 @@ struct pitch_allocator : device_allocator<T> {
   using device_allocator<T>::device_allocator;
 };
 
-/// Device memory from the library's pool, allocated and freed in the order of a stream. The stream
-/// must outlive the memory.
+/// Device memory from the library's pool, allocated and freed in the order of a stream. It keeps a
+/// `dstl::stream` alive. It only borrows a stream that `cudaStreamCreate` made.
 ///
 /// @snippet doc/types.cu streams
 template <class T>
@@ -63,18 +64,21 @@ class pool_allocator {
   pool_allocator(const pool_allocator<U>& other) noexcept : stream_(other.stream()) {}
 
   /// The stream in whose order it allocates and frees.
-  [[nodiscard]] stream_handle stream() const noexcept { return stream_; }
+  [[nodiscard]] stream_handle stream() const noexcept { return stream_.get(); }
   [[nodiscard]] T* allocate(std::size_t count) const {
-    return static_cast<T*>(detail::allocate_pooled(detail::bytes_for<T>(count, "device"), stream_));
+    return static_cast<T*>(
+        detail::allocate_pooled(detail::bytes_for<T>(count, "device"), stream()));
   }
   void deallocate(T* memory, std::size_t /*count*/) const noexcept {
-    detail::free_pooled(memory, stream_);
+    detail::free_pooled(memory, stream());
   }
 
-  friend bool operator==(pool_allocator, pool_allocator) = default;
+  friend bool operator==(const pool_allocator& a, const pool_allocator& b) noexcept {
+    return a.stream() == b.stream();
+  }
 
  private:
-  stream_handle stream_ = detail::default_stream();
+  detail::shared_stream stream_{detail::default_stream()};
 };
 
 /// Page-locked host memory, which crosses the bus fastest. It suits `std::vector` too.
@@ -107,6 +111,44 @@ inline constexpr bool is_device_allocator_v = requires {
 } || is_device_iterator_v<typename std::allocator_traits<Allocator>::pointer>;
 
 namespace detail {
+
+/// The pool's memory for one call, which uses it on one stream.
+template <class T>
+struct scratch_allocator {
+  using value_type = T;
+  using is_device_allocator = std::true_type;
+
+  [[nodiscard]] stream_handle stream() const noexcept { return used_on; }
+  [[nodiscard]] T* allocate(std::size_t count) const {
+    return static_cast<T*>(allocate_pooled(bytes_for<T>(count, "device"), used_on));
+  }
+  void deallocate(T* memory, std::size_t /*count*/) const noexcept { free_pooled(memory, used_on); }
+
+  stream_handle used_on = default_stream();
+};
+
+/// What keeps an allocator's memory for the queued work that uses it.
+enum class kept_by : unsigned char {
+  nothing,  ///< No work on another stream can use it.
+  runtime,  ///< Freeing it waits for the device.
+  pool,     ///< It is freed on a stream that follows that work.
+  waiting   ///< The allocator's stream waits for that work, or else the host does.
+};
+
+template <class Allocator>
+inline constexpr kept_by keeper_of = kept_by::waiting;
+template <class T>
+inline constexpr kept_by keeper_of<std::allocator<T>> = kept_by::nothing;
+template <class T>
+inline constexpr kept_by keeper_of<scratch_allocator<T>> = kept_by::nothing;
+template <class T>
+inline constexpr kept_by keeper_of<device_allocator<T>> = kept_by::runtime;
+template <class T>
+inline constexpr kept_by keeper_of<pitch_allocator<T>> = kept_by::runtime;
+template <class T, unsigned Flags>
+inline constexpr kept_by keeper_of<pinned_allocator<T, Flags>> = kept_by::runtime;
+template <class T>
+inline constexpr kept_by keeper_of<pool_allocator<T>> = kept_by::pool;
 
 template <class Allocator, class T>
 concept allocator_of = std::is_same_v<typename Allocator::value_type, T>;

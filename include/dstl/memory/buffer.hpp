@@ -4,14 +4,17 @@
 
 #include <dstl/iterator/device_ptr.hpp>
 #include <dstl/memory/allocator.hpp>
+#include <dstl/memory/queued_work.hpp>
 
 namespace dstl::detail {
 
 /// Owns uninitialised elements. The allocator travels with its memory on a move or swap, so neither
-/// ever allocates.
+/// ever allocates. The memory is not freed before the queued work that may use it has ended.
 template <class T, class Allocator>
 class buffer {
   using traits = std::allocator_traits<Allocator>;
+  static constexpr kept_by keeper = keeper_of<Allocator>;
+  static constexpr bool is_on_device = is_device_allocator_v<Allocator>;
 
  public:
   using iterator = pointer_in<T, space_from<Allocator>>;
@@ -19,45 +22,87 @@ class buffer {
   explicit buffer(const Allocator& allocator = Allocator()) noexcept : allocator_(allocator) {}
   explicit buffer(std::size_t size, const Allocator& allocator = Allocator())
       : allocator_(allocator), size_(size) {
-    bytes_for<T>(size, is_device_allocator_v<Allocator> ? "device" : "host");
-    if (size > 0) data_ = detail::unwrap(traits::allocate(allocator_, size));
+    bytes_for<T>(size, is_on_device ? "device" : "host");
+    if (size == 0) return;
+    if constexpr (needs_hold) hold_ = queued_work::hold::begun(is_on_device);
+    data_ = detail::unwrap(traits::allocate(allocator_, size));
   }
   buffer(buffer&& other) noexcept
       : allocator_(other.allocator_),
         size_(std::exchange(other.size_, 0)),
-        data_(std::exchange(other.data_, nullptr)) {}
+        data_(std::exchange(other.data_, nullptr)),
+        hold_(std::move(other.hold_)) {}
   buffer& operator=(buffer&& other) noexcept {
     if (this == &other) return *this;
+    free();
     // Not by assignment, which some allocators lack.
-    this->~buffer();
+    allocator_.~Allocator();
     return *::new (static_cast<void*>(this)) buffer(std::move(other));
   }
+  /// The container that holds this is ending too, and a proxy may be watching it.
   ~buffer() {
-    if (data_ != nullptr) traits::deallocate(allocator_, typename traits::pointer(data_), size_);
+    free();
+    memory_watch::note_free(bytes_at(this));
   }
 
+  /// The address alone. An inserter or a host copy may still hold writes to it.
   [[nodiscard]] T* data() const noexcept { return data_; }
-  [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
+  /// The elements, with all such writes.
+  [[nodiscard]] iterator begin() const {
+    if constexpr (is_on_device) unsent_writes::send_before(use::writing, bytes_at(data_, size_));
+    return iterator(data_);
+  }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] const Allocator& allocator() const noexcept { return allocator_; }
 
   /// The stream on which this memory is safe to use.
   [[nodiscard]] stream_handle stream() const noexcept {
-    if constexpr (requires { allocator_.stream(); }) {
+    if constexpr (has_stream) {
       return allocator_.stream();
     } else {
       return default_stream();
     }
   }
 
+  /// Call before moving the elements elsewhere, since any stream may still be writing them.
+  void wait_for_queued_work() const {
+    if (data_ == nullptr) return;
+    if constexpr (needs_hold) {
+      hold_.wait();
+    } else if constexpr (keeper == kept_by::runtime) {
+      synchronize();
+    }
+  }
+
  private:
+  static constexpr bool needs_hold = keeper == kept_by::pool || keeper == kept_by::waiting;
+  static constexpr bool has_stream = requires(const Allocator& allocator) { allocator.stream(); };
+  struct no_hold {};
+
+  void free() noexcept {
+    if (data_ == nullptr) return;
+    memory_watch::note_free(bytes_at(data_, size_));
+    if constexpr (keeper == kept_by::pool) {
+      hold_.free(data_, stream());
+    } else {
+      if constexpr (needs_hold && has_stream && is_on_device) {
+        hold_.hold_back(stream());
+      } else if constexpr (needs_hold) {
+        hold_.wait_quietly();
+      }
+      traits::deallocate(allocator_, typename traits::pointer(data_), size_);
+    }
+    hold_ = {};
+  }
+
   [[no_unique_address]] Allocator allocator_;
   std::size_t size_ = 0;
   T* data_ = nullptr;
+  std::conditional_t<needs_hold, queued_work::hold, no_hold> hold_;
 };
 
 template <class T>
-using device_scratch = buffer<T, pool_allocator<T>>;
+using device_scratch = buffer<T, scratch_allocator<T>>;
 template <class T>
 using host_scratch = buffer<T, std::allocator<T>>;
 
@@ -66,7 +111,7 @@ using host_scratch = buffer<T, std::allocator<T>>;
 template <class T, space Space>
 auto scratch_in(index n, [[maybe_unused]] stream_handle stream) {
   if constexpr (Space == space::device) {
-    return device_scratch<T>(static_cast<std::size_t>(n), pool_allocator<T>(stream));
+    return device_scratch<T>(static_cast<std::size_t>(n), scratch_allocator<T>{stream});
   } else {
     return host_scratch<T>(static_cast<std::size_t>(n));
   }

@@ -3,8 +3,75 @@
 #include <utility>
 
 #include <dstl/runtime/backend.hpp>
+#include <dstl/runtime/threads.hpp>
 
 namespace dstl {
+namespace detail {
+
+/// A stream's handle. One that a `dstl::stream` made is destroyed when the last of these ends.
+class shared_stream {
+ public:
+  explicit shared_stream(stream_handle handle) noexcept : handle_(handle) {
+    if (handle == default_stream()) return;
+    const lock held(guard());
+    owned_ = newest;
+    while (owned_ != nullptr && owned_->handle != handle) owned_ = owned_->older;
+    if (owned_ != nullptr) ++owned_->owners;
+  }
+  shared_stream(const shared_stream& other) noexcept
+      : handle_(other.handle_), owned_(other.owned_) {
+    if (owned_ == nullptr) return;
+    const lock held(guard());
+    ++owned_->owners;
+  }
+  shared_stream& operator=(shared_stream other) noexcept {
+    std::swap(handle_, other.handle_);
+    std::swap(owned_, other.owned_);
+    return *this;
+  }
+  ~shared_stream() {
+    if (owned_ == nullptr) return;
+    const lock held(guard());
+    if (--owned_->owners > 0) return;
+    owned** link = &newest;
+    while (*link != owned_) link = &(*link)->older;
+    *link = owned_->older;
+    destroy_stream(handle_);
+    delete owned_;
+  }
+
+  static shared_stream create(unsigned flags) {
+    shared_stream made(default_stream());
+    made.owned_ = new owned{create_stream(flags)};
+    made.handle_ = made.owned_->handle;
+    {
+      const lock held(guard());
+      made.owned_->older = std::exchange(newest, made.owned_);
+    }
+    return made;
+  }
+
+  [[nodiscard]] stream_handle get() const noexcept { return handle_; }
+
+ private:
+  struct owned {
+    stream_handle handle;
+    owned* older = nullptr;
+    std::size_t owners = 1;
+  };
+
+  /// It is never destroyed, so that global streams can use it at exit.
+  static mutex& guard() {
+    static mutex& only = *new mutex;
+    return only;
+  }
+  static inline owned* newest = nullptr;
+
+  stream_handle handle_;
+  owned* owned_ = nullptr;
+};
+
+}  // namespace detail
 
 /// Owns a queue of device work. Pass `dstl::on(s)` to an algorithm, or `s` to CUDA.
 ///
@@ -14,27 +81,26 @@ class stream {
   /// Calls made without a stream, `v[i]` among them, wait for this stream's earlier work.
   stream() : stream(0) {}
   /// `flags` are those of `cudaStreamCreateWithFlags`.
-  explicit stream(unsigned flags) : handle_(detail::create_stream(flags)) {}
+  explicit stream(unsigned flags) : handle_(detail::shared_stream::create(flags)) {}
 
-  stream(stream&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  stream(stream&& other) noexcept
+      : handle_(std::exchange(other.handle_, detail::shared_stream(nullptr))) {}
   stream& operator=(stream&& other) noexcept {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~stream() {
-    if (handle_ != nullptr) detail::destroy_stream(handle_);
-  }
+  ~stream() = default;
 
-  [[nodiscard]] stream_handle get() const noexcept { return handle_; }
-  operator stream_handle() const noexcept { return handle_; }
+  [[nodiscard]] stream_handle get() const noexcept { return handle_.get(); }
+  operator stream_handle() const noexcept { return get(); }
 
   /// Waits for all work queued so far.
-  void synchronize() const { detail::wait(handle_); }
+  void synchronize() const { detail::wait(get()); }
   /// Whether all work queued so far is finished.
-  [[nodiscard]] bool query() const { return detail::is_idle(handle_); }
+  [[nodiscard]] bool query() const { return detail::is_idle(get()); }
 
  private:
-  stream_handle handle_;
+  detail::shared_stream handle_;
 };
 
 }  // namespace dstl

@@ -1,0 +1,256 @@
+// A range's elements on the host, and how their changes get back.
+#pragma once
+
+#include <exception>
+#include <vector>
+
+#include <dstl/container/shape.hpp>
+#include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/copy_between.hpp>
+
+namespace dstl::detail {
+
+/// An iterator that knows the address of its element, and whose positions may repeat.
+template <class I>
+concept finds_addresses = !addressable<I> && requires(const I& it) { it.address(); };
+
+template <class I>
+struct address_at {
+  I first;
+  DSTL_FN std::uintptr_t operator()(index i) const {
+    return reinterpret_cast<std::uintptr_t>((first + i).address());
+  }
+};
+
+inline namespace DSTL_PER_COMPILER {
+
+template <class I>
+void read_into(value_of<I>* to, const I& first, index n) {
+  if constexpr (space_of<I> == space::view) require_device_code();
+  copy_between(device_executor{}, first, n, to);
+}
+
+/// A copy of elements that cannot be written.
+template <class I>
+class read_only_copy {
+ public:
+  read_only_copy(const I& first, index n) : copy_(static_cast<std::size_t>(n)) {
+    detail::read_into(copy_.data(), first, n);
+  }
+  [[nodiscard]] const value_of<I>* data() const { return copy_.data(); }
+
+ private:
+  host_scratch<value_of<I>> copy_;
+};
+
+/// An array that is on the host already.
+template <class I>
+class no_copy {
+ public:
+  no_copy(const I& first, index /*n*/) : first_(std::to_address(first)) {}
+  [[nodiscard]] value_of<I>* data() const { return first_; }
+
+ private:
+  value_of<I>* first_;
+};
+
+/// A copy that sends its changes when it ends, and before this thread uses the original in any
+/// other way. It follows the original's memory, and so not a container's name.
+template <class I>
+class writable_copy {
+  using value = value_of<I>;
+
+ public:
+  writable_copy(const I& first, index n)
+      : first_(first),
+        size_(n),
+        copy_(static_cast<std::size_t>(n)),
+        before_(static_cast<std::size_t>(n)),
+        arrays_(count_arrays()) {
+    read();
+    auto next = arrays_.begin();
+    for_each_array(
+        [&](byte_range each) { next++->start(each, *this, unsent_writes::threads::own); });
+  }
+  writable_copy(const writable_copy&) = delete;
+  writable_copy& operator=(const writable_copy&) = delete;
+  /// While another exception is on its way, a failure here would end the program.
+  ~writable_copy() noexcept(false) {
+    const bool is_unwinding = std::uncaught_exceptions() > exceptions_before_;
+    try {
+      if (first_change(0) == size_) return;
+      for (unsent_writes& each : arrays_) each.stop();
+      tell_others(use::writing);
+      send();
+    } catch (const std::exception&) {
+      if (!is_unwinding) throw;
+    }
+  }
+
+  /// The elements, which are read again if the original may have changed.
+  [[nodiscard]] value* data() const {
+    if (is_behind_.load(std::memory_order_acquire)) catch_up();
+    return copy_.data();
+  }
+
+  void before_use(use how) {
+    send();
+    if (how == use::writing) is_behind_ = true;
+  }
+
+ private:
+  /// Rewriting this many elements that have not changed costs about as much as another transfer.
+  static constexpr index longest_gap = divide_up(index{64} << 10U, size_of<value>);
+  static constexpr index longest_part = divide_up(device_staging_bytes, size_of<value>);
+
+  template <class Visit>
+  void for_each_array(Visit visit) const {
+    if constexpr (is_device_iterator_v<I>) {
+      detail::for_each_footprint(detail::unwrap(first_), size_, [&](const footprint& each) {
+        if (each.inside != nullptr) return visit(bytes_at(static_cast<const char*>(each.inside)));
+        if (each.end != anywhere.end) visit(byte_range{each.begin, each.end});
+      });
+    }
+  }
+  [[nodiscard]] std::size_t count_arrays() const {
+    std::size_t count = 0;
+    for_each_array([&](byte_range /*each*/) { ++count; });
+    return count;
+  }
+  void tell_others(use how) const {
+    for_each_array([&](byte_range each) { unsent_writes::send_before(how, each); });
+  }
+  [[nodiscard]] bool is_freed() const {
+    return std::any_of(arrays_.begin(), arrays_.end(),
+                       [](const unsent_writes& each) { return each.is_freed(); });
+  }
+
+  static bool are_same(const value* a, const value* b, index n) {
+    return std::memcmp(static_cast<const void*>(a), static_cast<const void*>(b),
+                       n * sizeof(value)) == 0;
+  }
+  static void copy_elements(value* to, const value* from, index n) {
+    if (n > 0)
+      std::memcpy(static_cast<void*>(to), static_cast<const void*>(from), n * sizeof(value));
+  }
+  [[nodiscard]] bool is_changed(index i) const {
+    return !are_same(copy_.data() + i, before_.data() + i, 1);
+  }
+  /// The first from `i` on, or the size.
+  [[nodiscard]] index first_change(index i) const {
+    constexpr index step = 256;
+    while (step <= size_ - i && are_same(copy_.data() + i, before_.data() + i, step)) i += step;
+    while (size_ > i && !is_changed(i)) ++i;
+    return i;
+  }
+
+  void read() const {
+    detail::read_into(copy_.data(), first_, size_);
+    copy_elements(before_.data(), copy_.data(), size_);
+  }
+  void catch_up() const {
+    const unsent_writes::turn mine;
+    if (!is_behind_) return;
+    send();
+    if (!is_freed()) read();
+    is_behind_ = false;
+  }
+
+  /// An element that changed on both sides keeps the original's value, and this then throws.
+  void send() const {
+    index begin = first_change(0);
+    if (begin == size_) return;
+    const unsent_writes::turn mine;
+    if (is_freed()) {
+      copy_elements(before_.data(), copy_.data(), size_);
+      throw std::logic_error(
+          "dstl: host_access cannot write its changes back, because the container has freed or "
+          "moved its elements; end the host_access before resizing or destroying the container");
+    }
+    index clashes = 0;
+    while (size_ > begin) {
+      index end = begin + 1;
+      for (index i = end; i < smaller(size_, smaller(end + longest_gap, begin + longest_part)); ++i)
+        if (is_changed(i)) end = i + 1;
+      clashes += send_part(begin, end - begin);
+      begin = first_change(end);
+    }
+    if (clashes > 0) {
+      fail<std::logic_error>(
+          "dstl: %lld elements were changed both through host_access and in another way, so the "
+          "former changes are dropped; end the host_access before the other write",
+          clashes);
+    }
+  }
+
+  /// Returns the number of elements that had changed on both sides.
+  index send_part(index begin, index n) const {
+    const I first = detail::advanced(first_, begin);
+    value* const ours = copy_.data() + begin;
+    value* const before = before_.data() + begin;
+    const host_scratch<value> room(static_cast<std::size_t>(n));
+    value* const merged = room.data();
+    detail::read_into(merged, first, n);
+
+    index clashes = 0;
+    std::vector<index> changed;
+    for (index i = 0; i < n; ++i) {
+      if (are_same(ours + i, before + i, 1)) continue;
+      if (!are_same(merged + i, before + i, 1) && !are_same(merged + i, ours + i, 1)) {
+        ++clashes;
+        continue;
+      }
+      copy_elements(merged + i, ours + i, 1);
+      if constexpr (needs_scatter) changed.push_back(i);
+    }
+    if constexpr (needs_scatter) {
+      scatter(first, n, merged, changed);
+    } else {
+      copy_between(device_executor{}, merged, n, first);
+    }
+    wait(default_stream());
+    copy_elements(before, ours, n);
+    return clashes;
+  }
+
+  /// Positions may repeat, and one that has not changed must not undo one that has.
+  static constexpr bool needs_scatter = is_device_iterator_v<I> && !addressable<unwrapped_t<I>>;
+
+  static void scatter(const I& first, index n, value* merged, std::vector<index>& changed) {
+    if constexpr (finds_addresses<unwrapped_t<I>>) keep_last_of_repeats(first, n, changed);
+    const index count = std::ssize(changed);
+    if (count == 0) return;
+    const host_scratch<value> values(changed.size());
+    for (index i = 0; i < count; ++i) copy_elements(values.data() + i, merged + changed[i], 1);
+    const auto places = scratch<index>(device_executor{}, count);
+    transfer(changed.data(), count, places.begin(), {});
+    copy_between(device_executor{}, values.data(), count,
+                 permutation_iterator(first, places.begin()));
+  }
+
+  /// Two threads that wrote one element could leave a mixture.
+  static void keep_last_of_repeats(const I& first, index n, std::vector<index>& changed) {
+    const auto on_device = scratch<std::uintptr_t>(device_executor{}, n);
+    detail::map(device_executor{}, n, on_device.data(),
+                address_at<unwrapped_t<I>>{detail::unwrap(first)}, positions());
+    std::vector<std::uintptr_t> address(static_cast<std::size_t>(n));
+    transfer(on_device.begin(), n, address.data(), {});
+    std::sort(changed.begin(), changed.end(), [&](index a, index b) {
+      return address[a] == address[b] ? a > b : address[b] > address[a];
+    });
+    changed.erase(std::unique(changed.begin(), changed.end(),
+                              [&](index a, index b) { return address[a] == address[b]; }),
+                  changed.end());
+  }
+
+  I first_;
+  index size_;
+  host_scratch<value> copy_;
+  host_scratch<value> before_;  ///< What `copy_` held when it was last read or sent.
+  mutable std::atomic<bool> is_behind_ = false;
+  int exceptions_before_ = std::uncaught_exceptions();
+  std::vector<unsent_writes> arrays_;
+};
+
+}  // namespace DSTL_PER_COMPILER
+}  // namespace dstl::detail
