@@ -114,7 +114,6 @@ class staged_operand {
   template <class Argument>
   staged_operand(Device device, const Argument& argument)
       : device_(device), first_(argument.first), cursor_(start_of(argument)) {
-    expect_host_memory(first_);
     if constexpr (is_collected) {
       size_ = std::ssize(collected_);
     } else if constexpr (Role::is_whole) {
@@ -221,9 +220,6 @@ struct given_type<plain_argument<Role, T>> : std::decay<T> {};
 template <class Argument>
   requires Argument::role::is_sequence && Argument::role::is_read
 struct given_type<Argument> : std::type_identity<value_of<typename Argument::iterator>> {};
-
-template <class F>
-using twin_of = std::remove_cvref_t<decltype(device_twin<F>::of(detail::declval<const F&>()))>;
 
 /// What each operand needs to know of the whole call.
 template <side Side, class... Arguments>

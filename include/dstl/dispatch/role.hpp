@@ -4,7 +4,7 @@
 
 #include <dstl/iterator/device_reference.hpp>
 #include <dstl/iterator/range.hpp>
-#include <dstl/utility/functional.hpp>
+#include <dstl/utility/total_order.hpp>
 
 namespace dstl::detail {
 
@@ -13,6 +13,7 @@ struct shape {
   bool iterator;
   bool range;
   bool number;
+  bool count;  ///< It converts to an integer, as `std::integral_constant` does.
 };
 
 template <class A>
@@ -22,7 +23,7 @@ concept any_iterator = requires {
 
 template <class A>
 inline constexpr shape shape_of{any_iterator<A> && !std::is_function_v<std::remove_pointer_t<A>>,
-                                any_range<A>, std::is_arithmetic_v<A>};
+                                any_range<A>, number<A>, std::is_convertible_v<A, index>};
 template <class T>
 inline constexpr shape shape_of<device_reference<T>> = shape_of<std::remove_const_t<T>>;
 
@@ -61,13 +62,14 @@ struct value {
   static constexpr bool may_be_rows = false;      ///< The body writes the elements of each.
   static constexpr bool is_callable = false;
   static constexpr bool is_optional = false;
+  static constexpr nans_in orders = nans_in::nothing;  ///< Where `less` and `greater` place NaNs.
   static constexpr bool accepts(shape /*argument*/) { return true; }
 };
 /// A value to find. The body gets a predicate that compares an element with it.
 struct sought : value {};
 struct count : value {
   using shown = parameter::count;
-  static constexpr bool accepts(shape argument) { return argument.number; }
+  static constexpr bool accepts(shape argument) { return argument.count; }
 };
 /// An iterator into the range before it. The body gets its position.
 struct middle : value {
@@ -138,8 +140,15 @@ struct optional : Role {
   static constexpr bool is_optional = true;
   using default_type = Default;
 };
-struct ordering : optional<function, less<>> {};
-struct falling : optional<function, greater<>> {};
+template <class Default, nans_in Where>
+struct order : optional<function, Default> {
+  static constexpr nans_in orders = Where;
+};
+
+struct ordering : order<less<>, nans_in::anything> {};  ///< The order of a sort.
+struct falling : order<greater<>, nans_in::anything> {};
+struct ranking : order<less<>, nans_in::members> {};  ///< Picks the least or the greatest.
+struct comparison : order<less<>, nans_in::nothing> {};
 struct equality : optional<function, equal_to<>> {};
 struct sum : optional<function, plus<>> {};
 struct product : optional<function, multiplies<>> {};
