@@ -149,6 +149,7 @@ class writable_copy {
     copy_elements(before_.data(), copy_.data(), size_);
   }
   void catch_up() const {
+    tell_others(use::reading);
     const unsent_writes::turn mine;
     if (!is_behind_) return;
     send();

@@ -166,16 +166,23 @@ class queued_work {
   event mark_{untimed_event};
 };
 
-/// Notes the work of a call that queues on `stream`, however the call ends. If that fails, it
-/// waits.
+struct nothing_more {
+  void operator()() const {}
+};
+
+/// Notes the work of a call that queues on `stream` and calls `order_work()`, however the call
+/// ends. If that fails, it waits.
+template <class OrderWork = nothing_more>
 class after_queueing {
  public:
-  explicit after_queueing(stream_handle stream) : stream_(stream) {}
+  explicit after_queueing(stream_handle stream, OrderWork order_work = {})
+      : stream_(stream), order_work_(order_work) {}
   after_queueing(const after_queueing&) = delete;
   after_queueing& operator=(const after_queueing&) = delete;
   ~after_queueing() {
     try {
       queued_work::note(stream_);
+      order_work_();
     } catch (const std::exception&) {
       wait_quietly(stream_);
     }
@@ -183,6 +190,7 @@ class after_queueing {
 
  private:
   stream_handle stream_;
+  OrderWork order_work_;
 };
 
 }  // namespace dstl::detail
