@@ -70,7 +70,7 @@ class buffer {
     if constexpr (needs_hold) {
       hold_.wait();
     } else if constexpr (keeper == kept_by::runtime) {
-      synchronize();
+      queued_work::wait_for_all();
     }
   }
 

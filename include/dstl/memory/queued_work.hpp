@@ -19,7 +19,14 @@ class queued_work {
  public:
   /// Call after queueing work that the host has not waited for.
   static void note(stream_handle stream) {
-    if (holders > 0 && !is_capturing(stream)) per_context<queued_work>().follow(stream);
+    if ((holders == 0 && has_any) || is_capturing(stream)) return;
+    has_any = true;
+    if (holders > 0) per_context<queued_work>().follow(stream);
+  }
+
+  /// Waits for the device, unless no work has ever been noted.
+  static void wait_for_all() {
+    if (has_any) synchronize();
   }
 
   /// Makes later work on `later` wait for what is queued on `earlier`.
@@ -154,6 +161,7 @@ class queued_work {
     latest_ = ++followed;
   }
 
+  static inline std::atomic<bool> has_any = false;
   static inline std::atomic<index> holders = 0;
   /// Numbers the calls that have been followed, in all contexts.
   static inline std::atomic<index> followed = 0;

@@ -110,7 +110,9 @@ class memory_watch : public listed_range<memory_watch> {
 
   /// Call before freeing memory.
   static void note_free(byte_range range) noexcept {
-    for_each_over(range, [](memory_watch& each) { each.is_freed_ = true; });
+    for_each_over(range, [](memory_watch& each) {
+      if (!each.is_freed_) each.is_freed_ = true;  // Its owner may be reading it.
+    });
   }
 
  private:
