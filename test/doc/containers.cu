@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_CASE(host_loops) {
   std::copy(numbers.begin(), numbers.end(), dstl::back_inserter(v));
   /// [back_inserter]
   /// [host_access]
-  for (int& x : dstl::host_access(v)) x *= 10;  // One copy each way.
+  for (int& x : dstl::host_access(v)) x *= 10;  // The elements travel in bulk.
   /// [host_access]
   BOOST_TEST(holds(v, {10, 20, 30}));
 }

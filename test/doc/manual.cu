@@ -22,6 +22,14 @@ BOOST_AUTO_TEST_CASE(containers) {
   BOOST_CHECK(wrapped == m);
 }
 
+BOOST_AUTO_TEST_CASE(elements_from_the_host) {
+  dstl::vector<int> v{1, 2};
+  const int first = v[0];  // Name the type to keep a value.
+  v[0] = v[1];
+  v[1] = first;
+  BOOST_TEST(holds(v, {2, 1}));
+}
+
 BOOST_AUTO_TEST_CASE(call_forms) {
   dstl::vector<int> v{2, 3, 1};
   const dstl::stream stream;
