@@ -62,6 +62,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(empty_and_tall_matrices, T, matrices) {
   }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_reshape_keeps_the_elements_in_order, T, matrices) {
+  T m{{1, 2, 3}, {4, 5, 6}};
+  m.reshape(3, 2);
+  BOOST_TEST(holds(m, {1, 2, 3, 4, 5, 6}));
+  m.reshape(1, 4);
+  m.reshape(5, 1);
+  BOOST_TEST(holds(m, {1, 2, 3, 4, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(padded_rows_start_on_the_pitch) {
   const pitched_matrix<twelve_bytes> m(3, 50, 1);
   BOOST_TEST(m.pitch() == 1024U);

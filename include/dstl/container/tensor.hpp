@@ -86,7 +86,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   tensor(tensor&& other) noexcept : tensor(other.get_allocator()) { swap(other); }
   tensor& operator=(const tensor& other) {
     if (this == &other) return *this;
-    reshape(other.extent(Axes)...);
+    reshape(other.extent(Axes)..., no_init);
     this->write_same(other.begin(), detail::product(extents_), this->begin());
     return *this;
   }
@@ -116,9 +116,25 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     if (extents_ != per_axis<Rank>(extents...))
       move_to(tensor(extents..., no_init, this->get_allocator()));
   }
-  /// Takes a new shape in the same memory if it fits, and else in new. A dense tensor of the same
-  /// size keeps its elements in row-major order; any other's are unset.
+  /// Takes a new shape, in the same memory if it fits. The elements keep their row-major order, and
+  /// any further ones are value-initialised. A dense tensor that does not grow moves nothing.
   void reshape(detail::extent_on<Axes>... extents) {
+    constexpr bool is_dense = std::is_same_v<typename base::layout_type, dense>;
+    if (const std::size_t room = elements_for({extents...}); is_dense && room <= this->size())
+      return reshape(extents..., no_init);
+    const auto size = static_cast<index>((extents * ...));
+    const index kept = detail::smaller(size, detail::product(extents_));
+    const auto copy = detail::scratch_in<T, detail::space_from<Allocator>>(kept, memory_.stream());
+    memory_.wait_for_queued_work();
+    this->write_same(this->begin(), kept, copy.begin());
+    reshape(extents..., no_init);
+    if constexpr (std::is_default_constructible_v<T>) {
+      if (size > kept) this->fill(T());
+    }
+    this->write_same(copy.begin(), kept, this->begin());
+  }
+  /// The same, leaving the elements unset.
+  void reshape(detail::extent_on<Axes>... extents, no_init_t /*tag*/) {
     if (elements_for({extents...}) > memory_.size())
       *this = tensor(extents..., no_init, this->get_allocator());
     extents_ = {extents...};

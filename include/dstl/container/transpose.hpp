@@ -103,7 +103,7 @@ struct transpose_function {
     const auto n = std::ssize(m);
     const auto copy = scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, stream);
     dstl::copy(where, m.transposed(), copy.begin());
-    m.reshape(m.number_columns(), m.number_rows());
+    m.reshape(m.number_columns(), m.number_rows(), no_init);
     dstl::copy_n(where, copy.begin(), n, m);
   }
 };

@@ -62,9 +62,9 @@ bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
 /// Gives a container the shape, and requires it of a slice.
 template <class C, std::size_t Rank>
 void take_shape(C& c, const per_axis<Rank>& extents) {
-  if constexpr (requires { &C::reshape; }) {
+  if constexpr (requires { c.clear(); } && !requires { c.capacity(); }) {  // A tensor.
     [&]<std::size_t... Axes>(std::index_sequence<Axes...>) {
-      c.reshape(static_cast<std::size_t>(extents[Axes])...);
+      c.reshape(static_cast<std::size_t>(extents[Axes])..., no_init);
     }(std::make_index_sequence<Rank>{});
   } else if constexpr (requires { c.resize(0, no_init); }) {
     c.resize(static_cast<std::size_t>(extents[0]), no_init);
