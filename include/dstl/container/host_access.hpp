@@ -22,7 +22,7 @@ using kept_source = std::conditional_t<has_tables<Source>, std::remove_cvref_t<S
 inline namespace DSTL_PER_COMPILER {
 
 template <class R, class I = iterator_of<R>>
-using host_copy_of =
+using copy_for =
     std::conditional_t<!can_write_back<R>, read_only_copy<I>,
                        std::conditional_t<array_iterator<I>, no_copy<I>, writable_copy<I>>>;
 
@@ -135,7 +135,7 @@ class accessed : public slice_types<Element, Rank, dense, space::raw> {
 
   kept_source<Source> source_;
   per_axis<Rank> shape_;
-  host_copy_of<Range> copy_;
+  copy_for<Range> copy_;
 };
 
 /// What `host_access` gives for a `ragged_vector`.

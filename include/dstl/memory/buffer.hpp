@@ -26,6 +26,8 @@ class buffer {
     if (size == 0) return;
     if constexpr (needs_hold) hold_ = queued_work::hold::begun(is_on_device);
     data_ = detail::unwrap(traits::allocate(allocator_, size));
+    // A user who named no stream may pass this memory to any.
+    if (keeper == kept_by::pool && stream() == default_stream()) queued_work::wait_for_default();
   }
   buffer(buffer&& other) noexcept
       : allocator_(other.allocator_),

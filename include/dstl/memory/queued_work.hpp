@@ -29,6 +29,13 @@ class queued_work {
     if (has_any) synchronize();
   }
 
+  /// The same for the default stream. An error is left for the host's next wait.
+  static void wait_for_default() noexcept {
+    if (!has_any) return;
+    [[maybe_unused]] const relaxed_capture relaxed;
+    wait_quietly(default_stream());
+  }
+
   /// Makes later work on `later` wait for what is queued on `earlier`.
   static void order(stream_handle later, stream_handle earlier) {
     if (later == earlier || is_capturing(earlier) || is_capturing(later)) return;
