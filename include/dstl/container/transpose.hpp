@@ -2,6 +2,7 @@
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/container/assign.hpp>
+#include <dstl/container/container.hpp>
 #include <dstl/container/shape.hpp>
 #include <dstl/container/slice.hpp>
 
