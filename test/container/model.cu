@@ -124,10 +124,10 @@ struct vector_world : modelled {
 
   void append_through_the_inserter() {
     finish(work);
-    if (!inserter) inserter.emplace(v);
+    auto& out = inserter ? *inserter : inserter.emplace(v);
     const std::size_t capacity = v.capacity();
     for (const int x : some_values(6)) {
-      *(*inserter)++ = x;
+      *out++ = x;
       model.push_back(x);
     }
     if (v.capacity() != capacity) note_new_memory();
@@ -146,8 +146,9 @@ struct vector_world : modelled {
   void use_the_host_copy() {
     const std::size_t i = any_position();
     if (!copy || i >= copied) return;
-    expect(copy->elements[i] == model[i], "a host copy");
-    copy->elements[i] = model[i] = any_value();
+    const auto& elements = copy->elements;
+    expect(elements[i] == model[i], "a host copy");
+    elements[i] = model[i] = any_value();
   }
   void end_the_host_copy() { copy.reset(); }
   void loop_over_a_part() {

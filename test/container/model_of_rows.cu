@@ -104,7 +104,7 @@ struct ragged_world : modelled {
     finish(work);
     const int r = below(model.size());
     rows.push_back(rows[r]);
-    model.push_back(std::vector(model[r]));
+    model.push_back(model[r]);
   }
   void pop_back() {
     if (model.empty()) return;

@@ -81,6 +81,7 @@ BOOST_AUTO_TEST_CASE(a_proxy_outlives_its_container) {
   v.reserve(1000);
   BOOST_TEST(of_temporary == 4);
   BOOST_TEST(before_growth == 5);
+  // NOLINTNEXTLINE(bugprone-use-after-move): the macro is a loop.
   BOOST_CHECK_THROW(std::move(before_growth) = 1, std::logic_error);
 
   dstl::vector<int> none;

@@ -20,6 +20,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_proxy_for_a_16_bit_float_is_a_number, T, sixteen
   const double y = std::as_const(halves)[1];
   BOOST_TEST(x == 2.5F);
   BOOST_TEST(y == 5);
+  BOOST_TEST(1 + halves[0] * 2.F == 6);
   BOOST_CHECK(halves[2] == 1.F && 1 == halves[2] && halves[0] != 1.F && halves[0] < halves[1]);
 
   T copy = halves[0];

@@ -64,6 +64,7 @@ class device_reference : public detail::proxy<device_reference<T>, T> {
   DSTL_FN const device_reference&& operator=(const device_reference& other) const&& {
     return this->write(other.get());
   }
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): it writes the element.
   DSTL_FN const device_reference&& operator=(const device_reference&& other) const&& {
     return this->write(*other.seen());
   }

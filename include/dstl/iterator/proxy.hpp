@@ -203,6 +203,11 @@ template <class T>
 concept proxy_of_class =
     element_proxy<T> && std::is_class_v<typename std::remove_cvref_t<T>::value_type>;
 
+/// A proxy for a 16-bit float, and an ordinary number.
+template <class A, class B>
+concept half_proxy_and_number =
+    element_proxy<A> && half_precision<referred_t<A>> && std::is_arithmetic_v<referred_t<B>>;
+
 /// A proxy that is a temporary, or that `std::move` gave.
 template <class T>
 concept unnamed_proxy = element_proxy<T> && !std::is_reference_v<T>;
@@ -247,19 +252,31 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
   return out << detail::widened(static_cast<P&&>(element).get());
 }
 
-#define DSTL_COMPARE_THROUGH_PROXY(op)                                  \
+#define DSTL_ON_VALUES(Result, op, ...)                                 \
   DSTL_EITHER_SIDE                                                      \
   template <class A, class B>                                           \
-    requires detail::proxy_of_class<A> || detail::proxy_of_class<B>     \
-  DSTL_FN bool operator op(A&& a, B&& b) {                              \
+    requires __VA_ARGS__                                                \
+  DSTL_FN Result operator op(A&& a, B&& b) {                            \
     return detail::widened(detail::without_proxy(static_cast<A&&>(a)))  \
         op detail::widened(detail::without_proxy(static_cast<B&&>(b))); \
   }
-DSTL_COMPARE_THROUGH_PROXY(==)
-DSTL_COMPARE_THROUGH_PROXY(<)
-DSTL_COMPARE_THROUGH_PROXY(>)
-DSTL_COMPARE_THROUGH_PROXY(<=)
-DSTL_COMPARE_THROUGH_PROXY(>=)
-#undef DSTL_COMPARE_THROUGH_PROXY
+#define DSTL_COMPARE(op) \
+  DSTL_ON_VALUES(bool, op, detail::proxy_of_class<A> || detail::proxy_of_class<B>)
+// CUDA's own operators would be ambiguous.
+#define DSTL_COMPUTE_IN_FLOAT(op) \
+  DSTL_ON_VALUES(auto, op,        \
+                 detail::half_proxy_and_number<A, B> || detail::half_proxy_and_number<B, A>)
+DSTL_COMPARE(==)
+DSTL_COMPARE(<)
+DSTL_COMPARE(>)
+DSTL_COMPARE(<=)
+DSTL_COMPARE(>=)
+DSTL_COMPUTE_IN_FLOAT(+)
+DSTL_COMPUTE_IN_FLOAT(-)
+DSTL_COMPUTE_IN_FLOAT(*)
+DSTL_COMPUTE_IN_FLOAT(/)
+#undef DSTL_COMPUTE_IN_FLOAT
+#undef DSTL_COMPARE
+#undef DSTL_ON_VALUES
 
 }  // namespace dstl

@@ -30,7 +30,7 @@ class buffer {
     if (keeper == kept_by::pool && stream() == default_stream()) queued_work::wait_for_default();
   }
   buffer(buffer&& other) noexcept
-      : allocator_(other.allocator_),
+      : allocator_(std::as_const(other.allocator_)),  // `other` may allocate again.
         size_(std::exchange(other.size_, 0)),
         data_(std::exchange(other.data_, nullptr)),
         hold_(std::move(other.hold_)) {}

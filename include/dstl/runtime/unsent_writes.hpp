@@ -48,7 +48,7 @@ class unsent_writes : public listed_range<unsent_writes> {
   /// One thread sends at a time, and what it uses meanwhile calls nobody back.
   class turn {
    public:
-    turn() : held_(has_turn ? unshared_ : shared()), had_turn_(has_turn) { has_turn = true; }
+    turn() : held_(has_turn ? unshared_ : shared()) { has_turn = true; }
     turn(const turn&) = delete;
     turn& operator=(const turn&) = delete;
     ~turn() { has_turn = had_turn_; }
@@ -61,7 +61,7 @@ class unsent_writes : public listed_range<unsent_writes> {
 
     mutex unshared_;
     lock held_;
-    bool had_turn_;
+    bool had_turn_ = has_turn;
   };
 
  private:

@@ -23,6 +23,7 @@ class mapped_reference : public proxy<mapped_reference<Map, Key, Value>, Value> 
   const mapped_reference&& operator=(const mapped_reference& other) const&& {
     return this->write(other.get());
   }
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): it writes the element.
   const mapped_reference&& operator=(const mapped_reference&& other) const&& {
     return this->write(*other.seen());
   }
