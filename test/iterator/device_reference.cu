@@ -102,6 +102,22 @@ BOOST_AUTO_TEST_CASE(loops_and_structured_bindings_read) {
   BOOST_TEST((is_stale(first) && second == 7));
 }
 
+BOOST_AUTO_TEST_CASE(structured_bindings_are_references) {
+  dstl::vector<int> a{1, 2};
+  dstl::array<int, 2> b{3, 4};
+  for (auto [x, y] : dstl::views::zip(a, b)) swap(x, y);
+  for (auto&& [x, y] : dstl::views::zip(a, b)) x += ++y;
+  for (const auto& [x, y] : dstl::views::zip(a, std::as_const(b))) x = x * y;
+  BOOST_TEST(holds(a, {10, 21}));
+
+  auto& [first, second] = b;
+  first = second;
+  auto copy = first;
+  BOOST_CHECK_THROW(copy += 1, std::logic_error);
+  BOOST_TEST(copy == 3);
+  BOOST_TEST(holds(b, {3, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(expressions_chain) {
   dstl::vector<int> v{1, 2, 3};
   v[0] = v[1] = 5;

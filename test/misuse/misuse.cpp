@@ -57,8 +57,9 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
   x += 1;
 #elif defined(WRITE_IN_LOOP)
   for (auto&& x : v) x = 1;
-#elif defined(WRITE_TO_BINDING)
-  for (auto [x, y] : dstl::views::zip(v, v)) x = y;
+#elif defined(WRITE_TO_NAMED_TUPLE)
+  auto both = dstl::views::zip(v, v)[0];
+  both = dstl::make_tuple(1.F, 2.F);
 #elif defined(SWAP_OF_NAMED_PROXIES)
   auto x = v[0];
   auto y = v[1];

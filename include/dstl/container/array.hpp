@@ -88,7 +88,7 @@ template <class T, std::size_t N>
 struct std::tuple_size<dstl::array<T, N>> : std::integral_constant<std::size_t, N> {};
 template <std::size_t Position, class T, std::size_t N>
 struct std::tuple_element<Position, dstl::array<T, N>>
-    : std::type_identity<dstl::device_reference<T>> {};
+    : dstl::detail::binding_to<dstl::device_reference<T>> {};
 template <std::size_t Position, class T, std::size_t N>
 struct std::tuple_element<Position, const dstl::array<T, N>>
     : std::type_identity<dstl::device_reference<const T>> {};

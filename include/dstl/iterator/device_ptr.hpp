@@ -3,8 +3,7 @@
 
 #include <cstddef>
 
-#include <dstl/iterator/device_reference.hpp>
-#include <dstl/iterator/facade.hpp>
+#include <dstl/iterator/named_reference.hpp>
 
 namespace dstl {
 namespace detail {
@@ -12,32 +11,6 @@ namespace detail {
 /// The first type is the second, or the second without its const.
 template <class From, class To>
 concept same_or_less_const = std::is_same_v<From, To> || std::is_same_v<const From, To>;
-
-#ifdef __NVCC__
-
-/// Thrust's zip keeps an iterator's `reference` in a tuple, and assigns to it there. No `auto`
-/// deduces this type from a dstl iterator, so it surely means the element, and can have a name.
-template <class T>
-struct named_reference : device_reference<T> {
-  DSTL_FN named_reference(const device_reference<T>& element) : device_reference<T>(element) {}
-  named_reference(const named_reference&) = default;
-  ~named_reference() = default;
-
-  template <class Value>
-    requires std::is_assignable_v<device_reference<T>, Value>
-  DSTL_FN const named_reference& operator=(Value&& value) const {
-    static_cast<const device_reference<T>&&>(*this) = static_cast<Value&&>(value);
-    return *this;
-  }
-  DSTL_FN const named_reference& operator=(const named_reference& other) const {
-    return *this = other.get();
-  }
-};
-
-template <class T>
-struct declared_reference<device_reference<T>> : std::type_identity<named_reference<T>> {};
-
-#endif
 
 /// The iterator of a dense view. Its own type lets an algorithm know that it is in a kernel.
 template <class T>

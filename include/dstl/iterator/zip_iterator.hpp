@@ -1,7 +1,6 @@
 #pragma once
 
-#include <dstl/iterator/device_reference.hpp>
-#include <dstl/iterator/facade.hpp>
+#include <dstl/iterator/named_reference.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/utility/tuple.hpp>
 

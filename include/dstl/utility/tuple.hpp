@@ -63,6 +63,10 @@ struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::
 template <class T>
 using referred_t = typename referred<T>::type;
 
+/// The type of a structured binding to a member of type `T`.
+template <class T>
+struct binding_to : std::type_identity<T> {};
+
 /// What holds a copy of a `T`.
 template <class T>
 using copy_of = std::conditional_t<holds_element_proxy<T>, referred_t<T>, T>;
@@ -257,7 +261,7 @@ struct std::tuple_size<dstl::tuple<Ts...>> : std::integral_constant<std::size_t,
 
 template <std::size_t Position, class... Ts>
 struct std::tuple_element<Position, dstl::tuple<Ts...>>
-    : std::tuple_element<Position, std::tuple<Ts...>> {};
+    : dstl::detail::binding_to<std::tuple_element_t<Position, std::tuple<Ts...>>> {};
 
 // A zip's references and values meet at a tuple of values, as the iterator concepts require.
 template <class... Ts, class... Us, template <class> class TQualified,
