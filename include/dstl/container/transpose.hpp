@@ -2,6 +2,7 @@
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/container/assign.hpp>
+#include <dstl/container/container.hpp>
 #include <dstl/container/shape.hpp>
 #include <dstl/container/slice.hpp>
 
@@ -41,7 +42,6 @@ struct transpose_function {
   template <executor Where, two_axes In, two_axes Out>
   DSTL_FN void operator()(Where where, In&& in, Out&& out) const {
     into(where, in, out);
-    keep_if_queued<In>(where, in);
   }
   template <two_axes M>
   DSTL_FN void operator()(M&& m) const {
@@ -104,7 +104,7 @@ struct transpose_function {
     const auto n = std::ssize(m);
     const auto copy = scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, stream);
     dstl::copy(where, m.transposed(), copy.begin());
-    m.reshape(m.number_columns(), m.number_rows());
+    m.reshape(m.number_columns(), m.number_rows(), no_init);
     dstl::copy_n(where, copy.begin(), n, m);
   }
 };

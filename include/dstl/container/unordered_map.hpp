@@ -81,7 +81,7 @@ class unordered_map
   /// The key's value, or `std::out_of_range`.
   template <detail::key_for<Key> Given = Key>
   reference at(const Given& key) {
-    static_cast<void>(value_of(key));
+    static_cast<void>(address_of(key));
     return {*this, detail::as_key<Key>(key)};
   }
   template <detail::key_for<Key> Given = Key>
@@ -185,10 +185,14 @@ class unordered_map
   friend reference;
 
   template <class Given>
-  [[nodiscard]] device_reference<Value> value_of(const Given& key) const {
+  [[nodiscard]] Value value_of(const Given& key) const {
+    return (*device_ptr(address_of(key))).get();
+  }
+  template <class Given>
+  [[nodiscard]] Value* address_of(const Given& key) const {
     auto* slot = this->slot_of(key);
     if (slot == nullptr) throw std::out_of_range("dstl: the map does not hold this key");
-    return device_reference<Value>(std::addressof(slot->value));
+    return std::addressof(slot->value);
   }
   static insert_result<device_ptr<Value>> result_of(const auto& placed) {
     return {device_ptr<Value>(std::addressof(placed.slot->value)), placed.is_new};

@@ -3,8 +3,7 @@
 
 #include <cstddef>
 
-#include <dstl/iterator/device_reference.hpp>
-#include <dstl/iterator/facade.hpp>
+#include <dstl/iterator/named_reference.hpp>
 
 namespace dstl {
 namespace detail {
@@ -58,8 +57,7 @@ class arrow {
   DSTL_FN T* operator->() {
     DSTL_IF_IN_KERNEL(return address_;)
     DSTL_ELSE_ON_HOST({
-      note_single_transfer(address_);
-      copy_and_wait(&copy_, address_, size_of<T>);
+      detail::read_element(__builtin_addressof(copy_.value), address_, use_through<T>);
       std::memcpy(before_, static_cast<void*>(&copy_), sizeof(T));
       is_copied_ = true;
       return __builtin_addressof(copy_.value);
@@ -111,6 +109,8 @@ class device_ptr
   /// On the host, `it->x` copies the element, and writes any change back at the end of the
   /// statement.
   DSTL_FN std::conditional_t<is_host_backend, T*, detail::arrow<T>> operator->() const {
+    if constexpr (is_host_backend)
+      detail::unsent_writes::send_before(detail::use_through<T>, detail::bytes_at(address_));
     return address_;
   }
   DSTL_FN void advance(detail::index n) { address_ += n; }

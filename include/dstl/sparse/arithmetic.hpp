@@ -66,9 +66,9 @@ bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
 /// Gives a container the shape, and requires it of a slice.
 template <class C, std::size_t Rank>
 void take_shape(C& c, const per_axis<Rank>& extents) {
-  if constexpr (requires { &C::reshape; }) {
+  if constexpr (requires { c.clear(); } && !requires { c.capacity(); }) {  // A tensor.
     [&]<std::size_t... Axes>(std::index_sequence<Axes...>) {
-      c.reshape(static_cast<std::size_t>(extents[Axes])...);
+      c.reshape(static_cast<std::size_t>(extents[Axes])..., no_init);
     }(std::make_index_sequence<Rank>{});
   } else if constexpr (requires { c.resize(0, no_init); }) {
     c.resize(static_cast<std::size_t>(extents[0]), no_init);
@@ -257,8 +257,6 @@ template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::an
           class Op, std::same_as<keep_zeros_t>... Tag>
 DSTL_FN void transform_elementwise(Where where, A&& a, B&& b, C&& c, const Op& op, Tag... tag) {
   detail::combine(where, a, b, c, detail::device_twin<Op>::of(op), tag...);
-  detail::keep_if_queued<A>(where, a);
-  detail::keep_if_queued<B>(where, b);
 }
 template <detail::any_matrix A, detail::any_matrix B, detail::any_matrix C, class Op,
           std::same_as<keep_zeros_t>... Tag>
@@ -304,7 +302,6 @@ DSTL_FN void add(Where where, A&& a, const Scalar& scalar, C&& c, Tag... tag) {
   using stored =
       std::conditional_t<detail::number<element> && detail::number<Scalar>, Scalar, element>;
   detail::combine(where, a, a, c, detail::add_scalar<stored>{static_cast<stored>(scalar)}, tag...);
-  detail::keep_if_queued<A>(where, a);
 }
 template <detail::any_matrix A, detail::scalar_for<typename A::value_type> Scalar,
           detail::any_matrix C, std::same_as<keep_zeros_t>... Tag>
