@@ -157,7 +157,7 @@ class Interface:
         shown, announced, of_branches = "", {}, ""
         for each in declarations(text):
             if inner := namespace(each.code):
-                name = re.sub(r"(::inline )?DSTL_PER_COMPILER|conversions", "", inner[1])
+                name = re.sub(r"(::inline )?DSTL_PER_\w+|conversions", "", inner[1])
                 if not re.search(r"\b(detail|parameter|std)\b", name):
                     body = self.scope(inner[2], topic)
                     shown += str(Declaration(each.comment, f"namespace {name} {{\n{body}}}\n")) if name else body

@@ -12,7 +12,8 @@
 #include <dstl/launch.hpp>
 #include <dstl/team.hpp>
 #include <dstl/vector.hpp>
-#if defined(SPARSE_IN_TEAM) || defined(SORT_OF_FILTER) || defined(STANDARD_ENGINE)
+#if defined(DANGLING_KEYS) || defined(SPARSE_IN_TEAM) || defined(SORT_OF_FILTER) || \
+    defined(STANDARD_ENGINE)
 #include <random>
 
 #include <dstl/dstl.hpp>
@@ -45,6 +46,8 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
   dstl::sort(v | dstl::views::filter(halve));
 #elif defined(STANDARD_ENGINE)
   dstl::generate_random(v, std::mt19937(), dstl::normal_distribution<float>());
+#elif defined(DANGLING_KEYS)
+  dstl::unordered_set<dstl::string_view>().insert_range(dstl::ragged_vector<char>{"oak"});
 #elif defined(LAUNCH)
   dstl::launch(halve, 1, 1, 1.0F);
 #elif defined(HOST_AS_TEAM)

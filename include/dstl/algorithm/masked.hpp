@@ -70,7 +70,7 @@ struct is_chosen_outside : library_function {
 struct index_if_chosen : library_function {
   template <class Index, class Truth>
   DSTL_FN index operator()(const Index& position, const Truth& is_chosen) const {
-    return static_cast<bool>(is_chosen) ? as_index(position) : -1;
+    return static_cast<bool>(is_chosen) ? saturated(position) : -1;
   }
 };
 

@@ -27,22 +27,13 @@ constexpr bool find_wants_check() {
 template <class Tag>
 inline constexpr bool wants_check = find_wants_check<std::remove_cvref_t<Tag>>();
 
-/// An index of any integer type. One too large to be a position stays too large.
-template <std::integral T>
-DSTL_FN index as_index(T value) {
-  if constexpr (std::is_unsigned_v<T> && sizeof(T) >= sizeof(index)) {
-    if (value > static_cast<T>(largest_index)) return largest_index;
-  }
-  return static_cast<index>(value);
-}
-
 struct is_outside {
   index low;
   index high;
 
   template <std::integral T>
   DSTL_FN bool operator()(T value) const {
-    return as_index(value) < low || as_index(value) >= high;
+    return saturated(value) < low || saturated(value) >= high;
   }
 };
 
@@ -50,7 +41,7 @@ template <class In>
 struct read_index {
   In in;
 
-  DSTL_FN index operator()() const { return as_index(static_cast<value_of<In>>(*in)); }
+  DSTL_FN index operator()() const { return saturated(static_cast<value_of<In>>(*in)); }
 };
 
 DSTL_BODY index index_at(auto executor, auto in, index position) {

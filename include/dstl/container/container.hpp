@@ -161,9 +161,19 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
 #undef DSTL_FROM_SLICE
 #undef DSTL_ON_HOST_ONLY
 
+/// Refuses to store views of the rows of a temporary container, which they would outlive.
+template <class T, class Range>
+constexpr void require_lasting_rows() {
+  static_assert(
+      !any_range<T> || std::ranges::borrowed_range<Range> || !requires(Range& rows) {
+        rows.offsets(), rows.get_allocator();
+      }, "dstl: these views would outlive the temporary that holds their rows; give it a name");
+}
+
 /// An input iterator whose elements convert to the given type.
 template <class I, class T>
-concept source_of = std::input_iterator<I> && std::is_constructible_v<T, value_of<I>>;
+concept source_of = std::input_iterator<I> &&
+                    (std::is_constructible_v<T, value_of<I>> || meet_in_float<T, value_of<I>>);
 
 /// A range whose elements convert to the given type.
 template <class R, class T>

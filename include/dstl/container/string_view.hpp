@@ -53,16 +53,6 @@ concept device_chars =
     any_range<R> && is_device_iterator_v<iterator_of<R>> && is_contiguous_v<iterator_of<R>> &&
     std::is_same_v<value_of<iterator_of<R>>, char>;
 
-/// Refuses to make `string_view`s of the rows of a temporary container, which they would outlive.
-template <class T, class Range>
-constexpr void require_lasting_text() {
-  static_assert(
-      !std::is_same_v<T, string_view> || std::ranges::borrowed_range<Range> ||
-          !requires(Range& rows) { rows.offsets(), rows.get_allocator(); },
-      "dstl: these string_views would outlive the temporary that holds their text; give "
-      "it a name");
-}
-
 }  // namespace detail
 
 /// Text in device memory, as a value that owns nothing. It has `std::string_view`'s meaning in

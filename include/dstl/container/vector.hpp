@@ -50,7 +50,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   template <detail::range_of<T> R, class Device = detail::device_executor>
     requires(!std::derived_from<std::remove_cvref_t<R>, vector>)
   vector(R&& range, const Allocator& allocator = Allocator()) : vector(allocator) {
-    assign_range(range);
+    assign_range(std::forward<R>(range));
   }
 
   vector(const vector& other) : vector(other, other.allocator_for_copy()) {}
@@ -101,6 +101,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   template <detail::range_of<T> R, class Device = detail::device_executor>
   void assign_range(R&& range) {
+    detail::require_lasting_rows<T, R>();
     assign(detail::begin_of(range), detail::end_of(range));
   }
 
@@ -122,11 +123,12 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   template <detail::range_of<T> R, class Device = detail::device_executor>
   iterator insert_range(const_iterator where, R&& range) {
+    detail::require_lasting_rows<T, R>();
     return insert(where, detail::begin_of(range), detail::end_of(range));
   }
   template <detail::range_of<T> R, class Device = detail::device_executor>
   void append_range(R&& range) {
-    insert_range(this->end(), range);
+    insert_range(this->end(), std::forward<R>(range));
   }
   template <class... Args>
     requires std::constructible_from<T, Args...>

@@ -61,9 +61,7 @@ DSTL_FN auto to_argument(A&& a) {
   } else if constexpr (Role::is_sequence) {
     return start_argument<Role, type, false>{a, largest_index};
   } else if constexpr (std::is_same_v<Role, takes::count>) {
-    const auto count = static_cast<index>(a);
-    const bool has_wrapped = count < 0 && std::is_unsigned_v<referred_t<type>>;
-    return plain_argument<Role, index>{has_wrapped ? largest_index : larger(count, 0)};
+    return plain_argument<Role, index>{larger(any_index(a).value, 0)};
   } else if constexpr (is_device_reference<type>) {
     return plain_argument<Role, typename type::value_type>{a.get()};
   } else {

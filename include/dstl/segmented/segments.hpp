@@ -41,8 +41,8 @@ struct chunk_adaptor {
   DSTL_EITHER_SIDE
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto wanted) {
-    const index n = length_of(range);
-    const index length = as_index(wanted);
+    const index n = exact(length_of(range));
+    const index length = saturated(wanted);
     if (length <= 0) fail<std::invalid_argument>("dstl: a chunk of %lld is not positive", length);
     auto first = portable_begin(range);
     auto offsets = detail::tabulated(chunk_offset{{}, smaller(length, n), n});

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <dstl/utility/compiler.hpp>
+#include <dstl/utility/number.hpp>
 
 namespace dstl {
 
@@ -34,10 +34,13 @@ struct pair {
   }
 
   DSTL_FN friend constexpr bool operator==(const pair& a, const pair& b) {
-    return a.first == b.first && a.second == b.second;
+    return detail::widened(a.first) == detail::widened(b.first) &&
+           detail::widened(a.second) == detail::widened(b.second);
   }
   DSTL_FN friend constexpr bool operator<(const pair& a, const pair& b) {
-    return (a.first) < b.first || (!((b.first) < a.first) && (a.second) < b.second);
+    return detail::widened(a.first) < detail::widened(b.first) ||
+           (!(detail::widened(b.first) < detail::widened(a.first)) &&
+            detail::widened(a.second) < detail::widened(b.second));
   }
   DSTL_FN friend constexpr bool operator>(const pair& a, const pair& b) { return b < a; }
   DSTL_FN friend constexpr bool operator<=(const pair& a, const pair& b) { return !(b < a); }

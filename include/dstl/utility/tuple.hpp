@@ -207,15 +207,15 @@ DSTL_FN auto with_members(const tuple_leaves<std::index_sequence<Positions...>, 
 template <class A, class B, std::size_t... Positions>
 DSTL_FN constexpr bool are_equal(const A& a, const B& b,
                                  std::index_sequence<Positions...> /*each*/) {
-  return ((get<Positions>(a) == get<Positions>(b)) && ...);
+  return ((detail::widened(get<Positions>(a)) == detail::widened(get<Positions>(b))) && ...);
 }
 
 template <class A, class B, std::size_t... Positions>
 DSTL_FN constexpr bool is_before(const A& a, const B& b,
                                  std::index_sequence<Positions...> /*each*/) {
   bool less = false;
-  return ((less = get<Positions>(a) < get<Positions>(b),
-           less || get<Positions>(b) < get<Positions>(a)) ||
+  return ((less = detail::widened(get<Positions>(a)) < detail::widened(get<Positions>(b)),
+           less || detail::widened(get<Positions>(b)) < detail::widened(get<Positions>(a))) ||
           ...) &&
          less;
 }

@@ -205,7 +205,7 @@ class hash_container {
   /// As `in_bulk`, for a call that stores keys.
   template <class... Roles, class Keys, class Body, class... Others>
   void add_in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
-    require_lasting_text<Key, Keys>();
+    require_lasting_rows<Key, Keys>();
     in_bulk<access::changes, Roles...>(where, std::forward<Keys>(keys), body,
                                        std::forward<Others>(others)...);
   }

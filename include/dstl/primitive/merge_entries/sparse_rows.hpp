@@ -72,7 +72,7 @@ struct entry_rule {
         op(in_a ? a.values[at.a] : a_value(), in_b ? b.values[at.b] : b_value()));
     at.a += in_a ? 1 : 0;
     at.b += in_b ? 1 : 0;
-    if (keeps_zeros || value != T()) add_entry(in_a ? from_a : from_b, value);
+    if (keeps_zeros || not_equal_to<>{}(value, T())) add_entry(in_a ? from_a : from_b, value);
   }
 };
 
