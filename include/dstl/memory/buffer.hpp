@@ -30,7 +30,8 @@ class buffer {
     if (keeper == kept_by::pool && stream() == default_stream()) queued_work::wait_for_default();
   }
   buffer(buffer&& other) noexcept
-      : allocator_(std::as_const(other.allocator_)),  // `other` may allocate again.
+      // NOLINTNEXTLINE(performance-move-constructor-init): `other` may allocate again.
+      : allocator_(other.allocator_),
         size_(std::exchange(other.size_, 0)),
         data_(std::exchange(other.data_, nullptr)),
         hold_(std::move(other.hold_)) {}
