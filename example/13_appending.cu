@@ -6,7 +6,7 @@
 void lesson() {
   dstl::vector<int> numbers(20);
   int next = 1;
-  for (int& x : dstl::host_access(numbers)) x = next++;  // One copy each way, not one an element.
+  for (int& x : dstl::host_access(numbers)) x = next++;  // In bulk, not one trip an element.
 
   const auto in = numbers.view();
   dstl::vector<int> multiples;

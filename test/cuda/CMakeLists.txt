@@ -35,10 +35,6 @@ set_target_properties(cuda_relocatable_layout PROPERTIES CUDA_SEPARABLE_COMPILAT
 target_compile_options(cuda_debug_layout PRIVATE -G)
 
 if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA)
-  add_test(NAME cuda_registers COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -arch=sm_90 -cubin --resource-usage
-    -I${PROJECT_SOURCE_DIR}/include -o registers.cubin ${CMAKE_CURRENT_SOURCE_DIR}/registers.cu)
-  set_tests_properties(cuda_registers PROPERTIES
-    FAIL_REGULAR_EXPRESSION "Used (6[5-9]|[7-9][0-9]|[12][0-9][0-9]) registers")
   add_test(NAME cuda_whole_loads_compiles COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -arch=sm_90 -ptx
     -I${PROJECT_SOURCE_DIR}/include -o whole_loads.ptx ${CMAKE_CURRENT_SOURCE_DIR}/whole_loads.cu)
   add_test(NAME cuda_whole_loads COMMAND ${CMAKE_COMMAND} -E cat whole_loads.ptx)

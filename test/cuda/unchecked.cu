@@ -52,11 +52,12 @@ std::size_t free_bytes() {
 
 BOOST_AUTO_TEST_CASE(memory_is_freed_during_a_capture) {
   constexpr std::size_t large = std::size_t{1} << 30U;
-  const dstl::stream s(cudaStreamNonBlocking);
   const dstl::stream other(cudaStreamNonBlocking);
   dstl::vector<int> v(1);
   const std::size_t before = free_bytes();
-  for (const bool is_on_this_thread : {true, false}) {
+  for (int variant = 0; variant < 4; ++variant) {
+    const bool is_on_this_thread = variant % 2 == 0;
+    const dstl::stream s(variant < 2 ? cudaStreamNonBlocking : cudaStreamDefault);
     using pool = dstl::pool_allocator<char>;
     std::optional<dstl::vector<char>> plain(std::in_place, large);
     std::optional<dstl::vector<char, pool>> pooled(std::in_place, large, pool(other));

@@ -41,8 +41,8 @@ else()
 
   # Host code that would reach a kernel, with no flag.
   function(compile_host_code name case)
-    add_test(NAME misuse_${name} COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda -arch=sm_90 -cubin ${ARGN}
-      -I${PROJECT_SOURCE_DIR}/include -D${case} -o ${name}.cubin ${CMAKE_CURRENT_SOURCE_DIR}/host_code.cu)
+    add_test(NAME misuse_${name} COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda -arch=sm_90 -c ${ARGN}
+      -I${PROJECT_SOURCE_DIR}/include -D${case} -o ${name}.o ${CMAKE_CURRENT_SOURCE_DIR}/host_code.cu)
   endfunction()
   function(expect_nvcc_error name case message)
     compile_host_code(${name} ${case} ${ARGN})
@@ -59,7 +59,8 @@ else()
     foreach(case IN ITEMS DEVICE_LAMBDA_ON_VECTOR DEVICE_LAMBDA_ON_CPU DEVICE_LAMBDA_ON_ARRAY)
       expect_nvcc_error(${case} ${case} "__device__ (lambda|function)")
     endforeach()
-    expect_nvcc_error(CAPTURED_VECTOR CAPTURED_VECTOR "its .view")
+    expect_nvcc_error(CAPTURED_VECTOR CAPTURED_VECTOR "calling a __host__ function..dstl::vector")
+    expect_nvcc_error(CAPTURED_VECTOR_allowed CAPTURED_VECTOR "its .view" -DDSTL_ALLOW_HOST_CALLS)
     expect_nvcc_error(LONG_DOUBLE LONG_DOUBLE "a GPU has no long double")
     expect_nvcc_error(STREAM_IN_KERNEL STREAM_IN_KERNEL "is_for_host_code_not_for_kernels")
     compile_host_code(HARMLESS HARMLESS)

@@ -34,8 +34,8 @@ void add_routes(std::vector<route<Types>>& routes) {
     routes.push_back({"thread", run_in_kernel<Call, Types, Layout>, {}, 1024, false});
 #ifdef DSTL_HAS_KERNELS
   if constexpr (has_all || Turn == 1) {
-    // A wide element, or debug code, can take more registers than the largest block leaves.
-    constexpr unsigned layers = is_device_debug ? 2 : sizeof(typename Types::in) > 8 ? 4 : 8;
+    // A kernel with no launch bounds has room for 512 threads, or in debug code for 256.
+    constexpr unsigned layers = is_device_debug ? 2 : 4;
     for (const block_extents block : {block_extents{}, {11, 3}, {256}, {16, 8, layers}}) {
       routes.push_back({"block",
                         run_in_kernel<Call, Types, Layout, std::decay_t<decltype(dstl::block)>>,

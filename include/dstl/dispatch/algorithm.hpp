@@ -39,10 +39,9 @@ DSTL_FN void require_shared_by([[maybe_unused]] Team team,
                                [[maybe_unused]] const Argument& argument) {
   using iterator = unwrapped_t<typename Argument::iterator>;
   if constexpr (Argument::role::is_whole && std::is_pointer_v<iterator>) {
-    detail::require_same_array(team, detail::unwrap(argument.first), detail::elements_in(argument));
+    detail::require_same_array(team, detail::unwrap(argument.first));
   } else if constexpr (Argument::role::is_whole && addressable<iterator>) {
-    detail::require_same_array(team, detail::unwrap(argument.first).origin(),
-                               detail::elements_in(argument));
+    detail::require_same_array(team, detail::unwrap(argument.first).origin());
   }
 }
 

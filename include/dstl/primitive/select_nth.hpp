@@ -75,7 +75,8 @@ DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
   const auto [first, few] = detail::narrow_to_nth(executor, n, data, nth, less);
-  detail::sort_elements(executor, few, first, less);
+  // Only a comparison that is no order can leave more than an `int` holds.
+  detail::sort_elements(executor, static_cast<int>(smaller(few, INT32_MAX)), first, less);
 }
 
 #ifdef DSTL_HAS_KERNELS

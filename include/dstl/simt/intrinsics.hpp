@@ -178,10 +178,14 @@ inline void finish_copies() {}
 
 #endif
 
-/// Whether an address is in the calling thread's own memory. On a GPU all threads see one address
-/// for that. In the simulator they see different ones, so this need not tell.
-__device__ inline bool is_local_memory([[maybe_unused]] const void* address) {
-#ifdef __CUDA_ARCH__
+/// Whether each of the `lanes` has its own memory at `address`. A GPU gives them all one address
+/// for local memory, and in the simulator the addresses differ. Comparing them on a GPU too would
+/// cost a team's calls a tenth of their speed.
+__device__ inline bool is_private_memory([[maybe_unused]] const void* address,
+                                         [[maybe_unused]] unsigned lanes) {
+#ifdef DSTL_BACKEND_SIMULATOR
+  return __match_any_sync(lanes, reinterpret_cast<std::uintptr_t>(address)) != lanes;
+#elif defined(__CUDA_ARCH__)
   return __isLocal(address) != 0;
 #else
   return false;

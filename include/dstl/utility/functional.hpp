@@ -85,6 +85,11 @@ struct device_twin {
 // Like the standard's, these take operands of mixed signedness without a warning.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wsign-compare"
+// nvcc's first report of a host-only operator names nothing, and would hide its second, which does.
+#ifdef __NVCC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20014
+#endif
 // clang-format off
 DSTL_BINARY_FUNCTION(plus, +, T)
 DSTL_BINARY_FUNCTION(minus, -, T)
@@ -106,6 +111,9 @@ DSTL_UNARY_FUNCTION(negate, -, T)
 DSTL_UNARY_FUNCTION(bit_not, ~, T)
 DSTL_UNARY_FUNCTION(logical_not, !, bool)
 // clang-format on
+#ifdef __NVCC__
+#pragma nv_diagnostic pop
+#endif
 #pragma GCC diagnostic pop
 
 #undef DSTL_UNARY_FUNCTION

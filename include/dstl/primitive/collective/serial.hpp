@@ -7,8 +7,7 @@ namespace dstl::detail {
 DSTL_FN constexpr int rank_in(thread_executor /*thread*/) { return 0; }
 DSTL_FN constexpr void sync_all(thread_executor /*thread*/) {}
 DSTL_FN constexpr void gather_team(thread_executor /*thread*/) {}
-DSTL_FN constexpr void require_same_array(thread_executor /*thread*/, const void* /*first*/,
-                                          index /*size*/) {}
+DSTL_FN constexpr void require_same_array(thread_executor /*thread*/, const void* /*first*/) {}
 DSTL_FN constexpr bool any_vote(thread_executor /*thread*/, bool vote) { return vote; }
 
 template <class T>

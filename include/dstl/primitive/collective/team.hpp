@@ -31,11 +31,10 @@ __device__ void gather_team(Team /*team*/) {
   require_everyone<Team>();
 }
 
-/// Stops the kernel if a warp's threads name different arrays, or each an array of its own.
+/// Stops the kernel if each thread names an array of its own.
 template <any_team Team>
-__device__ void require_same_array(Team /*team*/, const void* first, index size) {
-  const auto own = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(first) ^ size << 20U);
-  if (Team::warp::broadcast(own) != own || is_local_memory(first))
+__device__ void require_same_array(Team /*team*/, const void* first) {
+  if (is_private_memory(first, Team::warp::mask()))
     fail<std::invalid_argument>(
         "dstl: all threads of a warp or block must pass the same range, in global or shared "
         "memory; leave the executor out to give each thread its own");

@@ -50,13 +50,6 @@ __global__ void __launch_bounds__(block_threads)
   // A comparison that is no order must not take the tile past either run.
   const int b_first = done - splits[0];
   const int of_a = ::max(::max(0, n - (b_size - b_first)), ::min(splits[1] - splits[0], n));
-  if (threadIdx.x == 0) {
-    // A tile's end cancels the next tile's start, if they are at one split.
-    const auto seam = [&](int count, int from_a) -> std::uint64_t {
-      return count == 0 || count == a_size + b_size ? 0 : random_bits(first + count, from_a);
-    };
-    audit.add(seam(done + n, splits[0] + of_a) - seam(done, splits[0]));
-  }
   a += splits[0];
   b += b_first - of_a;
 
@@ -74,6 +67,13 @@ __global__ void __launch_bounds__(block_threads)
   __syncthreads();
   items = own.load(cells);
   own.store(to + first + done, items);
+  if (threadIdx.x == 0) {
+    // A tile's end cancels the next tile's start, if they are at one split.
+    const auto seam = [&](int count, int from_a) -> std::uint64_t {
+      return count == 0 || count == a_size + b_size ? 0 : random_bits(first + count, from_a);
+    };
+    audit.add(seam(done + n, splits[0] + of_a) - seam(done, splits[0]));
+  }
 }
 
 }  // namespace dstl::detail

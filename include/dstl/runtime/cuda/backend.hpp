@@ -8,6 +8,7 @@
 #endif
 
 #include <dstl/runtime/cuda/context.hpp>
+#include <dstl/runtime/cuda/late_frees.hpp>
 
 namespace dstl {
 
@@ -47,7 +48,9 @@ inline void check_wait(cudaError_t code, const char* operation, const char* file
 
 /// Waits for all work on the current device, and throws `cuda_error` if any of it failed.
 inline void synchronize(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  const auto mark = detail::late_frees::mark();
   detail::check_wait(cudaDeviceSynchronize(), "synchronize", file, line);
+  detail::late_frees::free_after_wait(mark);
 }
 
 /// Waits for the current device, and returns to it the scratch memory that the library has kept.
@@ -101,7 +104,9 @@ inline bool is_idle(stream_handle stream) {
   return is_ready(cudaStreamQuery(stream), "querying a stream");
 }
 inline void wait(stream_handle stream) {
+  const index mark = late_frees::mark();
   check_wait(cudaStreamSynchronize(stream), "waiting for device work");
+  late_frees::free_after_wait(mark, &stream);
 }
 
 inline void wait_quietly(stream_handle stream) noexcept { ignore(cudaStreamSynchronize(stream)); }
@@ -204,11 +209,22 @@ inline void* allocate_pooled(std::size_t bytes, stream_handle stream) {
     return cudaMallocFromPoolAsync(out, in_whole_words(bytes), pool, stream);
   });
 }
+/// A stream that is being captured can free only the graph's own memory. While a blocking one is,
+/// any work on the default stream would ruin the capture.
 inline void free_pooled(void* memory, stream_handle stream) noexcept {
   const relaxed_capture relaxed;
-  const cudaError_t code = cudaFreeAsync(memory, stream);
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaError_t code = cudaStreamIsCapturing(stream, &status);
+  if (code == cudaSuccess) code = cudaFreeAsync(memory, stream);
   ignore(code);
-  if (code == cudaErrorNotSupported) free_device(memory);  // The device has no pools.
+  if (code == cudaErrorNotSupported) return free_device(memory);  // The device has no pools.
+  if (code != cudaErrorStreamCaptureImplicit &&
+      (code == cudaSuccess || status != cudaStreamCaptureStatusActive))
+    return;
+  try {
+    late_frees::add(memory, stream);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the context is lost.
+  }
 }
 
 inline cudaMemoryType memory_type(const void* memory) noexcept {
