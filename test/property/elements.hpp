@@ -172,7 +172,10 @@ struct key_is_large : witness {
 };
 template <class Operand, class T = std::remove_cvref_t<Operand>>
 struct key_as_element : witness {
-  DSTL_FN T operator()(Operand x) const { return static_cast<T>(key_of<Operand>(x)); }
+  /// Sums of 16-bit floats are exact only while they are small.
+  DSTL_FN T operator()(Operand x) const {
+    return static_cast<T>(key_of<Operand>(x) % (half_precision<T> ? 2 : 100));
+  }
 };
 /// Has many ties, so that it shows stability.
 template <class Operand>

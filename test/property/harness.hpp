@@ -156,7 +156,9 @@ enum class layouts : bool { dense, all };
 template <class Expected, class Actual, class How, std::size_t Sample,
           layouts Layouts = layouts::dense>
 void check_property() {
-  using types = sampled_types<How::is_for_ints ? 0 : Sample>;
+  using drawn = sampled_types<Sample>;
+  constexpr bool narrows = sizeof(typename drawn::out) < sizeof(typename drawn::in);
+  using types = sampled_types<How::is_for_ints || (How::reads_out && narrows) ? 0 : Sample>;
   using host_ranges = typename trial<types>::host_ranges;
   property<types> p{
       How::drawn_from,

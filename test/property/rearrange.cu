@@ -48,7 +48,7 @@ AS_STD(remove_if, up_to_the_end, r.a, r.a_end, r.is_odd())
 AS_STD(remove_copy, to_out<>, r.a, r.a_end, r.out, r.value)
 AS_STD(remove_copy_if, to_out<>, r.a, r.a_end, r.out, r.is_odd())
 AS_STD_ON_ALL_LAYOUTS(unique, up_to_the_end, r.a, r.a_end, r.same_value())
-AS_STD(unique_copy, to_out<sorted>, r.a, r.a_end, r.out)
+AS_STD(unique_copy, read_back<to_out<sorted>>, r.a, r.a_end, r.out)
 AS_STD_ON_ALL_LAYOUTS(partition, parts_in_any_order, r.a, r.a_end, r.is_odd())
 AS_STD(stable_partition, plain, r.a, r.a_end, r.is_odd())
 AS_STD(partition_copy, to_out<>, r.a, r.a_end, r.out, r.out + r.n, r.is_odd())
@@ -62,7 +62,7 @@ AS_STD_ON_ALL_LAYOUTS(shift_left, up_to_the_end, r.a, r.a_end, r.n % 5)
 AS_STD(shift_right, from_the_beginning, r.a, r.a_end, r.n % 5)
 AS_STD(swap_ranges, plain, r.a, r.a_end, r.b)
 AS_STD(shuffle, in_any_order, r.a, r.a_end, dstl::random_engine(3))
-AS_STD(sample, any_subsequence, r.a, r.a_end, r.out, r.n / 3 + 2, dstl::random_engine(3))
+AS_STD(sample, read_back<any_subsequence>, r.a, r.a_end, r.out, r.n / 3 + 2, dstl::random_engine(3))
 
 struct with_a_permutation : plain {
   static constexpr bool is_for_ints = true;

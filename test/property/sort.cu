@@ -63,7 +63,7 @@ AS_STD_WITH_NANS(prev_permutation, dense, with_sorted_tail, r.a, r.a_end)
 
 AS_STD_WITH_NANS(nth_element, all, around_middle, r.a, r.middle, r.a_end)
 AS_STD_WITH_NANS(partial_sort, dense, before_middle, r.a, r.middle, r.a_end)
-AS_STD_WITH_NANS(partial_sort_copy, dense, to_out<sortable>, r.a, r.a_end, r.out,
+AS_STD_WITH_NANS(partial_sort_copy, dense, read_back<to_out<sortable>>, r.a, r.a_end, r.out,
                  r.out + (r.n / 4 + r.n % 3))
 AS_STD_WITH_NANS(make_heap, dense, made_a_heap, r.a, r.a_end)
 AS_STD_WITH_NANS(push_heap, dense, nearly_a_heap, r.a, r.a_end + (r.n == 0 ? 1 : 0))

@@ -73,6 +73,8 @@ struct plain {
   static constexpr values drawn_from = values::any;
   static constexpr index largest = 70001;
   static constexpr bool is_for_ints = false;
+  /// If so, `std::` or `settle` compares what was written, so the output may not be narrower.
+  static constexpr bool reads_out = false;
   /// If so, `out` may lie over the inputs, and the result must be as if it did not.
   static constexpr bool only_writes_out = false;
   /// Shapes the random input, as by sorting it.
@@ -98,6 +100,11 @@ struct sorted : sortable {
 template <class How = plain>
 struct to_out : How {
   static constexpr bool only_writes_out = true;
+};
+
+template <class How>
+struct read_back : How {
+  static constexpr bool reads_out = true;
 };
 
 template <class Types>

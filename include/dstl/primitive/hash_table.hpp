@@ -167,6 +167,7 @@ struct hash_table {
   }
   [[nodiscard]] DSTL_FN index size() const {
     index total = 0;
+    DSTL_NO_UNROLL
     for (int i = 0; i < counts_for(slot_count); ++i) total += read(counts[i].size);
     return total;
   }
