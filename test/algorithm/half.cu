@@ -52,6 +52,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(totals_are_carried_in_float, T, types) {
   BOOST_TEST(convert<float>(dstl::reduce(ones.first(4096))) == 4096);
   BOOST_TEST(convert<float>(dstl::accumulate(ones.first(4096), convert<T>(0))) == 4096);
   BOOST_TEST(dstl::count(ones, 1.0F) == n);
+  BOOST_TEST(convert<float>(dstl::reduce(ones.first(4096), convert<T>(0), std::plus<T>{})) == 4096);
+  const auto large = numbers<T>({272, 272});
+  BOOST_TEST(dstl::inner_product(large, large, 0.0F) == 2 * 272 * 272);
 
   dstl::vector<float> out(n);
   dstl::inclusive_scan(ones, out);

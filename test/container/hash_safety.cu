@@ -98,6 +98,10 @@ BOOST_AUTO_TEST_CASE(a_key_keeps_its_value) {
   dstl::vector<int> values(3);
   m.find_each(keys, values, -1);
   BOOST_TEST(holds(values, {-1, 20, -1}));
+  dstl::vector<double> reals(3);
+  m.find_each(keys, reals, 0.5);
+  BOOST_TEST(holds(reals, {0.5, 20, 0.5}));
+  BOOST_CHECK_THROW(dstl::unordered_set<float>().insert(1e300), std::length_error);
   BOOST_CHECK_THROW(m.accumulate(keys, values), std::length_error);
   m.erase_each(keys);
   BOOST_TEST(holds(m.entries(), {{1, 10}}));

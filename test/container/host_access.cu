@@ -179,6 +179,23 @@ BOOST_AUTO_TEST_CASE(a_repeated_position_keeps_its_change) {
   BOOST_TEST(holds(v, {5, 7}));
 }
 
+BOOST_AUTO_TEST_CASE(a_reference_sees_writes_to_the_container) {
+  dstl::vector<int> v{1, 2, 3, 4};
+  std::size_t next = 0;
+  for (const int& x : dstl::host_access(v)) {
+    if (++next < v.size()) v[next] += x;
+  }
+  BOOST_TEST(holds(v, {1, 3, 6, 10}));
+  {
+    auto h = dstl::host_access(v);
+    int& first = h[0];
+    dstl::fill(v, 5);
+    BOOST_TEST(first == 5);
+    first = 1;
+  }
+  BOOST_TEST(holds(v, {1, 5, 5, 5}));
+}
+
 BOOST_AUTO_TEST_CASE(zips_ragged_vectors_and_host_ranges) {
   dstl::vector<int> a{1, 2};
   dstl::ragged_vector<int> rows{{3}, {4}};

@@ -21,6 +21,10 @@ struct mutable_summer {
   mutable int total = 0;
   DSTL_FN void operator()(int x) const { total += x; }
 };
+struct counter {
+  mutable int next = 0;
+  DSTL_FN int operator()(int /*x*/ = 0) const { return next++; }
+};
 /// It has padding, and its call operator is not const.
 struct scaler {
   char factor;
@@ -37,6 +41,12 @@ BOOST_AUTO_TEST_CASE(a_function_keeps_its_state_or_is_refused) {
   BOOST_CHECK_THROW(dstl::for_each_n(v, 3, mutable_summer{}), std::logic_error);
   BOOST_CHECK_THROW(dstl::ranges::for_each(v, summer{}, squared{}), std::logic_error);
   BOOST_TEST(dstl::for_each(dstl::serial, v, summer{}).total == 6);
+  dstl::vector<int> out(3);
+  BOOST_CHECK_THROW(dstl::transform(v, out, counter{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::generate(out, counter{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::for_each_index(3, summer{}), std::logic_error);
+  dstl::transform(dstl::serial, v, out, counter{});
+  BOOST_TEST(holds(out, {0, 1, 2}));
 
   const dstl::vector<int> one{1};
   dstl::for_each(v, scaler{10, one.view(), -1});
@@ -48,6 +58,7 @@ BOOST_AUTO_TEST_CASE(the_host_checks_indices) {
   BOOST_CHECK_THROW(m(0, 2) = 9, std::out_of_range);
   BOOST_CHECK_THROW(m[1][-1] = 9, std::out_of_range);
   BOOST_CHECK_THROW(dstl::host_matrix<int>(2, 2)(0, 2) = 9, std::out_of_range);
+  BOOST_CHECK_THROW((m | dstl::views::stride(2))[2] = 9, std::out_of_range);
   BOOST_TEST(holds(m, {0, 0, 0, 0}));
 }
 

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include <dstl/algorithm/watched.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/primitive/in_turn.hpp>
@@ -38,15 +39,16 @@ struct fill_n_definition : signature<takes::output, takes::count, takes::value> 
 };
 
 /// Only device code sees a `__device__` lambda's real type, so the choice is made here.
-template <class Executor, class Out, class Generator>
+template <class Executor, class Out, class Generator, class Watched>
 struct generate_at {
   Out out;
   index n;
   Generator generator;
+  Watched watched;
 
   DSTL_FN void operator()(index i) {
     if constexpr (std::is_invocable_v<const Generator&>) {
-      assign(out[i], generator());
+      assign(out[i], watched());
     } else if (i == 0) {
       const auto make = [&]<class To>(To&& to) { assign(static_cast<To&&>(to), generator()); };
       detail::for_each_in_turn<Executor, false>(n, make, out);
@@ -55,9 +57,11 @@ struct generate_at {
 };
 
 DSTL_BODY void generate_elements(auto executor, index n, auto out, auto generator) {
+  auto own = detail::watched(executor, generator);
   detail::for_each_index(
       executor, n,
-      generate_at<decltype(executor), decltype(out), decltype(generator)>{out, n, generator});
+      generate_at<decltype(executor), decltype(out), decltype(generator), decltype(own)>{
+          out, n, generator, own});
 }
 
 struct generate_definition : signature<takes::in_place, takes::function> {

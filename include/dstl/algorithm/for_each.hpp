@@ -1,10 +1,10 @@
 // Loops with no kernel to write.
 #pragma once
 
+#include <dstl/algorithm/watched.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/layout.hpp>
 #include <dstl/primitive/map.hpp>
-#include <dstl/simt/atomic.hpp>
 
 namespace dstl {
 namespace detail {
@@ -22,62 +22,15 @@ template <class I, class F>
 inline constexpr int indices_per_thread<visit_element<I, F>> = size_of<value_of<I>> > 8 ? 1 : 4;
 #endif
 
-/// An object's bytes, in words as large as its alignment, so that none is all padding.
-template <class F>
-struct state_of_function {
-  using word = unsigned_of<(alignof(F) < 8 ? alignof(F) : 8)>;
-  word words[sizeof(F) / sizeof(word)];
-
-  DSTL_FN explicit state_of_function(F& function) {
-#if !defined(__CUDACC__) && __has_builtin(__builtin_clear_padding)
-    if constexpr (std::is_trivially_copyable_v<F>)
-      __builtin_clear_padding(__builtin_addressof(function));
-#endif
-    memcpy(words, static_cast<const void*>(__builtin_addressof(function)), sizeof(F));
-  }
-
-  [[nodiscard]] DSTL_FN bool differs_from(const state_of_function& other) const {
-    bool differs = false;
-    DSTL_UNROLL
-    for (std::size_t i = 0; i != sizeof(F) / sizeof(word); ++i)
-      differs |= words[i] != other.words[i];
-    return differs;
-  }
-};
-
-/// Reports a function that changes its own members, which no other thread's copy would see. For one
-/// that does not, the compiler removes the test.
-template <class F, class Failures>
-struct watched_function {
-  F function;
-  Failures failures;
-
-  template <class Element>
-  DSTL_FN void operator()(Element&& element) {
-    // nvcc gives a lambda another type on the host, so only a statement may ask these.
-    if constexpr (std::is_empty_v<F> || ((is_marked_lambda<F> || is_device_lambda<F>) &&
-                                         std::is_invocable_v<const F&, Element>)) {
-      function(static_cast<Element&&>(element));
-    } else {
-      const state_of_function<F> before(function);
-      function(static_cast<Element&&>(element));
-      if (before.differs_from(state_of_function<F>(function)))
-        failures.report(failure::function_changed_itself);
-    }
-  }
-};
-
-/// One thread keeps one function, so its state comes back as it does from `std::for_each`. The host
-/// back end does not count as one thread, so that it refuses what a GPU would.
+/// One thread keeps one function, so its state comes back as it does from `std::for_each`.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class F>
 DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
-  if constexpr (one_thread<Executor> && !runs_on_device<Executor>) {
+  if constexpr (calls_in_order<Executor>) {
     detail::for_each_index(executor, n, visit_element<I, by_reference<F>>{elements, {f}});
   } else {
-    using watched = watched_function<F, decltype(failures_of(executor))>;
-    detail::for_each_index(executor, n,
-                           visit_element<I, watched>{elements, {f, failures_of(executor)}});
+    auto own = detail::watched(executor, f);
+    detail::for_each_index(executor, n, visit_element<I, decltype(own)>{elements, own});
   }
 }
 
@@ -137,7 +90,9 @@ struct for_each_index_definition
     }
     if constexpr (requires { typename parameters_of<F>; })
       detail::require_holds_each(extents, parameters_of<F>{});
-    detail::for_each_index(executor, product(extents), visit_position<Rank, F>{{extents, {}}, f});
+    auto own = detail::watched(executor, f);
+    detail::for_each_index(executor, product(extents),
+                           visit_position<Rank, decltype(own)>{{extents, {}}, own});
   }
 };
 

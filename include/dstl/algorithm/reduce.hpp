@@ -96,7 +96,9 @@ struct transform_reduce_definition
     return reduce_elements(executor, in.size(), initial, op, f, in.begin());
   }
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, const auto& initial, auto op, auto f) {
-    return reduce_elements(executor, a.size(), initial, op, f, a.begin(), b.open(a.size()));
+    return reduce_elements(executor, a.size(), initial, op,
+                           product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f),
+                           a.begin(), b.open(a.size()));
   }
 };
 
@@ -121,7 +123,9 @@ struct transform_reduce_into_definition
   }
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, const auto& initial,
                             auto op, auto f) {
-    return into(executor, a.size(), out, initial, op, f, a.begin(), b.open(a.size()));
+    return into(executor, a.size(), out, initial, op,
+                product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f), a.begin(),
+                b.open(a.size()));
   }
 
  private:
@@ -192,7 +196,9 @@ struct inner_product_definition
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, const auto& initial, auto op, auto f) {
     using term = typename visible_result<void, decltype(f), element_of<decltype(a)>&,
                                          element_of<decltype(b)>&>::type;
-    return fold_left<term>(executor, a.size(), initial, op, f, a.begin(), b.open(a.size()));
+    return fold_left<term>(executor, a.size(), initial, op,
+                           product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f),
+                           a.begin(), b.open(a.size()));
   }
 };
 

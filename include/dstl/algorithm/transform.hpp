@@ -1,6 +1,7 @@
 // Algorithms that map each element to a new one.
 #pragma once
 
+#include <dstl/algorithm/watched.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/map.hpp>
 
@@ -10,9 +11,10 @@ namespace detail {
 DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, auto&... in) {
   require_length(out.size(), n);
   (require_length(in.size(), n), ...);
+  auto own = detail::watched(executor, f);
   for (index done = 0; done < n;) {
     const index count = smaller(n - done, longest_part_of<decltype(out), decltype(in)...>);
-    detail::map(executor, count, out.part(done, count), f, in.part(done, count)...);
+    detail::map(executor, count, out.part(done, count), own, in.part(done, count)...);
     out.flush(done += count);
   }
   return out.close(n);

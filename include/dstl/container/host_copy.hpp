@@ -95,7 +95,16 @@ class writable_copy {
 
   void before_use(use how) {
     send();
-    if (how == use::writing) is_behind_ = true;
+    if (how == use::writing) is_behind_ = awaits_write_ = true;
+  }
+
+  /// References into the copy cannot ask for it to catch up. It stays behind, because the use that
+  /// was announced may write again.
+  void after_write() {
+    if (!std::exchange(awaits_write_, false)) return;
+    is_behind_ = true;
+    catch_up();
+    is_behind_ = true;
   }
 
  private:
@@ -249,6 +258,7 @@ class writable_copy {
   host_scratch<value> copy_;
   host_scratch<value> before_;  ///< What `copy_` held when it was last read or sent.
   mutable std::atomic<bool> is_behind_ = false;
+  bool awaits_write_ = false;
   int exceptions_before_ = std::uncaught_exceptions();
   std::vector<unsent_writes> arrays_;
 };

@@ -163,12 +163,18 @@ class unordered_map
   }
 
   /// Writes to `out` each key's value, or `missing`.
-  template <detail::range_of<Key> Keys, class Out>
-  void find_each(detail::bulk_executor where, Keys&& keys, Out&& out, const Value& missing) const {
-    this->look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out), missing);
+  template <detail::range_of<Key> Keys, class Out, detail::key_for<Value> Missing = Value>
+  void find_each(detail::bulk_executor where, Keys&& keys, Out&& out,
+                 const Missing& missing) const {
+    // A number goes straight to the output's type, which may hold a NaN or a -1 that `Value`
+    // cannot.
+    using kept =
+        std::conditional_t<detail::number<Missing> && detail::number<Value>, Missing, Value>;
+    this->look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out),
+                       detail::as_key<kept>(missing));
   }
-  template <detail::range_of<Key> Keys, class Out>
-  void find_each(Keys&& keys, Out&& out, const Value& missing) const {
+  template <detail::range_of<Key> Keys, class Out, detail::key_for<Value> Missing = Value>
+  void find_each(Keys&& keys, Out&& out, const Missing& missing) const {
     find_each(automatic_t{}, keys, out, missing);
   }
 

@@ -147,7 +147,10 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     detail::require_index(position_of(first), position_of(last) + 1);
     return replace(position_of(first), last - first, 0, [](iterator /*nothing*/) {});
   }
-  void pop_back() { erase(this->end() - 1); }
+  void pop_back() {
+    detail::require_index(0, size_);
+    erase(this->end() - 1);
+  }
   void clear() noexcept { size_ = 0; }
 
   void resize(size_type count) { resize(count, T()); }

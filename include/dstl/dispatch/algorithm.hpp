@@ -215,7 +215,10 @@ class router {
     const auto complete = [&] {
       (detail::commit(operands), ...);
       end_single_transfers();
-      if (Waits && executor.may_wait) wait(executor.stream);
+      if (Waits && executor.may_wait) {
+        wait(executor.stream);
+        unsent_writes::note_written();
+      }
       if (is_host_backend && executor.may_wait && runs_on_device<Executor>) throw_device_failure();
     };
     if constexpr (std::is_void_v<decltype(Definition::run(executor, operands...))>) {

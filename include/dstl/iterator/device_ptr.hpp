@@ -41,6 +41,31 @@ class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
   T* address_ = nullptr;
 };
 
+/// A host copy of one element, for the rest of an expression. Every `->` to that element shares it.
+struct open_element {
+  const void* address;
+  std::size_t bytes;
+  void* copy;
+  open_element* older;
+
+  static inline thread_local open_element* newest = nullptr;
+
+  /// Returns the copy that is open already, or else null after listing this one.
+  void* open() {
+    for (const open_element* each = newest; each != nullptr; each = each->older) {
+      if (each->address == address && each->bytes == bytes) return each->copy;
+    }
+    older = std::exchange(newest, this);
+    return nullptr;
+  }
+
+  void close() const {
+    open_element** link = &newest;
+    while (*link != this) link = &(*link)->older;
+    *link = older;
+  }
+};
+
 /// What `->` goes through: the element itself in a kernel, and a copy on the host.
 template <class T>
 class arrow {
@@ -56,28 +81,36 @@ class arrow {
   DSTL_FN operator T*() const { return address_; }
   DSTL_FN T* operator->() {
     DSTL_IF_IN_KERNEL(return address_;)
-    DSTL_ELSE_ON_HOST({
-      detail::read_element(__builtin_addressof(copy_.value), address_, use_through<T>);
-      std::memcpy(before_, static_cast<void*>(&copy_), sizeof(T));
-      is_copied_ = true;
-      return __builtin_addressof(copy_.value);
-    })
+    DSTL_ELSE_ON_HOST({ return open(); })
   }
 
  private:
-  /// Only what changed, so that `swap(it->x, it->y)` keeps both changes.
+  T* open() {
+    if (is_copied_) return __builtin_addressof(copy_.value);
+    detail::read_element(__builtin_addressof(copy_.value), address_, use_through<T>);
+    std::memcpy(before_, static_cast<void*>(&copy_), sizeof(T));
+    listed_ = {address_, sizeof(T), &copy_, nullptr};
+    if (void* const earlier = listed_.open()) return static_cast<T*>(earlier);
+    is_copied_ = true;
+    return __builtin_addressof(copy_.value);
+  }
+
+  /// Only what changed, so that it undoes no other write to the element.
   void write_back() const {
+    listed_.close();
     const auto* now = reinterpret_cast<const char*>(&copy_);
     auto* element = reinterpret_cast<char*>(const_cast<std::remove_const_t<T>*>(address_));
     for (index first = 0, end = 0; first < size_of<T>; first = ++end) {
       while (end < size_of<T> && now[end] != before_[end]) ++end;
       if (end > first) copy_and_wait(element + first, now + first, end - first);
     }
+    unsent_writes::note_written();
   }
 
   T* address_;
   slot<std::remove_const_t<T>> copy_;
   char before_[sizeof(T)];
+  open_element listed_{};
   bool is_copied_ = false;
 };
 

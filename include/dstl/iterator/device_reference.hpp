@@ -88,6 +88,7 @@ class device_reference : public detail::proxy<device_reference<T>, T> {
     DSTL_ELSE_ON_HOST({
       detail::unsent_writes::send_before(detail::use::writing, detail::bytes_at(address_));
       detail::copy_and_wait(address_, __builtin_addressof(value), sizeof(T));
+      detail::unsent_writes::note_written();
     })
   }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include <dstl/iterator/facade.hpp>
+#include <dstl/runtime/error.hpp>
 
 namespace dstl {
 namespace detail {
@@ -123,6 +124,8 @@ class subrange {
   [[nodiscard]] DSTL_FN bool empty() const { return size() == 0; }
   DSTL_EITHER_SIDE
   DSTL_FN std::iter_reference_t<I> operator[](std::size_t i) const {
+    detail::require_index_on_host(static_cast<detail::index>(i),
+                                  static_cast<detail::index>(size()));
     return first_[static_cast<detail::index>(i)];
   }
   /// For `auto [first, last] = range`.

@@ -83,16 +83,17 @@ struct hash_table {
     return slot_count == 0 ? nullptr : search<Others>({key, hash_of(key), equal}).slot;
   }
 
-  /// For a table that nothing is changing.
-  [[nodiscard]] DSTL_FN Value value_or(const Key& key, const Value& missing) const {
-    if (slot_count == 0) return missing;
+  /// Sets `to` to the key's value, if it is there. For a table that nothing is changing.
+  DSTL_FN bool read_value(const Key& key, Value& to) const {
+    if (slot_count == 0) return false;
     const found entry = search<others::read>({key, hash_of(key), equal});
-    if (entry.slot == nullptr) return missing;
+    if (entry.slot == nullptr) return false;
     if constexpr (sizeof entry.seen == sizeof(slot_type)) {
-      return same_bits<slot_type>(entry.seen).value;
+      assign(to, same_bits<slot_type>(entry.seen).value);
     } else {
-      return entry.slot->value;
+      assign(to, entry.slot->value);
     }
+    return true;
   }
 
   template <others Others>

@@ -88,21 +88,29 @@ struct adding {
   }
 };
 
+/// A sum or a product of `T`s, for a total of another type.
+template <class Op, class T>
+using in_any_type = std::conditional_t<is_function<Op, plus, T>, plus<>, multiplies<>>;
+
 /// Sums and products of 16-bit floats are carried as `float`s, and rounded when they are written.
 template <class Op, class T>
 concept totals_in_float =
-    half_precision<T> && (is_function<Op, plus, void> || is_function<Op, multiplies, void>);
+    half_precision<T> && (is_function<Op, plus, T> || is_function<Op, multiplies, T>);
 
 template <class T, number Term, class Op>
   requires totals_in_float<Op, T>
-struct adding<T, Term, Op> : adding<float, Term, Op> {
+struct adding<T, Term, Op> {
+  using total = float;
+  DSTL_FN static in_any_type<Op, T> join(const Op& /*op*/) { return {}; }
   DSTL_FN static float start(const T& initial) { return detail::widened(initial); }
 };
 
 /// The type of a total in a call that `std::` lacks: the wider of its terms' and its output's. If
 /// either is not a number, it is `A`.
 template <class Op, class A, class B>
-using wide_total = std::conditional_t<totals_in_float<Op, wider_t<A, B>>, float, wider_t<A, B>>;
+using wide_total =
+    std::conditional_t<is_function<Op, plus, void> || is_function<Op, multiplies, void>,
+                       widened_t<wider_t<A, B>>, wider_t<A, B>>;
 
 /// `initial` as the first total of such a call. dstl's own operators widen it, so that a literal
 /// `0` does not make a sum of `float`s or `long`s an `int`. A user's operator gets it as it is.
@@ -124,9 +132,16 @@ DSTL_FN auto widened_initial(const T& initial) {
 template <class Op, class T, class Term>
 concept folds_in_double = can_regroup<Op, T, Term> && floating<T> && sizeof(T) < sizeof(double);
 
-/// Such a fold's operator, for a total of another type.
-template <class Op, class T>
-using in_any_type = std::conditional_t<is_function<Op, plus, T>, plus<>, multiplies<>>;
+/// The function of two ranges' elements in a dot product. Two 16-bit floats multiply as `float`s.
+DSTL_EITHER_SIDE
+template <class A, class B, class F>
+DSTL_FN auto product_for([[maybe_unused]] const F& f) {
+  if constexpr (are_one_half<A, B> && is_function<F, multiplies, void>) {
+    return in_type_of_total<float, multiplies<>>{};
+  } else {
+    return f;
+  }
+}
 
 /// Larger ones would pass the limit on a reduction's state.
 template <class T, storable Term, class Op>

@@ -37,8 +37,8 @@ enum class failure : unsigned char {
           first, second);
     default:
       fail<std::logic_error>(
-          "dstl: for_each's function changed its own state, of which each thread has a copy; use "
-          "reduce or transform_reduce for a total, or pass dstl::serial first");
+          "dstl: a function changed its own state, of which each thread has a copy; use reduce for "
+          "a total or generate_random for random numbers, or pass dstl::serial first");
   }
 }
 

@@ -22,13 +22,16 @@ class unsent_writes : public listed_range<unsent_writes> {
   unsent_writes() = default;
   ~unsent_writes() { stop(); }
 
-  /// From now on, a use of `range` calls `owner.before_use(how)` first.
+  /// From now on, a use of `range` calls `owner.before_use(how)` first. If the owner has an
+  /// `after_write()`, that is called when a write to any memory has finished.
   template <class Owner>
   void start(byte_range range, Owner& owner, threads counted) {
     const turn mine;
     unlist();
     owner_ = &owner;
     call_ = [](void* erased, use how) { static_cast<Owner*>(erased)->before_use(how); };
+    if constexpr (requires { owner.after_write(); })
+      after_write_ = [](void* erased) { static_cast<Owner*>(erased)->after_write(); };
     thread_ = counted == threads::own ? &has_turn : nullptr;
     memory_.start(range);
     list(range);
@@ -43,6 +46,17 @@ class unsent_writes : public listed_range<unsent_writes> {
   /// Call before reading or writing device memory, or handing out the means to.
   static void send_before(use how, byte_range range) {
     if (is_any_listed() && !has_turn) call_owners(how, range);
+  }
+
+  /// Call when the host has waited for a write to device memory.
+  static void note_written() {
+    if (!is_any_listed() || has_turn) return;
+    // Such an owner counts only its own thread, so no other thread can end it meanwhile.
+    std::vector<unsent_writes*> found;
+    for_each_over({0, UINTPTR_MAX}, [&](unsent_writes& each) {
+      if (each.thread_ == &has_turn && each.after_write_ != nullptr) found.push_back(&each);
+    });
+    for (unsent_writes* each : found) each->after_write_(each->owner_);
   }
 
   /// One thread sends at a time, and what it uses meanwhile calls nobody back.
@@ -87,6 +101,7 @@ class unsent_writes : public listed_range<unsent_writes> {
   memory_watch memory_;
   void* owner_ = nullptr;
   void (*call_)(void*, use) = nullptr;
+  void (*after_write_)(void*) = nullptr;
   const bool* thread_ = nullptr;  ///< Its `has_turn`, or null for any thread.
 };
 

@@ -141,11 +141,16 @@ DSTL_FN constexpr bool holds_up_to(std::int64_t largest) {
 }
 
 /// Whether converting a number to a `T` keeps its value. One floating-point type may round to
-/// another.
+/// another, but not overflow.
 template <number T, number From>
 DSTL_FN bool keeps_value([[maybe_unused]] From given) {
-  if constexpr (holds_every<T, From> || (floating<T> && floating<From>)) {
+  if constexpr (holds_every<T, From>) {
     return true;
+  } else if constexpr (floating<T> && floating<From>) {
+    const auto rounded = detail::widened(detail::convert<T>(given));
+    const auto value = detail::widened(given);
+    return rounded - rounded == 0 ||
+           value - value != 0;  // NOLINT(misc-redundant-expression): finite?
   } else if constexpr (floating<From>) {
     const auto value = detail::widened(given);
     using real = decltype(value);

@@ -17,7 +17,7 @@ concept entry_for = std::is_convertible_v<const Given&, pair<Key, std::remove_co
 template <class Key, class Given>
 constexpr bool may_change_as() {
   if constexpr (number<Key> && number<Given>) {
-    return !holds_every<Key, Given> && !(floating<Key> && floating<Given>);
+    return !holds_every<Key, Given>;
   } else {
     return compares_members<Key, Given> && !std::is_same_v<Key, Given>;
   }

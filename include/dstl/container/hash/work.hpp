@@ -102,7 +102,12 @@ struct look_up {
     if constexpr (std::is_same_v<Missing, no_value>) {
       assign(out[i], fits && table.template find<others::read>(key) != nullptr);
     } else {
-      assign(out[i], fits ? table.value_or(key, missing) : missing);
+      slot<typename Table::mapped_type> found;
+      using result = std::conditional_t<number<Missing> && number<value_of<Out>>, value_of<Out>,
+                                        typename Table::mapped_type>;
+      assign(out[i], fits && table.read_value(key, found.value)
+                         ? detail::convert<result>(found.value)
+                         : detail::convert<result>(missing));
     }
   }
 };
