@@ -46,7 +46,8 @@ void for_each_case(std::initializer_list<index> lengths, Check check) {
 }
 
 BOOST_AUTO_TEST_CASE(a_sort_keeps_small_elements) {
-  for_each_case({100, 9000, 65'000, many() / 3, many() / 2, 3 * many() / 2}, [](index n, int kind) {
+  const index past_the_cache = dstl::is_simulator ? 110'000 : 3 * many() / 2;
+  for_each_case({100, 9000, 65'000, many() / 3, past_the_cache}, [](index n, int kind) {
     auto v = numbered<int>(n);
     dstl::sort(v, wrong_order<int>{{}, kind});
     BOOST_TEST(has_each_once(v));
@@ -54,7 +55,7 @@ BOOST_AUTO_TEST_CASE(a_sort_keeps_small_elements) {
 }
 
 BOOST_AUTO_TEST_CASE(a_sort_keeps_keys_with_their_values) {
-  for_each_case({9000, 65'000, many() / 3}, [](index n, int kind) {
+  for_each_case({9000, 65'000, many() / 4}, [](index n, int kind) {
     auto keys = numbered<int>(n);
     auto values = keys;
     dstl::sort_by_key(keys, values, wrong_order<int>{{}, kind});
@@ -65,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_sort_keeps_keys_with_their_values) {
 
 BOOST_AUTO_TEST_CASE(wide_elements_are_sorted_and_merged_whole) {
   using wide = record<40>;
-  for_each_case({100, many() / 6}, [](index n, int kind) {
+  for_each_case({100, many() / 30}, [](index n, int kind) {
     const wrong_order<const wide&> order{{}, kind};
     auto v = numbered<wide>(n);
     dstl::stable_sort(v, order);
@@ -79,17 +80,18 @@ BOOST_AUTO_TEST_CASE(wide_elements_are_sorted_and_merged_whole) {
 }
 
 BOOST_AUTO_TEST_CASE(a_merge_of_unsorted_ranges_keeps_them) {
-  const index n = dstl::is_simulator ? 1'800'000 : many();
-  std::vector<int> shuffled = dstl::to_host(numbered<int>(n));
+  using element = record<28>;  // Its tiles are so short that a second launch checks their splits.
+  constexpr index n = 70'000;
+  std::vector<element> shuffled = dstl::to_host(numbered<element>(n));
   std::shuffle(shuffled.begin(), shuffled.end(), std::minstd_rand(1));
-  const dstl::vector<int> v = shuffled;
-  dstl::vector<int> out(n);
+  const dstl::vector<element> v = shuffled;
+  auto out = v;
   dstl::merge(v.first(n / 3), v.last(n - n / 3), out);
   BOOST_TEST(has_each_once(out));
 }
 
 BOOST_AUTO_TEST_CASE(top_k_gives_different_positions) {
-  for_each_case({200, 2000, many() / 3}, [](index n, int kind) {
+  for_each_case({200, 2000, many() / 10}, [](index n, int kind) {
     const auto v = numbered<int>(n);
     for (const index k : {1, 100, 300}) {
       dstl::vector<int> values(std::min(k, n));

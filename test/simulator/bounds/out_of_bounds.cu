@@ -2,7 +2,6 @@
 #include <string_view>
 
 #include <dstl/launch.hpp>
-#include <dstl/runtime.hpp>
 #include <dstl/vector.hpp>
 
 constexpr int length = 40;
@@ -24,13 +23,8 @@ int main(int /*argc*/, char** argv) {
   const char memory = argv[1][0];
   const dstl::shared_bytes room{length * sizeof(int)};
   if (memory == 'f') {
-    const dstl::stream stream(cudaStreamNonBlocking);
-    dstl::launch(dstl::on(stream), overrun, 1, length, room, memory,
-                 dstl::vector<int, dstl::pool_allocator<int>>(length).data());
-    dstl::event freed;
-    freed.record();
-    freed.synchronize();
-    stream.synchronize();
+    int* const freed = dstl::vector<int>(length).data();
+    dstl::launch(overrun, 1, length, room, memory, freed);
   } else {
     dstl::vector<int> v(length);
     dstl::launch(overrun, 1, length + 1, room, memory, v.data());
