@@ -25,6 +25,11 @@ struct counter {
   mutable int next = 0;
   DSTL_FN int operator()(int /*x*/ = 0) const { return next++; }
 };
+/// Its only byte is padding.
+struct doubler {
+  dstl::multiplies<> times;
+  DSTL_FN int operator()(int x) { return times(x, 2); }  // NOLINT(*-function-const)
+};
 /// It has padding, and its call operator is not const.
 struct scaler {
   char factor;
@@ -51,6 +56,9 @@ BOOST_AUTO_TEST_CASE(a_function_keeps_its_state_or_is_refused) {
   const dstl::vector<int> one{1};
   dstl::for_each(v, scaler{10, one.view(), -1});
   BOOST_TEST(holds(v, {-9, -19, -29}));
+  dstl::transform(v, v, doubler{});
+  dstl::ranges::transform(v, v.begin(), squared{}, doubler{});
+  BOOST_TEST(holds(v, {1296, 5776, 13456}));
 }
 
 BOOST_AUTO_TEST_CASE(the_host_checks_indices) {

@@ -122,8 +122,13 @@ struct partial_sum_definition : signature<takes::input, takes::in_step<takes::ou
     } else if constexpr (std::is_same_v<element, double> &&
                          is_function<decltype(op), plus, double>) {
       const auto terms = detail::transformed(in.begin(), returning<compensated_sum>{});
-      const auto to = transform_output_iterator(out.open(n), returning<double>{});
-      detail::scan(executor, n, terms, to, plus<>{}, scan_start<compensated_sum>{});
+      const scan_start<compensated_sum> start;
+      if constexpr (std::is_same_v<decltype(out.open(n)), double*>) {  // It is stored in packs.
+        detail::scan(executor, n, terms, out.open(n), plus<>{}, start);
+      } else {
+        const transform_output_iterator to(out.open(n), returning<double>{});
+        detail::scan(executor, n, terms, to, plus<>{}, start);
+      }
       return out.close(n);
     } else if constexpr (can_regroup<decltype(op), element, element>) {
       return inclusive_scan_definition::run(executor, in, out, op, absent{});

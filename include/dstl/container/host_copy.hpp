@@ -166,6 +166,16 @@ class writable_copy {
     is_behind_ = false;
   }
 
+  /// The end of the changes that go in one transfer with the one at `begin`.
+  [[nodiscard]] index end_of_part(index begin) const {
+    for (index end = begin + 1;;) {
+      index next = smaller(size_, smaller(end + longest_gap, begin + longest_part));
+      while (next > end && !is_changed(next - 1)) --next;
+      if (next == end) return end;
+      end = next;
+    }
+  }
+
   /// An element that changed on both sides keeps the original's value, and this then throws.
   void send() const {
     index begin = first_change(0);
@@ -179,9 +189,7 @@ class writable_copy {
     }
     index clashes = 0;
     while (size_ > begin) {
-      index end = begin + 1;
-      for (index i = end; i < smaller(size_, smaller(end + longest_gap, begin + longest_part)); ++i)
-        if (is_changed(i)) end = i + 1;
+      const index end = end_of_part(begin);
       clashes += send_part(begin, end - begin);
       begin = first_change(end);
     }
@@ -201,6 +209,12 @@ class writable_copy {
     const host_scratch<value> room(static_cast<std::size_t>(n));
     value* const merged = room.data();
     detail::read_into(merged, first, n);
+    if (!needs_scatter && are_same(merged, before, n)) {
+      copy_between(device_executor{}, ours, n, first);
+      wait(default_stream());
+      copy_elements(before, ours, n);
+      return 0;
+    }
 
     index clashes = 0;
     std::vector<index> changed;

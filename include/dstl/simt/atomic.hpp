@@ -24,6 +24,19 @@ using unsigned_of = std::conditional_t<
 template <class T>
 using word_of = unsigned_of<sizeof(T)>;
 
+/// The same word. If it had no value, as padding has none, the compiler must now give it one.
+template <std::unsigned_integral Word>
+DSTL_FN Word with_fixed_value(Word word) {
+  std::conditional_t<sizeof(Word) == 8, Word, unsigned> wide = word;
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Word) == 8) {
+    asm("" : "+l"(wide));
+  } else
+#endif
+    asm("" : "+r"(wide));
+  return static_cast<Word>(wide);
+}
+
 /// A value's bits. As a word they keep any padding, which a comparison then needs.
 template <fits_a_word T>
 DSTL_FN word_of<T> load_word(const T& cell) {

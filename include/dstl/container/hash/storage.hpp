@@ -200,9 +200,17 @@ class table_storage {
     const scratch_table seen =
         scratch_table(hash_.get(), equal_.get(), pool_allocator<char>(device.stream))
             .with_room_for(larger(room, 0), device.stream);
-    for_each_index(device, n, collect_absent<Table, Keys>{table(), seen.table(), keys});
-    const table_counts found = seen.counts(device.stream);
-    return found.is_full != 0 ? n : found.size;
+    // A full table is slow to refuse keys, so a short first part shows early that most are new.
+    index done = 0;
+    for (const index end : {smaller(n, larger(room, 0) * 5 / 4 + 16), n}) {
+      for_each_index(device, end - done,
+                     collect_absent<Table, Keys>{table(), seen.table(), keys + done});
+      const table_counts found = seen.counts(device.stream);
+      if (found.is_full != 0 || found.size > larger(room, 0)) break;
+      if (end == n) return found.size;
+      done = end;
+    }
+    return n;
   }
 
   void note_erasure() { sure_room_ = 0; }
