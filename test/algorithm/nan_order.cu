@@ -19,7 +19,8 @@ using scored = dstl::pair<float, int>;
 /// Scores that rise with the second member, but for every hundredth, which is a NaN.
 std::vector<scored> shuffled_scores(int n) {
   std::vector<scored> all(n);
-  for (int i = 0; i < n; ++i) all[i] = {i < n - n / 100 ? static_cast<float>(i / 3) : NAN, i};
+  for (int i = 0; i < n; ++i)
+    all[i] = {i < n - n / 100 ? std::floor(static_cast<float>(i) / 3) : NAN, i};
   std::shuffle(all.begin(), all.end(), std::minstd_rand(1));
   return all;
 }

@@ -35,9 +35,8 @@ struct scaler {
   char factor;
   dstl::view<const int> offset;
   short sign;
-  DSTL_FN void operator()(int& x) {
-    x = sign * x * factor + offset[0];
-  }  // NOLINT(*-function-const)
+  // NOLINTNEXTLINE(*-function-const)
+  DSTL_FN void operator()(int& x) { x = sign * x * factor + offset[0]; }
 };
 
 BOOST_AUTO_TEST_CASE(a_function_keeps_its_state_or_is_refused) {

@@ -210,6 +210,7 @@ struct exchange_two {
 BOOST_AUTO_TEST_CASE(arrows_in_one_expression_share_their_element) {
   dstl::vector<dstl::pair<int, int>> v{{1, 2}};
   const auto it = v.begin();
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): both writes must be in one expression.
   const bool is_two = ++it->first == 2 && it->first++ == 2;
   BOOST_TEST(is_two);
   BOOST_TEST(holds(v, {{3, 2}}));

@@ -149,8 +149,8 @@ DSTL_FN bool keeps_value([[maybe_unused]] From given) {
   } else if constexpr (floating<T> && floating<From>) {
     const auto rounded = detail::widened(detail::convert<T>(given));
     const auto value = detail::widened(given);
-    return rounded - rounded == 0 ||
-           value - value != 0;  // NOLINT(misc-redundant-expression): finite?
+    // NOLINTNEXTLINE(misc-redundant-expression): `x - x` is 0 only for a finite `x`.
+    return rounded - rounded == 0 || value - value != 0;
   } else if constexpr (floating<From>) {
     const auto value = detail::widened(given);
     using real = decltype(value);

@@ -117,6 +117,7 @@ __device__ void sort_elements(Team team, Position n, I data, Less less) {
   if (n < 2) return;
   if constexpr (cell_count<Team, element> > 0) {
     using in_cells = bitonic_sort<Team, element*, Less, int>;
+    // NOLINTNEXTLINE(misc-redundant-expression): the range is empty for some element sizes.
     if (n > in_cells::count * warp_threads && n <= cell_count<Team, element>) {
       auto* cells = Team::template cells<element>();
       detail::map(team, n, cells, identity{}, data);
