@@ -71,8 +71,9 @@ class named_reference : public device_reference<T> {
 template <class T>
 struct binding_to<device_reference<T>> : std::type_identity<named_reference<T, false>> {};
 
-#ifdef __NVCC__
-/// Thrust's zip keeps an iterator's `reference` in a tuple, and assigns to it there.
+#if defined(__CUDACC__) && !defined(_LIBCPP_VERSION)
+/// Thrust's zip keeps an iterator's `reference` in a tuple, and assigns to it there. libc++
+/// insists that `reference` is the type of `*it`.
 template <class T>
 struct declared_reference<device_reference<T>> : std::type_identity<named_reference<T, true>> {};
 #endif

@@ -45,7 +45,7 @@ DSTL_FN bool have_same_bytes(const T& a, const T& b) {
   detail::copy_whole(&of_b, __builtin_addressof(b));
   bool same = true;
   DSTL_UNROLL
-  for (std::size_t i = 0; i < sizeof(T) / sizeof(of_a.units[0]); ++i)
+  for (std::size_t i = 0; i < std::extent_v<decltype(of_a.units)>; ++i)
     same &= of_a.units[i] == of_b.units[i];
   return same;
 }

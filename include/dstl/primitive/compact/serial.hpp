@@ -2,6 +2,7 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/iterator/generated.hpp>
+#include <dstl/primitive/compact/selector.hpp>
 
 namespace dstl::detail {
 

@@ -4,6 +4,7 @@
 
 #include <dstl/iterator/facade.hpp>
 #include <dstl/utility/bisect.hpp>
+#include <dstl/utility/functional.hpp>
 
 namespace dstl::detail {
 
