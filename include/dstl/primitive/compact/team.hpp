@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dstl/iterator/generated.hpp>
+#include <dstl/primitive/compact/selector.hpp>
 #include <dstl/primitive/team_packs.hpp>
 
 namespace dstl::detail {
