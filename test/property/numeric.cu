@@ -34,11 +34,12 @@ ALSO_AS_STD(adjacent_difference_in_place, adjacent_difference, plain, r.a, r.a_e
 
 struct into_by_loop {
   static auto run(const auto& r) {
-    // With no operator given, the total has the wider of the input's and the output's types.
+    // A sum has the wider of the input's and the output's types.
     using out = std::iter_value_t<decltype(r.out)>;
     using total = std::conditional_t<(sizeof(out) > sizeof(r.value)), out, decltype(r.value)>;
-    r.out[0] = std::reduce(r.a, r.a_end, static_cast<total>(r.value));
-    r.out[1] = std::transform_reduce(r.a, r.a_end, r.value, std::plus<>{}, r.to_key());
+    const auto initial = static_cast<total>(r.value);
+    r.out[0] = std::reduce(r.a, r.a_end, initial);
+    r.out[1] = std::transform_reduce(r.a, r.a_end, initial, std::plus<>{}, r.to_key());
     return r.out + 2;
   }
 };
