@@ -1,4 +1,4 @@
-// How algorithms recognise an inserter into a device vector, and append through it in bulk.
+// Appends to a device vector in bulk, and lets algorithms recognise an inserter into one.
 #pragma once
 
 #include <exception>
@@ -21,11 +21,13 @@ concept device_vector =
                       vector<typename Container::value_type, typename Container::allocator_type>> &&
     is_device_iterator_v<typename Container::iterator>;
 
-/// The last elements of a vector, which are still on the host. They are sent when the vector's
-/// memory is next used, whichever vector owns it by then.
+/// A host buffer for elements that were appended to a vector but are not yet on the device. The
+/// elements are sent when the vector's memory is next used, whichever vector owns that memory by
+/// then.
 class unsent_tail {
  public:
-  /// Takes elements for the `room` bytes from `place`. The earlier ones must have been sent.
+  /// Starts collecting elements for the `room` bytes of device memory at `place`. Any elements
+  /// collected earlier must already have been sent.
   void start(void* place, std::size_t room) {
     const byte_range range = bytes_at(static_cast<char*>(place), room);
     unsent_writes::send_before(use::writing, range);
@@ -37,7 +39,8 @@ class unsent_tail {
     writes_.start(range, *this, unsent_writes::threads::all);
   }
 
-  /// Adds an element, if `place` is the next one and there is room for it.
+  /// Adds `value` to the buffer if `place` is the next address to fill and there is room. Returns
+  /// whether the value was added.
   template <class T>
   bool try_add(const T* place, const T& value) {
     if (filled_ == room_ || static_cast<const void*>(place) != place_ + filled_ ||
@@ -48,7 +51,7 @@ class unsent_tail {
     return true;
   }
 
-  /// If the transfer fails, the elements are kept for another try.
+  /// Copies the buffered elements to the device. If the copy fails, they are kept for another try.
   void send() {
     const unsent_writes::turn mine;
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
@@ -58,8 +61,9 @@ class unsent_tail {
   }
   void before_use(use /*how*/) { send(); }
 
-  /// Sends and deletes a tail. An iterator's destructor cannot throw, so after a failure the tail
-  /// lives on, and the vector's next use throws the error.
+  /// Sends a tail's elements and deletes the tail. An iterator's destructor cannot throw, so a tail
+  /// that fails to send is kept, and the next use of the vector throws the error. Failed tails are
+  /// deleted by a later call, once their vector's memory has been freed.
   static void finish(unsent_tail* tail) noexcept {
     const unsent_writes::turn mine;
     try {
@@ -91,7 +95,8 @@ class unsent_tail {
   unsent_writes writes_;
 };
 
-/// Appends to a vector. Its size and capacity grow at once, and the elements follow in bulk.
+/// Appends to a device vector. The vector's size and capacity grow immediately, but the elements
+/// are buffered on the host and copied in bulk.
 template <class Container>
 class pending_appends {
  public:
@@ -109,25 +114,28 @@ class pending_appends {
     ++elements.size_;
   }
 
-  /// Returns the container, once the elements are on the device.
+  /// Sends the buffered elements to the device, and returns the container.
   Container& flush() {
     tail_->send();
     return target_;
   }
 
  private:
-  /// Enough to hide a transfer's latency, and few enough to stay in the CPU's cache.
+  /// The most elements to buffer: enough to hide a transfer's latency, and few enough to stay in
+  /// the CPU's cache.
   static constexpr std::size_t most_held = divide_up(index{1} << 19U, size_of<value_type>);
-  /// The least that a vector grows by, and the room that an inserter starts with.
+  /// The number of elements that the buffer holds at first, and the least that a vector grows by.
   static constexpr std::size_t fewest_held = most_held / 512 + 1;
 
   vector<value_type, typename Container::allocator_type>& as_vector() { return target_; }
 
+  /// Sends the buffered elements, grows the vector if it is full, and starts a new batch.
   void make_room() {
     auto& elements = as_vector();
     const std::size_t size = flush().size();
     if (size == elements.capacity()) elements.reserve(2 * size + fewest_held);
-    wait(elements.memory_.stream());  // A pool's memory is ready in the order of its stream.
+    // Memory from a pool is not ready until its stream has reached the allocation.
+    wait(elements.memory_.stream());
     tail_->start(elements.memory_.data() + size,
                  std::min(elements.capacity() - size, held_) * sizeof(value_type));
     held_ = std::min(2 * held_, most_held);
@@ -145,6 +153,7 @@ class back_insert_iterator;
 
 namespace detail {
 
+/// Whether `I` is a back inserter, dstl's or the standard's, into a device vector.
 template <class I>
 inline constexpr bool appends_to_device = false;
 template <device_vector Container>
@@ -152,6 +161,7 @@ inline constexpr bool appends_to_device<std::back_insert_iterator<Container>> = 
 template <class Container>
 inline constexpr bool appends_to_device<back_insert_iterator<Container>> = true;
 
+/// Returns the container that an inserter appends to.
 template <class Container>
 Container& container_of(const back_insert_iterator<Container>& inserter) {
   return inserter.flush();

@@ -1,4 +1,4 @@
-// Appending to a device vector through an output iterator, many elements to a transfer.
+// `back_inserter`: an output iterator that appends to a device vector, many elements per transfer.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace dstl {
 
-/// What `dstl::back_inserter` gives. Its copies share one buffer on the host.
+/// The iterator that `dstl::back_inserter` returns. All its copies share one buffer on the host.
 template <detail::device_vector Container>
 class back_insert_iterator {
  public:
@@ -29,7 +29,7 @@ class back_insert_iterator {
   back_insert_iterator& operator++() { return *this; }
   back_insert_iterator& operator++(int) { return *this; }
 
-  /// Sends what is in the buffer now, and returns the container.
+  /// Copies the buffered elements to the device now, and returns the container.
   Container& flush() const { return pending_->flush(); }
 
  private:
@@ -56,9 +56,10 @@ struct back_inserter_function {
 
 /// `back_inserter(vector) -> back_insert_iterator`
 ///
-/// As `std::back_inserter`, but it gathers elements on the host and sends them in bulk. The vector
-/// has them all whenever it is used. If a transfer fails, the next write or the next use of the
-/// vector's elements throws. A host container gets std's own.
+/// Works like `std::back_inserter`, but buffers elements on the host and copies them to the device
+/// in bulk. Any use of the vector sends the buffer first, so no element is ever missing. If a
+/// transfer fails, the next write or the next use of the vector's elements throws. For a host
+/// container, this function returns `std::back_inserter(container)`.
 ///
 /// @snippet doc/containers.cu back_inserter
 inline constexpr detail::back_inserter_function back_inserter{};

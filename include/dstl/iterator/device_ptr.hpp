@@ -1,4 +1,4 @@
-// Pointers that say their elements are on the device.
+// `device_ptr` and `view_ptr`: pointers whose type says that their elements are in device memory.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +8,12 @@
 namespace dstl {
 namespace detail {
 
-/// The first type is the second, or the second without its const.
+/// The first type is the same as the second, or is the second without its const.
 template <class From, class To>
 concept same_or_less_const = std::is_same_v<From, To> || std::is_same_v<const From, To>;
 
-/// The iterator of a dense view. Its own type lets an algorithm know that it is in a kernel.
+/// The iterator of a dense view. It works only in device code, so its type tells an algorithm that
+/// the call comes from a kernel.
 template <class T>
 class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
  public:
@@ -41,7 +42,8 @@ class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
   T* address_ = nullptr;
 };
 
-/// A host copy of one element, for the rest of an expression. Every `->` to that element shares it.
+/// An entry in this thread's list of the host copies that `operator->` has made. A copy lasts until
+/// the end of the expression, and every `->` to the same element shares it.
 struct open_element {
   const void* address;
   std::size_t bytes;
@@ -50,7 +52,8 @@ struct open_element {
 
   static inline thread_local open_element* newest = nullptr;
 
-  /// Returns the copy that is open already, or else null after listing this one.
+  /// Returns the existing copy of this element. If there is none, adds this entry to the list and
+  /// returns null.
   void* open() {
     for (const open_element* each = newest; each != nullptr; each = each->older) {
       if (each->address == address && each->bytes == bytes) return each->copy;
@@ -66,7 +69,8 @@ struct open_element {
   }
 };
 
-/// What `->` goes through: the element itself in a kernel, and a copy on the host.
+/// The result of `device_ptr::operator->`. It leads to the element itself in a kernel, and to a
+/// temporary copy of the element on the host.
 template <class T>
 class arrow {
  public:
@@ -95,7 +99,7 @@ class arrow {
     return __builtin_addressof(copy_.value);
   }
 
-  /// Only what changed, so that it undoes no other write to the element.
+  /// Writes back only the bytes that changed, so that other writes to the element are not undone.
   void write_back() const {
     listed_.close();
     const auto* now = reinterpret_cast<const char*>(&copy_);
@@ -125,7 +129,8 @@ class device_ptr
  public:
   using element_type = T;
   using pointer = device_ptr;
-  using raw_pointer = T*;  ///< Lets Thrust and CUB see through it.
+  /// Lets Thrust and CUB unwrap this type to a raw pointer.
+  using raw_pointer = T*;
   static constexpr bool contiguous = true;
 
   device_ptr() = default;
@@ -139,8 +144,8 @@ class device_ptr
   [[nodiscard]] DSTL_FN T* get() const { return address_; }
   DSTL_FN explicit operator bool() const { return address_ != nullptr; }
   DSTL_FN device_reference<T> operator*() const { return device_reference<T>(address_); }
-  /// On the host, `it->x` copies the element, and writes any change back at the end of the
-  /// statement.
+  /// On the host, `it->x` works on a copy of the element, and writes any change back at the end of
+  /// the statement.
   DSTL_FN std::conditional_t<is_host_backend, T*, detail::arrow<T>> operator->() const {
     if constexpr (is_host_backend)
       detail::unsent_writes::send_before(detail::use_through<T>, detail::bytes_at(address_));
@@ -161,10 +166,12 @@ device_ptr(T*) -> device_ptr<T>;
 
 namespace detail {
 
+/// The pointer type for elements in `Space`.
 template <class T, space Space>
 using pointer_in = std::conditional_t<Space == space::device, device_ptr<T>,
                                       std::conditional_t<Space == space::view, view_ptr<T>, T*>>;
 
+/// The reference type for elements in `Space`: a proxy for `space::device`, and otherwise `T&`.
 template <class T, space Space>
 using reference_in = std::conditional_t<Space == space::device, device_reference<T>, T&>;
 

@@ -1,3 +1,4 @@
+// `device_reference`: the proxy through which host code reads and writes one device element.
 #pragma once
 
 #include <dstl/iterator/proxy.hpp>
@@ -16,7 +17,8 @@ inline void copy_and_wait(void* to, const void* from, index bytes) {
   wait(default_stream());
 }
 
-/// Copies one element to the host, for a caller that may go on to use it as `how` says.
+/// Copies one element to the host. `how` says whether the caller may go on to write the element,
+/// which any `host_access` copy of it needs to know.
 template <class T>
 void read_element(std::remove_const_t<T>* to, T* element, use how) {
   note_single_transfer(element);
@@ -26,13 +28,13 @@ void read_element(std::remove_const_t<T>* to, T* element, use how) {
 
 }  // namespace detail
 
-/// Stands for one element in device memory. It reads the element when it is made. On the host, each
-/// read or write is a blocking copy of about 10 us: use it for a few elements, and an algorithm for
-/// many.
+/// A proxy for one element in device memory. The proxy reads the element when it is constructed. On
+/// the host, each read or write is a blocking copy of about 10 us, so use proxies for a few
+/// elements and an algorithm for many.
 ///
-/// Only a proxy with no name can be written, as in `v[0] += 1`. One with a name, as in
-/// `auto x = v[0]`, can be read with `get()` or by conversion. That throws `std::logic_error` if
-/// the element has changed since.
+/// Only a temporary proxy can be written, as in `v[0] += 1`. A named proxy, as in `auto x = v[0]`,
+/// can be read with `get()` or by conversion. Such a read throws `std::logic_error` if the element
+/// has changed since the proxy was made.
 template <class T>
 class device_reference : public detail::proxy<device_reference<T>, T> {
   using base = detail::proxy<device_reference, T>;
@@ -40,7 +42,8 @@ class device_reference : public detail::proxy<device_reference<T>, T> {
  public:
   using typename base::value_type;
   using pointer = device_ptr<T>;
-  using wrapped_reference_hint = void;  ///< Lets Thrust and CUB see through it.
+  /// Lets Thrust and CUB recognise this type as a proxy.
+  using wrapped_reference_hint = void;
 
   DSTL_FN explicit device_reference(T* address) : address_(address) {
     DSTL_IF_IN_KERNEL(load(this->seen());)
@@ -74,7 +77,8 @@ class device_reference : public detail::proxy<device_reference<T>, T> {
   friend device_reference<const T>;
 
   DSTL_FN bool load(value_type* to) const {
-    // A proxy that the host made reaches a kernel only as a copy, which means its value.
+    // A proxy made on the host can reach a kernel only by being copied. The copy stands for the
+    // value that was already read, so the kernel does not load the element again.
     DSTL_IF_IN_KERNEL(if (watch_.is_freed() || watch_.is_listed()) return false;
                       detail::copy_whole(to, address_);)
     DSTL_ELSE_ON_HOST(if (watch_.is_freed()) return false;

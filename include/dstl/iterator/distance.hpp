@@ -1,4 +1,4 @@
-// The standard's iterator arithmetic, callable in kernels.
+// `distance` and `advance`: the standard's iterator arithmetic, callable in kernels.
 #pragma once
 
 #include <dstl/iterator/range.hpp>
@@ -6,7 +6,8 @@
 namespace dstl {
 namespace detail {
 
-// Objects, so that an unqualified call on dstl's iterators finds only the standard's functions.
+// `distance` and `advance` are function objects, which argument-dependent lookup ignores. An
+// unqualified call on dstl's iterators therefore finds only the standard's functions.
 struct distance_function {
   template <std::input_iterator I>
   DSTL_FN std::ptrdiff_t operator()(const I& first, const I& last) const {
@@ -30,13 +31,13 @@ struct advance_function {
 
 /// `distance(first, last) -> std::ptrdiff_t`
 ///
-/// `std::distance`, for kernels too.
+/// Works like `std::distance`, and can also be called in kernels.
 ///
 /// @snippet doc/algorithms.cu iter_swap
 DSTL_CONSTANT detail::distance_function distance{};
 /// `advance(iterator, n)`
 ///
-/// `std::advance`, for kernels too.
+/// Works like `std::advance`, and can also be called in kernels.
 ///
 /// @snippet doc/algorithms.cu iter_swap
 DSTL_CONSTANT detail::advance_function advance{};

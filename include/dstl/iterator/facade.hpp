@@ -1,3 +1,4 @@
+// The base class of dstl's iterators, and small helpers that work on any iterator.
 #pragma once
 
 #include <dstl/iterator/footprint.hpp>
@@ -11,12 +12,12 @@ class reverse_iterator;
 
 namespace dstl::detail {
 
-/// What an iterator declares as its `reference`, where `*it` is a `Reference`.
+/// The type that an iterator declares as its `reference` when `*it` returns a `Reference`.
 template <class Reference>
 struct declared_reference : std::type_identity<Reference> {};
 
-/// The whole random-access interface, from `Derived`'s `operator*`, `advance(n)` and
-/// `distance_from(other)`.
+/// Builds the whole random-access iterator interface from three members of `Derived`: `operator*`,
+/// `advance(n)` and `distance_from(other)`.
 template <class Derived, class Value, class Reference, space Space>
 class iterator_facade {
  public:
@@ -44,7 +45,7 @@ class iterator_facade {
   DSTL_FN friend Derived operator-(Derived it, index n) { return it += -n; }
   DSTL_FN friend index operator-(const Derived& a, const Derived& b) { return a.distance_from(b); }
 
-  // Spelt out, because std::strong_ordering cannot be used in device code.
+  // The comparisons are written out because device code cannot use `std::strong_ordering`.
   DSTL_FN friend bool operator==(const Derived& a, const Derived& b) { return a - b == 0; }
   DSTL_FN friend bool operator<(const Derived& a, const Derived& b) { return a - b < 0; }
   DSTL_FN friend bool operator>(const Derived& a, const Derived& b) { return a - b > 0; }
@@ -58,7 +59,8 @@ class iterator_facade {
   DSTL_FN Derived& self() { return static_cast<Derived&>(*this); }
 };
 
-/// The same position with no proxy and no guard, for code that runs where the elements live.
+/// Returns an iterator to the same position that uses no proxies and does not check whether it is
+/// in a kernel. Use the result only in code that runs where the elements live.
 DSTL_EITHER_SIDE
 template <class I>
 DSTL_FN auto unwrap(const I& it) {
@@ -86,7 +88,8 @@ DSTL_FN I advanced(const I& it, index n) {
   }
 }
 
-/// Makes a pointer's elements const, so that const and other inputs share one kernel.
+/// Turns a `T*` into a `const T*`, so that const and non-const inputs share one kernel. Any other
+/// iterator is returned unchanged.
 template <class I>
 DSTL_FN auto read_only(const I& it) {
   if constexpr (std::is_pointer_v<I>) {

@@ -1,4 +1,4 @@
-// Which memory an iterator reaches, so that overlap can be found before anything is written.
+// Describes the memory that an iterator accesses, so that overlap can be detected before any write.
 #pragma once
 
 #include <dstl/iterator/traits.hpp>
@@ -6,24 +6,25 @@
 
 namespace dstl::detail {
 
-/// As a length, asks for everything that indexing from an iterator could reach.
+/// Pass this as a length to ask for all the memory that indexing the iterator could access.
 inline constexpr index unknown_length = -1;
 
-/// One array under an iterator.
+/// The addresses that an iterator accesses in one of its underlying arrays.
 struct footprint {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
-  /// Equal for two footprints whose iterators give the same element at each position. 0 matches
-  /// none.
+  /// A hash of the order of access. Two footprints have the same `order` if their iterators refer
+  /// to the same element at every position. 0 means unknown, and matches nothing.
   std::uint64_t order = 0;
-  /// If not 0, only the first `width` of every `period` bytes from `begin` are reached, as in a
-  /// column.
+  /// If `period` is not 0, only the first `width` of every `period` bytes from `begin` are
+  /// accessed, as in a column of a matrix.
   std::uintptr_t period = 0;
   std::uintptr_t width = 0;
-  /// With `unknown_length`, a pointer into the array. The bounds are then all of memory.
+  /// Some address in the array, set only for `unknown_length`. `begin` and `end` then span all of
+  /// memory.
   const void* inside = nullptr;
 
-  /// The same memory in another order, which `how` names.
+  /// Returns the footprint of the same memory accessed in another order, which `how` identifies.
   [[nodiscard]] footprint reordered(index how) const {
     footprint other = *this;
     other.order = order == 0 ? 0 : random_bits(order, how) | 1U;
@@ -39,7 +40,7 @@ struct footprint {
   }
 };
 
-/// Nothing says where the elements of a user's own iterator are.
+/// The footprint of a user's own device iterator, whose elements could be anywhere.
 inline constexpr footprint anywhere{0, UINTPTR_MAX};
 
 template <class T>
@@ -51,8 +52,8 @@ footprint array_footprint(T* first, index n) {
           random_bits(begin, size_of<T>) | 1U};
 }
 
-/// Calls `visit(footprint)` for each array under `[first, first + n)` of an unwrapped iterator.
-/// Host iterators that are not contiguous, such as a list's, have none.
+/// Calls `visit(footprint)` for each array that `[first, first + n)` accesses. `first` must be
+/// unwrapped. A host iterator that is not contiguous, such as a list's, has no footprint.
 template <class I, class Visit>
 void for_each_footprint([[maybe_unused]] const I& first, index n,
                         [[maybe_unused]] const Visit& visit) {
@@ -75,11 +76,12 @@ void for_each_footprint([[maybe_unused]] const I& first, index n,
 
 enum class overlap : unsigned char {
   none,
-  in_step,  ///< Elements that the ranges share are at the same positions in both.
+  in_step,  ///< Every shared element is at the same position in both ranges.
   other
 };
 
-/// `narrow` may put bounds on a footprint of unknown length.
+/// Returns how two ranges overlap. If `narrow` is given, it is called on each footprint of unknown
+/// length, and may tighten that footprint's bounds.
 template <class A, class B>
 overlap overlap_of(const A& a, index a_size, const B& b, index b_size,
                    void (*narrow)(footprint&) = nullptr) {

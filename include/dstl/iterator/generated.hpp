@@ -1,4 +1,4 @@
-// Iterators with no memory behind them. They run wherever the rest of a call does.
+// Iterators that have no memory behind them, and so can be used with host or device ranges.
 #pragma once
 
 #include <concepts>
@@ -9,7 +9,8 @@
 namespace dstl {
 namespace detail {
 
-/// A count or position of any integer type. One that an `index` cannot hold stays out of range.
+/// Converts a count or position of any integer type to `index`. A value that does not fit is
+/// clamped, so that it still fails a range check instead of wrapping around.
 template <std::integral T>
 DSTL_FN constexpr index saturated(T value) {
   if constexpr (std::numeric_limits<T>::digits > std::numeric_limits<index>::digits) {
@@ -21,11 +22,12 @@ DSTL_FN constexpr index saturated(T value) {
   return static_cast<index>(value);
 }
 
-/// An unsigned type of at least 64 bits, in which sums of these integers wrap and do not overflow.
+/// An unsigned type of at least 64 bits, in which sums of `Ts` wrap around instead of overflowing.
 template <std::integral... Ts>
 using wide_unsigned = std::make_unsigned_t<std::common_type_t<index, Ts...>>;
 
-/// A parameter that takes a count or position of any type, as `saturated` does.
+/// A parameter type that accepts a count or position of any type. Integers are clamped by
+/// `saturated`.
 struct any_index {
   index value = 0;
 
@@ -42,7 +44,7 @@ struct any_index {
 
 }  // namespace detail
 
-/// Gives `start`, `start + 1`, and so on.
+/// An iterator over the sequence `start`, `start + 1`, and so on.
 ///
 /// @snippet doc/types.cu iterators
 template <std::integral T = std::ptrdiff_t>
@@ -60,10 +62,12 @@ class counting_iterator
 
  private:
   using position = detail::wide_unsigned<T>;
-  position value_ = 0;  // It is wider than a narrow `T`, so an end past its range is still an end.
+  // The counter has at least 64 bits, so an end iterator beyond the range of a narrow `T` does not
+  // wrap around.
+  position value_ = 0;
 };
 
-/// Gives the same value for ever.
+/// An iterator that returns the same value at every position.
 ///
 /// @snippet doc/types.cu iterators
 template <storable T>
@@ -87,11 +91,13 @@ class constant_iterator
 
 namespace detail {
 
-/// The element of an output that takes each value in its own type, and so cannot be staged.
+/// The value type of an output that accepts each value in that value's own type. It cannot be
+/// copied, so such an output cannot be staged in a temporary buffer.
 struct any_value {
   any_value(const any_value&) = delete;
 };
 
+/// The element of a `discard_iterator`, which accepts any value and ignores it.
 struct discarded {
   discarded() = default;
   template <class T>
@@ -104,7 +110,8 @@ struct discarded {
 
 }  // namespace detail
 
-/// Drops whatever is written to it. Its distance from where it started counts the writes.
+/// An output iterator that ignores everything written to it. The distance that it has advanced is
+/// the number of writes.
 ///
 /// @snippet doc/types.cu zip_iterator
 class discard_iterator : public detail::iterator_facade<discard_iterator, detail::discarded,
@@ -123,19 +130,19 @@ class discard_iterator : public detail::iterator_facade<discard_iterator, detail
   detail::index position_ = 0;
 };
 
-/// `counting_iterator(start)`, under Thrust's name.
+/// Returns `counting_iterator(start)`. The name matches Thrust's.
 template <std::integral T>
 DSTL_FN counting_iterator<T> make_counting_iterator(T start) {
   return counting_iterator<T>(start);
 }
 
-/// `constant_iterator(value)`, under Thrust's name.
+/// Returns `constant_iterator(value)`. The name matches Thrust's.
 template <storable T>
 DSTL_FN constant_iterator<T> make_constant_iterator(const T& value) {
   return constant_iterator<T>(value);
 }
 
-/// `discard_iterator()`, under Thrust's name.
+/// Returns `discard_iterator()`. The name matches Thrust's.
 DSTL_FN inline discard_iterator make_discard_iterator() { return {}; }
 
 }  // namespace dstl

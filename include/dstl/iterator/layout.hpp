@@ -1,7 +1,7 @@
-// How the positions of a multidimensional range map to bytes.
+// Memory layouts: how the positions of a multidimensional range map to byte offsets.
 //
-// Loops over axes count upwards: nvcc does not unroll one that counts down, and the shape then
-// lives in local memory.
+// Loops over axes count upwards. nvcc does not unroll a loop that counts down, and the shape then
+// ends up in local memory instead of registers.
 #pragma once
 
 #include <concepts>
@@ -11,21 +11,22 @@
 
 namespace dstl {
 
-/// Any stride on any axis, negative and column-major too.
+/// A layout that allows any stride on any axis, including negative and column-major strides.
 struct strided {};
-/// Adjacent elements on the last axis; rows may be padded.
+/// A layout whose elements are adjacent along the last axis. Rows may be padded.
 struct pitched : strided {};
-/// Row-major with no gaps.
+/// A row-major layout with no gaps.
 struct dense : pitched {};
 
-/// `dense`, `pitched` or `strided`. Each converts to those after it.
+/// One of `dense`, `pitched` and `strided`. Each layout converts to those later in that list.
 template <class L>
 concept layout = std::same_as<L, dense> || std::same_as<L, pitched> || std::same_as<L, strided>;
 
-/// One number for each axis: extents, a position, or strides in bytes. Write it as `{2, 3}`.
+/// Holds one number for each axis, such as extents, a position, or strides in bytes. It can be
+/// written as a braced list, as in `{2, 3}`.
 template <std::size_t Rank>
 struct per_axis {
-  /// From the first axis to the last.
+  /// The numbers, from the first axis to the last.
   std::ptrdiff_t values[Rank]{};
 
   per_axis() = default;
@@ -48,7 +49,8 @@ namespace detail {
 
 template <std::size_t Rank>
 DSTL_FN constexpr index product(const per_axis<Rank>& extents) {
-  std::size_t result = 1;  // Unsigned: huge extents may come before a zero.
+  // Unsigned, because huge extents may overflow the product before a later extent makes it zero.
+  std::size_t result = 1;
   for (std::size_t axis = 0; axis < Rank; ++axis) result *= static_cast<std::size_t>(extents[axis]);
   return static_cast<index>(result);
 }
@@ -68,7 +70,7 @@ DSTL_FN constexpr per_axis<Rank> reversed_axes(const per_axis<Rank>& forward) {
   return backward;
 }
 
-/// Row-major strides, for rows that start `pitch` bytes apart.
+/// Returns the byte strides of a row-major array whose rows start `pitch` bytes apart.
 template <std::size_t Rank>
 DSTL_FN constexpr per_axis<Rank> row_major_strides(const per_axis<Rank>& extents,
                                                    index element_size, index pitch) {
@@ -87,7 +89,7 @@ DSTL_FN T* add_bytes(T* address, index bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<byte*>(address) + bytes);
 }
 
-/// Turns a position in row-major order into a byte offset.
+/// Converts a position in row-major order to a byte offset.
 template <std::size_t Rank>
 struct mapping {
   divisor extents[Rank];
@@ -105,7 +107,8 @@ struct mapping {
     return all;
   }
 
-  /// The offset of `position` among the first `axes` axes alone.
+  /// Returns the byte offset of `position`, treating the range as if it had only its first `axes`
+  /// axes.
   [[nodiscard]] DSTL_FN index offset(index position, std::size_t axes = Rank) const {
     index bytes = 0;
     for (std::size_t done = 1; done < axes; ++done) {

@@ -1,3 +1,4 @@
+// The iterator of pitched and strided ranges.
 #pragma once
 
 #include <dstl/iterator/device_ptr.hpp>
@@ -5,11 +6,11 @@
 
 namespace dstl::detail {
 
-/// Whether a range in space `From` may be handed on as one in space `To`.
+/// Whether a range in space `From` converts to a range in space `To`.
 template <space From, space To>
 inline constexpr bool space_converts = From == To || (From != space::raw && To != space::raw);
 
-/// Walks a pitched or strided range in row-major order, skipping the gaps.
+/// Iterates over a pitched or strided range in row-major order, skipping the gaps.
 template <class T, std::size_t Rank, layout Layout, space Space>
 class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, Space>, T,
                                                reference_in<T, Space>, Space> {
@@ -28,7 +29,7 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   [[nodiscard]] DSTL_FN const mapping<Rank>& map() const { return map_; }
   [[nodiscard]] DSTL_FN index position() const { return position_; }
   [[nodiscard]] DSTL_FN T* address() const {
-    if constexpr (std::is_same_v<Layout, pitched>) {  // The last stride is a constant.
+    if constexpr (std::is_same_v<Layout, pitched>) {  // The last stride is known at compile time.
       const division place = map_.extents[Rank - 1].divide(position_);
       return add_bytes(origin_, map_.offset(place.quotient, Rank - 1)) + place.remainder;
     } else {
@@ -50,7 +51,9 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   void for_each_footprint(index n, const Visit& visit) const {
     if (product(map_.sizes()) == 0) return;
     footprint all = array_footprint(origin_, 1).reordered(position_);
-    index reach = 0;  // Within one period, which is the longest stride.
+    // The footprint's period is the longest stride. `reach` is the distance in bytes from the first
+    // position on that axis to the last.
+    index reach = 0;
     for (std::size_t axis = 0; axis < Rank; ++axis) {
       const index extent = map_.extents[axis].value();
       const index stride = map_.strides[axis];
@@ -63,7 +66,7 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
       }
     }
     all.width = all.end - all.begin - static_cast<std::uintptr_t>(reach);
-    // Where addresses rise with positions, a part of the range reaches less.
+    // If addresses increase with position, narrow the footprint to the `n` elements asked for.
     if (n > 0 && position_ >= 0 && product(map_.sizes()) >= position_ + n && rises()) {
       const auto first = reinterpret_cast<std::uintptr_t>(address());
       if (all.period > 0) all.begin += (first - all.begin) / all.period * all.period;
@@ -73,6 +76,7 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   }
 
  private:
+  /// Returns whether addresses increase with position.
   [[nodiscard]] bool rises() const {
     index inner = size_of<T>;
     for (std::size_t axis = Rank; axis-- > 0;) {
@@ -87,6 +91,7 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   index position_ = 0;
 };
 
+/// Whether `I` is a `layout_iterator` with this `Layout`.
 template <class I, class Layout>
 inline constexpr bool has_layout = false;
 template <class T, std::size_t Rank, class Layout, space Space>

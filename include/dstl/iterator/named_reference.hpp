@@ -1,4 +1,4 @@
-// The proxy for places where a name surely means the element, and not a copy of it.
+// A proxy that stays writable when named, for places where the name can only mean the element.
 #pragma once
 
 #include <dstl/iterator/device_reference.hpp>
@@ -6,8 +6,9 @@
 
 namespace dstl::detail {
 
-/// A `device_reference` that can be written through a name. No `auto` deduces this type from a
-/// container or an iterator. Unless `CopiesWrite`, writing through a copy of it throws.
+/// A `device_reference` that can be written even when it has a name. This is safe because `auto`
+/// never deduces this type from a container or an iterator. Writing through a copy of the proxy
+/// throws, unless `CopiesWrite` is true.
 template <class T, bool CopiesWrite>
 class named_reference : public device_reference<T> {
   using element = device_reference<T>;
@@ -67,13 +68,15 @@ class named_reference : public device_reference<T> {
   bool can_write_ = true;
 };
 
-/// A structured binding to a member of a zip's tuple, or to an array's element, is a reference.
+/// A structured binding to a member of a zip's tuple, or to an element of an array, refers to the
+/// element and so must be writable.
 template <class T>
 struct binding_to<device_reference<T>> : std::type_identity<named_reference<T, false>> {};
 
 #if defined(__CUDACC__) && !defined(_LIBCPP_VERSION)
-/// Thrust's zip keeps an iterator's `reference` in a tuple, and assigns to it there. libc++
-/// insists that `reference` is the type of `*it`.
+/// Thrust's zip iterator stores an iterator's `reference` in a tuple and assigns to it there, so
+/// that type must be writable when named. This is left out for libc++, which requires `reference`
+/// to be the type of `*it`.
 template <class T>
 struct declared_reference<device_reference<T>> : std::type_identity<named_reference<T, true>> {};
 #endif

@@ -1,10 +1,11 @@
+// `permutation_iterator`: accesses a range through a range of indices.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
 
 namespace dstl {
 
-/// Gives `elements[*indices]`, for reading and writing. The indices are not checked.
+/// An iterator that reads and writes `elements[*indices]`. The indices are not checked.
 ///
 /// @snippet doc/types.cu iterators
 template <detail::random_access Elements, detail::random_access Indices>
@@ -49,7 +50,7 @@ class permutation_iterator
   Indices indices_{};
 };
 
-/// `permutation_iterator(elements, indices)`, under Thrust's name.
+/// Returns `permutation_iterator(elements, indices)`. The name matches Thrust's.
 DSTL_EITHER_SIDE
 template <detail::random_access Elements, detail::random_access Indices>
 DSTL_FN permutation_iterator<Elements, Indices> make_permutation_iterator(Elements elements,

@@ -1,9 +1,11 @@
-// The rules that every proxy for one element follows.
+// The base class and operators shared by every proxy for a single element.
 //
-// C++ gives `auto x = v[0]` and `auto&& x = v[0]` the same type, though the first means a copy and
-// the second the element. So a proxy allows only what is right under both meanings: it reads its
-// element when it is made, a named one cannot be written, and a named one throws if it is read
-// after its element has changed.
+// In C++, `auto x = v[0]` and `auto&& x = v[0]` declare proxies of the same type, although the
+// first is meant as a copy and the second as the element itself. So a proxy allows only what is
+// correct under both meanings:
+//   - A proxy reads its element when it is constructed.
+//   - A named proxy cannot be written.
+//   - Reading a named proxy throws if its element has changed since.
 #pragma once
 
 #include <concepts>
@@ -15,7 +17,7 @@
 namespace dstl {
 namespace detail {
 
-/// The element that a proxy stands for; anything else as it is.
+/// Returns the value of the element if given a proxy, and otherwise the argument itself.
 template <class T>
 DSTL_FN decltype(auto) without_proxy(T&& value) {
   if constexpr (element_proxy<T>) {
@@ -25,11 +27,12 @@ DSTL_FN decltype(auto) without_proxy(T&& value) {
   }
 }
 
-/// Copies padding too, so that two copies of an element that has not changed have the same bytes.
+/// Copies an object including its padding, so that two copies of an unchanged element have the same
+/// bytes.
 template <class T>
 DSTL_FN void copy_whole(void* to, const T* from) {
 #ifdef __CUDA_ARCH__
-  // There, `memcpy` would go a byte at a time.
+  // In device code, `memcpy` would copy one byte at a time.
   using whole = std::conditional_t<std::is_scalar_v<T>, T, bytes_of<T>>;
   *static_cast<whole*>(to) = *reinterpret_cast<const whole*>(from);
 #else
@@ -50,7 +53,7 @@ DSTL_FN bool have_same_bytes(const T& a, const T& b) {
   return same;
 }
 
-/// The value that a proxy last read or wrote.
+/// Stores the value that a proxy last read or wrote.
 template <class T>
 class last_seen {
  public:
@@ -66,16 +69,18 @@ class last_seen {
   mutable slot<T> value_;
 };
 
-/// A proxy for a 16-bit float converts to `float`, and so do that class's own constructors and
-/// assignments. As a base the class is the better match, so that they are not ambiguous.
+/// A proxy for a 16-bit float derives from the float's class. The proxy also converts to `float`,
+/// which that class's constructors and assignments accept, so they would be ambiguous. The
+/// conversion to a base class is the better match, and removes the ambiguity.
 template <half_precision T>
 class last_seen<T> : public T {
  protected:
   [[nodiscard]] DSTL_FN T* seen() const { return const_cast<last_seen*>(this); }
 };
 
-/// `Derived` supplies `load(T*)`, which returns false if the element is gone, and `store(value)`.
-/// It loads into `seen()` when it is made.
+/// The base class of proxies. `Derived` provides `store(value)`, and `load(T*)`, which returns
+/// false if the element no longer exists. The constructor of `Derived` must load the element into
+/// `seen()`.
 template <class Derived, class Element>
 class proxy : public last_seen<std::remove_const_t<Element>> {
   using refusal = cure::write_v_at_i_itself_or_loop_over_host_access_or_name_the_type_to_copy;
@@ -85,8 +90,8 @@ class proxy : public last_seen<std::remove_const_t<Element>> {
   using value_type = std::remove_const_t<Element>;
   using is_element_proxy = void;
 
-  /// The element's value. It throws `std::logic_error` if this proxy has a name, and something else
-  /// has changed the element since.
+  /// Returns the element's value. Throws `std::logic_error` if this proxy has a name and something
+  /// else has changed the element since the proxy was made.
   [[nodiscard]] DSTL_FN value_type get() const& {
     slot<value_type> now;
     if (load_into(now) && !detail::have_same_bytes(now.value, *this->seen())) {
@@ -101,7 +106,8 @@ class proxy : public last_seen<std::remove_const_t<Element>> {
   DSTL_FN operator widened_t<value_type>() const& { return detail::widened(get()); }
   DSTL_FN operator widened_t<value_type>() const&& { return detail::widened(*this->seen()); }
 
-  // Assignment writes the element, and so is const, as the iterator concepts ask of a proxy.
+  // Assignment changes the element and not the proxy, so it is const, as the iterator concepts
+  // require.
   DSTL_FN const Derived&& operator=(const value_type& value) const&&
     requires is_writable
   {
@@ -176,11 +182,13 @@ class proxy : public last_seen<std::remove_const_t<Element>> {
     return self().load(__builtin_addressof(room.value));
   }
 
-  /// A change starts from the element as it is now, so that it undoes no other.
+  /// Reads the element again. A read-modify-write starts from this value, so that it does not undo
+  /// another write.
   [[nodiscard]] DSTL_FN value_type current() const {
     slot<value_type> now;
     return load_into(now) ? now.value : *this->seen();
   }
+  /// Adds `step` to the element, and returns the old value.
   [[nodiscard]] DSTL_FN value_type exchange_for_next(int step) const {
     const value_type old = current();
     write(detail::convert<value_type>(detail::widened(old) + step));
@@ -197,18 +205,18 @@ class proxy : public last_seen<std::remove_const_t<Element>> {
   }
 };
 
-/// A proxy for a class. The class's operators may be members or templates, which a conversion does
-/// not reach.
+/// A proxy whose element is of class type. Such a proxy needs operators of its own, because an
+/// implicit conversion does not find operators that are members or templates.
 template <class T>
 concept proxy_of_class =
     element_proxy<T> && std::is_class_v<typename std::remove_cvref_t<T>::value_type>;
 
-/// A proxy for a 16-bit float, and an ordinary number.
+/// A proxy for a 16-bit float, paired with a built-in number.
 template <class A, class B>
 concept half_proxy_and_number =
     element_proxy<A> && half_precision<referred_t<A>> && std::is_arithmetic_v<referred_t<B>>;
 
-/// A proxy that is a temporary, or that `std::move` gave.
+/// A proxy that is a temporary or the result of `std::move`.
 template <class T>
 concept unnamed_proxy = element_proxy<T> && !std::is_reference_v<T>;
 
@@ -222,7 +230,7 @@ concept printable_proxy =
 
 }  // namespace detail
 
-/// Exchanges two elements, or an element and a variable.
+/// Swaps two elements, or an element and a variable.
 template <detail::unnamed_proxy A, detail::unnamed_proxy B>
   requires std::same_as<typename A::value_type, typename B::value_type>
 DSTL_FN void swap(A&& a, B&& b) {
@@ -246,7 +254,7 @@ template <detail::element_proxy A,
 void swap(A&, A&) = delete;
 /// \endcond
 
-/// Prints the element.
+/// Prints the element's value.
 template <class Char, class Traits, detail::printable_proxy<std::basic_ostream<Char, Traits>> P>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, P&& element) {
   return out << detail::widened(static_cast<P&&>(element).get());
@@ -262,7 +270,8 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
   }
 #define DSTL_COMPARE(op) \
   DSTL_ON_VALUES(bool, op, detail::proxy_of_class<A> || detail::proxy_of_class<B>)
-// CUDA's own operators would be ambiguous.
+// Arithmetic on a 16-bit float's proxy and a built-in number is done in `float`. CUDA's own
+// operators would be ambiguous.
 #define DSTL_COMPUTE_IN_FLOAT(op) \
   DSTL_ON_VALUES(auto, op,        \
                  detail::half_proxy_and_number<A, B> || detail::half_proxy_and_number<B, A>)

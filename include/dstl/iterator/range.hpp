@@ -1,4 +1,4 @@
-// The ends of any range, on the host and in kernels.
+// Finds the beginning, end and length of any range, on the host and in kernels.
 #pragma once
 
 #include <algorithm>
@@ -15,11 +15,11 @@ namespace detail {
 template <class R>
 concept any_range = std::ranges::range<R&>;
 
-/// A sparse matrix, which is not a range. <dstl/sparse.hpp> has the functions that work on one.
+/// A sparse matrix. It is not a range, and the functions that work on it are in <dstl/sparse.hpp>.
 template <class M>
 concept has_entries = requires(const M& m) { m.number_entries(); };
 
-/// What `views::filter` gives. It is not a range either.
+/// The result of `views::filter`, which is not a range.
 template <class R>
 concept is_filter = requires { typename std::remove_cvref_t<R>::predicate_of_filter; };
 
@@ -28,13 +28,14 @@ inline constexpr bool is_std_array = false;
 template <class T, std::size_t N>
 inline constexpr bool is_std_array<std::array<T, N>> = true;
 
-/// The length that a range's type gives, or 0.
+/// The length of a range if its type fixes the length, and otherwise 0.
 template <class R>
 inline constexpr std::size_t fixed_length = std::extent_v<R>;
 template <class T, std::size_t N>
 inline constexpr std::size_t fixed_length<std::array<T, N>> = N;
 
-/// A `cuda::std::span`. It is known by its members, because its header is slow to compile.
+/// A `cuda::std::span`. The type is recognised by its members, because its header is slow to
+/// compile.
 template <class S>
 concept device_span = requires(const S& span) {
   span.size_bytes();
@@ -43,7 +44,8 @@ concept device_span = requires(const S& span) {
 
 template <class R>
 struct iterator_for : std::type_identity<std::ranges::iterator_t<R&>> {};
-/// Its pointer, unlike its iterator, says that it works inside kernels.
+/// A `cuda::std::span` is iterated by pointer, because dstl recognises a pointer as usable in
+/// kernels but not the span's own iterator.
 template <class R>
   requires device_span<std::remove_cvref_t<R>>
 struct iterator_for<R> : std::type_identity<typename std::remove_cvref_t<R>::pointer> {};
@@ -61,7 +63,8 @@ DSTL_FN iterator_of<R> begin_of(R& range) {
   if constexpr (std::is_array_v<R>) {
     return range;
   } else if constexpr (is_std_array<std::remove_const_t<R>>) {
-    return reinterpret_cast<iterator_of<R>>(&range);  // Its members are host-only.
+    // The member functions of `std::array` cannot be called in device code.
+    return reinterpret_cast<iterator_of<R>>(&range);
   } else if constexpr (device_span<std::remove_const_t<R>>) {
     return range.data();
   } else if constexpr (requires { range.begin(); }) {
@@ -101,7 +104,7 @@ DSTL_FN index length(const I& first, const I& last) {
 
 }  // namespace detail
 
-/// Two iterators as a range. It owns nothing.
+/// A non-owning range made of two iterators.
 ///
 /// @snippet doc/types.cu zip_iterator
 template <detail::random_access I>
@@ -128,7 +131,7 @@ class subrange {
                                   static_cast<detail::index>(size()));
     return first_[static_cast<detail::index>(i)];
   }
-  /// For `auto [first, last] = range`.
+  /// Supports structured bindings, as in `auto [first, last] = range`.
   DSTL_EITHER_SIDE
   template <std::size_t End>
   [[nodiscard]] DSTL_FN I get() const {

@@ -1,10 +1,11 @@
+// `reverse_iterator`: iterates over a range backwards, on the host and in kernels.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
 
 namespace dstl {
 
-/// `std::reverse_iterator` for random-access iterators, usable in kernels.
+/// Works like `std::reverse_iterator` for random-access iterators, and can also be used in kernels.
 ///
 /// @snippet doc/types.cu iterators
 template <detail::random_access I>
@@ -48,7 +49,7 @@ class reverse_iterator
   I base_{};
 };
 
-/// `reverse_iterator(base)`, under the standard's name.
+/// Returns `reverse_iterator(base)`, like `std::make_reverse_iterator`.
 template <detail::random_access I>
 DSTL_FN reverse_iterator<I> make_reverse_iterator(I base) {
   return reverse_iterator<I>(base);
@@ -56,7 +57,7 @@ DSTL_FN reverse_iterator<I> make_reverse_iterator(I base) {
 
 namespace detail {
 
-/// The `n` elements from `first`, last to first.
+/// Returns an iterator over `[first, first + n)` in reverse order.
 template <class I>
 DSTL_FN reverse_iterator<I> backwards(const I& first, index n) {
   return reverse_iterator<I>(first + n);

@@ -1,3 +1,4 @@
+// `sink`: an output iterator that passes each written value to a function.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
@@ -13,8 +14,9 @@ struct sink_reference {
   DSTL_FN void operator=(const T& value) const { function(position, value); }
 };
 
-/// An output that turns `out[i] = value` into `f(i, value)`. If `f.array_at(i, n)` gives an
-/// address, a kernel may store the next `n` there instead.
+/// An output iterator that turns `out[i] = value` into `f(i, value)`. If `f.array_at(i, n)` returns
+/// an address, a kernel may instead store the `n` values from position `i` directly at that
+/// address.
 template <class T, class F>
 class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::none> {
  public:

@@ -1,11 +1,12 @@
+// `strided_iterator`: visits every nth element of a range.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
 
 namespace dstl {
 
-/// Gives `base[0]`, `base[stride]`, `base[2 * stride]`, and so on. Add a count to get its end,
-/// which may lie past the end of `base`.
+/// An iterator over `base[0]`, `base[stride]`, `base[2 * stride]`, and so on. To get the end
+/// iterator, add the number of elements. That end may lie past the end of the underlying range.
 ///
 /// @snippet doc/types.cu iterators
 template <detail::random_access I>
@@ -52,7 +53,7 @@ class strided_iterator
   detail::index position_ = 0;
 };
 
-/// `strided_iterator(base, stride)`, under Thrust's name.
+/// Returns `strided_iterator(base, stride)`. The name matches Thrust's.
 DSTL_EITHER_SIDE
 template <detail::random_access I>
 DSTL_FN strided_iterator<I> make_strided_iterator(I base, std::ptrdiff_t stride) {

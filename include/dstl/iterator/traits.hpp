@@ -1,4 +1,4 @@
-// Where an iterator's elements live, and whether they are adjacent.
+// Iterator traits: which memory an iterator's elements are in, and whether they are contiguous.
 #pragma once
 
 #include <iterator>
@@ -9,12 +9,13 @@
 namespace dstl {
 namespace detail {
 
+/// Where an iterator's elements live, and how they are accessed.
 enum class space : unsigned char {
-  none,    ///< Computed, so usable anywhere.
-  raw,     ///< Behind a raw pointer: host memory on the host, and anything in a kernel.
+  none,    ///< Computed rather than stored, so usable anywhere.
+  raw,     ///< Behind a raw pointer: host memory in host code, and any memory in a kernel.
   host,    ///< Behind an iterator that dstl does not know, such as a std::list's.
-  device,  ///< On the device, reached through a proxy.
-  view     ///< On the device, reached through true references in device code.
+  device,  ///< In device memory, accessed through a proxy.
+  view     ///< In device memory, accessed through plain references in device code.
 };
 
 template <class I>
@@ -25,14 +26,14 @@ template <class I>
 concept declares_device_space =
     declares_space<I> && (I::memory_space == space::device || I::memory_space == space::view);
 
-// The standard's iterator concepts take a compiler tens of milliseconds for each type. So the
-// concepts in this file ask them last.
+// The standard's iterator concepts take tens of milliseconds to compile for each type, so the
+// concepts in this file try cheaper tests first.
 
 template <class I>
 concept object_pointer =
     std::is_same_v<I, std::remove_pointer_t<I>*> && std::is_object_v<std::remove_pointer_t<I>>;
 
-/// What `std::contiguous_iterator` accepts, which is none of dstl's own iterators.
+/// An iterator that satisfies `std::contiguous_iterator`. None of dstl's own iterators does.
 template <class I>
 concept array_iterator = object_pointer<I> || (!declares_space<I> && std::contiguous_iterator<I>);
 
@@ -45,8 +46,9 @@ concept has_category = std::derived_from<typename std::iterator_traits<I>::itera
 
 }  // namespace detail
 
-/// `std::iterator_traits` and two more members. Specialise it to make algorithms treat your own
-/// iterator as a device iterator, which must then be random-access and usable in device code.
+/// Extends `std::iterator_traits` with `is_device_iterator` and `is_contiguous`. Specialise it to
+/// make algorithms treat your own iterator as a device iterator. That iterator must be
+/// random-access and usable in device code.
 template <class I>
 struct iterator_traits : std::iterator_traits<I> {
   using is_device_iterator = std::bool_constant<detail::declares_device_space<I>>;
@@ -90,7 +92,7 @@ inline constexpr bool any_in = ((space_of<Iterators> == Space) || ...);
 template <class I>
 concept in_host_memory = any_in<space::raw, I> || any_in<space::host, I>;
 
-/// The space of an adaptor over all of `Iterators`.
+/// The space of an adaptor that combines all of `Iterators`.
 template <class... Iterators>
 inline constexpr space common_space = any_in<space::view, Iterators...>     ? space::view
                                       : any_in<space::device, Iterators...> ? space::device
@@ -98,21 +100,22 @@ inline constexpr space common_space = any_in<space::view, Iterators...>     ? sp
                                       : any_in<space::raw, Iterators...>    ? space::raw
                                                                             : space::none;
 
-/// Whether one adaptor can hold all of `Iterators`: none would read host memory from a kernel.
+/// Iterators that one adaptor can combine, because no kernel would then read host memory.
 template <class... Iterators>
 concept share_a_memory =
     common_space<Iterators...> != space::device || !(in_host_memory<Iterators> || ...);
 
-/// A random-access iterator. The test from before C++20 counts too, since iterators with proxies
-/// often pass it alone.
+/// A random-access iterator. The iterator category from before C++20 is accepted too, because many
+/// proxy iterators have that category but do not satisfy the C++20 concept.
 template <class I>
 concept random_access =
     has_category<I, std::random_access_iterator_tag> || std::random_access_iterator<I>;
 
+/// An iterator that is an instance of `Adaptor`, such as `std::reverse_iterator`.
 template <class I, template <class> class Adaptor>
 concept made_by = std::is_same_v<I, Adaptor<typename I::iterator_type>>;
 
-/// Whether a range can be walked twice.
+/// An iterator whose range can be traversed more than once.
 template <class I>
 concept multi_pass = has_category<I, std::forward_iterator_tag> || std::forward_iterator<I>;
 

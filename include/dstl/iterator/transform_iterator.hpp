@@ -1,3 +1,4 @@
+// `transform_iterator`: applies a function to each element as it is read.
 #pragma once
 
 #include <dstl/iterator/device_ptr.hpp>
@@ -15,7 +16,8 @@ using transform_result = typename result_of<F, std::iter_reference_t<unwrapped_t
 template <class F, class I>
 using transformed_t = std::remove_cvref_t<transform_result<F, I>>;
 
-/// A host copy, in the form that a kernel would see the element behind `Proxy`.
+/// Returns a reference to `copy`, a host copy of the element behind `Proxy`, in the form that a
+/// kernel would see. For a zip's proxy, that form is a tuple of references.
 template <class Proxy, class T>
 decltype(auto) refer_to(T& copy) {
   if constexpr (is_proxy<Proxy> && !is_device_reference<Proxy>) {
@@ -29,8 +31,8 @@ decltype(auto) refer_to(T& copy) {
   }
 }
 
-/// The address behind `proxy` of what lies at `part` in its host `copy`; or `part`, if it lies
-/// elsewhere.
+/// Maps `part`, an address inside the host `copy` of an element, to the matching device address
+/// behind `proxy`. Returns `part` unchanged if it is not inside the copy.
 template <class Proxy, class T, class Part>
 Part* part_of([[maybe_unused]] const Proxy& proxy, [[maybe_unused]] T& copy, Part* part) {
   if constexpr (is_device_reference<Proxy>) {
@@ -47,6 +49,7 @@ Part* part_of([[maybe_unused]] const Proxy& proxy, [[maybe_unused]] T& copy, Par
   return part;
 }
 
+/// A function that returns a non-const reference, so that the transformed iterator can be written.
 template <class F, class I>
 concept gives_element =
     (is_proxy<std::iter_reference_t<I>> || space_of<I> != space::device) &&
@@ -59,8 +62,9 @@ using transformed_reference =
 
 }  // namespace detail
 
-/// Gives `f(*base)`, computed each time it is read. Over device memory, `f` must be device code. If
-/// `f` gives a reference that is not const, it can be written too.
+/// An iterator that computes `f(*base)` each time it is read. If `base` refers to device memory,
+/// `f` must be callable in device code. If `f` returns a non-const reference, the iterator can also
+/// be written.
 ///
 /// @snippet doc/types.cu iterators
 template <detail::random_access I, std::copy_constructible F>
@@ -75,7 +79,7 @@ class transform_iterator
   DSTL_FN transform_iterator(I base, const F& f) : base_(base), function_(f) {}
 
   [[nodiscard]] DSTL_FN const I& base() const { return base_; }
-  /// Its copy of `f`.
+  /// Returns the iterator's copy of `f`.
   [[nodiscard]] DSTL_FN F& function() const { return function_.get(); }
 
   DSTL_FN result operator*() const {
@@ -114,7 +118,8 @@ class transform_iterator
   }
 
  private:
-  /// The function, or for one of the standard's the twin that a kernel can call.
+  /// Returns the function to call. A standard function object is replaced by dstl's equivalent,
+  /// which a kernel can call.
   [[nodiscard]] DSTL_FN decltype(auto) callable() const {
     if constexpr (std::is_reference_v<decltype(detail::device_twin<F>::of(function()))> ||
                   detail::gives_element<F, I> || detail::space_of<I> == detail::space::host) {
@@ -124,10 +129,12 @@ class transform_iterator
     }
   }
 
+  /// Calls the function with nvcc's execution space check off, because it may be host-only.
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN result call_unchecked() const { return function()(*base_); }
 
-  /// Calls the function on a copy of the element, and finds the same part of the original.
+  /// Returns the device address that the function's result refers to. The function is called on a
+  /// host copy of the element, and its result is mapped to the same part of the original.
   [[nodiscard]] auto* address_from_host() const {
     if constexpr (is_host_backend) return std::addressof(function()(*detail::unwrap(base_)));
     detail::value_of<I> copy = *base_;
@@ -139,7 +146,7 @@ class transform_iterator
   detail::function_box<F> function_;
 };
 
-/// `transform_iterator(base, f)`, under Thrust's name.
+/// Returns `transform_iterator(base, f)`. The name matches Thrust's.
 DSTL_EITHER_SIDE
 template <detail::random_access I, std::copy_constructible F>
 DSTL_FN transform_iterator<I, F> make_transform_iterator(I base, F f) {
@@ -148,8 +155,8 @@ DSTL_FN transform_iterator<I, F> make_transform_iterator(I base, F f) {
 
 namespace detail {
 
-/// Whether `*it` is an element in memory, and not a computed value. A class asks, because clang
-/// does not let device code name `std::declval`.
+/// Whether `*it` is a proxy for an element in memory, rather than a computed value. The test is in
+/// a class because clang does not let device code name `std::declval`.
 template <class I>
 struct gives_proxy : std::bool_constant<is_proxy<std::iter_reference_t<I>>> {};
 template <class I>
@@ -160,16 +167,16 @@ inline constexpr bool is_transform = false;
 template <class I, class F>
 inline constexpr bool is_transform<transform_iterator<I, F>> = true;
 
-/// `f` over an unwrapped iterator.
+/// Returns an iterator that applies `f` to the elements of `base`, which must be unwrapped.
 template <class I, class F>
 DSTL_FN transform_iterator<I, F> transformed(const I& base, const F& f) {
   return {base, f};
 }
 
-/// The sequence 0, 1, 2, ...
+/// Returns an iterator over 0, 1, 2, and so on.
 DSTL_FN inline counting_iterator<index> positions() { return {}; }
 
-/// The sequence `f(0)`, `f(1)`, ...
+/// Returns an iterator over `f(0)`, `f(1)`, and so on.
 template <class F>
 DSTL_FN auto tabulated(const F& f) {
   return transform_iterator<counting_iterator<index>, F>(positions(), f);

@@ -1,3 +1,4 @@
+// `transform_output_iterator`: applies a function to each value as it is written.
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>
@@ -5,6 +6,7 @@
 namespace dstl {
 namespace detail {
 
+/// The reference of a `transform_output_iterator`. Assigning `x` to it stores `function(x)`.
 template <class I, class F>
 struct transforming_reference {
   I place;
@@ -35,7 +37,8 @@ inline constexpr bool is_proxy<transforming_reference<I, F>> = true;
 template <class Parameter>
 std::remove_cvref_t<Parameter> only_one_of(type_list<Parameter>);
 
-/// What a value may be converted to on its way to `F`.
+/// The type that a value may be converted to before it is passed to `F`. This is the type of the
+/// function's only parameter if that can be deduced, and otherwise `any_value`.
 template <class F>
 struct parameter_of : std::type_identity<any_value> {};
 template <class F>
@@ -47,8 +50,9 @@ struct parameter_of<F> : std::type_identity<decltype(detail::only_one_of(paramet
 
 /// `transform_output_iterator(base, f)`
 ///
-/// An output that turns `*it = x` into `*base = f(x)`, within the kernel that writes it. It cannot
-/// be read. If `f` is generic, it must be in the same memory as the call's inputs.
+/// An output iterator that turns `*it = x` into `*base = f(x)`, so `f` runs inside the kernel that
+/// writes the output. The iterator cannot be read. If `f` is generic, the output must be in the
+/// same memory as the call's inputs.
 ///
 /// @snippet doc/ranges.cu transform_output
 template <detail::random_access I, std::copy_constructible F>
@@ -108,7 +112,7 @@ struct make_transform_output_function {
 
 /// `make_transform_output_iterator(base, f)`
 ///
-/// A `transform_output_iterator`, under Thrust's name.
+/// Returns a `transform_output_iterator`. The name matches Thrust's.
 DSTL_CONSTANT detail::make_transform_output_function make_transform_output_iterator{};
 
 }  // namespace dstl

@@ -1,5 +1,5 @@
-// Lazy ranges. A pipeline computes nothing until an algorithm reads it, inside that algorithm's
-// kernel.
+// Lazy range adaptors. A pipeline computes nothing until an algorithm reads it, and the work then
+// happens inside that algorithm's kernel.
 //
 //     float sum = dstl::reduce(v | dstl::views::stride(2) | dstl::views::transform(square));
 #pragma once
@@ -16,11 +16,12 @@
 namespace dstl {
 namespace detail {
 
-/// A random-access range whose elements outlive the expression: not a temporary container.
+/// A random-access range whose elements outlive the expression, so not a temporary container.
 template <class R>
 concept pipeable = std::ranges::borrowed_range<R> && random_access<iterator_of<R>>;
 
-/// A filter has no positions, so only an adaptor that needs none takes it.
+/// A range or filter that the adaptor accepts. A filter's elements have no positions, so only an
+/// adaptor that needs no positions accepts a filter.
 template <class R, class Adaptor>
 concept feeds = pipeable<R> || (is_filter<R> && Adaptor::takes_filters);
 
@@ -40,22 +41,25 @@ DSTL_FN inline index not_negative(index count) {
   return count;
 }
 
-/// Longer than any range in memory, with room to add a position.
+/// The length of an unbounded range. It is longer than any range in memory, and small enough that
+/// adding a position does not overflow.
 inline constexpr index endless = largest_index / 2;
 
-/// The length that stands for any above `endless`, which leaves too little room to keep it exactly.
+/// Stands for every length above `endless`. Such a length is not stored exactly, because adding to
+/// it could overflow.
 inline constexpr index uncountable = endless + endless / 2;
 
 DSTL_FN inline index countable(index n) { return n > endless ? uncountable : n; }
 
-/// For an adaptor whose result depends on where its range ends.
+/// Returns `length`, or throws if it is too large to be exact. Adaptors call this when their result
+/// depends on where the range ends.
 DSTL_FN inline index exact(index length) {
   if (length > endless)
     fail<std::length_error>("dstl: this range is too long to count; shorten it with take first");
   return length;
 }
 
-/// An adaptor that has its argument, and waits for a range.
+/// An adaptor with its argument but no range yet, such as `take(3)`.
 template <class Adaptor, class Argument>
 struct pipe_stage {
   Argument argument;
@@ -66,7 +70,7 @@ struct pipe_stage {
   }
 };
 
-/// Gives an adaptor both spellings: `take(range, 3)` and `range | take(3)`.
+/// Lets an adaptor be called in both ways: `take(range, 3)` and `range | take(3)`.
 template <class Adaptor>
 struct pipe {
   template <feeds<Adaptor> R, class Argument>
@@ -101,7 +105,8 @@ struct stride_adaptor {
     const index step = saturated(stride);
     if (step <= 0) fail<std::invalid_argument>("dstl: a stride of %lld is not positive", step);
     const index n = exact(length_of(range));
-    // A step past the end gives the same elements, and could overflow the end's position.
+    // Clamp the step to the length. A larger step selects the same elements, but could overflow the
+    // position of the end iterator.
     return detail::counted(
         dstl::make_strided_iterator(begin_of(range), smaller(step, larger(n, 1))),
         divide_up(n, step));
@@ -125,7 +130,7 @@ struct drop_adaptor {
   }
 };
 
-/// The same for one with no argument: `reverse(range)` and `range | reverse`.
+/// Lets an adaptor with no argument be called in both ways: `reverse(range)` and `range | reverse`.
 template <class Adaptor>
 struct plain_pipe {
   template <feeds<Adaptor> R>
@@ -203,8 +208,8 @@ struct repeat_function {
 
 namespace views {
 
-/// The integers of `[first, last)`, in the bounds' common type. If that is unsigned and `first` is
-/// negative, it throws `std::invalid_argument`.
+/// Returns the integers of `[first, last)`, in the common type of the two bounds. Throws
+/// `std::invalid_argument` if that type is unsigned and the range starts with a negative number.
 ///
 /// @snippet doc/types.cu pipes
 template <std::integral First, std::integral Last>
@@ -225,13 +230,14 @@ DSTL_FN auto iota(First first, Last last) {
                          detail::countable(detail::saturated(n)));
 }
 
-/// The integers from `first` on, for `zip` or `take` to cut short.
+/// Returns an unbounded range of the integers from `first`. Limit its length with `zip` or `take`.
 template <std::integral T>
 DSTL_FN auto iota(T first) {
   return detail::counted(counting_iterator<T>(first), detail::endless);
 }
 
-/// Tuples of the ranges' elements, as many as the shortest has.
+/// Returns a range of tuples, each with one element from every range. The result is as long as the
+/// shortest range.
 ///
 /// @snippet doc/types.cu tuple_views
 template <detail::pipeable... Ranges>
@@ -244,68 +250,70 @@ DSTL_FN auto zip(Ranges&&... ranges) {
 
 /// `range | transform(f)`
 ///
-/// `f` of each element. It can be written if `f` returns a reference.
+/// Applies `f` to each element. The result can be written if `f` returns a reference.
 ///
 /// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::transform_adaptor> transform{};
 /// `range | stride(n)`
 ///
-/// Every `n`th element, from the first.
+/// Selects every `n`th element, starting with the first.
 ///
 /// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::stride_adaptor> stride{};
 /// `range | take(n)`
 ///
-/// The first `n` elements, or all if there are fewer.
+/// Selects the first `n` elements, or all of them if there are fewer.
 ///
 /// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::take_adaptor> take{};
 /// `range | drop(n)`
 ///
-/// All but the first `n` elements.
+/// Skips the first `n` elements.
 ///
 /// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::pipe<detail::drop_adaptor> drop{};
 /// `range | reverse`
 ///
-/// The elements from last to first.
+/// Presents the elements in reverse order.
 ///
 /// @snippet doc/types.cu pipes
 DSTL_CONSTANT detail::plain_pipe<detail::reverse_adaptor> reverse{};
 /// `range | enumerate`
 ///
-/// Tuples of each position, from 0, and its element.
+/// Pairs each element with its position, counted from 0, as the tuple `(position, element)`.
 ///
 /// @snippet doc/types.cu tuple_views
 DSTL_CONSTANT detail::plain_pipe<detail::enumerate_adaptor> enumerate{};
 /// `range | elements<Position>`
 ///
-/// That member of each tuple, pair or `inline_array`. It can be written.
+/// Selects the member at `Position` of each tuple, pair or `inline_array`. The result can be
+/// written.
 ///
 /// @snippet doc/types.cu tuple_views
 template <std::size_t Position>
 DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<Position>> elements{};
 /// `range | keys`
 ///
-/// `elements<0>`
+/// Selects the first member of each element, like `elements<0>`.
 ///
 /// @snippet doc/types.cu tuple_views
 DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<0>> keys{};
 /// `range | values`
 ///
-/// `elements<1>`
+/// Selects the second member of each element, like `elements<1>`.
 ///
 /// @snippet doc/types.cu tuple_views
 DSTL_CONSTANT detail::plain_pipe<detail::elements_adaptor<1>> values{};
 /// `range | member(&T::x)`
 ///
-/// That data member of each element. It can be written.
+/// Selects the given data member of each element. The result can be written.
 ///
 /// @snippet doc/ranges.cu member
 DSTL_CONSTANT detail::pipe<detail::member_adaptor> member{};
 /// `range | adjacent<N>`
 ///
-/// Tuples of each `N` elements in a row, which overlap; none if there are fewer.
+/// Makes a tuple of every `N` consecutive elements, as a sliding window. The result is empty if the
+/// range has fewer than `N` elements.
 ///
 /// @snippet doc/types.cu tuple_views
 template <std::size_t N>
@@ -313,7 +321,8 @@ template <std::size_t N>
 DSTL_CONSTANT detail::plain_pipe<detail::adjacent_adaptor<std::make_index_sequence<N>>> adjacent{};
 /// `repeat(value[, n])`
 ///
-/// `n` copies, or enough for `zip` or `take` to cut short.
+/// Returns a range of `n` copies of `value`. Without `n` the range is unbounded, so limit its
+/// length with `zip` or `take`.
 ///
 /// @snippet doc/types.cu tuple_views
 DSTL_CONSTANT detail::repeat_function repeat{};

@@ -1,3 +1,4 @@
+// `zip_iterator`: iterates over several ranges together.
 #pragma once
 
 #include <dstl/iterator/named_reference.hpp>
@@ -6,7 +7,8 @@
 
 namespace dstl {
 
-/// Walks several ranges together, giving a `dstl::tuple` of their references.
+/// Iterates over several ranges together. Dereferencing it returns a `dstl::tuple` of references to
+/// their elements.
 ///
 /// @snippet doc/types.cu zip_iterator
 template <detail::random_access... Iterators>
@@ -24,7 +26,7 @@ class zip_iterator
   DSTL_FN explicit zip_iterator(const Iterators&... bases) : bases_(bases...) {}
   DSTL_FN explicit zip_iterator(const tuple<Iterators...>& bases) : bases_(bases) {}
 
-  /// The iterators, at this position.
+  /// Returns the underlying iterators at the current position.
   [[nodiscard]] DSTL_FN const tuple<Iterators...>& bases() const { return bases_; }
 
   DSTL_FN tuple<std::iter_reference_t<Iterators>...> operator*() const { return read(members{}); }
@@ -60,7 +62,7 @@ class zip_iterator
   tuple<Iterators...> bases_;
 };
 
-/// `zip_iterator(bases...)`, under Thrust's name.
+/// Returns `zip_iterator(bases...)`. The name matches Thrust's.
 DSTL_EITHER_SIDE
 template <detail::random_access... Iterators>
 DSTL_FN zip_iterator<Iterators...> make_zip_iterator(Iterators... bases) {
@@ -79,7 +81,7 @@ inline constexpr bool is_zip = false;
 template <class... Iterators>
 inline constexpr bool is_zip<zip_iterator<Iterators...>> = true;
 
-/// Calls a function of two arguments with the members of a tuple, and converts its result.
+/// Calls a binary function on the two members of a tuple, and converts the result to `Result`.
 template <class Result, class F>
 struct on_members {
   F function;
@@ -90,7 +92,7 @@ struct on_members {
   }
 };
 
-/// The sequence `Result(f(a[i], b[i]))`.
+/// Returns an iterator over the sequence `Result(f(a[i], b[i]))`.
 template <class Result, class A, class B, class F>
 DSTL_FN auto combined(const A& a, const B& b, const F& f) {
   return detail::transformed(zip_iterator<A, B>(a, b), on_members<Result, F>{f});
