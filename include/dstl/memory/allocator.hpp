@@ -1,4 +1,4 @@
-// Allocators decide where a container's elements live.
+// The allocators, which decide what kind of memory holds a container's elements.
 #pragma once
 
 #include <vector>
@@ -11,6 +11,8 @@
 namespace dstl {
 namespace detail {
 
+/// Returns the size in bytes of `count` elements. Throws `out_of_memory`, naming the kind of
+/// `memory`, if that size does not fit in an `index`.
 template <class T>
 std::size_t bytes_for(std::size_t count, const char* memory) {
   if (count > static_cast<std::size_t>(largest_index) / sizeof(T)) {
@@ -21,7 +23,8 @@ std::size_t bytes_for(std::size_t count, const char* memory) {
 
 }  // namespace detail
 
-/// Device memory from `cudaMalloc`: dense, and safe with MPI, IPC and peer access.
+/// Allocates device memory with `cudaMalloc`. The memory has no row padding, and is safe to use
+/// with MPI, IPC and peer access.
 template <class T>
 struct device_allocator {
   using value_type = T;
@@ -39,17 +42,19 @@ struct device_allocator {
   friend bool operator==(device_allocator /*a*/, device_allocator /*b*/) noexcept { return true; }
 };
 
-/// Device memory in which each row of a tensor starts at a multiple of `row_alignment` bytes.
+/// Allocates device memory in which each row of a tensor starts at a multiple of `row_alignment`
+/// bytes.
 template <class T>
 struct pitch_allocator : device_allocator<T> {
-  /// In bytes.
+  /// The alignment of each row, in bytes.
   static constexpr std::size_t row_alignment = 512;
 
   using device_allocator<T>::device_allocator;
 };
 
-/// Device memory from the library's pool, allocated and freed in the order of a stream. It keeps a
-/// `dstl::stream` alive. It only borrows a stream that `cudaStreamCreate` made.
+/// Allocates and frees device memory from the library's pool, in stream order. The allocator keeps
+/// a `dstl::stream` alive. A stream from `cudaStreamCreate` is only borrowed, so the caller must
+/// keep it alive.
 ///
 /// @snippet doc/types.cu streams
 template <class T>
@@ -63,7 +68,7 @@ class pool_allocator {
   template <class U>
   pool_allocator(const pool_allocator<U>& other) noexcept : stream_(other.stream()) {}
 
-  /// The stream in whose order it allocates and frees.
+  /// Returns the stream on which memory is allocated and freed.
   [[nodiscard]] stream_handle stream() const noexcept { return stream_.get(); }
   [[nodiscard]] T* allocate(std::size_t count) const {
     return static_cast<T*>(
@@ -81,8 +86,8 @@ class pool_allocator {
   detail::shared_stream stream_{detail::default_stream()};
 };
 
-/// Page-locked host memory, which crosses the bus fastest. It suits `std::vector` too.
-/// `Flags` are those of `cudaHostAlloc`.
+/// Allocates pinned (page-locked) host memory, which is the fastest to copy to and from the GPU.
+/// The allocator also works with `std::vector`. `Flags` are the flags of `cudaHostAlloc`.
 template <class T, unsigned Flags = 0>
 struct pinned_allocator {
   using value_type = T;
@@ -104,7 +109,7 @@ struct pinned_allocator {
 };
 
 /// True for an allocator that declares `using is_device_allocator = std::true_type`, or whose
-/// `pointer` is a `device_ptr`. Any other gives host memory.
+/// `pointer` is a `device_ptr`. Any other allocator is taken to allocate host memory.
 template <class Allocator>
 inline constexpr bool is_device_allocator_v = requires {
   requires Allocator::is_device_allocator::value;
@@ -112,7 +117,8 @@ inline constexpr bool is_device_allocator_v = requires {
 
 namespace detail {
 
-/// The pool's memory for one call, which uses it on one stream.
+/// Allocates temporary memory from the pool for a single call, which must use it on one stream
+/// only.
 template <class T>
 struct scratch_allocator {
   using value_type = T;
@@ -127,12 +133,12 @@ struct scratch_allocator {
   stream_handle used_on = default_stream();
 };
 
-/// What keeps an allocator's memory for the queued work that uses it.
+/// What prevents an allocator's memory from being freed while queued work still uses it.
 enum class kept_by : unsigned char {
-  nothing,  ///< No work on another stream can use it.
-  runtime,  ///< Freeing it waits for the device.
-  pool,     ///< It is freed on a stream that follows that work.
-  waiting   ///< The allocator's stream waits for that work, or else the host does.
+  nothing,  ///< Nothing is needed, because no work on another stream can use the memory.
+  runtime,  ///< The runtime's free function waits for the device.
+  pool,     ///< The memory is freed on a stream that waits for the queued work.
+  waiting   ///< The allocator's stream waits for the queued work. With no stream, the host waits.
 };
 
 template <class Allocator>
@@ -156,7 +162,8 @@ concept allocator_of = std::is_same_v<typename Allocator::value_type, T>;
 template <class Allocator>
 inline constexpr space space_from = is_device_allocator_v<Allocator> ? space::device : space::raw;
 
-/// The same for a list of bases, where nvcc loses the namespace of a variable template.
+/// `space_from` as a class, for use in a list of base classes. In that position nvcc loses the
+/// namespace of a variable template.
 template <class Allocator>
 struct memory_of {
   static constexpr space value = space_from<Allocator>;

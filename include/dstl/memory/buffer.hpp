@@ -1,3 +1,4 @@
+// `buffer`: the class that owns the memory of containers and of temporary storage.
 #pragma once
 
 #include <utility>
@@ -8,8 +9,9 @@
 
 namespace dstl::detail {
 
-/// Owns uninitialised elements. The allocator travels with its memory on a move or swap, so neither
-/// ever allocates. The memory is not freed before the queued work that may use it has ended.
+/// Owns an array of uninitialised elements. A move or swap transfers the allocator along with the
+/// memory, so neither ever allocates. The memory is not freed until all queued work that may use it
+/// has finished.
 template <class T, class Allocator>
 class buffer {
   using traits = std::allocator_traits<Allocator>;
@@ -26,7 +28,8 @@ class buffer {
     if (size == 0) return;
     if constexpr (needs_hold) hold_ = queued_work::hold::begun(is_on_device);
     data_ = detail::unwrap(traits::allocate(allocator_, size));
-    // A user who named no stream may pass this memory to any.
+    // A user who did not name a stream may use this memory on any stream, so wait until the
+    // allocation is complete.
     if (keeper == kept_by::pool && stream() == default_stream()) queued_work::wait_for_default();
   }
   buffer(buffer&& other) noexcept
@@ -38,19 +41,20 @@ class buffer {
   buffer& operator=(buffer&& other) noexcept {
     if (this == &other) return *this;
     free();
-    // Not by assignment, which some allocators lack.
+    // Destroy and reconstruct, because some allocators cannot be assigned.
     allocator_.~Allocator();
     return *::new (static_cast<void*>(this)) buffer(std::move(other));
   }
-  /// The container that holds this is ending too, and a proxy may be watching it.
+  /// Also reports the buffer's own address as freed, because a proxy may be watching the container
+  /// that holds this buffer.
   ~buffer() {
     free();
     memory_watch::note_free(bytes_at(this));
   }
 
-  /// The address alone. An inserter or a host copy may still hold writes to it.
+  /// Returns the address without sending the writes that an inserter or a host copy may still hold.
   [[nodiscard]] T* data() const noexcept { return data_; }
-  /// The elements, with all such writes.
+  /// Returns an iterator to the elements, after sending any writes that are still held on the host.
   [[nodiscard]] iterator begin() const {
     if constexpr (is_on_device) unsent_writes::send_before(use::writing, bytes_at(data_, size_));
     return iterator(data_);
@@ -58,7 +62,7 @@ class buffer {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] const Allocator& allocator() const noexcept { return allocator_; }
 
-  /// The stream on which this memory is safe to use.
+  /// Returns the stream on which this memory is safe to use.
   [[nodiscard]] stream_handle stream() const noexcept {
     if constexpr (has_stream) {
       return allocator_.stream();
@@ -67,7 +71,8 @@ class buffer {
     }
   }
 
-  /// Call before moving the elements elsewhere, since any stream may still be writing them.
+  /// Waits for queued work that may use this memory. Call it before moving the elements elsewhere,
+  /// because any stream may still be writing them.
   void wait_for_queued_work() const {
     if (data_ == nullptr) return;
     if constexpr (needs_hold) {
@@ -109,8 +114,8 @@ using device_scratch = buffer<T, scratch_allocator<T>>;
 template <class T>
 using host_scratch = buffer<T, std::allocator<T>>;
 
-/// Room for `n` elements in `Space`. On the device it is freed in the order of `stream`, so it may
-/// go out of scope while queued work still uses it.
+/// Returns a temporary buffer of `n` elements in `Space`. Device memory is freed in the order of
+/// `stream`, so the buffer may go out of scope while work on that stream still uses it.
 template <class T, space Space>
 auto scratch_in(index n, [[maybe_unused]] stream_handle stream) {
   if constexpr (Space == space::device) {

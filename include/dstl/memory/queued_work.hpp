@@ -1,9 +1,10 @@
-// The one way that memory outlives the queued work that uses it.
+// Keeps memory allocated until the queued work that uses it has finished.
 //
-// Scratch is used on one stream, and freed in its order. Memory that a user holds, such as a
-// selection's table or a container's elements, can reach any stream. While any exists whose free
-// would not wait for the device, a stream of the library's own follows all work queued with
-// `dstl::on`, and such memory is freed after that stream's work.
+// Scratch memory is used on one stream, and is simply freed in that stream's order. Memory that a
+// user holds, such as a container's elements or a selection's table, can be used on any stream. If
+// freeing such memory would not itself wait for the device, its owner takes a `hold`. While any
+// hold exists, an internal stream, the follower, waits for all work queued with `dstl::on`. The
+// memory is then freed after the follower's work.
 #pragma once
 
 #include <atomic>
@@ -15,38 +16,41 @@
 
 namespace dstl::detail {
 
+/// Tracks the work that has been queued on the streams of one context.
 class queued_work {
  public:
-  /// Call after queueing work that the host has not waited for.
+  /// Records that `stream` has new work. Call it after queueing work that the host has not waited
+  /// for.
   static void note(stream_handle stream) {
     if ((holders == 0 && has_any) || is_capturing(stream)) return;
     has_any = true;
     if (holders > 0) per_context<queued_work>().follow(stream);
   }
 
-  /// Waits for the device, unless no work has ever been noted.
+  /// Waits for the whole device, unless `note` has never recorded any work.
   static void wait_for_all() {
     if (has_any) synchronize();
   }
 
-  /// The same for the default stream. An error is left for the host's next wait.
+  /// Waits for the default stream, unless `note` has never recorded any work. An error is left for
+  /// the host's next wait to report.
   static void wait_for_default() noexcept {
     if (!has_any) return;
     [[maybe_unused]] const relaxed_capture relaxed;
     wait_quietly(default_stream());
   }
 
-  /// Makes later work on `later` wait for what is queued on `earlier`.
+  /// Makes future work on `later` wait for the work already queued on `earlier`.
   static void order(stream_handle later, stream_handle earlier) {
     if (later == earlier || is_capturing(earlier) || is_capturing(later)) return;
     per_context<queued_work>().order_streams(later, earlier);
   }
 
-  /// Has queued work followed from now on, for one allocation.
+  /// Protects one allocation. While a hold exists, the follower stream waits for all noted work.
   class hold {
    public:
     hold() = default;
-    /// Host memory belongs to no context, and must not create one.
+    /// Starts a hold. Host memory belongs to no CUDA context, so a hold on it must not create one.
     static hold begun(bool is_on_device) {
       hold made;
       if (is_on_device) made.work_ = &per_context<queued_work>();
@@ -64,26 +68,27 @@ class queued_work {
       if (since_ >= 0) --holders;
     }
 
-    /// The host waits for the work that has been queued since this began.
+    /// Blocks the host until the work queued since this hold began has finished.
     void wait() const {
       if (followed == since_) return;
       [[maybe_unused]] const relaxed_capture relaxed;
       detail::wait(work().follower_);
     }
-    /// The same for a destructor. An error is left for the host's next wait.
+    /// Works like `wait`, but does not throw, so a destructor can call it. An error is left for the
+    /// host's next wait to report.
     void wait_quietly() const noexcept {
       if (followed == since_) return;
       quietly([&] { detail::wait_quietly(work().follower_); });
     }
-    /// Makes later work on `stream` wait for it.
+    /// Makes future work on `stream` wait for the work queued since this hold began.
     void hold_back(stream_handle stream) const noexcept {
       if (followed == since_) return;
       quietly([&] {
         if (has_reached_others(stream)) work().order_streams(stream, work().follower_);
       });
     }
-    /// Frees memory of the pool after that work, and after the work on `stream`. No stream of the
-    /// user's waits for another.
+    /// Frees pool memory after both the work on `stream` and the work queued since this hold began.
+    /// Only the follower waits, so the user's streams never wait for each other.
     void free(void* address, stream_handle stream) const noexcept {
       if (followed != since_) {
         quietly([&] {
@@ -94,15 +99,17 @@ class queued_work {
       }
       free_on(address, stream);
     }
-    /// The same, if all the work that used the memory has been noted.
+    /// Frees pool memory on the follower stream. All work that used the memory must have been
+    /// noted.
     void free(void* address) const noexcept { free_on(address, work().follower_); }
 
    private:
     [[nodiscard]] queued_work& work() const {
       return work_ == nullptr ? per_context<queued_work>() : *work_;
     }
+    /// Returns whether work has been queued on any stream other than `own` since this hold began.
     [[nodiscard]] bool has_reached_others(stream_handle own) const {
-      if (is_capturing(own)) return false;  // The free then belongs to the graph.
+      if (is_capturing(own)) return false;  // During capture, the free belongs to the graph.
       queued_work& all = work();
       const lock held(all.mutex_);
       return (own == all.latest_stream_ ? all.latest_elsewhere_ : all.latest_) > since_;
@@ -111,6 +118,7 @@ class queued_work {
       [[maybe_unused]] const relaxed_capture relaxed;
       free_pooled(address, stream);
     }
+    /// Calls `order()`, and waits for the whole device instead if that throws.
     template <class Order>
     static void quietly(Order order) noexcept {
       [[maybe_unused]] const relaxed_capture relaxed;
@@ -122,10 +130,11 @@ class queued_work {
     }
 
     queued_work* work_ = nullptr;
-    index since_ = -1;  ///< The value of `followed` when it began.
+    index since_ = -1;  ///< The value of `followed` when this hold began, or -1 for no hold.
   };
 
-  /// Device memory that is ready in the order of a stream, and may outlive that stream.
+  /// Owns device memory that is allocated in the order of a stream, and that may outlive the
+  /// stream.
   class memory {
    public:
     memory(std::size_t bytes, stream_handle stream)
@@ -150,7 +159,7 @@ class queued_work {
    private:
     hold hold_ = hold::begun(true);
     stream_handle stream_;
-    bool is_captured_;  ///< It then belongs to the graph, and must be freed there.
+    bool is_captured_;  ///< If true, the memory belongs to a graph and must be freed in that graph.
     void* address_;
   };
 
@@ -161,6 +170,7 @@ class queued_work {
     mark_.hold_back(later);
   }
 
+  /// Makes the follower wait for the work now queued on `stream`.
   void follow(stream_handle stream) {
     order_streams(follower_, stream);
     const lock held(mutex_);
@@ -170,13 +180,13 @@ class queued_work {
 
   static inline std::atomic<bool> has_any = false;
   static inline std::atomic<index> holders = 0;
-  /// Numbers the calls that have been followed, in all contexts.
+  /// Counts the calls of `follow` in all contexts, and so numbers each call.
   static inline std::atomic<index> followed = 0;
 
   mutex mutex_;
   stream_handle latest_stream_ = default_stream();
   index latest_ = 0;
-  index latest_elsewhere_ = 0;  ///< The latest call on any stream but `latest_stream_`.
+  index latest_elsewhere_ = 0;  ///< The number of the latest call not on `latest_stream_`.
   stream follower_{non_blocking_stream};
   event mark_{untimed_event};
 };
@@ -185,8 +195,9 @@ struct nothing_more {
   void operator()() const {}
 };
 
-/// Notes the work of a call that queues on `stream` and calls `order_work()`, however the call
-/// ends. If that fails, it waits.
+/// A scope guard for a call that queues work on `stream`. However the call ends, the guard notes
+/// the work and calls `order_work()`. If either step throws, the guard waits for the stream
+/// instead.
 template <class OrderWork = nothing_more>
 class after_queueing {
  public:

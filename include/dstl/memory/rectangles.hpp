@@ -1,4 +1,4 @@
-// Copies between any two layouts with the runtime's byte copies alone.
+// Copies between any two layouts with only the runtime's 1D and 2D copies, and no kernel.
 #pragma once
 
 #include <dstl/iterator/layout_iterator.hpp>
@@ -6,11 +6,11 @@
 
 namespace dstl::detail {
 
-/// An unwrapped iterator whose elements are laid out in a known way.
+/// An unwrapped iterator whose memory layout is known: a pointer, or a pitched or strided iterator.
 template <class I>
 concept addressable = std::is_pointer_v<I> || has_layout<I, pitched> || has_layout<I, strided>;
 
-/// `rows` runs of `width` adjacent elements, `pitch` bytes apart.
+/// A 2D block of memory: `rows` runs of `width` adjacent elements, which start `pitch` bytes apart.
 template <class T>
 struct rectangle {
   T* corner;
@@ -18,14 +18,14 @@ struct rectangle {
   index rows = 1;
   index pitch = 0;
 
-  /// The leading part that can be read as rows of `narrower` elements.
+  /// Returns the leading part of this rectangle that can be read as rows of `narrower` elements.
   [[nodiscard]] rectangle cut_to(index narrower) const {
     if (narrower == width) return *this;
     return {corner, narrower, width / narrower, narrower * size_of<T>};
   }
 };
 
-/// The largest rectangle that the `n` elements from `first` start with.
+/// Returns the largest rectangle at the start of `[first, first + n)`.
 template <class T>
 rectangle<T> leading_rectangle(T* first, index n) {
   return {first, n};
@@ -36,7 +36,8 @@ rectangle<T> leading_rectangle(const layout_iterator<T, Rank, Layout, space::raw
   const mapping<Rank>& map = first.map();
   const index position = first.position();
 
-  // The inner axes that are adjacent in memory make a row; the next that are evenly spaced, rows.
+  // The innermost axes that are contiguous in memory form one row. The next axes out form the rows,
+  // for as long as they are evenly spaced.
   std::size_t axis = Rank;
   index width = 1;
   while (axis > 0 && map.strides[axis - 1] == width * size_of<T>)
@@ -51,7 +52,8 @@ rectangle<T> leading_rectangle(const layout_iterator<T, Rank, Layout, space::raw
   return {first.address(), width, smaller(n / width, rows - position / width % rows), pitch};
 }
 
-/// Queues a copy of `n` elements in any direction. The two sides must not overlap.
+/// Queues a copy of `n` elements, within or between host and device memory. The source and the
+/// destination must not overlap.
 template <addressable From, addressable To>
 void copy_rectangles(From from, index n, To to, stream_handle stream) {
   while (n > 0) {

@@ -1,4 +1,4 @@
-// The pinned buffers and the threads that carry pageable memory across the bus.
+// The pinned staging buffers and host threads that copy pageable memory to and from the GPU.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,8 @@ namespace dstl {
 namespace detail {
 
 inline constexpr index staging_buffer_bytes = index{2} << 20U;
-/// More threads than this do not make the bus faster. With two buffers each, they take 48 MiB.
+/// More threads than this do not make a transfer faster. With two buffers each, this many threads
+/// use 48 MiB of pinned memory.
 inline constexpr int most_transfer_threads = 12;
 
 inline std::atomic<int>& transfer_thread_limit() {
@@ -25,27 +26,30 @@ inline std::atomic<int>& transfer_thread_limit() {
   return limit;
 }
 
-/// Set where the calling thread's transfers must start no threads.
+/// True while transfers made by this thread must not start helper threads.
 inline thread_local bool transfers_alone = false;
 
-/// How many threads may carry a transfer that this thread starts.
+/// Returns how many threads may work on a transfer that this thread starts.
 inline index usable_transfer_threads() {
   return smaller(transfer_thread_limit(), transfers_alone ? 1 : most_transfer_threads);
 }
 
-/// Two buffers with a stream each: a thread fills one while the other crosses the bus.
+/// Two pinned buffers, each with its own stream. A thread fills or empties one buffer while the
+/// other is being transferred.
 struct staging_pair {
   buffer<char, pinned_allocator<char>> memory{2 * staging_buffer_bytes};
   stream streams[2] = {stream(non_blocking_stream), stream(non_blocking_stream)};
   staging_pair* next = nullptr;
 };
 
-/// The pairs of one context. It is never destroyed, so that transfers work at exit.
+/// The staging pairs of one context. The pool is never destroyed, so that transfers still work
+/// during program exit.
 class staging_pool {
  public:
   static staging_pool& current() { return per_context<staging_pool>(); }
 
-  /// Null if the limit is reached, or if pinned memory cannot be had.
+  /// Lends out a pair. Returns null if the thread limit is reached or pinned memory cannot be
+  /// allocated.
   staging_pair* take() {
     if (++lent_ <= transfer_thread_limit()) {
       if (staging_pair* idle = idle_.take()) return idle;
@@ -72,8 +76,8 @@ class staging_pool {
   free_list<staging_pair> idle_;
 };
 
-/// One thread's two buffers for one transfer: a pinned pair if there is one, or else ordinary
-/// memory on the caller's stream.
+/// The two buffers that one thread uses for one transfer. They are a pinned pair from the pool if
+/// one is available, and otherwise pageable memory that is copied on the caller's stream.
 class staging_lease {
  public:
   staging_lease(bool wants_pinned, stream_handle fallback)
@@ -82,7 +86,8 @@ class staging_lease {
         fallback_(fallback) {}
   staging_lease(const staging_lease&) = delete;
   staging_lease& operator=(const staging_lease&) = delete;
-  /// After an exception, a copy may still be using the buffers.
+  /// Waits for the streams if an exception is in flight, because a copy may still be using the
+  /// buffers.
   ~staging_lease() {
     if (std::uncaught_exceptions() > 0) {
       for (const int side : {0, 1}) wait_quietly(stream(side));
@@ -95,7 +100,7 @@ class staging_lease {
     return is_pinned() ? pair_->streams[side].get() : fallback_;
   }
 
-  /// Room for `n` elements. Later calls must not ask for more.
+  /// Returns buffer `side` with room for `n` elements. Later calls must not ask for a larger `n`.
   template <class T>
   T* room(int side, index n) {
     if (is_pinned())
@@ -117,16 +122,16 @@ class staging_lease {
   host_scratch<line> pageable_[2];
 };
 
-/// Elements `[first, first + count)` of a transfer.
+/// The elements `[first, first + count)` of a transfer.
 struct chunk {
   index first;
   index count;
 };
 
-/// Hands the chunks of one transfer to the threads that carry it.
+/// Splits one transfer into chunks, and hands them out to the threads that copy them.
 class chunk_queue {
  public:
-  /// Only with `any_order` does it use more than the calling thread.
+  /// Helper threads are used only if `any_order` says that chunks may be copied in any order.
   chunk_queue(index n, index element_bytes, bool any_order)
       : n_(n),
         uses_pinned_(n * element_bytes >= staging_buffer_bytes / 2 &&
@@ -139,7 +144,7 @@ class chunk_queue {
                                      staging_buffer_bytes) /
                               element_bytes)) {}
 
-  /// The next chunk, which is empty once all are taken or a thread has failed.
+  /// Returns the next chunk, or an empty chunk if none is left or a thread has failed.
   chunk next() {
     const lock held(mutex_);
     const chunk part{taken_, smaller(length_, n_ - taken_)};
@@ -147,12 +152,15 @@ class chunk_queue {
     return part;
   }
 
-  /// Calls `carry(lease)` on each thread, after earlier work on `stream`, and rethrows the first
-  /// exception. The threads last as long as the call.
+  /// Waits for `stream`, then calls `carry(lease)` on each thread, and rethrows the first
+  /// exception. The helper threads are joined before this function returns.
   template <class Carry>
   void run(stream_handle stream, const Carry& carry) {
-    wait(stream);  // That work may read or write the host side, if it is pinned or managed.
-    // Under -rdc=true, g++ warns of a captured `Carry` that names an unnamed namespace's type.
+    // Earlier work on the stream may read or write the host range, if that range is in pinned or
+    // managed memory.
+    wait(stream);
+    // Capture `carry` as `void*`. Under -rdc=true, g++ warns about capturing a `Carry` that names a
+    // type from an unnamed namespace.
     const void* erased = &carry;
     const auto work = [&, device = current_device()](bool is_helper) noexcept {
       try {
@@ -186,16 +194,18 @@ class chunk_queue {
 
 }  // namespace detail
 
-/// How many threads, each with 4 MiB of pinned memory, carry large copies of pageable memory. It
-/// starts at the number of cores, or 12 if that is less.
+/// Returns the number of threads that large copies of pageable memory may use. Each thread uses 4
+/// MiB of pinned memory. The default is the number of cores, up to 12.
 inline int transfer_threads() { return detail::transfer_thread_limit(); }
 
-/// Sets that number, within 0 to 12. With 1 no thread is started; with 0 nothing is pinned either.
+/// Sets `transfer_threads()`, clamped to between 0 and 12. With 1, no helper thread is started.
+/// With 0, no pinned memory is allocated either.
 inline void set_transfer_threads(int count) {
   detail::transfer_thread_limit() = std::clamp(count, 0, detail::most_transfer_threads);
 }
 
-/// Frees the pinned buffers that no copy is using, for the current device. They return when needed.
+/// Frees the current device's pinned transfer buffers that no copy is using. They are allocated
+/// again when needed.
 inline void release_transfer_buffers() { detail::staging_pool::current().release(); }
 
 }  // namespace dstl

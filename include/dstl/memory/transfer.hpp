@@ -1,4 +1,5 @@
-// Moves elements between and within memories without launching a kernel, so that g++ can build it.
+// Copies elements within and between host and device memory. Nothing here launches a kernel, so an
+// ordinary compiler such as g++ can build it.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +23,8 @@ namespace dstl::detail {
 template <class I, class T>
 concept array_of = array_iterator<I> && std::is_same_v<value_of<I>, T>;
 
-/// Refuses device memory that arrives as a plain pointer, or in a `std::span`.
+/// Throws `std::invalid_argument` if a raw pointer or a `std::span` iterator points to device
+/// memory.
 template <class I>
 void expect_host_memory([[maybe_unused]] const I& it) {
   if constexpr (array_iterator<I> && !is_device_iterator_v<I>) {
@@ -34,16 +36,19 @@ void expect_host_memory([[maybe_unused]] const I& it) {
   }
 }
 
-/// Where a transfer goes in order. Unless it `may_wait`, it leaves pinned memory in flight.
+/// The stream on which a transfer is queued. If `may_wait` is false, a copy to or from pinned
+/// memory may still be running when the transfer returns.
 struct queue {
   stream_handle stream = default_stream();
   bool may_wait = true;
 };
 
-/// Leaves a copy that needs no conversion to the runtime, if that is the faster way.
+/// Passes a copy that needs no conversion straight to the runtime. Returns false, having copied
+/// nothing, if going through the staging buffers would be faster.
 template <class From, class To>
 bool copy_directly(const From& from, index n, const To& to, const void* host_side, queue in) {
-  // Below these, threads do not make up for the extra pass through a staging buffer.
+  // With less data or fewer threads than this, copying in parallel does not make up for the extra
+  // pass through a staging buffer.
   const bool is_large =
       n * size_of<value_of<To>> >= 4 * staging_buffer_bytes && usable_transfer_threads() > 2;
   if (is_large && is_pageable(host_side)) return false;
@@ -56,8 +61,8 @@ template <class I>
 concept deque_iterator = std::is_same_v<I, typename std::deque<value_of<I>>::iterator> ||
                          std::is_same_v<I, typename std::deque<value_of<I>>::const_iterator>;
 
-/// Whether an iterator is known to do nothing but reach separate elements in memory. Any other may
-/// run a user's function, which is to be called in order and on the caller's thread.
+/// Whether an iterator is known only to access distinct elements in memory. Any other iterator may
+/// run a user's function, which must be called in order and on the caller's thread.
 template <class I>
 inline constexpr bool only_reaches_memory = false;
 template <class I>
@@ -77,13 +82,14 @@ template <class... Iterators>
 inline constexpr bool only_reaches_memory<zip_iterator<Iterators...>> =
     (only_reaches_memory<Iterators> && ...);
 
-/// Whether threads can share the host's side of a transfer of `Element`s. A conversion of a class
-/// may be a user's function too.
+/// A host iterator whose part in a transfer of `Element`s can be split among threads. Only numbers
+/// may be converted, because converting a class may also run a user's function.
 template <class I, class Element>
 concept shareable = only_reaches_memory<I> && (std::is_same_v<value_of<I>, Element> ||
                                                (number<value_of<I>> && number<Element>));
 
-/// As `convert`, which a kernel can call and which therefore cannot call a host-only conversion.
+/// Works like `convert`, but allows host-only conversions. `convert` cannot use those, because
+/// kernels call it.
 template <class T, class From>
 T convert_on_host(From&& value) {
   if constexpr (meet_in_float<T, std::remove_cvref_t<From>>) {
@@ -93,7 +99,8 @@ T convert_on_host(From&& value) {
   }
 }
 
-/// Copies `n` host elements to the device, converting and packing them on the way.
+/// Copies `n` host elements to the device, converting them and packing them into staging buffers as
+/// needed.
 template <class From, addressable To>
 void upload(From from, index n, To to, queue in) {
   using element = value_of<To>;
@@ -112,7 +119,8 @@ void upload(From from, index n, To to, queue in) {
         ::new (room + i) element(detail::convert_on_host<element>(source[i]));
     } else {
       for (index i = 0; i < part.count; ++i) {
-        if (part.first + i > 0) ++from;  // Never after the last: a stream would lose a value.
+        // Never advance past the last element, or an input stream would lose a value.
+        if (part.first + i > 0) ++from;
         ::new (room + i) element(detail::convert_on_host<element>(*from));
       }
     }
@@ -130,7 +138,7 @@ void upload(From from, index n, To to, queue in) {
   });
 }
 
-/// `std::copy_n` on the host, which also converts to and from the 16-bit floats.
+/// Works like `std::copy_n` on the host, and also converts to and from 16-bit floats.
 template <class From, class To>
 To copy_converting(From from, index n, To to) {
   if constexpr (requires { requires meet_in_float<value_of<From>, value_of<To>>; }) {
@@ -144,7 +152,8 @@ To copy_converting(From from, index n, To to) {
   }
 }
 
-/// Copies `n` device elements to the host, converting them, and returns the end of the output.
+/// Copies `n` device elements to the host, converting them as needed, and returns the end of the
+/// output.
 template <addressable From, class To>
 To download(From from, index n, To to, queue in) {
   using element = value_of<From>;
@@ -183,16 +192,16 @@ To download(From from, index n, To to, queue in) {
   return to;
 }
 
-/// Whether `transfer` can do this copy: converting on the device, or computing there, takes a
-/// kernel.
+/// Iterators that `transfer` can copy between. Converting or computing elements on the device is
+/// excluded, because that needs a kernel.
 template <class From, class To>
 concept transferable = (!is_device_iterator_v<From> || addressable<unwrapped_t<From>>) &&
                        (!is_device_iterator_v<To> || addressable<unwrapped_t<To>>) &&
                        (!is_device_iterator_v<From> || !is_device_iterator_v<To> ||
                         std::is_same_v<value_of<From>, value_of<To>>);
 
-/// Copies `n` elements from any memory to any memory, and returns the end of the output.
-/// Device ranges may overlap. A copy within the device may still be running.
+/// Copies `n` elements from any memory to any memory, and returns the end of the output. Device
+/// ranges may overlap. A copy within the device may still be running when this function returns.
 template <class From, class To>
   requires transferable<From, To>
 To transfer(From from, index n, To to, queue in) {
@@ -215,9 +224,9 @@ To transfer(From from, index n, To to, queue in) {
   }
 }
 
-/// Writes `n` copies of `value` to `to` with no kernel: a memset if there is one for it, and else a
-/// seed from the host and copies that double it. `to` is contiguous, or the start of a pitched
-/// range.
+/// Writes `n` copies of `value` to `to` without a kernel. Uses a memset if the value allows one.
+/// Otherwise uploads a few copies from the host, and doubles them repeatedly by copying on the
+/// device. `to` must be contiguous, or the start of a pitched range.
 template <class To>
 void replicate(To to, index n, const value_of<To>& value, stream_handle stream) {
   using element = value_of<To>;
@@ -242,7 +251,7 @@ void replicate(To to, index n, const value_of<To>& value, stream_handle stream) 
     replicate(seed.data(), seeded, value, stream);
     upload(seed.data(), seeded, detail::unwrap(to), {stream});
     for (index done = seeded; done < n;) {
-      // Once the first row is full, whole rows double, and each step is one rectangle.
+      // Once the first row is full, each step doubles the number of rows with one 2D copy.
       const index count = smaller(done, (done < row ? row : n) - done);
       copy_rectangles(detail::unwrap(to), count, detail::unwrap(to) + done, stream);
       done += count;
