@@ -1,4 +1,4 @@
-// Appending to a vector from many threads.
+// `append`: lets many GPU threads push elements onto a vector at once.
 #pragma once
 
 #include <dstl/container/append_parts.hpp>
@@ -9,14 +9,15 @@ namespace detail {
 struct append_function;
 }  // namespace detail
 
-/// The end of a vector, during a call of `dstl::append`. Kernels and `DSTL_FN` lambdas take it by
-/// value.
+/// A handle for pushing elements onto a vector during a call of `dstl::append`. Kernels and
+/// `DSTL_FN` lambdas take it by value.
 template <storable T>
 class append_view {
  public:
   using value_type = T;
 
-  /// Gives false, and stores nothing, once the call's `most` elements are there.
+  /// Appends `value` and returns true. If the call's limit of `most` elements has been reached,
+  /// stores nothing and returns false.
   DSTL_FN bool push_back(const T& value) const {
     detail::require_device_code();
     const std::size_t place = parts_.take_place(counts_);
@@ -43,7 +44,7 @@ struct append_function {
     const std::size_t size = v.size();
     const T* const elements = v.data();
     bytes_for<T>(most, "device");
-    // The old elements stay where they are until `f` has run, so it may read them.
+    // The old elements are not moved until `f` has run, so `f` may read them.
     const bool fits = most <= v.capacity() - size;
     vector<T, Allocator> grown(fits ? 0 : size + std::max(most, size), no_init, v.get_allocator());
 
@@ -68,7 +69,8 @@ struct append_function {
   }
 
  private:
-  /// `f` may queue its kernels on any stream, so this waits for them all.
+  /// Runs `f` and copies the counters to `result`. `f` may launch kernels on any stream, so this
+  /// function waits for the whole device.
   template <class T, class F>
   static void count_appends(T* places, const append_parts& parts, F& f, append_count* result) {
     const index n = parts.count + 1;
@@ -90,9 +92,10 @@ struct append_function {
 
 /// `append(vector, most, f) -> std::size_t`
 ///
-/// Calls `f` with an `append_view`, waits for the device, and gives the number of elements that
-/// were pushed. They follow the old ones, in any order. If there are more than `most`, it throws
-/// `std::length_error` with their number. After any exception the vector is as it was.
+/// Calls `f` with an `append_view`, waits for the device, and returns the number of elements that
+/// were pushed. The new elements follow the existing ones, in an unspecified order. If more than
+/// `most` were pushed, throws `std::length_error` with their number in the message. After any
+/// exception the vector is unchanged.
 ///
 /// @snippet doc/containers.cu append
 inline constexpr detail::append_function append{};

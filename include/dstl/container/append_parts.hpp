@@ -1,7 +1,8 @@
-// Shares out the room of an `append`.
+// Assigns a position to each element that is pushed during an `append`.
 //
-// One counter serves only a warp each nanosecond. So a large room is cut into parts with a counter
-// each, and the gaps between them are closed afterwards.
+// A single atomic counter can serve only about one warp per nanosecond. So a large reserved area is
+// split into parts, each with its own counter, and the gaps between the parts are closed
+// afterwards.
 #pragma once
 
 #include <algorithm>
@@ -11,11 +12,12 @@
 
 namespace dstl::detail {
 
-/// How many elements have asked for a place in one part of the room.
+/// Counts the elements that have asked for a position in one part.
 struct alignas(256) append_count {
   std::size_t asked;
 };
 
+/// Splits the `room` elements reserved for an append into `count` parts of `length` elements.
 struct append_parts {
   static constexpr unsigned most_parts = 8;
 
@@ -23,11 +25,13 @@ struct append_parts {
   unsigned count = !is_host_backend && room >= 1U << 20U ? most_parts : 1;
   std::size_t length = (room + count - 1) / count;
 
-  /// Gives a place, or `room` if none is left. The counter after the parts' counts those.
+  /// Claims and returns a free position, or returns `room` if none is left. An extra counter, after
+  /// those of the parts, counts the requests that failed.
   DSTL_FN std::size_t take_place(append_count* counts) const {
     unsigned first = 0;
 #ifdef DSTL_HAS_KERNELS
-    // A small grid leaves no gaps.
+    // The first blocks all start with part 0, so a small grid fills the parts in order and leaves
+    // no gaps.
     DSTL_IF_IN_KERNEL(first = blockIdx.x >= 2048 ? blockIdx.x : 0;)
 #endif
     DSTL_UNROLL
@@ -41,7 +45,8 @@ struct append_parts {
     return room;
   }
 
-  /// Moves the last elements into the gaps, and gives the number that were pushed.
+  /// Moves elements from the end into the gaps between parts, and returns the number of elements
+  /// that were pushed.
   template <class T>
   std::size_t close_gaps(T* places, const append_count* counts) const {
     if (counts[count].asked > 0) return room + counts[count].asked;

@@ -1,3 +1,4 @@
+// `array`: a fixed-size array in device memory.
 #pragma once
 
 #include <array>
@@ -7,8 +8,8 @@
 
 namespace dstl {
 
-/// `std::array` in device memory. It differs from the standard's in that its elements are always
-/// initialised unless `dstl::no_init` says otherwise, and that moving takes the memory: a
+/// A `std::array` in device memory. It differs from `std::array` in two ways. Its elements are
+/// always initialised, unless `dstl::no_init` is passed. Moving an array transfers its memory, so a
 /// moved-from array has no elements until it is assigned to.
 ///
 /// @snippet doc/types.cu array
@@ -20,8 +21,8 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
  public:
   explicit array(no_init_t /*tag*/) : base(N, {}) {}
   array() : array(no_init) { this->fill(T()); }
-  /// Elements past the end of the list are value-initialised. Too long a list is a
-  /// `std::length_error`.
+  /// Copies the list, and value-initialises any remaining elements. Throws `std::length_error` if
+  /// the list is too long.
   array(std::initializer_list<T> values) : array(no_init) {
     const auto given = std::ssize(values);
     detail::require_length(N, given);
@@ -47,7 +48,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
   array& operator=(array&&) noexcept = default;
   ~array() = default;
 
-  /// All the elements, as a slice.
+  /// Returns a slice of all the elements.
   [[nodiscard]] slice<T> as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), memory_.size(), sizeof(T)};
   }
@@ -69,7 +70,7 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
 template <class T, std::same_as<T>... Others>
 array(T, Others...) -> array<T, 1 + sizeof...(Others)>;
 
-/// The element at `Position`, which also lets structured bindings unpack the array.
+/// Returns the element at `Position`. This function also lets structured bindings unpack the array.
 template <std::size_t Position, class T, std::size_t N>
   requires(Position < N)
 device_reference<T> get(array<T, N>& values) {

@@ -1,3 +1,4 @@
+// `assign`: writes a scalar, a list or a range to a container, slice or selection.
 #pragma once
 
 #include <initializer_list>
@@ -10,6 +11,8 @@
 namespace dstl {
 namespace detail {
 
+/// Copies element `i` to a selection, unless another element was chosen to write the same position.
+/// `writers[axis][p]` is the index in that axis's table that may write position `p`.
 template <class Target, class In, std::size_t Rank>
 struct write_unless_repeated {
   Target target;
@@ -26,8 +29,9 @@ struct write_unless_repeated {
   }
 };
 
-/// Two threads that write one element in several steps could leave a mixture. So on each axis, one
-/// of the places that repeat a position is chosen to write it.
+/// Copies to a selection whose positions may repeat, writing each element only once. Two threads
+/// that both wrote a multi-word element could leave a mixture of their values. So on each axis, one
+/// of the table entries that name a position is chosen as its writer.
 template <allocating Executor, class In, class Target, std::size_t Rank>
 void copy_without_repeats(Executor executor, index n, In in, Target target,
                           const per_axis<Rank>& table_extents) {
@@ -74,7 +78,8 @@ struct assign_definition : extension<signature<takes::in_place, takes::input_alo
   }
 };
 
-/// The extent that each of a selection's tables indexes.
+/// Returns the extent of the source axis that each of a selection's tables indexes, or `absent` if
+/// the target is not a selection.
 DSTL_EITHER_SIDE
 template <class Target>
 DSTL_FN auto extents_of_tables([[maybe_unused]] const Target& target) {
@@ -122,7 +127,9 @@ struct assign_function {
                   std::is_same_v<Source, value_of<iterator_of<Target>>>) {
       dstl::fill(where, target, static_cast<value_of<iterator_of<Target>>>(without_proxy(source)));
     } else if constexpr (names_cpu<Where> && requires { target.tables(); }) {
-      run(automatic_t{}, target, source);  // Copying a selection back could mix repeated values.
+      // Do not run on the CPU: copying a staged selection back to the device could mix the values
+      // for a repeated position.
+      run(automatic_t{}, target, source);
     } else {
       require_like_shape(extents_of(target), extents_of(source));
       algorithm<assign_definition>{}(where, target, source, extents_of_tables(target));
@@ -135,10 +142,12 @@ struct assign_function {
 
 /// `assign([executor,] target, source)`
 ///
-/// Writes a scalar, a braced list or a range of the same shape, converting its elements. Axes of
-/// length 1 do not count in the shape. From host code it acts as if the source were read in full
-/// first, which takes a copy if the two may overlap. Where a selection repeats a position, one of
-/// its values wins whole.
+/// Writes a scalar, a braced list or a range of the same shape to `target`, converting the
+/// elements. Axes of length 1 are ignored when shapes are compared.
+///
+/// From host code, the result is as if the whole source were read first, which needs a temporary
+/// copy if source and target may overlap. If a selection repeats a position, one of the values for
+/// that position is stored intact. Which one is unspecified.
 ///
 /// @snippet doc/types.cu select
 DSTL_CONSTANT detail::assign_function assign{};

@@ -1,4 +1,5 @@
-// What every container has: memory, and the accessors of its slice with const passed on.
+// The base class of `vector`, `array` and `tensor`. It owns the memory and forwards the accessors
+// of a slice, with const elements if the container is const.
 #pragma once
 
 #include <dstl/container/slice.hpp>
@@ -12,7 +13,7 @@ namespace dstl {
 struct no_init_t {
   explicit no_init_t() = default;
 };
-/// In place of a value, leaves new elements unset.
+/// Pass `no_init` in place of a value to leave new elements uninitialised.
 ///
 /// @snippet doc/algorithms.cu fill
 inline constexpr no_init_t no_init{};
@@ -23,6 +24,7 @@ namespace detail {
   DSTL_IF_IN_KERNEL(refuse_container();) \
   DSTL_ELSE_ON_HOST(return __VA_ARGS__;)
 
+// Defines const and non-const members that forward to the slice's member of the same name.
 #define DSTL_FROM_SLICE(name)                                                                  \
   template <class... Args, class Slice = slice_type>                                           \
   DSTL_FN auto name(const Args&... args) -> decltype(detail::declval<Slice>().name(args...)) { \
@@ -34,8 +36,8 @@ namespace detail {
     DSTL_ON_HOST_ONLY(whole().name(args...))                                                   \
   }
 
-/// `Derived` supplies `as_slice()`. Nothing here needs a kernel, except `write` from a range that
-/// must be converted or computed on the device.
+/// The base class of the array-like containers. `Derived` provides `as_slice()`. No member needs a
+/// kernel, except `write` from a range that must be converted or computed on the device.
 template <class Derived, class T, std::size_t Rank, class Layout, class Allocator>
 class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::value> {
   static_assert(storable<T> && !std::is_const_v<T>,
@@ -97,7 +99,8 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
     DSTL_ON_HOST_ONLY(whole()[i])
   }
 
-  /// The block of `extents` that starts at `corner`, or `std::out_of_range`.
+  /// Returns the block of size `extents` that starts at `corner`. Throws `std::out_of_range` if the
+  /// block does not fit.
   [[nodiscard]] auto sub_block(const per_axis<Rank>& corner, const per_axis<Rank>& extents) {
     return static_cast<Derived&>(*this).as_slice().sub_block(corner, extents);
   }
@@ -105,7 +108,8 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
     return whole().sub_block(corner, extents);
   }
 
-  /// Needs no kernel, so a `.cpp` file can call it. `dstl::fill` is faster.
+  /// Sets every element to `value`. This needs no kernel, so a `.cpp` file can call it, but
+  /// `dstl::fill` is faster.
   void fill(const T& value) { write_copies(begin(), static_cast<index>(size()), value); }
 
   friend void swap(Derived& a, Derived& b) noexcept { a.swap(b); }
@@ -122,7 +126,8 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
     return std::allocator_traits<Allocator>::select_on_container_copy_construction(get_allocator());
   }
 
-  /// An allocator that cannot be assigned, as `std::pmr`'s, stays with its container.
+  /// True for an allocator that cannot be assigned, such as `std::pmr`'s. Such an allocator stays
+  /// with its container on move assignment.
   static constexpr bool keeps_allocator = !std::is_move_assignable_v<Allocator>;
   [[nodiscard]] bool can_take_memory_of(const container& other) const {
     if constexpr (keeps_allocator) return get_allocator() == other.get_allocator();
@@ -135,7 +140,9 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
     if (is_device_iterator_v<To> && n > 0) wait(memory_.stream());
   }
 
-  /// `Device` keeps g++'s and nvcc's copies of this function, and of its callers, apart.
+  /// Copies `n` elements and waits for the copy. `Device` is an executor type, or `void` if no
+  /// kernel is needed. It differs between g++ and nvcc, so that the linker does not merge their
+  /// versions of this function or of its callers.
   template <class Device, class From, class To>
   void write(From from, index n, To to) {
     if (n == 0) return;
@@ -149,7 +156,7 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
     if (is_device_iterator_v<From> || is_device_iterator_v<To>) wait(memory_.stream());
   }
 
-  /// As `write`, for elements that need no conversion.
+  /// Works like `write`, for elements that need no conversion and therefore no kernel.
   template <class From, class To>
   void write_same(From from, index n, To to) {
     write<void>(from, n, to);
@@ -161,7 +168,8 @@ class container : public slice_types<T, Rank, Layout, memory_of<Allocator>::valu
 #undef DSTL_FROM_SLICE
 #undef DSTL_ON_HOST_ONLY
 
-/// Refuses to store views of the rows of a temporary container, which they would outlive.
+/// Fails to compile if views of a temporary container's rows would be stored, because those views
+/// would dangle.
 template <class T, class Range>
 constexpr void require_lasting_rows() {
   static_assert(

@@ -1,4 +1,4 @@
-// True references to device elements, for a loop on the host.
+// `host_access`: a host copy of device elements, so that a host loop can use plain references.
 #pragma once
 
 #include <dstl/container/assign.hpp>
@@ -15,18 +15,21 @@ concept can_write_back = !std::is_const_v<R> && writable<iterator_of<R>>;
 template <class R>
 concept has_tables = requires(R range) { range.tables(); };
 
-/// What keeps a range's iterators valid: a temporary itself, or a selection's share of its tables.
+/// The type in which `accessed` stores its source, to keep the source's iterators valid. A
+/// temporary is stored by value, and a selection is copied so that it shares ownership of its
+/// tables.
 template <class Source>
 using kept_source = std::conditional_t<has_tables<Source>, std::remove_cvref_t<Source>, Source>;
 
 inline namespace DSTL_PER_COMPILER {
 
+/// Chooses the kind of host copy that a range needs.
 template <class R, class I = iterator_of<R>>
 using copy_for =
     std::conditional_t<!can_write_back<R>, read_only_copy<I>,
                        std::conditional_t<array_iterator<I>, no_copy<I>, writable_copy<I>>>;
 
-// The result of such a member would outlive a temporary, in a range-based `for` too.
+// Deletes a member for temporaries, because its result would dangle, even in a range-based `for`.
 #define DSTL_NEEDS_A_NAME(name)                                                            \
   template <class... Args, class Cure = cure::give_the_result_of_host_access_a_name_first> \
   void name(const Args&...) const&& = delete;
@@ -45,7 +48,8 @@ using copy_for =
 
 #define DSTL_PART_FROM_SLICE(name) DSTL_ELEMENT_FROM_SLICE(name) DSTL_NEEDS_A_NAME(name)
 
-/// What `host_access` gives. `Source` is a reference, or a temporary's type.
+/// The result of `host_access`. `Source` is a reference type, or a value type if the argument was a
+/// temporary.
 template <class Source, class Range = std::remove_reference_t<Source>,
           class Element = std::conditional_t<can_write_back<Range>, value_of<iterator_of<Range>>,
                                              const value_of<iterator_of<Range>>>,
@@ -138,7 +142,7 @@ class accessed : public slice_types<Element, Rank, dense, space::raw> {
   copy_for<Range> copy_;
 };
 
-/// What `host_access` gives for a `ragged_vector`.
+/// The result of `host_access` for a `ragged_vector`.
 template <class Source, class Values = decltype(std::declval<Source&>().values())>
 class accessed_rows {
   using element = std::remove_pointer_t<typename accessed<Values>::iterator>;
@@ -196,11 +200,13 @@ struct host_access_function {
 
 /// `host_access(x)`
 ///
-/// A host copy of a container, slice or selection, with its shape and indexing and with true
-/// references. It writes back the elements that changed: when it ends, by an exception too, and
-/// before the same thread uses `x` in another way. If a change cannot be written back, it throws
-/// `std::logic_error`. If `x` is const, the copy is read-only and keeps the values that it began
-/// with.
+/// Returns a host copy of a container, slice or selection. The copy has the same shape and
+/// indexing, and its elements are plain references.
+///
+/// Changed elements are written back when the copy is destroyed, even by an exception, and before
+/// the same thread uses `x` in any other way. If a change cannot be written back,
+/// `std::logic_error` is thrown. If `x` is const, the copy is read-only and keeps its initial
+/// values.
 ///
 /// @snippet doc/containers.cu host_access
 inline constexpr detail::host_access_function host_access{};

@@ -1,4 +1,4 @@
-// A range's elements on the host, and how their changes get back.
+// The host copies behind `host_access`, and the logic that writes their changes back.
 #pragma once
 
 #include <exception>
@@ -10,7 +10,8 @@
 
 namespace dstl::detail {
 
-/// An iterator that knows the address of its element, and whose positions may repeat.
+/// An iterator that can report each element's address, and that may visit an element more than
+/// once.
 template <class I>
 concept finds_addresses = !addressable<I> && requires(const I& it) { it.address(); };
 
@@ -30,7 +31,7 @@ void read_into(value_of<I>* to, const I& first, index n) {
   copy_between(device_executor{}, first, n, to);
 }
 
-/// A copy of elements that cannot be written.
+/// A host copy of a range that cannot be written.
 template <class I>
 class read_only_copy {
  public:
@@ -43,7 +44,7 @@ class read_only_copy {
   host_scratch<value_of<I>> copy_;
 };
 
-/// An array that is on the host already.
+/// Stands in for a copy when the range is already a contiguous array on the host.
 template <class I>
 class no_copy {
  public:
@@ -54,8 +55,9 @@ class no_copy {
   value_of<I>* first_;
 };
 
-/// A copy that sends its changes when it ends, and before this thread uses the original in any
-/// other way. It follows the original's memory, and so not a container's name.
+/// A host copy that writes its changes back when it is destroyed, and before this thread uses the
+/// original in any other way. The copy tracks the original's memory, whichever container owns that
+/// memory.
 template <class I>
 class writable_copy {
   using value = value_of<I>;
@@ -74,7 +76,8 @@ class writable_copy {
   }
   writable_copy(const writable_copy&) = delete;
   writable_copy& operator=(const writable_copy&) = delete;
-  /// While another exception is on its way, a failure here would end the program.
+  /// Writes the changes back. A failure is ignored while another exception is in flight, because
+  /// throwing then would terminate the program.
   ~writable_copy() noexcept(false) {
     const bool is_unwinding = std::uncaught_exceptions() > exceptions_before_;
     try {
@@ -87,19 +90,22 @@ class writable_copy {
     }
   }
 
-  /// The elements, which are read again if the original may have changed.
+  /// Returns the host elements, after reading them again if the original may have changed.
   [[nodiscard]] value* data() const {
     if (is_behind_.load(std::memory_order_acquire)) catch_up();
     return copy_.data();
   }
 
+  /// Called before other code uses the original. Writes the changes back, and marks the copy as
+  /// stale if the use may write.
   void before_use(use how) {
     send();
     if (how == use::writing) is_behind_ = awaits_write_ = true;
   }
 
-  /// References into the copy cannot ask for it to catch up. It stays behind, because the use that
-  /// was announced may write again.
+  /// Refreshes the copy after a write to the original, because existing references into the copy
+  /// cannot ask for a refresh. The copy is still marked stale afterwards, because the same use may
+  /// write again.
   void after_write() {
     if (!std::exchange(awaits_write_, false)) return;
     is_behind_ = true;
@@ -108,10 +114,12 @@ class writable_copy {
   }
 
  private:
-  /// Rewriting this many elements that have not changed costs about as much as another transfer.
+  /// The longest run of unchanged elements inside one transfer. Rewriting this many costs about as
+  /// much as starting another transfer.
   static constexpr index longest_gap = divide_up(index{64} << 10U, size_of<value>);
   static constexpr index longest_part = divide_up(device_staging_bytes, size_of<value>);
 
+  /// Calls `visit` with the byte range of each device array that the original is known to access.
   template <class Visit>
   void for_each_array(Visit visit) const {
     if constexpr (is_device_iterator_v<I>) {
@@ -126,6 +134,7 @@ class writable_copy {
     for_each_array([&](byte_range /*each*/) { ++count; });
     return count;
   }
+  /// Announces a use of the original, so that inserters and other host copies send their writes.
   void tell_others(use how) const {
     for_each_array([&](byte_range each) { unsent_writes::send_before(how, each); });
   }
@@ -145,7 +154,8 @@ class writable_copy {
   [[nodiscard]] bool is_changed(index i) const {
     return !are_same(copy_.data() + i, before_.data() + i, 1);
   }
-  /// The first from `i` on, or the size.
+  /// Returns the position of the first changed element at or after `i`, or the size if there is
+  /// none.
   [[nodiscard]] index first_change(index i) const {
     constexpr index step = 256;
     while (step <= size_ - i && are_same(copy_.data() + i, before_.data() + i, step)) i += step;
@@ -157,6 +167,7 @@ class writable_copy {
     detail::read_into(copy_.data(), first_, size_);
     copy_elements(before_.data(), copy_.data(), size_);
   }
+  /// Brings a stale copy up to date: writes its changes back, then reads the original again.
   void catch_up() const {
     tell_others(use::reading);
     const unsent_writes::turn mine;
@@ -166,7 +177,7 @@ class writable_copy {
     is_behind_ = false;
   }
 
-  /// The end of the changes that go in one transfer with the one at `begin`.
+  /// Returns the end of the group of changes that is sent in one transfer, starting at `begin`.
   [[nodiscard]] index end_of_part(index begin) const {
     for (index end = begin + 1;;) {
       index next = smaller(size_, smaller(end + longest_gap, begin + longest_part));
@@ -176,7 +187,8 @@ class writable_copy {
     }
   }
 
-  /// An element that changed on both sides keeps the original's value, and this then throws.
+  /// Writes all changes back. An element that changed in both the copy and the original keeps the
+  /// original's value, and this function then throws.
   void send() const {
     index begin = first_change(0);
     if (begin == size_) return;
@@ -201,7 +213,8 @@ class writable_copy {
     }
   }
 
-  /// Returns the number of elements that had changed on both sides.
+  /// Writes back the changes among the `n` elements from `begin`. Returns the number of elements
+  /// that changed in both the copy and the original.
   index send_part(index begin, index n) const {
     const I first = detail::advanced(first_, begin);
     value* const ours = copy_.data() + begin;
@@ -237,7 +250,8 @@ class writable_copy {
     return clashes;
   }
 
-  /// Positions may repeat, and one that has not changed must not undo one that has.
+  /// Whether only the changed elements may be written back. If the range can visit an element
+  /// twice, writing the unchanged occurrence could undo the changed one.
   static constexpr bool needs_scatter = is_device_iterator_v<I> && !addressable<unwrapped_t<I>>;
 
   static void scatter(const I& first, index n, value* merged, std::vector<index>& changed) {
@@ -252,7 +266,8 @@ class writable_copy {
                  permutation_iterator(first, places.begin()));
   }
 
-  /// Two threads that wrote one element could leave a mixture.
+  /// Keeps only the last change to each address, because two threads that wrote the same element
+  /// could leave a mixture of their values.
   static void keep_last_of_repeats(const I& first, index n, std::vector<index>& changed) {
     const auto on_device = scratch<std::uintptr_t>(device_executor{}, n);
     detail::map(device_executor{}, n, on_device.data(),

@@ -1,3 +1,4 @@
+// `inline_array`: a fixed-size array that is a plain value, usable on the host and in kernels.
 #pragma once
 
 #include <dstl/iterator/range.hpp>
@@ -7,8 +8,8 @@
 
 namespace dstl {
 
-/// `std::array` for kernels too: a value that holds its elements, and so can itself be an element
-/// or a key. It has the six comparisons in place of `<=>`.
+/// A `std::array` that also works in kernels. It stores its elements inline, so it can itself be an
+/// element or a key of a container. It has the six comparison operators instead of `<=>`.
 ///
 /// @snippet doc/containers.cu inline_array
 template <class T, std::size_t N>
@@ -25,7 +26,7 @@ struct inline_array {
   using reverse_iterator = dstl::reverse_iterator<T*>;
   using const_reverse_iterator = dstl::reverse_iterator<const T*>;
 
-  T elements[N > 0 ? N : 1];  ///< Public only so that braces can initialise it.
+  T elements[N > 0 ? N : 1];  ///< Public only to allow aggregate initialisation.
 
   [[nodiscard]] DSTL_FN constexpr size_type size() const noexcept { return N; }
   [[nodiscard]] DSTL_FN constexpr size_type max_size() const noexcept { return N; }
@@ -97,7 +98,7 @@ struct inline_array {
 template <class T, std::same_as<T>... Others>
 inline_array(T, Others...) -> inline_array<T, 1 + sizeof...(Others)>;
 
-/// The element at `Position`, which also lets structured bindings unpack the array.
+/// Returns the element at `Position`. This function also lets structured bindings unpack the array.
 template <std::size_t Position, class T, std::size_t N>
   requires(Position < N)
 DSTL_FN constexpr T& get(inline_array<T, N>& array) {

@@ -1,10 +1,13 @@
+// The iterator behind a tensor's `rows()`, `columns()` and `lanes()`.
 #pragma once
 
 #include <dstl/container/slice_types.hpp>
 
 namespace dstl::detail {
 
-/// Gives, as slices, the lines along one axis of a tensor: one for each position on the other axes.
+/// Iterates over the lanes of a tensor, and returns each as a slice. A lane is a line of elements
+/// along one axis, such as a row or a column, and is unrelated to a warp lane. There is one lane
+/// for each position on the other axes.
 template <class T, std::size_t OtherAxes, class Layout, space Space>
 class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout, Space>,
                                              basic_slice<T, 1, Layout, Space>,
@@ -16,20 +19,21 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
   DSTL_FN lane_iterator(const start_iterator& starts, std::size_t axis, index length, index stride)
       : starts_(starts), axis_(axis), length_(length), stride_(stride) {}
 
-  /// Walks the first elements of the lanes.
+  /// Returns an iterator over the first element of each lane.
   [[nodiscard]] DSTL_FN const start_iterator& starts() const { return starts_; }
   [[nodiscard]] DSTL_FN index length() const { return length_; }
-  /// The bytes between a lane's elements.
+  /// Returns the distance in bytes between consecutive elements of a lane.
   [[nodiscard]] DSTL_FN index stride() const { return stride_; }
 
-  /// The elements between a lane's neighbours, were the tensor dense.
+  /// Returns the distance in elements that would separate consecutive elements of a lane if the
+  /// tensor were dense.
   [[nodiscard]] DSTL_FN index dense_step() const {
     index step = 1;
     for (std::size_t axis = axis_; axis < OtherAxes; ++axis)
       step *= starts_.map().extents[axis].value();
     return step;
   }
-  /// Whether each lane is contiguous, and begins where the one before it ends.
+  /// Returns whether each lane is contiguous and begins where the previous lane ends.
   [[nodiscard]] bool is_one_array() const {
     index expected = length_ * size_of<T>;
     for (std::size_t axis = OtherAxes; axis-- > 0;
@@ -40,7 +44,7 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
     return length_ == 1 || stride_ == size_of<T>;
   }
 
-  /// Whether these are the lanes of a dense tensor that starts at `first`.
+  /// Returns whether the lanes belong to a dense tensor that starts at `first`.
   [[nodiscard]] bool is_dense_at(const void* first) const {
     index expected = size_of<T>;
     for (std::size_t axis = OtherAxes + 1; axis-- > 0;) {
@@ -76,7 +80,8 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
     });
   }
 
-  /// The same lanes in a copy of their memory that lies `bytes` further on.
+  /// Returns an iterator over the same lanes in a copy of the tensor's memory, at an offset of
+  /// `bytes` from the original.
   [[nodiscard]] lane_iterator moved_by(index bytes) const {
     const auto origin =
         reinterpret_cast<std::uintptr_t>(starts_.origin()) + static_cast<std::uintptr_t>(bytes);

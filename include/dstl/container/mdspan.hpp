@@ -1,4 +1,5 @@
-// Converts shapes to and from cuda::std::mdspan, known by its members because its header is slow.
+// Converts shapes to and from `cuda::std::mdspan`. The type is recognised by its members, because
+// its header is slow to compile.
 #pragma once
 
 #include <dstl/container/slice_types.hpp>
@@ -24,7 +25,8 @@ DSTL_FN per_axis<sizeof...(Axes)> strides_of_mdspan(const M& m,
   return {static_cast<index>(m.stride(Axes)) * size_of<typename M::element_type>...};
 }
 
-/// Throws `std::invalid_argument` unless an `M` can have this shape.
+/// Returns an mdspan of type `M` over `data`. Throws `std::invalid_argument` if an `M` cannot have
+/// these extents and byte strides.
 template <class M, class T, std::size_t... Axes>
 DSTL_FN M to_mdspan(T* data, const per_axis<sizeof...(Axes)>& extents,
                     const per_axis<sizeof...(Axes)>& strides,

@@ -1,4 +1,5 @@
-// Rows of different lengths, as values and the offsets at which each row starts.
+// Iterates over rows of different lengths, stored as one range of values and the offset of each
+// row.
 #pragma once
 
 #include <dstl/algorithm/no_check.hpp>
@@ -10,7 +11,8 @@ namespace dstl::detail {
 template <class R>
 inline constexpr bool is_ragged = false;
 
-/// Gives `values[offsets[s] .. offsets[s + 1])`, as a slice if the values are contiguous.
+/// An iterator whose element `s` is the row `values[offsets[s] .. offsets[s + 1])`. The row is a
+/// slice if the values are contiguous, and otherwise a `subrange`.
 template <class Values, class Offsets, space Space = space_of<Values>>
 class ragged_iterator;
 
@@ -55,7 +57,7 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
                                                         value_count_, detail::unwrap(offsets_));
   }
 
-  /// The same segments of other values.
+  /// Returns an iterator with the same offsets over another array of values.
   template <class T>
   [[nodiscard]] auto with_values(T* values) const {
     if constexpr (std::is_pointer_v<unwrapped_t<Values>>) {
@@ -78,6 +80,7 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
   Offsets offsets_{};
 };
 
+/// The algorithm that throws unless all offsets lie in `[0, value_count]` and never decrease.
 struct check_offsets : extension<signature<takes::input, takes::value>> {
   DSTL_BODY static void run(auto executor, auto& offsets, index value_count) {
     const index n = offsets.size();

@@ -1,3 +1,4 @@
+// `ragged_vector`: a container of rows of different lengths, and its view for kernels.
 #pragma once
 
 #include <string_view>
@@ -12,7 +13,8 @@
 
 namespace dstl {
 
-/// What a kernel takes for a `ragged_vector`: a range of `view`s, whose lengths are fixed.
+/// A view through which a kernel uses a `ragged_vector`. It is a range of `view`s, one for each
+/// row, whose lengths cannot change.
 template <class T>
 class ragged_view
     : public subrange<detail::ragged_iterator<detail::view_ptr<T>, const std::size_t*>> {
@@ -20,7 +22,7 @@ class ragged_view
 
  public:
   ragged_view() = default;
-  /// All of a `ragged_vector`, which must outlive it.
+  /// Makes a view of a whole `ragged_vector`, which must outlive the view.
   template <class Ragged>
     requires detail::is_ragged<std::remove_const_t<Ragged>> &&
              std::is_convertible_v<decltype(std::declval<Ragged&>().values()), view<T>>
@@ -28,11 +30,11 @@ class ragged_view
       : ragged_view({view<T>(all.values()).begin(), std::ssize(all.values()), all.offsets().data()},
                     std::ssize(all)) {}
 
-  /// All rows' elements, end to end.
+  /// Returns the elements of all rows, concatenated.
   [[nodiscard]] DSTL_FN view<T> values() const {
     return view<T>(this->begin().values().get(), this->begin().value_count());
   }
-  /// Where each row starts, and then where the last ends.
+  /// Returns the offset at which each row starts, followed by the end of the last row.
   [[nodiscard]] DSTL_FN view<const std::size_t> offsets() const {
     return view<const std::size_t>(this->begin().offsets(), this->size() + 1);
   }
@@ -48,10 +50,10 @@ class ragged_view
 
 namespace detail {
 
-/// A literal is a row of text without its final zero.
+/// Host text that is used as a row of `char`. A string literal's terminating zero is left out.
 template <class R, class T>
 concept text_row = std::is_same_v<T, char> && std::is_convertible_v<const R&, std::string_view>;
-/// A range whose elements convert to the given type, or host text if that is `char`.
+/// A range whose elements convert to the given type, or host text if that type is `char`.
 template <class R, class T>
 concept row_of = text_row<R, T> || range_of<const R, T>;
 
@@ -62,7 +64,8 @@ struct size_of_row {
   }
 };
 
-/// The value at a position of all rows, end to end.
+/// Returns element `i` of the concatenation of `rows`, finding its row by a binary search of
+/// `ends`.
 template <class T, class Rows>
 struct value_in_rows {
   Rows rows;
@@ -86,11 +89,11 @@ struct neither_is_less {
 
 }  // namespace detail
 
-/// Rows of different lengths, end to end in one array: a vector of vectors, or of strings. It
-/// differs from the standard's in that
-///   - a row is a slice, whose elements can change and whose length cannot;
-///   - rows come and go only at the end, and a new one may move them all;
-///   - from the host, finding a row costs two transfers.
+/// Rows of different lengths, stored one after another in a single array. It takes the place of a
+/// vector of vectors or a vector of strings. It differs from nested `std::vector`s in these ways:
+///   - A row is a slice, so its elements can change but its length cannot.
+///   - Rows are added and removed only at the end, and adding one may move all of them.
+///   - From the host, looking up a row costs two transfers.
 ///
 /// @snippet doc/containers.cu ragged
 template <class T, class Allocator = device_allocator<T>>
@@ -126,8 +129,8 @@ class ragged_vector {
       : ragged_vector(allocator) {
     flatten(rows);
   }
-  /// From a range of ranges, on the host or the device: nested vectors, strings, a matrix's rows,
-  /// segments or `string_view`s.
+  /// Copies a range of ranges on the host or the device, such as nested vectors, strings, a
+  /// matrix's rows, segments or `string_view`s.
   template <detail::any_range R, class Device = detail::device_executor>
     requires(!std::derived_from<std::remove_cvref_t<R>, ragged_vector>) &&
             detail::row_of<detail::value_of<detail::iterator_of<R>>, T>
@@ -142,8 +145,9 @@ class ragged_vector {
       flatten(rows);
     }
   }
-  /// Row `i` is `values[offsets[i] .. offsets[i + 1])`. Offsets must start at 0, never fall, and
-  /// end at the number of values.
+  /// Constructs the rows from values and offsets: row `i` is
+  /// `values[offsets[i] .. offsets[i + 1])`. The offsets must start at 0, never decrease, and end
+  /// at the number of values.
   template <detail::any_range Offsets, class Device = detail::device_executor>
     requires std::integral<detail::value_of<detail::iterator_of<Offsets>>>
   ragged_vector(vector<T, Allocator> values, Offsets&& offsets)
@@ -173,14 +177,15 @@ class ragged_vector {
   }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
-  /// All rows' elements, end to end.
+  /// Returns the elements of all rows, concatenated.
   [[nodiscard]] reference values() noexcept { return values_; }
   [[nodiscard]] const_reference values() const noexcept { return values_; }
-  /// Where each row starts, and then where the last ends. A moved-from object has none.
+  /// Returns the offset at which each row starts, followed by the end of the last row. A moved-from
+  /// object has no offsets.
   [[nodiscard]] typename offsets_type::const_slice_type offsets() const noexcept {
     return offsets_;
   }
-  /// What a kernel takes or a lambda captures.
+  /// Returns a view to pass to a kernel or capture in a lambda.
   [[nodiscard]] ragged_view<T> view() { return *this; }
   [[nodiscard]] ragged_view<const T> view() const { return *this; }
 
@@ -193,7 +198,7 @@ class ragged_vector {
   [[nodiscard]] iterator end() { return begin() + std::ssize(*this); }
   [[nodiscard]] const_iterator end() const { return begin() + std::ssize(*this); }
 
-  /// A row, or `std::out_of_range`.
+  /// Returns a row. Throws `std::out_of_range` if there is no such row.
   reference operator[](size_type row) { return begin()[checked(row)]; }
   const_reference operator[](size_type row) const { return begin()[checked(row)]; }
   [[nodiscard]] reference at(size_type row) { return (*this)[row]; }
@@ -207,7 +212,7 @@ class ragged_vector {
     offsets_.reserve(std::max(rows, rows + 1));
     values_.reserve(elements);
   }
-  /// Adds a row from any range, on the host or the device. If that fails, nothing changes.
+  /// Appends a row copied from any host or device range. If this throws, the rows are unchanged.
   template <detail::row_of<T> R, class Device = detail::device_executor>
   void push_back(const R& row) {
     if (offsets_.empty()) offsets_.push_back(0);
@@ -234,7 +239,7 @@ class ragged_vector {
   friend bool operator==(const ragged_vector& a, const ragged_vector& b) {
     return (a.empty() && b.empty()) || (a.offsets_ == b.offsets_ && a.values_ == b.values_);
   }
-  /// Row by row, as nested vectors compare.
+  /// Compares row by row, lexicographically, as nested vectors do.
   friend bool operator<(const ragged_vector& a, const ragged_vector& b) {
     if (a.empty() || b.empty()) return !b.empty();
     const auto alike = static_cast<size_type>(
@@ -263,6 +268,7 @@ class ragged_vector {
     }
   }
 
+  /// Concatenates host rows on the host, and then uploads the result.
   template <class Rows>
   void flatten(Rows& rows) {
     std::vector<T> all;
@@ -275,7 +281,8 @@ class ragged_vector {
     offsets_.append_range(ends);
   }
 
-  /// A thread for each value, so that one long row costs no more than many short ones.
+  /// Copies rows that are on the device. Each value has its own thread, so one long row costs no
+  /// more than many short ones.
   template <class Device, class Rows>
   void gather(Rows& rows) {
     const auto first = detail::begin_of(rows);
@@ -301,7 +308,7 @@ inline constexpr bool detail::is_ragged<ragged_vector<T, Allocator>> = true;
 
 inline namespace DSTL_PER_COMPILER {
 
-/// The rows of a `ragged_vector`, as a vector of vectors.
+/// Copies the rows of a `ragged_vector` to the host, as a `std::vector` of `std::vector`s.
 template <detail::any_range R>
   requires detail::is_ragged<std::remove_cvref_t<R>>
 auto to_host(R&& rows) {

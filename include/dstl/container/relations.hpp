@@ -1,4 +1,5 @@
-// The six comparisons, between any two containers or slices of one rank. They run kernels.
+// The six comparison operators for any two containers or slices of the same rank. They launch
+// kernels.
 #pragma once
 
 #include <dstl/algorithm/compare.hpp>
@@ -9,7 +10,8 @@ namespace dstl::detail {
 template <class A, class B>
 concept same_rank = shaped<A> && shaped<B> && A::rank == B::rank;
 
-/// Negative, zero or positive as `a`'s extents come before, equal or come after `b`'s.
+/// Compares the extents lexicographically. The result is negative if `a` comes first, positive if
+/// `b` does, and zero if the shapes are equal.
 DSTL_EITHER_SIDE
 template <class A, class B>
 DSTL_FN index compare_shapes(const A& a, const B& b) {
@@ -21,13 +23,13 @@ DSTL_FN index compare_shapes(const A& a, const B& b) {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Equal shapes and equal elements.
+/// Returns whether the shapes and all the elements are equal.
 template <class A, same_rank<A> B>
 DSTL_FN bool operator==(const A& a, const B& b) {
   return compare_shapes(a, b) == 0 && dstl::equal(a, b);
 }
 
-/// By the elements in row-major order, and then by shape.
+/// Compares the elements lexicographically in row-major order, and breaks a tie by shape.
 template <class A, same_rank<A> B>
 DSTL_FN bool operator<(const A& a, const B& b) {
   return dstl::lexicographical_compare(a, b) ||

@@ -1,3 +1,4 @@
+// `select`: picks part of a container or slice, with one choice of positions for each axis.
 #pragma once
 
 #include <dstl/algorithm/count.hpp>
@@ -10,6 +11,7 @@
 namespace dstl {
 namespace detail {
 
+/// Converts an index that counts from the back, if negative, to a position counted from the front.
 struct from_the_front {
   index extent;
 
@@ -19,7 +21,8 @@ struct from_the_front {
   }
 };
 
-/// The table is the library's own, so the kernel that checks the indices can fill it too.
+/// Stores an index in the table, and returns whether it is out of range. The user never sees the
+/// table of a failed call, so one kernel can both check the indices and fill the table.
 template <class Table>
 struct check_and_store {
   Table table;
@@ -32,6 +35,7 @@ struct check_and_store {
   }
 };
 
+/// The algorithm that fills a table of positions from a range of indices.
 struct positions_of_indices
     : extension<signature<takes::input, takes::output, takes::value, takes::initial>> {
   DSTL_BODY static void run(auto executor, auto& indices, auto& table, axis_bounds bounds,
@@ -61,6 +65,7 @@ struct keep_where {
   }
 };
 
+/// The algorithm that fills a table with the positions at which a mask is true.
 struct positions_of_mask : extension<signature<takes::input, takes::shorter_output>> {
   DSTL_BODY static void run(auto executor, auto& mask, auto& table) {
     table.close(detail::compact(executor, mask.size(), positions(), table.open(table.size()),
@@ -79,7 +84,7 @@ concept axis_choice =
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Takes the choice for one axis after another. `Where` is `on_stream` or nothing.
+/// Builds the result of `select`, one axis at a time. `Where` is either `on_stream` or empty.
 template <class Slice, std::size_t Rank, bool Checks, class... Where>
 class selector {
   static constexpr space memory = space_of<typename Slice::iterator>;
@@ -88,7 +93,7 @@ class selector {
 
  public:
   explicit selector(const Slice& source, Where... where) : source_(source), where_(where...) {
-    extents_[0] = 1;  // What is left when every axis has an integer.
+    extents_[0] = 1;  // If every axis is given an integer, the result has one element.
     strides_[0] = size_of<element>;
   }
 
@@ -202,9 +207,11 @@ auto select_from(const Slice& source, [[maybe_unused]] const std::tuple<Where...
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Part of a container or slice. Each axis takes an integer (the axis goes), `dstl::all`, a `seq`,
-/// a `seq_n`, a range of indices or a mask of `bool`; axes left out take `all`. With no index range
-/// or mask the result is a slice. Bad choices throw; `dstl::no_check`, last, trusts the index
+/// Returns part of a container or slice. Pass one choice for each axis: an integer, which removes
+/// the axis, `dstl::all`, a `seq`, a `seq_n`, a range of indices or a mask of `bool`. Axes without
+/// a choice are kept whole. If no choice is an index range or a mask, the result is a slice.
+///
+/// An invalid choice throws. Pass `dstl::no_check` as the last argument to skip checking the index
 /// ranges.
 ///
 /// @snippet doc/types.cu select
@@ -214,7 +221,8 @@ auto select(R&& source, const Choices&... choices) {
   return detail::select_from(source.as_slice(), std::tuple(), choices...);
 }
 
-/// The same, with index ranges and masks read in the order of a stream.
+/// Works like `select` without a stream, but reads index ranges and masks in the order of the given
+/// stream.
 template <detail::shaped R, detail::axis_choice... Choices>
   requires std::ranges::borrowed_range<R>
 auto select(on_stream where, R&& source, const Choices&... choices) {

@@ -1,4 +1,4 @@
-// The Cartesian product of a list of positions on each axis, as a range.
+// `selection`: a range over every combination of the positions chosen on each axis.
 #pragma once
 
 #include <memory>
@@ -8,13 +8,15 @@
 
 namespace dstl::detail {
 
-/// On each axis, the positions are those of a table, or 0, 1, 2, ... where there is none.
+/// Maps an element of a selection to its position on each axis. An axis takes its positions from
+/// its table, or uses 0, 1, 2, ... if its table is null.
 template <std::size_t Rank>
 struct tabled_mapping {
   mapping<Rank> grid;
   const index* tables[Rank]{};
 
-  /// Calls `visit(axis, i)`, where `i` counts along the selection, for each axis of one element.
+  /// Calls `visit(axis, i)` for each axis, where `i` is the element's index on that axis of the
+  /// selection, before any table is applied.
   template <class Visit>
   DSTL_FN void locate(index element, Visit visit) const {
     for (std::size_t done = 0; done < Rank; ++done) {
@@ -35,11 +37,12 @@ class selection_iterator
                              index position)
       : origin_(origin), map_(map), source_(source), position_(position) {}
 
-  /// It reads the tables, so only code in their memory can call it.
+  /// Returns the element's address. This reads the tables directly, so only code that runs where
+  /// the tables live can call it.
   [[nodiscard]] DSTL_FN T* address() const {
     return address_by([](const index* entry) { return *entry; });
   }
-  /// Whether the next `span` elements are adjacent.
+  /// Returns whether the `span` elements from this position are contiguous in memory.
   [[nodiscard]] DSTL_FN bool within_row(index span) const {
     const divisor& columns = map_.grid.extents[Rank - 1];
     return span == 1 ||
@@ -81,7 +84,7 @@ class selection_iterator
   index position_ = 0;
 };
 
-/// The positions chosen on one axis, which copies of a selection share.
+/// The positions chosen on one axis. All copies of a selection share the table.
 template <space Space>
 class position_table {
  public:
@@ -114,8 +117,9 @@ class position_table {
   memory memory_;
 };
 
-/// What `dstl::select` gives for index ranges and masks. It owns a copy of the positions, and none
-/// of the elements. Its iterators last as long as it does.
+/// The result of `dstl::select` when a choice is an index range or a mask. A selection owns a copy
+/// of the positions, but does not own the elements. Its iterators are valid for as long as the
+/// selection exists.
 template <class T, std::size_t Rank, space Space>
 class selection {
  public:
@@ -127,7 +131,7 @@ class selection {
   selection(T* origin, const per_axis<Rank>& extents, const per_axis<Rank>& strides,
             const std::array<table, Rank>& tables, footprint source)
       : extents_(extents), tables_(tables) {
-    // Trailing axes that are contiguous make one long row.
+    // Merge trailing axes that are contiguous into one long row.
     per_axis<Rank> merged = extents;
     for (std::size_t axis = Rank - 1; axis > 0 && !tables[axis] && !tables[axis - 1]; --axis) {
       if (strides[axis - 1] != merged[Rank - 1] * strides[Rank - 1]) break;

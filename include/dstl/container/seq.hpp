@@ -1,4 +1,4 @@
-// The ways to name evenly spaced positions on an axis.
+// `all`, `seq` and `seq_n`: the choices for `select` that name evenly spaced positions on an axis.
 #pragma once
 
 #include <dstl/iterator/generated.hpp>
@@ -8,13 +8,13 @@ namespace dstl {
 
 /// The type of `all`.
 struct all_t {};
-/// As a choice for `select`, every position.
+/// A choice for `select` that keeps every position on an axis.
 ///
 /// @snippet doc/types.cu select
 inline constexpr all_t all{};
 
-/// As a choice for `select`, the positions from `first` to `last` inclusive. Negative bounds count
-/// from the back.
+/// A choice for `select` that keeps the positions from `first` to `last` inclusive. A negative
+/// bound counts from the back.
 ///
 /// @snippet doc/types.cu select
 struct seq {
@@ -22,12 +22,12 @@ struct seq {
       : first(from.value), last(to.value), step(by.value) {}
 
   std::ptrdiff_t first;
-  std::ptrdiff_t last;  ///< It is chosen if a step lands on it.
-  std::ptrdiff_t step;  ///< Not 0, and towards `last`.
+  std::ptrdiff_t last;  ///< Included only if a step lands on it.
+  std::ptrdiff_t step;  ///< Must not be 0, and must lead towards `last`.
 };
 
-/// As a choice for `select`, `count` positions from `first`, which counts from the back if
-/// negative.
+/// A choice for `select` that keeps `count` positions, starting at `first`. A negative `first`
+/// counts from the back.
 ///
 /// @snippet doc/types.cu select
 struct seq_n {
@@ -36,12 +36,12 @@ struct seq_n {
 
   std::ptrdiff_t first;
   std::ptrdiff_t count;
-  std::ptrdiff_t step;  ///< Not 0. A negative one goes towards the front.
+  std::ptrdiff_t step;  ///< Must not be 0. A negative step goes towards the front.
 };
 
 namespace detail {
 
-/// Turns these into checked positions on one axis.
+/// Checks a choice against the extent of one axis, and converts it to non-negative positions.
 struct axis_bounds {
   index axis;
   index extent;
@@ -74,7 +74,7 @@ struct axis_bounds {
     const index most_steps =
         given.step > 0 ? (extent - 1 - first) / given.step : -(first / given.step);
     if (given.count - 1 > most_steps) {
-      // Unsigned, since the last position may overflow.
+      // Use unsigned arithmetic, because the last position may overflow.
       const auto steps = static_cast<std::size_t>(given.count - 1);
       out_of_range(static_cast<index>(first + steps * given.step));
     }

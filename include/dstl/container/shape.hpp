@@ -1,4 +1,4 @@
-// Comparing shapes, and naming them in errors.
+// Compares the shapes of ranges, and reports a mismatch.
 #pragma once
 
 #include <stdexcept>
@@ -17,7 +17,7 @@ concept has_extents = requires(const R& range) { range.extents()[0]; };
 template <class R>
 concept ranked_range = any_range<const R> && has_extents<R> && R::rank > 0;
 
-/// A range with no shape of its own has one axis.
+/// Returns a range's extents. A range with no `extents()` member has a single axis.
 DSTL_EITHER_SIDE
 template <any_range R>
 DSTL_FN auto extents_of(const R& range) {
@@ -28,6 +28,7 @@ DSTL_FN auto extents_of(const R& range) {
   }
 }
 
+/// Formats a shape for an error message, as in "2x3".
 template <std::size_t Rank>
 std::string describe(const per_axis<Rank>& extents) {
   std::string text = std::to_string(extents[0]);
@@ -49,7 +50,7 @@ DSTL_FN void require_same_shape(const per_axis<Rank>& a, const per_axis<Rank>& b
   if (a != b) shapes_differ(a, b);
 }
 
-/// As `require_same_shape`, but axes of length 1 do not count.
+/// Works like `require_same_shape`, but ignores axes of length 1.
 template <std::size_t A, std::size_t B>
 DSTL_FN void require_like_shape(const per_axis<A>& a, const per_axis<B>& b) {
   for (std::size_t i = 0, j = 0;; ++i, ++j) {

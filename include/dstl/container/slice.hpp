@@ -10,7 +10,8 @@
 namespace dstl {
 namespace detail {
 
-/// Like a pointer, it does not pass its own const on to the elements.
+/// The implementation of `slice`, `view` and `host_slice`. As with a pointer, a const slice still
+/// allows its elements to be changed.
 template <class T, std::size_t Rank, layout Layout, space Space>
 class basic_slice : public slice_types<T, Rank, Layout, Space> {
   static_assert(Rank > 0, "dstl: a slice has at least one axis");
@@ -18,7 +19,8 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   using axes = std::make_index_sequence<Rank>;
   using types = slice_types<T, Rank, Layout, Space>;
 
-  /// The start of the elements. A slice wants a `device_ptr`, to say that they are on the device.
+  /// The constructors' parameter for the first element's address. A device slice requires a
+  /// `device_ptr`, so that the caller states that the address is on the device.
   struct origin {
     T* address;
 
@@ -40,11 +42,11 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
 
   basic_slice() = default;
   basic_slice(const basic_slice&) = default;
-  /// Rebinds a named slice. `m[0] = m[1]` would move no element, so it does not compile: use
-  /// `dstl::copy`.
+  /// Makes a named slice refer to other elements. `m[0] = m[1]` would copy no elements, so it does
+  /// not compile. Use `dstl::copy` for that.
   basic_slice& operator=(const basic_slice&) & = default;
 
-  /// Row-major elements with no gaps.
+  /// Refers to row-major elements with no gaps.
   template <std::integral... Extents>
     requires(sizeof...(Extents) == Rank)
   DSTL_FN basic_slice(origin start, Extents... extents)
@@ -52,12 +54,13 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
                     row_major_strides<Rank>({extents...}, size_of<T>,
                                             per_axis<Rank>(extents...)[Rank - 1] * size_of<T>)) {}
 
-  /// Rows that start `pitch` bytes apart, as `cudaMallocPitch` gives.
+  /// Refers to rows that start `pitch` bytes apart, as allocated by `cudaMallocPitch`.
   DSTL_FN basic_slice(origin start, std::size_t rows, std::size_t columns, std::size_t pitch)
     requires(Rank == 2 && !gapless)
       : basic_slice(start, {rows, columns}, {pitch, sizeof(T)}) {}
 
-  /// Strides count bytes. Throws `std::invalid_argument` if `Layout` cannot have them.
+  /// Refers to elements with the given strides, in bytes. Throws `std::invalid_argument` if
+  /// `Layout` does not allow those strides.
   DSTL_FN basic_slice(origin start, const per_axis<Rank>& extents, const per_axis<Rank>& strides)
       : basic_slice(trusted_strides{}, start.address, extents, strides) {
     require_layout<T, Layout>(extents, strides);
@@ -69,21 +72,22 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     if constexpr (!gapless) strides_ = strides;
   }
 
-  /// From a narrower layout, from elements that are not const, and between slice and view.
+  /// Converts from a more restrictive layout, from non-const to const elements, and between a slice
+  /// and a view.
   template <same_or_less_const<T> U, class Narrower, space From>
     requires(std::is_base_of_v<Layout, Narrower> || has_no_gaps<Rank, Narrower>) &&
             space_converts<From, Space>
   DSTL_FN basic_slice(const basic_slice<U, Rank, Narrower, From>& other)
       : basic_slice(trusted_strides{}, other.data(), other.extents(), other.strides()) {}
 
-  /// All of a container, which must outlive it.
+  /// Refers to all of a container, which must outlive the slice.
   template <class Container>
     requires requires { typename Container::allocator_type; } &&
              std::is_convertible_v<decltype(std::declval<Container&>().as_slice()), basic_slice>
   basic_slice(Container& container) : basic_slice(container.as_slice()) {}
 
-  /// From and to `cuda::std::span` and `cuda::std::mdspan`. A shape that does not fit throws
-  /// `std::invalid_argument`.
+  /// Slices convert from and to `cuda::std::span` and `cuda::std::mdspan`. A conversion throws
+  /// `std::invalid_argument` if the target type cannot represent the shape.
   template <device_span S>
     requires(Rank == 1 && same_or_less_const<typename S::element_type, T>)
   DSTL_FN basic_slice(const S& span)
@@ -107,12 +111,13 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return to_mdspan<M>(data(), extents_, strides(), axes{});
   }
 
-  /// A copy, so that generic code can treat it as it does a container.
+  /// Returns a copy of this slice, so that generic code can treat slices and containers alike.
   [[nodiscard]] DSTL_FN basic_slice as_slice() const { return *this; }
-  /// What a kernel takes or a lambda captures.
+  /// Returns a view to pass to a kernel or capture in a lambda.
   [[nodiscard]] DSTL_FN typename types::kernel_argument view() const { return *this; }
 
-  /// Any writes that an inserter or a host copy still holds are sent first, as in `begin`.
+  /// Returns the address of the first element. Like `begin`, it first sends any writes that an
+  /// inserter or a host copy still holds.
   [[nodiscard]] DSTL_FN T* data() const {
     DSTL_IF_IN_KERNEL()
     DSTL_ELSE_ON_HOST(if (Space == space::device && unsent_writes::is_any_listed())
@@ -123,45 +128,46 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return static_cast<std::size_t>(product(extents_));
   }
   [[nodiscard]] DSTL_FN bool empty() const { return size() == 0; }
-  /// The length of each axis.
+  /// Returns the length of each axis.
   [[nodiscard]] DSTL_FN per_axis<Rank> extents() const { return extents_; }
-  /// The length of one axis.
+  /// Returns the length of one axis.
   [[nodiscard]] DSTL_FN std::size_t extent(std::size_t axis) const {
     return static_cast<std::size_t>(extents_[checked_axis(axis)]);
   }
-  /// The bytes between neighbours on each axis.
+  /// Returns the distance in bytes between consecutive elements on each axis.
   [[nodiscard]] DSTL_FN per_axis<Rank> strides() const {
     if constexpr (gapless) {
       return row_major_strides(extents_, size_of<T>, extents_[Rank - 1] * size_of<T>);
     } else {
       per_axis<Rank> strides = strides_;
-      if constexpr (std::is_same_v<Layout, pitched>) strides[Rank - 1] = size_of<T>;  // A constant.
+      // The last stride of a pitched layout is known at compile time.
+      if constexpr (std::is_same_v<Layout, pitched>) strides[Rank - 1] = size_of<T>;
       return strides;
     }
   }
-  /// The bytes between neighbours on one axis.
+  /// Returns the distance in bytes between consecutive elements on one axis.
   [[nodiscard]] DSTL_FN std::ptrdiff_t stride(std::size_t axis) const {
     return strides()[checked_axis(axis)];
   }
-  /// The bytes between the starts of rows.
+  /// Returns the distance in bytes between the starts of consecutive rows.
   [[nodiscard]] DSTL_FN std::size_t pitch() const
     requires(Rank > 1 && !std::is_same_v<Layout, strided>)
   {
     return static_cast<std::size_t>(stride(Rank - 2));
   }
-  /// `extent(0)`
+  /// Returns `extent(0)`.
   [[nodiscard]] DSTL_FN std::size_t number_rows() const
     requires(Rank > 1)
   {
     return extent(0);
   }
-  /// `extent(1)`
+  /// Returns `extent(1)`.
   [[nodiscard]] DSTL_FN std::size_t number_columns() const
     requires(Rank > 1)
   {
     return extent(1);
   }
-  /// `extent(2)`
+  /// Returns `extent(2)`.
   [[nodiscard]] DSTL_FN std::size_t number_depths() const
     requires(Rank > 2)
   {
@@ -183,7 +189,8 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   [[nodiscard]] DSTL_FN const_reverse_iterator crbegin() const { return rbegin(); }
   [[nodiscard]] DSTL_FN const_reverse_iterator crend() const { return rend(); }
 
-  /// One element, or on the host `std::out_of_range`. A kernel checks only under `DSTL_CHECKED`.
+  /// Returns one element. On the host, an invalid index throws `std::out_of_range`. A kernel checks
+  /// the indices only under `DSTL_CHECKED`.
   template <std::convertible_to<index>... Indices>
     requires(sizeof...(Indices) == Rank)
   DSTL_FN reference operator()(Indices... indices) const {
@@ -194,7 +201,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     }
     return *pointer_in<T, Space>(address_of(position));
   }
-  /// One element, or `std::out_of_range`.
+  /// Returns one element. Throws `std::out_of_range` if an index is invalid.
   template <std::convertible_to<index>... Indices>
     requires(sizeof...(Indices) == Rank)
   DSTL_FN reference at(Indices... indices) const {
@@ -202,7 +209,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     for (std::size_t axis = 0; axis < Rank; ++axis) require_index(position[axis], extents_[axis]);
     return (*this)(indices...);
   }
-  /// An element at rank 1, and else a slice of the other axes.
+  /// Returns an element if the rank is 1, and otherwise a slice of the remaining axes.
   template <std::convertible_to<index> Index>
   DSTL_FN decltype(auto) operator[](Index i) const {
     if constexpr (Rank == 1) {
@@ -220,56 +227,57 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return *(end() - 1);
   }
 
-  /// A matrix's row, as a slice.
+  /// Returns row `r` of a matrix, as a slice.
   [[nodiscard]] DSTL_FN auto get_row(index r) const
     requires(Rank == 2)
   {
     return fix<0>(r);
   }
-  /// A matrix's column, as a strided slice.
+  /// Returns column `c` of a matrix, as a strided slice.
   [[nodiscard]] DSTL_FN auto get_column(index c) const
     requires(Rank == 2)
   {
     return fix<1>(c);
   }
-  /// A cube's plane at one row.
+  /// Returns the plane of a cube at row `r`.
   [[nodiscard]] DSTL_FN auto get_yz(index r) const
     requires(Rank == 3)
   {
     return fix<0>(r);
   }
-  /// A cube's plane at one column.
+  /// Returns the plane of a cube at column `c`.
   [[nodiscard]] DSTL_FN auto get_xz(index c) const
     requires(Rank == 3)
   {
     return fix<1>(c);
   }
-  /// A cube's plane at one depth.
+  /// Returns the plane of a cube at depth `d`.
   [[nodiscard]] DSTL_FN auto get_xy(index d) const
     requires(Rank == 3)
   {
     return fix<2>(d);
   }
-  /// A cube's line along which the row varies.
+  /// Returns the line of a cube at column `c` and depth `d`, along which the row varies.
   [[nodiscard]] DSTL_FN auto get_row(index c, index d) const
     requires(Rank == 3)
   {
     return get_xy(d).get_column(c);
   }
-  /// A cube's line along which the column varies.
+  /// Returns the line of a cube at row `r` and depth `d`, along which the column varies.
   [[nodiscard]] DSTL_FN auto get_column(index r, index d) const
     requires(Rank == 3)
   {
     return get_xy(d).get_row(r);
   }
-  /// A cube's line along which the depth varies.
+  /// Returns the line of a cube at row `r` and column `c`, along which the depth varies.
   [[nodiscard]] DSTL_FN auto get_depth(index r, index c) const
     requires(Rank == 3)
   {
     return get_yz(r).get_row(c);
   }
 
-  /// The block of `extents` that starts at `corner`, or `std::out_of_range`.
+  /// Returns the block of size `extents` that starts at `corner`. Throws `std::out_of_range` if the
+  /// block does not fit.
   [[nodiscard]] DSTL_FN basic_slice<T, Rank, part_layout<Rank, Layout>, Space> sub_block(
       const per_axis<Rank>& corner, const per_axis<Rank>& extents) const {
     for (std::size_t axis = 0; axis < Rank; ++axis) {
@@ -281,47 +289,50 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return {trusted_strides{}, product(extents) == 0 ? data_ : address_of(corner), extents,
             strides()};
   }
-  /// The first `count` elements, or `std::out_of_range`.
+  /// Returns the first `count` elements. Throws `std::out_of_range` if there are fewer.
   [[nodiscard]] DSTL_FN auto first(std::size_t count) const
     requires(Rank == 1)
   {
     return sub_block(0, count);
   }
-  /// The last `count` elements, or `std::out_of_range`.
+  /// Returns the last `count` elements. Throws `std::out_of_range` if there are fewer.
   [[nodiscard]] DSTL_FN auto last(std::size_t count) const
     requires(Rank == 1)
   {
     return sub_block(size() - count, count);
   }
-  /// `count` elements from `offset`, by default all the rest, or `std::out_of_range`.
+  /// Returns `count` elements starting at `offset`, or by default all the rest. Throws
+  /// `std::out_of_range` if they do not fit.
   [[nodiscard]] DSTL_FN auto subspan(std::size_t offset, std::size_t count = SIZE_MAX) const
     requires(Rank == 1)
   {
     return sub_block(offset, count == SIZE_MAX ? size() - offset : count);
   }
-  /// The same elements with the axes in reverse order. Nothing moves.
+  /// Returns a slice of the same elements with the axes in reverse order. No element is moved.
   [[nodiscard]] DSTL_FN basic_slice<T, Rank, strided, Space> transposed() const {
     return {trusted_strides{}, data_, reversed_axes(extents_), reversed_axes(strides())};
   }
 
-  /// The lines along `axis`, as a range of slices, in row-major order of the other axes.
+  /// Returns the lines of elements along `axis`, as a range of slices. The lines are in row-major
+  /// order of the other axes.
   [[nodiscard]] DSTL_FN auto lanes(std::size_t axis) const {
     return lanes_as<strided>(checked_axis(axis));
   }
-  /// A matrix's rows, as a range of slices for `dstl::segmented`.
+  /// Returns a matrix's rows as a range of slices, which `dstl::segmented` accepts.
   [[nodiscard]] DSTL_FN auto rows() const
     requires(Rank == 2)
   {
     return lanes_as<part_layout<1, Layout>>(1);
   }
-  /// Its columns, likewise.
+  /// Returns a matrix's columns as a range of slices, which `dstl::segmented` accepts.
   [[nodiscard]] DSTL_FN auto columns() const
     requires(Rank == 2)
   {
     return lanes_as<strided>(0);
   }
 
-  /// Needs no kernel, so a `.cpp` file can call it. `dstl::fill` is faster.
+  /// Sets every element to `value`. This needs no kernel, so a `.cpp` file can call it, but
+  /// `dstl::fill` is faster.
   DSTL_FN void fill(const value_type& value) const
     requires(!std::is_const_v<T>)
   {
@@ -341,7 +352,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     return axis;
   }
 
-  /// From the lowest element to the highest.
+  /// Returns the range of addresses from the lowest element to the end of the highest.
   [[nodiscard]] byte_range bytes() const {
     if (empty()) return {};
     byte_range all = bytes_at(data_);
@@ -364,6 +375,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
     }
   }
 
+  /// Returns the slice, one rank lower, in which the index on `Axis` is fixed at `i`.
   template <std::size_t Axis>
   [[nodiscard]] DSTL_FN section<Axis, T, Rank, Layout, Space> fix(index i) const {
     index stride = strides()[Axis];
@@ -401,20 +413,20 @@ concept shaped = requires(R& range) { range.as_slice().extents(); };
 
 }  // namespace detail
 
-/// Some elements in device memory, which host code uses like a container. It owns nothing.
+/// A non-owning range of elements in device memory, which host code can use like a container.
 ///
 /// @snippet doc/types.cu slice
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using slice = detail::basic_slice<T, Rank, Layout, detail::space::device>;
 
-/// What a kernel takes: its elements are true references, for device code only. Containers and
-/// slices convert to it.
+/// A non-owning range to pass to a kernel. Its elements are plain references, so only device code
+/// can access them. Containers and slices convert to a view.
 ///
 /// @snippet doc/types.cu slice
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using view = detail::basic_slice<T, Rank, Layout, detail::space::view>;
 
-/// A slice of host memory.
+/// A non-owning range of elements in host memory.
 template <class T, std::size_t Rank = 1, layout Layout = dense>
 using host_slice = detail::basic_slice<T, Rank, Layout, detail::space::raw>;
 

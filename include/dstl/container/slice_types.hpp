@@ -9,15 +9,16 @@ namespace dstl::detail {
 template <class T, std::size_t Rank, layout Layout, space Space>
 class basic_slice;
 
-/// Marks the constructor that takes extents and strides without checking them.
+/// A tag that selects the slice constructor that does not check extents and strides.
 struct trusted_strides {};
 
-/// One pitched row has no padding.
+/// Whether a layout is always contiguous. A pitched range of rank 1 is, because it is a single row.
 template <std::size_t Rank, class Layout>
 inline constexpr bool has_no_gaps =
     std::is_same_v<Layout, dense> || (Rank == 1 && std::is_same_v<Layout, pitched>);
 
-/// Throws `std::invalid_argument` unless a slice of `T` in `Layout` can have this shape.
+/// Throws `std::invalid_argument` unless a slice of `T` with this `Layout` can have these extents
+/// and strides.
 template <class T, class Layout, std::size_t Rank>
 DSTL_FN void require_layout(const per_axis<Rank>& extents, const per_axis<Rank>& strides) {
   const auto packed = row_major_strides(extents, size_of<T>, extents[Rank - 1] * size_of<T>);
@@ -36,12 +37,12 @@ DSTL_FN void require_layout(const per_axis<Rank>& extents, const per_axis<Rank>&
   }
 }
 
-/// The layout of any part that keeps the last axis.
+/// The layout of a part of a slice, if that part has this `Rank` and keeps the slice's last axis.
 template <std::size_t Rank, class Layout>
 using part_layout = std::conditional_t<std::is_same_v<Layout, strided>, strided,
                                        std::conditional_t<Rank == 1, dense, pitched>>;
 
-/// What is left when the index on `Axis` is fixed.
+/// The type of the slice that remains when the index on `Axis` is fixed.
 template <std::size_t Axis, class T, std::size_t Rank, class Layout, space Space>
 using section =
     basic_slice<T, Rank - 1,
@@ -50,6 +51,7 @@ using section =
                                                       dense, part_layout<Rank - 1, Layout>>>,
                 Space>;
 
+/// The member types for the rows, columns and planes of a matrix or a cube.
 template <class T, std::size_t Rank, class Layout, space Space>
 struct section_types {};
 
@@ -61,7 +63,7 @@ struct section_types<T, 2, Layout, Space> {
   using const_column_type = section<1, const T, 2, Layout, Space>;
 };
 
-/// A cube's line is named after the index that varies along it.
+/// A line through a cube is named after the index that varies along it.
 template <class T, class Layout, space Space>
 struct section_types<T, 3, Layout, Space> {
   using row_type = basic_slice<T, 1, strided, Space>;
@@ -82,7 +84,7 @@ template <class T, std::size_t Rank, class Layout, space Space>
 using iterator_in = std::conditional_t<has_no_gaps<Rank, Layout>, pointer_in<T, Space>,
                                        layout_iterator<T, Rank, Layout, Space>>;
 
-/// Host memory needs no proxy, so its slices are their own views.
+/// The space of a slice's view. Host memory needs no proxies, so a host slice is its own view.
 template <space Space>
 inline constexpr space view_space = Space == space::raw ? space::raw : space::view;
 

@@ -1,4 +1,4 @@
-// Cutting device text into `string_view`s.
+// `split` and `strings`: make `string_view`s of the pieces of device text.
 #pragma once
 
 #include <dstl/container/ragged_vector.hpp>
@@ -12,12 +12,13 @@ namespace dstl {
 struct keep_empty_t {
   explicit keep_empty_t() = default;
 };
-/// Last in a call of `split`, keeps the pieces that have no text.
+/// Pass `keep_empty` as the last argument of `split` to keep the empty pieces.
 inline constexpr keep_empty_t keep_empty{};
 
 namespace detail {
 
-/// Keeps the positions, from 0 to the text's size, at which a piece starts; or at which one ends.
+/// A selector that keeps the positions at which a piece starts or, if `finds_ends`, at which a
+/// piece ends. Positions run from 0 to the text's size inclusive.
 struct piece_edges {
   string_view text;
   std::uint64_t separators[4]{};
@@ -34,13 +35,16 @@ struct piece_edges {
   [[nodiscard]] DSTL_FN bool is_separator(index i) const {
     if (i < 0 || i == static_cast<index>(text.size())) return true;
     const auto byte = static_cast<unsigned char>(text.data()[i]);
-    // An index that is not a constant would move the table out of the registers.
+    // Use constant indices, because a variable index would move the table from registers to local
+    // memory.
     const std::uint64_t bits = byte < 128 ? (byte < 64 ? separators[0] : separators[1])
                                           : (byte < 192 ? separators[2] : separators[3]);
     return (bits >> byte % 64 & 1U) != 0;
   }
 };
 
+/// Stores the start of a piece in the first pass, and completes the piece with its end in the
+/// second.
 struct write_edge {
   string_view text;
   string_view* pieces;
@@ -106,16 +110,17 @@ struct strings_function {
 
 /// `split(text, separators[, keep_empty]) -> vector<string_view>`
 ///
-/// The pieces of device text between any of the bytes in `separators`, in order. They refer to the
-/// text. Empty ones are left out unless `keep_empty` follows, when `n` separators give `n + 1`
-/// pieces. It reads the text three times.
+/// Splits device text at every byte that occurs in `separators`, and returns the pieces in order.
+/// The pieces refer to the original text. Empty pieces are left out unless `keep_empty` is passed,
+/// in which case `n` separators produce `n + 1` pieces. The text is read three times.
 ///
 /// @snippet doc/containers.cu word_count
 inline constexpr detail::split_function split{};
 
 /// `strings(rows) -> vector<string_view>`
 ///
-/// A view of each row of a `ragged_vector<char>`. They last until it grows or ends.
+/// Returns a `string_view` of each row of a `ragged_vector<char>`. The views are valid until the
+/// container grows or is destroyed.
 ///
 /// @snippet doc/containers.cu ragged
 inline constexpr detail::strings_function strings{};

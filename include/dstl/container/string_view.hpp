@@ -1,3 +1,4 @@
+// `string_view`: a non-owning view of text in device memory.
 #pragma once
 
 #include <string>
@@ -12,7 +13,8 @@ class string_view;
 
 namespace detail {
 
-/// Text in the memory of the side that uses it.
+/// Text that the running code can read directly: host memory on the host, and device memory in a
+/// kernel.
 struct local_text {
   const char* data;
   std::size_t size;
@@ -40,7 +42,7 @@ template <class T>
 concept standard_text = std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
 
 /// A `dstl::string_view`, a `std::string`, a `std::string_view` or an array of `char`. A pointer is
-/// not one: it does not say whose memory it is in.
+/// not accepted, because its type does not say whether it points to host or device memory.
 template <class T>
 concept text = std::is_same_v<T, string_view> || char_array<T> || standard_text<T>;
 /// Any `text`, or one `char`.
@@ -55,9 +57,10 @@ concept device_chars =
 
 }  // namespace detail
 
-/// Text in device memory, as a value that owns nothing. It has `std::string_view`'s meaning in
-/// kernels and on the host, where each call that reads the text copies it first. It compares with
-/// its own kind and with literals, and on the host with `std::string` and `std::string_view`.
+/// A non-owning view of text in device memory. It behaves like `std::string_view`, both in kernels
+/// and on the host. On the host, each call that reads the text first copies it from the device. The
+/// view can be compared with another `string_view` or a string literal, and on the host also with
+/// `std::string` and `std::string_view`.
 ///
 /// @snippet doc/containers.cu word_count
 class string_view {
@@ -71,14 +74,15 @@ class string_view {
   string_view() = default;
   DSTL_FN string_view(device_ptr<const char> start, size_type size)
       : data_(start.get()), size_(size) {}
-  /// For kernels, where a raw pointer is to device memory.
+  /// Refers to `size` characters at `start`. Use this only in kernels, where a raw pointer points
+  /// to device memory.
   DSTL_FN string_view(const char* start, size_type size) : data_(start), size_(size) {
     DSTL_IF_IN_KERNEL()
     DSTL_ELSE_ON_HOST(
         if (!is_host_backend) detail::fail<std::logic_error>(
             "dstl: a string_view cannot refer to host text; copy it to a dstl::vector<char>");)
   }
-  /// All of a `vector<char>`, a slice or a view, which must outlive it.
+  /// Refers to all of a `vector<char>`, a slice or a view, which must outlive this object.
   DSTL_EITHER_SIDE
   template <class R>
     requires(!std::is_same_v<std::remove_cvref_t<R>, string_view>) &&
@@ -104,7 +108,7 @@ class string_view {
   [[nodiscard]] DSTL_FN char front() const { return at(0); }
   [[nodiscard]] DSTL_FN char back() const { return at(size_ - 1); }
 
-  /// A start past the end is a `std::out_of_range`.
+  /// Returns a part of the text. Throws `std::out_of_range` if `start` is past the end.
   [[nodiscard]] DSTL_FN string_view substr(size_type start, size_type count = npos) const {
     detail::require_index(signed_of(start), signed_of(size_) + 1);
     return {begin() + signed_of(start), count > size_ - start ? size_ - start : count};
@@ -112,7 +116,7 @@ class string_view {
   DSTL_FN void remove_prefix(size_type count) { *this = substr(count); }
   DSTL_FN void remove_suffix(size_type count) { size_ = substr(count).size_; }
 
-  /// By unsigned bytes.
+  /// Compares lexicographically, treating the characters as unsigned bytes.
   template <detail::text Text>
   [[nodiscard]] DSTL_FN int compare(const Text& other) const {
     return compare_with(other);
@@ -134,7 +138,7 @@ class string_view {
     return where(part).size <= size_ && substr(size_ - where(part).size).equals(part);
   }
 
-  /// A copy on the host.
+  /// Copies the text to the host.
   explicit operator std::string() const {
     std::string copy(size_, '\0');
     if (size_ > 0) detail::copy_and_wait(copy.data(), data_, signed_of(size_));
@@ -150,6 +154,7 @@ class string_view {
  private:
   DSTL_FN static detail::index signed_of(size_type n) { return static_cast<detail::index>(n); }
 
+  /// Returns the address and length of any kind of text, without copying it.
   DSTL_FN static detail::local_text where(const string_view& text) {
     return {text.data_, text.size_};
   }
@@ -167,7 +172,8 @@ class string_view {
     return {text.data(), text.size()};
   }
 
-  /// `f` of this text and the other, where the calling side can read both.
+  /// Calls `f` on this text and `other` as `local_text`s. On the host, device text is copied first
+  /// so that `f` can read it.
   template <class Text, class F>
   DSTL_FN auto with_local(const Text& other, F f) const {
     DSTL_IF_IN_KERNEL(return f(where(*this), where(other));)

@@ -1,3 +1,4 @@
+// `tensor`, `matrix` and `cube`: multidimensional arrays that own their elements.
 #pragma once
 
 #include <initializer_list>
@@ -12,14 +13,15 @@ namespace detail {
 template <std::size_t Rank, class Allocator>
 using layout_from = std::conditional_t<pads_rows<Allocator> && (Rank > 1), pitched, dense>;
 
+/// Expands a pack of axes into one `std::size_t` parameter for each axis.
 template <std::size_t Axis>
 using extent_on = std::size_t;
 
 }  // namespace detail
 
-/// A row-major array of any rank, built as `(extents...[, value][, allocator])`. Its iterators
-/// visit every element and skip padding. Leave the last parameter alone: it spells the
-/// constructors.
+/// A row-major array of any rank, constructed as `(extents...[, value][, allocator])`. Its
+/// iterators visit every element and skip any padding. Do not specify the last template parameter,
+/// which only generates one constructor parameter for each axis.
 ///
 /// @snippet doc/types.cu tensor
 template <class T, std::size_t Rank, class Allocator = device_allocator<T>,
@@ -57,7 +59,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
       : tensor(values.size(), no_init, allocator) {
     this->write_same(values.begin(), std::ssize(values), this->begin());
   }
-  /// From rows of one length, as in `{{1, 2}, {3, 4}}`.
+  /// Constructs a matrix from rows of equal length, as in `{{1, 2}, {3, 4}}`.
   tensor(std::initializer_list<std::initializer_list<T>> rows,
          const Allocator& allocator = Allocator())
     requires(Rank == 2)
@@ -73,7 +75,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     }
     this->write_same(flat.begin(), std::ssize(flat), this->begin());
   }
-  /// A copy of any tensor, slice or selection of this rank, in any memory, converting its elements.
+  /// Copies any tensor, slice or selection of the same rank, from host or device memory, converting
+  /// its elements.
   template <detail::ranked_range R, class Device = detail::device_executor>
     requires(R::rank == Rank && detail::range_of<const R, T>)
   tensor(const R& other, const Allocator& allocator = Allocator())
@@ -98,7 +101,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   }
   ~tensor() = default;
 
-  /// All the elements, as a slice.
+  /// Returns a slice of all the elements.
   [[nodiscard]] slice_type as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()};
   }
@@ -106,7 +109,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     return {detail::trusted_strides{}, memory_.data(), extents_, byte_strides()};
   }
 
-  /// Keeps the elements whose positions exist in both shapes.
+  /// Changes the shape, keeping the elements whose positions exist in both the old and new shapes.
   void resize(detail::extent_on<Axes>... extents) { resize(extents..., T()); }
   void resize(detail::extent_on<Axes>... extents, const T& value) {
     if (extents_ != per_axis<Rank>(extents...))
@@ -116,8 +119,9 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     if (extents_ != per_axis<Rank>(extents...))
       move_to(tensor(extents..., no_init, this->get_allocator()));
   }
-  /// Takes a new shape, in the same memory if it fits. The elements keep their row-major order, and
-  /// any further ones are value-initialised. A dense tensor that does not grow moves nothing.
+  /// Changes the shape, reusing the memory if the new shape fits. The elements keep their row-major
+  /// order, and any extra elements are value-initialised. A dense tensor that does not grow moves
+  /// no elements.
   void reshape(detail::extent_on<Axes>... extents) {
     constexpr bool is_dense = std::is_same_v<typename base::layout_type, dense>;
     if (const std::size_t room = elements_for({extents...}); is_dense && room <= this->size())
@@ -133,7 +137,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     }
     this->write_same(copy.begin(), kept, this->begin());
   }
-  /// The same, leaving the elements unset.
+  /// Changes the shape, reusing the memory if the new shape fits, and leaves the values of the
+  /// elements unspecified.
   void reshape(detail::extent_on<Axes>... extents, no_init_t /*tag*/) {
     if (elements_for({extents...}) > memory_.size())
       *this = tensor(extents..., no_init, this->get_allocator());
@@ -156,8 +161,8 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     }
   }
 
-  /// The elements to allocate, padding included. Each extent must fit even if another is zero, so
-  /// that no stride overflows.
+  /// Returns the number of elements to allocate, including padding. The size is checked for
+  /// overflow even if an extent is zero, so that no stride can overflow.
   static std::size_t elements_for(const std::array<std::size_t, Rank>& extents) {
     const char* memory = is_device_allocator_v<Allocator> ? "device" : "host";
     detail::bytes_for<T>(extents[Rank - 1], memory);
@@ -175,6 +180,7 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     return detail::row_major_strides(extents_, detail::size_of<T>, pitch);
   }
 
+  /// Copies the elements that exist in both shapes into `resized`, and then takes over its memory.
   void move_to(tensor resized) {
     const per_axis<Rank> overlap(detail::smaller(extents_[Axes], resized.extents_[Axes])...);
     memory_.wait_for_queued_work();
@@ -186,14 +192,15 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   per_axis<Rank> extents_;
 };
 
-/// A `tensor` of rank 2, built as `(rows, columns[, value])`. `m[r]` and `m.get_column(c)` are
-/// slices.
+/// A `tensor` of rank 2, constructed as `(rows, columns[, value])`. `m[r]` and `m.get_column(c)`
+/// return slices.
 ///
 /// @snippet doc/types.cu tensor
 template <class T, class Allocator = device_allocator<T>>
 using matrix = tensor<T, 2, Allocator>;
 
-/// A `tensor` of rank 3, built as `(rows, columns, depths[, value])`, with depth varying fastest.
+/// A `tensor` of rank 3, constructed as `(rows, columns, depths[, value])`. The depth index varies
+/// fastest in memory.
 ///
 /// @snippet doc/types.cu tensor
 template <class T, class Allocator = device_allocator<T>>

@@ -1,3 +1,4 @@
+// `to_host`: copies any range into a `std::vector`.
 #pragma once
 
 #include <vector>
@@ -7,7 +8,7 @@
 
 namespace dstl::inline DSTL_PER_COMPILER {
 
-/// A range's elements in a `std::vector`, in row-major order.
+/// Returns a `std::vector` with a copy of the range's elements, in row-major order.
 ///
 /// @snippet doc/types.cu vector
 template <detail::any_range R>

@@ -1,3 +1,4 @@
+// `transpose`: transposes a dense or sparse matrix, in place or into another matrix.
 #pragma once
 
 #include <dstl/algorithm/copy.hpp>
@@ -13,6 +14,7 @@ namespace detail {
 template <class R>
 concept two_axes = shaped<R> && std::remove_cvref_t<R>::rank == 2;
 
+/// Swaps element `i` of a square matrix with its mirror image, if `i` is above the diagonal.
 template <class I>
 struct swap_across_diagonal {
   I data;
@@ -97,6 +99,8 @@ struct transpose_function {
     }
   }
 
+  /// Transposes a container that may not be square, by reshaping it and filling it from a temporary
+  /// copy.
   template <class Where, class M>
   static void through_copy(Where where, M& m) {
     stream_handle stream = default_stream();
@@ -115,9 +119,11 @@ struct transpose_function {
 /// `transpose([executor,] in, out)` and
 /// `transpose([executor,] m)`
 ///
-/// Writes `in(r, c)` to `out(c, r)`, which must have that shape, in one pass. The second form turns
-/// a matrix, or a square slice or view, in place. On the device that takes one copy of it, and in a
-/// kernel none. From host code both take sparse matrices too.
+/// Writes `in(r, c)` to `out(c, r)` in one pass. `out` must already have the transposed shape.
+///
+/// The second form transposes a matrix, or a square slice or view, in place. For device memory, a
+/// call from the host makes one temporary copy of the matrix, and a call in a kernel makes none.
+/// From host code, both forms also accept sparse matrices.
 ///
 /// @snippet doc/types.cu transpose
 DSTL_CONSTANT detail::transpose_function transpose{};

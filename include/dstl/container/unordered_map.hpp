@@ -1,3 +1,4 @@
+// `unordered_map`: a hash map in device memory.
 #pragma once
 
 #include <dstl/container/hash/container.hpp>
@@ -7,24 +8,24 @@
 namespace dstl {
 namespace detail {
 
-/// A pair, or a tuple of two.
+/// A pair, or a tuple of two members.
 template <class T>
 concept two_members =
     (std::tuple_size<T>{}() == 2) || requires(T entry) { entry.first, entry.second; };
-/// A range of pairs, or of tuples of two.
+/// A range of pairs, or of tuples of two members.
 template <class R>
 concept range_of_entries = any_range<R> && two_members<value_of<iterator_of<R>>>;
 
 }  // namespace detail
 
-/// `std::unordered_map` in device memory. It differs from the standard's in that
-///   - it has no iterators: `keys()`, `values()` and `entries()` give vectors;
-///   - a call on one key from the host launches up to three kernels, so work in bulk or through
-///     `view()`;
-///   - entries move when it grows, and a failed allocation leaves it unchanged;
-///   - all NaNs are one key.
+/// A `std::unordered_map` in device memory. It differs from `std::unordered_map` in these ways:
+///   - It has no iterators. `keys()`, `values()` and `entries()` return vectors instead.
+///   - A host call on a single key launches up to three kernels, so prefer bulk calls or `view()`.
+///   - Entries move when the map grows. A failed allocation leaves the map unchanged.
+///   - All NaNs are the same key.
 ///
-/// Bulk calls take host or device ranges, and `dstl::on(stream)` first.
+/// Bulk calls accept host or device ranges, and optionally `dstl::on(stream)` as the first
+/// argument.
 ///
 /// @snippet doc/containers.cu word_count
 template <class Key, class Value, class Hash = hash<Key>, class Equal = equal_to<Key>,
@@ -43,7 +44,8 @@ class unordered_map
   using base::base;
   unordered_map() = default;
   unordered_map(const unordered_map& other, const Allocator& allocator) : base(other, allocator) {}
-  /// Of repeated keys in a list the first wins, as in the standard's.
+  /// Constructs a map from a list. If a key is repeated, its first value is stored, as in
+  /// `std::unordered_map`.
   unordered_map(std::initializer_list<value_type> entries, const Allocator& allocator = Allocator())
       : base(allocator) {
     insert_range(entries);
@@ -51,7 +53,7 @@ class unordered_map
     for (auto it = std::rbegin(entries); it != std::rend(entries); ++it)
       insert_or_assign(it->first, it->second);
   }
-  /// From any range of pairs, on the host or the device.
+  /// Constructs a map from any host or device range of pairs.
   template <detail::range_of_entries Entries>
   explicit unordered_map(Entries&& entries, const Allocator& allocator = Allocator())
       : base(allocator) {  // NOLINT(bugprone-forwarding-reference-overload)
@@ -67,18 +69,20 @@ class unordered_map
     insert_range(std::forward<Keys>(keys), values);
   }
 
-  /// What a kernel takes or a lambda captures. `reserve` first, if it is to insert.
+  /// Returns a view to pass to a kernel or capture in a lambda. Call `reserve` first if the kernel
+  /// will insert.
   [[nodiscard]] map_view<Key, Value, Hash, Equal> view() { return *this; }
   [[nodiscard]] map_view<Key, const Value, Hash, Equal> view() const { return *this; }
 
-  /// A proxy for the key's value, which starts as `Value()`. It stays valid when the map grows.
+  /// Returns a proxy for the key's value, first inserting `Value()` if the key is absent. The proxy
+  /// stays valid when the map grows.
   template <detail::key_for<Key> Given = Key>
   reference operator[](const Given& given) {
     const Key key = detail::new_key<Key>(given);
     insert(key, Value());
     return {*this, key};
   }
-  /// The key's value, or `std::out_of_range`.
+  /// Returns the key's value. Throws `std::out_of_range` if the key is absent.
   template <detail::key_for<Key> Given = Key>
   reference at(const Given& key) {
     static_cast<void>(address_of(key));
@@ -94,7 +98,8 @@ class unordered_map
     return value_of(Key(copy));
   }
 
-  /// Adds the key unless it is there. The pointer lasts until the next insert.
+  /// Adds the key unless it is already present. The returned pointer is valid until the next
+  /// insert.
   template <detail::key_for<Key> Given = Key>
   insert_result<device_ptr<Value>> insert(const Given& key, const Value& value) {
     return result_of(this->place(detail::single_call::insert, detail::new_key<Key>(key), value));
@@ -117,7 +122,8 @@ class unordered_map
         this->place(detail::single_call::insert_or_assign, detail::new_key<Key>(key), value));
   }
 
-  /// Adds the pairs whose keys are not there. If a key is repeated, one of its values is stored.
+  /// Adds each pair whose key is not already present. If a key is repeated, one of its values is
+  /// stored. Which one is unspecified.
   template <detail::range_of_entries Entries>
   void insert_range(detail::bulk_executor where, Entries&& entries) {
     this->add_in_bulk(
@@ -130,7 +136,8 @@ class unordered_map
   void insert_range(Entries&& entries) {
     insert_range(automatic_t{}, entries);
   }
-  /// The same from a range of keys, and a range or iterator of values.
+  /// Adds each key that is not already present, with the matching element of `values`. `values` can
+  /// be a range or an iterator.
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values>
   void insert_range(detail::bulk_executor where, Keys&& keys, Values&& values) {
     const auto body = [this](auto executor, index n, auto in, auto& given) {
@@ -144,8 +151,9 @@ class unordered_map
     insert_range(automatic_t{}, std::forward<Keys>(keys), values);
   }
 
-  /// Combines each value into its key's by `op`; a new key starts with its first. The order and
-  /// grouping are unspecified, so a floating-point sum may differ in its last bits between runs.
+  /// Uses `op` to combine each value with the value stored for its key. A new key starts with one
+  /// of its own values, so no initial value is needed. The order and grouping are unspecified, so
+  /// the last bits of a floating-point sum may differ between runs.
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values, class Op = plus<>>
   void accumulate(detail::bulk_executor where, Keys&& keys, Values&& values, Op op = {}) {
     const auto body = [this](auto executor, index n, auto in, auto& given, auto combine) {
@@ -162,12 +170,12 @@ class unordered_map
     accumulate(automatic_t{}, std::forward<Keys>(keys), values, op);
   }
 
-  /// Writes to `out` each key's value, or `missing`.
+  /// Writes each key's value to `out`, or `missing` if the key is absent.
   template <detail::range_of<Key> Keys, class Out, detail::key_for<Value> Missing = Value>
   void find_each(detail::bulk_executor where, Keys&& keys, Out&& out,
                  const Missing& missing) const {
-    // A number goes straight to the output's type, which may hold a NaN or a -1 that `Value`
-    // cannot.
+    // A numeric `missing` is converted straight to the output's type, which may be able to hold a
+    // NaN or a -1 that `Value` cannot.
     using kept =
         std::conditional_t<detail::number<Missing> && detail::number<Value>, Missing, Value>;
     this->look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out),
@@ -178,11 +186,11 @@ class unordered_map
     find_each(automatic_t{}, keys, out, missing);
   }
 
-  /// A copy of the values, in the order of `keys()`.
+  /// Returns a copy of the values, in the same order as `keys()`.
   [[nodiscard]] vector<Value> values() const {
     return this->template listed<Value, detail::entry_part::value>();
   }
-  /// A copy of the keys with their values, in that order too.
+  /// Returns a copy of the key-value pairs, in the same order as `keys()`.
   [[nodiscard]] vector<value_type> entries() const {
     return this->template listed<value_type, detail::entry_part::both>();
   }

@@ -1,10 +1,12 @@
+// `unordered_set`: a hash set in device memory.
 #pragma once
 
 #include <dstl/container/hash/container.hpp>
 
 namespace dstl {
 
-/// `std::unordered_set` in device memory. It differs from the standard's as `unordered_map` does.
+/// A `std::unordered_set` in device memory. It differs from `std::unordered_set` in the ways listed
+/// for `unordered_map`.
 ///
 /// @snippet doc/containers.cu unordered_set
 template <class Key, class Hash = hash<Key>, class Equal = equal_to<Key>,
@@ -23,7 +25,7 @@ class unordered_set : public detail::hash_container<unordered_set<Key, Hash, Equ
       : base(allocator) {
     insert_range(keys);
   }
-  /// From any range, on the host or the device.
+  /// Constructs a set from any host or device range.
   template <detail::range_of<Key> Keys>
   explicit unordered_set(Keys&& keys, const Allocator& allocator = Allocator())
       : base(allocator) {  // NOLINT(bugprone-forwarding-reference-overload)
@@ -33,17 +35,18 @@ class unordered_set : public detail::hash_container<unordered_set<Key, Hash, Equ
   unordered_set(I first, I last, const Allocator& allocator = Allocator())
       : unordered_set(std::ranges::subrange(first, last), allocator) {}
 
-  /// What a kernel takes or a lambda captures. `reserve` first, if it is to insert.
+  /// Returns a view to pass to a kernel or capture in a lambda. Call `reserve` first if the kernel
+  /// will insert.
   [[nodiscard]] set_view<Key, Hash, Equal> view() { return *this; }
   [[nodiscard]] set_view<const Key, Hash, Equal> view() const { return *this; }
 
-  /// Adds the key unless it is there.
+  /// Adds the key unless it is already present.
   template <detail::key_for<Key> Given = Key>
   insert_result<device_ptr<const Key>> insert(const Given& key) {
     const auto placed = this->place(detail::single_call::insert, detail::new_key<Key>(key), {});
     return {device_ptr<const Key>(std::addressof(placed.slot->key)), placed.is_new};
   }
-  /// Adds those of the keys that are not there.
+  /// Adds each key that is not already present.
   template <detail::range_of<Key> Keys>
   void insert_range(detail::bulk_executor where, Keys&& keys) {
     this->add_in_bulk(where, std::forward<Keys>(keys),

@@ -1,3 +1,4 @@
+// `vector`: a resizable array in device memory.
 #pragma once
 
 #include <initializer_list>
@@ -7,11 +8,13 @@
 
 namespace dstl {
 
-/// `std::vector` in device memory. It differs from the standard's in that
-///   - from the host, `v[i]` and `*it` give a proxy, and each access is a copy of about 10 us;
-///   - it is built from any host or device range, and `dstl::no_init` skips initialisation;
-///   - `vector<bool>` holds one byte for each element;
-///   - a failed allocation leaves it unchanged, and its allocator moves and swaps with its memory.
+/// A `std::vector` in device memory. It differs from `std::vector` in these ways:
+///   - On the host, `v[i]` and `*it` return a proxy, and each access is a copy of about 10 us.
+///   - It can be constructed from any host or device range.
+///   - Passing `dstl::no_init` skips initialisation.
+///   - `vector<bool>` stores one byte for each element.
+///   - A failed allocation leaves the vector unchanged.
+///   - A move or swap transfers the allocator along with the memory.
 ///
 /// @snippet doc/types.cu vector
 template <class T, class Allocator = device_allocator<T>>
@@ -46,7 +49,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   vector(I first, I last, const Allocator& allocator = Allocator()) : vector(allocator) {
     assign(first, last);
   }
-  /// From any range, on the host or the device, converting its elements.
+  /// Copies any host or device range, converting its elements.
   template <detail::range_of<T> R, class Device = detail::device_executor>
     requires(!std::derived_from<std::remove_cvref_t<R>, vector>)
   vector(R&& range, const Allocator& allocator = Allocator()) : vector(allocator) {
@@ -75,7 +78,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   ~vector() = default;
 
-  /// All the elements, as a slice.
+  /// Returns a slice of all the elements.
   [[nodiscard]] slice_type as_slice() noexcept {
     return {detail::trusted_strides{}, memory_.data(), size_, sizeof(T)};
   }
@@ -116,7 +119,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   iterator insert(const_iterator where, std::initializer_list<T> values) {
     return replace_with_range<void>(position_of(where), 0, values.begin(), values.end());
   }
-  /// The range may be part of this vector.
+  /// Inserts `[first, last)` before `where`. The range may be part of this vector.
   template <detail::source_of<T> I, class Device = detail::device_executor>
   iterator insert(const_iterator where, I first, I last) {
     return replace_with_range<Device>(position_of(where), 0, first, last);
@@ -178,6 +181,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     return position;
   }
 
+  /// Moves the elements to a new allocation of the given capacity.
   void move_to(size_type capacity) {
     detail::buffer<T, Allocator> moved(capacity, this->get_allocator());
     memory_.wait_for_queued_work();
@@ -185,8 +189,9 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     memory_ = std::move(moved);
   }
 
-  /// Replaces `removed` elements at `at` with the `added` that `write(iterator)` supplies. The old
-  /// elements stay where they are until it has run, so it may read them.
+  /// Replaces the `removed` elements at position `at` with `added` new ones, which
+  /// `write(iterator)` stores. The old elements are not moved until `write` has run, so `write` may
+  /// read them.
   template <class Write>
   iterator replace(index at, index removed, size_type added, Write write) {
     const auto kept = static_cast<size_type>(size_ - removed);

@@ -1,4 +1,4 @@
-// What `unordered_map` and `unordered_set` share.
+// The base class that `unordered_map` and `unordered_set` share.
 #pragma once
 
 #include <dstl/container/hash/storage.hpp>
@@ -10,8 +10,9 @@
 
 namespace dstl::detail {
 
-/// Runs `body(executor, n, keys, others...)` with every operand on the device. The pointer before
-/// it keeps the call there when all its ranges are on the host.
+/// The algorithm definition for bulk calls, which runs `body(executor, n, keys, others...)` with
+/// every operand on the device. The unused device pointer makes the call run on the device even
+/// when all its ranges are on the host.
 template <class... Roles>
 struct bulk_call : extension<signature<takes::input, takes::input_along, takes::value, Roles...>> {
   static void run(auto executor, auto& keys, auto& /*pointer*/, auto body, auto&... others) {
@@ -19,7 +20,8 @@ struct bulk_call : extension<signature<takes::input, takes::input_along, takes::
   }
 };
 
-/// A bulk call's executor, which it takes by `dstl::on` or leaves to the container.
+/// The executor argument of a bulk call: either a stream from `dstl::on`, or the container's own
+/// stream by default.
 struct bulk_executor {
   bulk_executor(automatic_t /*tag*/) {}
   bulk_executor(on_stream where) : stream(where.stream), is_queued(true) {}
@@ -32,11 +34,12 @@ struct bulk_executor {
 template <class A, class T>
 concept sequence_of = range_of<A, T> || source_of<std::remove_cvref_t<A>, T>;
 
-/// Host text, where the keys are `string_view`s.
+/// Host text that is used to look up a `string_view` key.
 template <class Text, class Key>
 concept text_key =
     std::is_same_v<Key, string_view> && std::is_convertible_v<const Text&, std::string_view>;
 
+/// Implements the members common to maps and sets. A set has `no_value` as its `Value`.
 template <class Derived, class Key, class Value, class Hash, class Equal, class Allocator>
 class hash_container {
   static_assert(storable<Key> && storable<Value> && !std::is_const_v<Key> &&
@@ -57,7 +60,7 @@ class hash_container {
   hash_container() : hash_container(Allocator()) {}
   explicit hash_container(const Allocator& allocator)
       : storage_(Hash(), equality(Equal()), allocator) {}
-  /// With room for `count` keys.
+  /// Constructs an empty container with room for `count` keys.
   explicit hash_container(size_type count, const Hash& hash = Hash(), const Equal& equal = Equal(),
                           const Allocator& allocator = Allocator())
       : storage_(hash, equality(equal), allocator) {
@@ -79,20 +82,20 @@ class hash_container {
 
   [[nodiscard]] Allocator get_allocator() const noexcept { return storage_.allocator(); }
   [[nodiscard]] Hash hash_function() const { return storage_.table().hash; }
-  /// It asks the device, and so waits.
+  /// Returns the number of keys. The count is read from the device, so this call waits.
   [[nodiscard]] size_type size() const {
     storage_.begin_call(storage_.stream(), access::reads);
     return static_cast<size_type>(storage_.counts(storage_.stream()).size);
   }
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] size_type max_size() const noexcept { return storage_.max_size(); }
-  /// The keys that it holds without growing, and that a view surely has room for.
+  /// Returns how many keys fit without growing. A view is guaranteed room for this many keys.
   [[nodiscard]] size_type capacity() const noexcept {
     return static_cast<size_type>(storage_.capacity());
   }
 
   void reserve(size_type count) { storage_.reserve(device(), count); }
-  /// Keeps the capacity.
+  /// Removes all keys, and keeps the capacity.
   void clear() {
     storage_.begin_call(storage_.stream(), access::changes);
     storage_.clear(storage_.stream());
@@ -109,14 +112,14 @@ class hash_container {
   [[nodiscard]] size_type count(const Given& key) const {
     return contains(key) ? 1 : 0;
   }
-  /// Gives the number of keys removed.
+  /// Removes the key if it is present, and returns the number of keys removed.
   template <key_for<Key> Given = Key>
   size_type erase(const Given& key) {
     if (!detail::fits_key<Key>(key)) return 0;
     storage_.note_erasure();
     return call(single_call::erase, detail::as_key<Key>(key)).is_new ? 1 : 0;
   }
-  /// Where the keys are `string_view`s, host text can stand for one.
+  /// If the keys are `string_view`s, a key can also be given as host text.
   template <text_key<Key> Text>
   [[nodiscard]] bool contains(const Text& text) const {
     const auto copy = upload(text);
@@ -132,7 +135,7 @@ class hash_container {
     return erase(Key(copy));
   }
 
-  /// Writes to `out` whether each key is there.
+  /// Writes to `out`, for each key, whether the container holds that key.
   template <range_of<Key> Keys, class Out>
   void contains_each(bulk_executor where, Keys&& keys, Out&& out) const {
     look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out), no_value{});
@@ -141,7 +144,7 @@ class hash_container {
   void contains_each(Keys&& keys, Out&& out) const {
     contains_each(automatic_t{}, keys, out);
   }
-  /// Removes those of the keys that are there.
+  /// Removes each of the keys that is present.
   template <range_of<Key> Keys>
   void erase_each(bulk_executor where, Keys&& keys) {
     in_bulk<access::changes>(
@@ -156,14 +159,16 @@ class hash_container {
     erase_each(automatic_t{}, keys);
   }
 
-  /// A copy of the keys, in an order that holds until the container changes.
+  /// Returns a copy of the keys. Their order is unspecified, but stays the same until the container
+  /// changes.
   [[nodiscard]] vector<Key> keys() const { return listed<Key, entry_part::key>(); }
 
-  /// The same keys, with equal values.
+  /// Two containers are equal if they have the same keys with equal values.
   friend bool operator==(const Derived& a, const Derived& b) { return a.equals(b); }
 
  protected:
-  /// Each call that needs a kernel starts here, so that a `.cpp` file gets a clear error.
+  /// Returns the executor for kernels. Every call that needs a kernel goes through this function,
+  /// so that using one in a `.cpp` file produces a clear error.
   [[nodiscard]] auto device() const {
     require_kernels<Derived>();
     return std::conditional_t<can_run_on_device<Derived>, device_executor, host_executor>{
@@ -178,6 +183,7 @@ class hash_container {
                                       : nullptr;
   }
 
+  /// Inserts or assigns one key from the host, growing the table only if the key is new.
   typename table_type::placed place(single_call how, const Key& key, const Value& value) {
     if (auto* slot = slot_of(key))
       return how == single_call::insert ? typename table_type::placed{slot, false}
@@ -187,6 +193,8 @@ class hash_container {
     return call(how, key, value);
   }
 
+  /// Runs `body` as a bulk call, after the container's earlier calls. Waits for the result unless
+  /// the caller named a stream.
   template <access How, class... Roles, class Keys, class Body, class... Others>
   void in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
     stream_handle stream = where.is_queued ? where.stream : device().stream;
@@ -202,7 +210,8 @@ class hash_container {
     if (!where.is_queued) wait(stream);
   }
 
-  /// As `in_bulk`, for a call that stores keys.
+  /// Works like `in_bulk`, for a call that stores keys. Rejects keys that would be views into a
+  /// temporary.
   template <class... Roles, class Keys, class Body, class... Others>
   void add_in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
     require_lasting_rows<Key, Keys>();
@@ -222,7 +231,7 @@ class hash_container {
   }
 
   /// Makes room for `keys`, and calls `add(table)`. A graph cannot grow the table when it is
-  /// replayed, so it gets the room that there is, as a view does.
+  /// replayed, so a captured call can use only the existing capacity, as a view does.
   template <class Executor, class Keys, class Add>
   void with_room_for(Executor executor, index n, Keys keys, Add add) {
     const bool is_captured = is_capturing(executor.stream);
@@ -248,9 +257,10 @@ class hash_container {
     add(table);
   }
 
-  /// A large batch may be a few keys many times over, so the table grows by an estimate, which
-  /// needs a hash that can be trusted. One that was a third too low would still fit, and one that
-  /// was lower throws.
+  /// Returns a probable upper bound on the number of distinct keys. A large batch may repeat a few
+  /// keys many times, so its distinct keys are estimated, but only if the hash is known to be good.
+  /// The keys still fit if the estimate is a third too low. If it is lower still, the insert
+  /// throws.
   template <class Executor, class Keys>
   index most_distinct_keys([[maybe_unused]] Executor executor, index n,
                            [[maybe_unused]] Keys keys) const {
@@ -268,6 +278,7 @@ class hash_container {
     });
   }
 
+  /// Returns a vector with the given `Part` of every entry, in slot order.
   template <class T, entry_part Part>
   [[nodiscard]] vector<T> listed() const {
     vector<T> all(size(), no_init);
@@ -284,6 +295,7 @@ class hash_container {
   template <class, bool>
   friend class table_view;
 
+  /// Prepares the table for a view, and returns what the view needs.
   auto lend() {
     storage_.prepare_for_inserts();
     return storage_.lend_to_change();
@@ -301,6 +313,7 @@ class hash_container {
     }
   }
 
+  /// Runs one operation on one key in a kernel, and waits for the result.
   typename table_type::placed call(single_call what, const Key& key,
                                    slot<Value> value = slot<Value>::blank()) const {
     storage_.begin_call(storage_.stream(),

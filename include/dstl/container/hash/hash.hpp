@@ -1,4 +1,4 @@
-// How keys are hashed and compared, unless a container is told otherwise.
+// The default hash function and key equality of the hash containers.
 #pragma once
 
 #include <dstl/container/inline_array.hpp>
@@ -20,7 +20,8 @@ template <class T>
 concept scalar_key =
     real_key<T> || std::is_integral_v<T> || std::is_enum_v<T> || std::is_pointer_v<T>;
 
-/// A key that is the sum of its members. `all(a, b, f)` calls `f` on each pair until one fails.
+/// Accesses the members of a composite key: a pair, a tuple or an `inline_array`. `all(a, b, f)`
+/// calls `f` on corresponding members of `a` and `b` until a call returns false.
 template <class T>
 struct key_members;
 
@@ -60,6 +61,7 @@ struct key_members<inline_array<T, N>> {
 template <class T>
 concept has_key_members = requires { sizeof(key_members<T>); };
 
+/// The built-in implementation of `dstl::hash`.
 template <class T>
 struct library_hash : library_function {
   static_assert(scalar_key<T> || has_key_members<T> || std::is_same_v<T, string_view>,
@@ -69,7 +71,7 @@ struct library_hash : library_function {
   DSTL_FN std::size_t operator()(const T& key) const {
     if constexpr (real_key<T>) {
       const auto wide = detail::widened(key);
-      // Both zeros are one key, and so are all NaNs.
+      // +0 and -0 are the same key, and so are all NaNs, so they must hash alike.
       return random_bits(
           wide > 0 || wide < 0 ? same_bits<word_of<decltype(wide)>>(wide) : wide == 0, 0);
     } else if constexpr (scalar_key<T> && sizeof(T) <= 8) {
@@ -106,7 +108,8 @@ struct library_hash : library_function {
   }
 };
 
-/// Whether different keys all but surely get different hashes.
+/// Whether different keys almost certainly get different hashes. This is known only when the
+/// library's own hash covers the key and all its members.
 template <class T>
 struct is_fully_hashed : std::bool_constant<from_library<hash<T>>> {};
 template <has_key_members T>
@@ -114,7 +117,7 @@ template <has_key_members T>
 struct is_fully_hashed<T>
     : std::bool_constant<key_members<T>::template all_are<detail::is_fully_hashed>> {};
 
-/// `==`, except that a NaN equals every other, at any depth.
+/// Compares keys like `==`, except that all NaNs are equal, including NaNs in nested members.
 struct same_key : library_function {
   template <class T>
   DSTL_FN bool operator()(const T& a, const T& b) const {
@@ -131,9 +134,10 @@ struct same_key : library_function {
 
 }  // namespace detail
 
-/// Hashes a number, an enum, a pointer or a `string_view`, or a pair, tuple or `inline_array` of
-/// things that it can hash, on the host and in kernels. Specialise it for a type of your own, with
-/// a `DSTL_FN` call operator. The values may change between releases, so do not store them.
+/// The default hash function, callable on the host and in kernels. It accepts a number, an enum, a
+/// pointer or a `string_view`, and any pair, tuple or `inline_array` of hashable types. For your
+/// own type, specialise it with a `DSTL_FN` call operator. Hash values may change between releases,
+/// so do not store them.
 template <class T>
 struct hash : detail::library_hash<T> {};
 

@@ -1,4 +1,4 @@
-// Turning what a caller gives into a container's key, without changing its value.
+// Converts a caller's argument to a container's key type, and detects when that changes its value.
 #pragma once
 
 #include <dstl/runtime/failure.hpp>
@@ -6,11 +6,11 @@
 
 namespace dstl::detail {
 
-/// What a container takes for a key: anything that converts to one.
+/// Any type that converts to the container's key type.
 template <class Given, class Key>
 concept key_for = std::is_convertible_v<const Given&, Key> || (number<Given> && number<Key>);
 
-/// What a map takes for a key with its value: anything that converts to a pair of them.
+/// Any type that converts to a pair of the map's key and value types.
 template <class Given, class Key, class Value>
 concept entry_for = std::is_convertible_v<const Given&, pair<Key, std::remove_const_t<Value>>>;
 
@@ -23,11 +23,12 @@ constexpr bool may_change_as() {
   }
 }
 
-/// Whether converting a `Given` to a `Key` might change a number in it.
+/// Whether converting a `Given` to a `Key` might change a number, or a numeric member.
 template <class Key, class Given>
 inline constexpr bool may_change_key = may_change_as<Key, referred_t<Given>>();
 
-/// Whether `given` keeps its value as a `Key`. No key of the container equals one that does not.
+/// Returns whether `given` keeps its value when converted to `Key`. If not, it cannot equal any key
+/// in the container.
 DSTL_EITHER_SIDE
 template <class Key, std::size_t Member = 0, class Given>
 DSTL_FN bool fits_key([[maybe_unused]] const Given& given) {
@@ -45,7 +46,7 @@ DSTL_FN bool fits_key([[maybe_unused]] const Given& given) {
   }
 }
 
-/// `given` as a `Key`, whether or not it fits.
+/// Converts `given` to `Key`, without checking that its value fits.
 DSTL_EITHER_SIDE
 template <class Key, class Given>
 DSTL_FN Key as_key(const Given& given) {
@@ -56,7 +57,7 @@ DSTL_FN Key as_key(const Given& given) {
   }
 }
 
-/// `given` as a key to insert, or `std::length_error`.
+/// Converts `given` to a key to insert. Throws `std::length_error` if its value does not fit.
 template <class Key, class Given>
 Key new_key(const Given& given) {
   if (!detail::fits_key<Key>(given)) fail_with(failure::key_does_not_fit, size_of<Key>);

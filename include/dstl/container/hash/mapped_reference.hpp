@@ -1,17 +1,18 @@
+// The proxy that `unordered_map::operator[]` and `at` return.
 #pragma once
 
 #include <dstl/iterator/device_reference.hpp>
 
 namespace dstl::detail {
 
-/// Stands for a key's value, on the host. It finds the key at each use, because in `m[a] = m[b]`
-/// the second insert may move the first's entry.
+/// A host-side proxy for the value of one key. The proxy looks the key up again at each use,
+/// because in `m[a] = m[b]` the second insert may move the entry that the first one found.
 template <class Map, class Key, class Value>
 class mapped_reference : public proxy<mapped_reference<Map, Key, Value>, Value> {
   using base = proxy<mapped_reference, Value>;
 
  public:
-  /// Throws `std::out_of_range` if the map lacks the key, as does any later use.
+  /// Throws `std::out_of_range` if the key is not in the map. Any later use does the same check.
   mapped_reference(Map& map, const Key& key) : map_(map), key_(key) {
     load(this->seen());
     watch_.start(bytes_at(__builtin_addressof(map)));

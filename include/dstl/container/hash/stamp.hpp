@@ -1,11 +1,12 @@
-// How a kernel knows that a table which it was given is still there.
+// Lets a kernel check that the hash table it was given has not been freed or moved.
 #pragma once
 
 #include <dstl/memory/queued_work.hpp>
 
 namespace dstl::detail {
 
-/// A word of device memory that is never freed, and the value that it holds while a table lasts.
+/// A validity check for a table. `cell` points to a word of device memory that is never freed, and
+/// that word holds `value` for as long as the table exists.
 struct stamp {
   const unsigned* cell = nullptr;
   unsigned value = 0;
@@ -18,7 +19,7 @@ struct stamp {
   }
 };
 
-/// Owns a `stamp` from its first use, and makes that stale when it ends.
+/// Owns a table's `stamp`. The stamp is allocated on first use, and invalidated on destruction.
 class stamp_owner {
  public:
   stamp_owner() = default;
@@ -36,7 +37,7 @@ class stamp_owner {
     return {own_->cell, own_->value};
   }
 
-  /// Makes the stamp stale, after the work that is queued on `last_user`.
+  /// Invalidates the stamp, after the work queued on `last_user` has finished.
   void revoke(stream_handle last_user = default_stream()) noexcept {
     try {
       if (is_current()) per_context<cells>().renew(own_, last_user);
@@ -51,9 +52,10 @@ class stamp_owner {
     unsigned value;
     unsigned long long context;
     entry* next;
-    entry* older;  ///< Keeps every entry reachable, for a leak checker.
+    entry* older;  ///< Links all entries, so that a leak checker sees them as reachable.
   };
 
+  /// The pool of stamp cells for one context.
   class cells {
    public:
     entry* take() {
@@ -69,6 +71,7 @@ class stamp_owner {
       return newest_ = new entry{page_ + --left_, 0, context_id(), nullptr, newest_};
     }
 
+    /// Changes a cell's value, which invalidates its stamps, and returns the cell to the pool.
     void renew(entry* old, stream_handle last_user) {
       [[maybe_unused]] const relaxed_capture relaxed;
       if (last_user != default_stream()) queued_work::order(writer_, last_user);

@@ -1,4 +1,4 @@
-// A hash table's memory, and when it must grow.
+// Owns a hash table's memory, and decides when the table must grow.
 #pragma once
 
 #include <dstl/container/hash/stamp.hpp>
@@ -10,12 +10,12 @@
 
 namespace dstl::detail {
 
-/// One allocation holds the counts, the locks and the slots. A table has two slots for each entry
-/// that it reserves. Only growing needs a kernel.
+/// The memory of a hash table. One allocation holds the counts, the locks and the slots. There are
+/// two slots for each entry of capacity. Copying and clearing need no kernel, but growing does.
 template <class Table, class Allocator>
 class table_storage {
   using slot_type = typename Table::slot_type;
-  /// The slots start on a cache line.
+  /// Memory is allocated in units of this size, so that the slots start on a cache line.
   static constexpr index unit_bytes = larger(alignof(slot_type), 128);
   using unit = plain_bytes<unit_bytes, larger(alignof(slot_type), 16)>;
   using memory =
@@ -45,7 +45,8 @@ class table_storage {
     swap(other);
     return *this;
   }
-  /// Freeing may wait for kernels that use a view, so the view goes stale only afterwards.
+  /// Frees the memory before revoking the stamp. Freeing may wait for kernels that use a view, and
+  /// the view must stay valid until they finish.
   ~table_storage() {
     stream_handle last_user = stream();
     memory_ = memory(memory_.allocator());
@@ -84,32 +85,35 @@ class table_storage {
             equal_.get()};
   }
 
-  /// Starts a call on the stream `in`, after the container's earlier calls on other streams.
+  /// Starts a call on stream `in`, ordering it after the container's earlier calls on other
+  /// streams.
   void begin_call(stream_handle in, access how) const {
     report_refusals();
     const lock held(mutex_);
     turns_.wait_turn(in, how);
   }
 
-  /// Ends a call that the host does not wait for.
+  /// Records the end of a call that the host does not wait for, so that later calls can be ordered
+  /// after it.
   void end_queued_call(stream_handle in, access how) const {
     const lock held(mutex_);
     turns_.end_turn(in, how);
   }
 
-  /// A table for kernels that may run at any time from now on, and how they check that it is there.
+  /// A table for kernels that may run at any later time, with the stamp by which they check that it
+  /// still exists.
   struct loan {
     Table table;
     stamp validity;
   };
 
-  /// For a view or a graph that only reads.
+  /// Lends the table to a view or a graph that only reads it.
   [[nodiscard]] loan lend_to_read() const {
     const lock held(mutex_);
     return {table(), stamp_.get()};
   }
 
-  /// For a view or a graph that may change the table.
+  /// Lends the table to a view or a graph that may change it.
   loan lend_to_change() {
     lent_failures_ = deferred_failures::of_this_thread();
     is_lent_ = true;
@@ -117,14 +121,14 @@ class table_storage {
     return lend_to_read();
   }
 
-  /// Before a view is taken, finishes the container's own work.
+  /// Waits for the container's own earlier calls. Call it before creating a view.
   void finish_calls(access how) const {
     begin_call(stream(), how);
     wait(stream());
   }
 
-  /// Before a view that may insert is taken. Forgetting erased slots moves no entry if there is
-  /// none.
+  /// Prepares for a view that may insert. If the table is empty and has many erased slots, it is
+  /// cleared, which reclaims those slots without moving any entry.
   void prepare_for_inserts() {
     if (slot_count_ == 0) *this = with_room_for(0, stream());
     finish_calls(access::changes);
@@ -136,7 +140,7 @@ class table_storage {
     }
   }
 
-  /// Waits for the stream.
+  /// Reads the counts of entries and erased slots from the device, waiting for stream `in`.
   [[nodiscard]] table_counts counts(stream_handle in) const {
     if (slot_count_ == 0) return {};
     table_counts parts[most_table_counts];
@@ -170,9 +174,9 @@ class table_storage {
     is_reserved_ = true;
   }
 
-  /// Prepares for `n` inserts. `new_keys(room)` bounds how many add a key, and is asked only if
-  /// more than `room` might. If this fails, nothing has changed. It waits only if the room is in
-  /// doubt.
+  /// Makes room for `n` inserts. If more than the remaining `room` might be needed, calls
+  /// `new_keys(room)` for an upper bound on the number of new keys. Waits for the device only if
+  /// the inserts are not already known to fit. If this function throws, the table is unchanged.
   template <class Device, class NewKeys>
   void make_room(Device device, index n, NewKeys new_keys) {
     if (n > sure_room_) {
@@ -189,18 +193,20 @@ class table_storage {
     sure_room_ = larger(sure_room_ - n, 0);
   }
 
-  /// Whether the user counts on the table staying where it is, for as long as its keys fit.
+  /// Returns whether the user relies on the table not moving while its keys fit, having called
+  /// `reserve` or created a view or a graph.
   [[nodiscard]] bool must_stay() const { return is_reserved_ || stamp_.is_held(); }
 
-  /// Counts the different keys among `n` that the table lacks, in a scratch table. If there are
-  /// more than `room`, it may return any greater number.
+  /// Counts how many distinct keys among the `n` given are not in the table, by inserting them into
+  /// a scratch table. If the count exceeds `room`, the result may be any number above `room`.
   template <class Device, class Keys>
   index count_new_keys(Device device, index n, Keys keys, index room) const {
     using scratch_table = table_storage<Table, pool_allocator<char>>;
     const scratch_table seen =
         scratch_table(hash_.get(), equal_.get(), pool_allocator<char>(device.stream))
             .with_room_for(larger(room, 0), device.stream);
-    // A full table is slow to refuse keys, so a short first part shows early that most are new.
+    // Inserting into a full table is slow. So try a short prefix first, which ends the count early
+    // when most keys are new.
     index done = 0;
     for (const index end : {smaller(n, larger(room, 0) * 5 / 4 + 16), n}) {
       for_each_index(device, end - done,
@@ -219,22 +225,27 @@ class table_storage {
   template <class, class>
   friend class table_storage;
 
-  /// A search goes on past erased slots, and an insert that meets one takes a lock.
+  /// Returns whether erased slots are common enough to justify a rebuild. They slow the table down,
+  /// because a search must continue past them and an insert that meets one takes a lock.
   [[nodiscard]] bool has_many_erased(const table_counts& now) const {
     return now.erased_slots > slot_count_ / 8;
   }
 
-  /// The thread that took a view hears of its failures at its next wait. Any other hears here.
+  /// Throws any failure that a view has recorded. The thread that created the view would see the
+  /// failure at its next wait, but other threads see it only here.
   void report_refusals() const {
     if (lent_failures_.record != nullptr && stamp_.is_current())
       lent_failures_.record->throw_if_any();
   }
 
-  /// A kernel with a view may be running on any stream.
+  /// Waits for the whole device if the table has been lent, because a kernel that uses a view may
+  /// be running on any stream.
   void wait_for_views() const {
     if (stamp_.is_held()) synchronize();
   }
 
+  /// Returns the number of units before slot 0, which hold the counts, the locks, the spare slot
+  /// and the side slots.
   static index head_units(index slots) {
     return divide_up(Table::counts_for(slots) * size_of<table_counts> +
                          Table::locks_for(slots) * size_of<unsigned> +
@@ -242,6 +253,7 @@ class table_storage {
                      unit_bytes);
   }
 
+  /// Returns a new, empty table with a capacity of at least `entries`.
   [[nodiscard]] table_storage with_room_for(index entries, stream_handle in) const {
     if (entries > max_size())
       throw out_of_memory("device", static_cast<std::size_t>(entries), 2 * sizeof(slot_type));
@@ -264,11 +276,12 @@ class table_storage {
     wait(in);
   }
 
-  /// At the same size the entries come back to the same memory, so that views stay valid.
+  /// Rehashes into a table with room for `entries`. If the size does not change, the result is
+  /// copied back to the original memory, so that views stay valid.
   template <class Device>
   void rebuild(Device device, index entries) {
     wait_for_views();
-    // A view may have inserted more than the capacity.
+    // A view may have inserted more keys than the capacity.
     table_storage made = with_room_for(larger(entries, counts(device.stream).size), device.stream);
     const slots_of<Table> old{table()};
     for_each_index(device, old.size(), move_entry<Table>{old, made.table()});
@@ -283,8 +296,9 @@ class table_storage {
   function_box<key_equal> equal_;
   memory memory_;
   index slot_count_ = 0;
-  index sure_room_ = 0;   ///< So many inserts fit, whatever the device has done meanwhile.
-  bool is_lent_ = false;  ///< A view or a graph may change it at any time.
+  /// This many inserts are certain to fit, whatever the device has done since the counts were read.
+  index sure_room_ = 0;
+  bool is_lent_ = false;  ///< Whether a view or a graph may change the table at any time.
   bool is_reserved_ = false;
   deferred_failures lent_failures_;
   mutable mutex mutex_;  ///< Several host threads may make const calls at once.

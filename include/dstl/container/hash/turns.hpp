@@ -1,4 +1,4 @@
-// Orders a container's calls on different streams as the host made them.
+// Makes a container's calls on different streams run in the order in which the host made them.
 #pragma once
 
 #include <dstl/runtime/backend.hpp>
@@ -7,9 +7,9 @@ namespace dstl::detail {
 
 enum class access : bool { reads, changes };
 
-/// A call that changes the container follows all earlier calls. One that reads follows the earlier
-/// changes. Only calls that the host did not wait for are recorded, and a graph's are its own
-/// affair.
+/// Orders calls with events. A call that changes the container waits for all earlier calls, and a
+/// call that only reads waits for the earlier changes. Only calls that the host did not wait for
+/// are recorded. Calls captured in a graph are left for the graph to order.
 class stream_turns {
  public:
   stream_turns() = default;
@@ -25,13 +25,14 @@ class stream_turns {
     std::swap(used_, other.used_);
   }
 
-  /// Call before queueing work on `stream`.
+  /// Makes `stream` wait for the earlier calls that conflict with this one. Call it before queueing
+  /// work.
   void wait_turn(stream_handle stream, access how) const {
     const mark& earlier = how == access::changes ? used_ : changed_;
     if (earlier.is_set && !is_capturing(stream)) order_after(stream, earlier.event);
   }
 
-  /// Call after queueing work that the host will not wait for.
+  /// Records the call just queued on `stream`. Call it if the host will not wait for that work.
   void end_turn(stream_handle stream, access how) {
     if (is_capturing(stream)) return;
     how == access::changes ? changed_.set(stream) : wait_turn(stream, access::changes);

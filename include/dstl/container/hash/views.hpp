@@ -1,4 +1,4 @@
-// What kernels take for a hash container.
+// `map_view` and `set_view`, through which kernels use a hash container.
 #pragma once
 
 #include <dstl/container/hash/hash.hpp>
@@ -9,17 +9,20 @@
 
 namespace dstl {
 
-/// What an insert gives. It converts to `second`, so `if (m.insert(k, v))` works too.
+/// The result of an insert. It converts to `bool` as `second`, so `if (m.insert(k, v))` works.
 template <class Pointer>
 struct insert_result {
-  Pointer first;  ///< The key's value in a map, or the key in a set. Null if there was no room.
-  bool second;    ///< Whether this call added the key.
+  /// Points to the key's value in a map, or to the key in a set. Null if there was no room.
+  Pointer first;
+  bool second;  ///< Whether this call added the key.
 
   DSTL_FN operator bool() const { return second; }
 };
 
 namespace detail {
 
+/// The equality that a table really uses. `equal_to` is replaced by `same_key`, so that all NaNs
+/// are one key.
 template <class Key, class Equal>
 using key_equality =
     std::conditional_t<is_function<twin_of<Equal>, equal_to, Key>, same_key, Equal>;
@@ -28,6 +31,7 @@ template <class Key, class Value, class Hash, class Equal>
 using table_for = hash_table<std::remove_const_t<Key>, std::remove_const_t<Value>, Hash,
                              key_equality<std::remove_const_t<Key>, Equal>>;
 
+/// The base class that `map_view` and `set_view` share.
 template <class Table, bool IsConst>
 class table_view {
  public:
@@ -41,7 +45,7 @@ class table_view {
   [[nodiscard]] DSTL_FN std::size_t count(const Given& key) const {
     return contains(key) ? 1 : 0;
   }
-  /// Gives 1 if this call removed the key, and else 0.
+  /// Removes the key. Returns 1 if this call removed it, and otherwise 0.
   template <key_for<key_type> Given = key_type>
   DSTL_FN std::size_t erase(const Given& key) const
     requires(!IsConst)
@@ -83,7 +87,7 @@ class table_view {
   stamp validity_;
 };
 
-/// The map or set that this is a view of. Only a const view takes a const one.
+/// A map or set of the type that the view refers to. A const container can only have a const view.
 template <class Container, class Table, bool IsConst>
 concept lends = requires { typename Container::allocator_type; } &&
                 std::is_same_v<typename Container::table_type, Table> &&
@@ -91,10 +95,12 @@ concept lends = requires { typename Container::allocator_type; } &&
 
 }  // namespace detail
 
-/// What a kernel takes for an `unordered_map`; with a const `Value`, for a const one. Any threads
-/// may make any of its calls at once. It has room for what the map has reserved, and a kernel that
-/// uses it after the map has grown or ended stops with a message. A pointer or reference lasts
-/// until its key is erased.
+/// A view through which a kernel uses an `unordered_map`. A const `Value` makes a view of a const
+/// map. Any number of threads may call any of its members concurrently.
+///
+/// The view has only the room that the map has reserved. A kernel that uses the view after the map
+/// has grown or been destroyed stops with an error message. A pointer or reference to a value stays
+/// valid until its key is erased.
 ///
 /// @snippet doc/containers.cu map_view
 template <class Key, class Value, class Hash = hash<Key>, class Equal = equal_to<Key>>
@@ -106,19 +112,19 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
  public:
   using mapped_type = Value;
 
-  /// All of a map, which must outlive it.
+  /// Makes a view of `map`, which must outlive the view.
   template <detail::lends<table_type, is_const> Map>
   map_view(Map& map)
       : detail::table_view<table_type, is_const>(
             std::conditional_t<is_const, const Map&, Map&>(map)) {}
 
-  /// The key's value, or null.
+  /// Returns a pointer to the key's value, or null if the key is absent.
   template <detail::key_for<Key> Given = Key>
   [[nodiscard]] DSTL_FN Value* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->value);
   }
-  /// Adds the key unless it is there. If there is no room, the host's next wait throws.
+  /// Adds the key unless it is already present. If there is no room, the host's next wait throws.
   template <detail::key_for<Key> Given = Key>
   DSTL_FN insert_result<Value*> insert(const Given& key, const Value& value) const
     requires(!is_const)
@@ -137,8 +143,8 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
       return insert(pair<Key, Value>(entry));
     }
   }
-  /// The key's value, which starts as `Value()`. If there is no room it is a dummy, and the host's
-  /// next wait throws.
+  /// Returns the key's value, first inserting `Value()` if the key is absent. If there is no room,
+  /// the result refers to a dummy value, and the host's next wait throws.
   template <detail::key_for<Key> Given = Key>
   DSTL_FN Value& operator[](const Given& key) const
     requires(!is_const)
@@ -148,8 +154,8 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
   }
 };
 
-/// What a kernel takes for an `unordered_set`; with a const `Key`, for a const one. It works as a
-/// `map_view` does.
+/// A view through which a kernel uses an `unordered_set`. A const `Key` makes a view of a const
+/// set. The rules of `map_view` apply.
 template <class Key, class Hash = hash<std::remove_const_t<Key>>,
           class Equal = equal_to<std::remove_const_t<Key>>>
 class set_view : public detail::table_view<detail::table_for<Key, detail::no_value, Hash, Equal>,
@@ -158,19 +164,19 @@ class set_view : public detail::table_view<detail::table_for<Key, detail::no_val
   static constexpr bool is_const = std::is_const_v<Key>;
 
  public:
-  /// All of a set, which must outlive it.
+  /// Makes a view of `set`, which must outlive the view.
   template <detail::lends<table_type, is_const> Set>
   set_view(Set& set)
       : detail::table_view<table_type, is_const>(
             std::conditional_t<is_const, const Set&, Set&>(set)) {}
 
-  /// The set's own copy of the key, or null.
+  /// Returns a pointer to the set's own copy of the key, or null if the key is absent.
   template <detail::key_for<std::remove_const_t<Key>> Given = Key>
   [[nodiscard]] DSTL_FN const Key* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->key);
   }
-  /// Adds the key unless it is there. If there is no room, the host's next wait throws.
+  /// Adds the key unless it is already present. If there is no room, the host's next wait throws.
   template <detail::key_for<std::remove_const_t<Key>> Given = Key>
   DSTL_FN insert_result<const Key*> insert(const Given& key) const
     requires(!is_const)

@@ -1,4 +1,4 @@
-// What one thread does for each of a hash container's calls from the host.
+// The function objects that GPU threads run when the host calls a hash container.
 #pragma once
 
 #include <dstl/container/hash/key.hpp>
@@ -8,7 +8,7 @@
 
 namespace dstl::detail {
 
-/// A copy of one member of a pair or tuple.
+/// Returns a copy of one member of a pair or tuple.
 template <int Position>
 struct member_value {
   template <class Element>
@@ -23,7 +23,7 @@ struct member_value {
   }
 };
 
-/// Reports the keys that do not keep their values in the table's type.
+/// Reports a failure for any key whose value would change on conversion to the table's key type.
 template <class Key, class Keys>
 struct check_key {
   Keys keys;
@@ -34,13 +34,13 @@ struct check_key {
   }
 };
 
-/// Starts each replay of a captured call.
+/// Runs first in each replay of a captured call, to check that the table still exists.
 struct check_stamp {
   stamp validity;
   DSTL_FN void operator()(index /*only*/) const { validity.require_current(); }
 };
 
-/// Adds to `seen` the keys that `table` lacks, until `seen` is full.
+/// Inserts into `seen` each key that is not in `table`, until `seen` is full.
 template <class Table, class Keys>
 struct collect_absent {
   Table table;
@@ -54,6 +54,7 @@ struct collect_absent {
   }
 };
 
+/// Returns the hash that `table` uses for a key.
 template <class Table>
 struct hash_in {
   Table table;
@@ -87,7 +88,8 @@ struct erase_each {
   }
 };
 
-/// A key's value, or `missing`; for a `Missing` of `no_value`, whether the key is there.
+/// Writes each key's value to `out`, or `missing` if the key is absent. If `Missing` is `no_value`,
+/// writes whether the key is present instead.
 template <class Table, class Keys, class Out, class Missing>
 struct look_up {
   Table table;
@@ -113,7 +115,7 @@ struct look_up {
 };
 
 #ifdef DSTL_HAS_KERNELS
-// A thread's second search would wait for its first.
+// Each thread handles one key, because a second search would have to wait for the first.
 template <class... Parts>
 inline constexpr int indices_per_thread<insert_each<Parts...>> = 1;
 template <class... Parts>
@@ -126,7 +128,7 @@ inline constexpr int indices_per_thread<look_up<Parts...>> = 1;
 
 enum class single_call : unsigned char { find, insert, insert_or_assign, erase };
 
-/// All calls on one key share a kernel.
+/// Performs any one operation on a single key, so that all such operations share one kernel.
 template <class Table>
 struct on_one_key {
   Table table;
@@ -146,7 +148,8 @@ struct on_one_key {
   }
 };
 
-/// The functions below count a table's slots from its first side slot.
+/// Presents all of a table's slots as one array. Index 0 is the first side slot, and the function
+/// objects below use the same numbering.
 template <class Table>
 struct slots_of {
   Table table;
@@ -155,13 +158,15 @@ struct slots_of {
     return table.slot_count == 0 ? 0 : table.slot_count + Table::side_slots;
   }
   DSTL_FN const auto& operator[](index i) const { return table.slots[i - Table::side_slots]; }
-  /// As a selector, keeps those that hold an entry.
+  /// Returns whether slot `i` holds an entry. The signature lets `compact` use this as its
+  /// selector.
   template <class In>
   DSTL_FN bool operator()(const In& /*positions*/, index i) const {
     return (*this)[i].is_full(Table::side_slots > i);
   }
 };
 
+/// Inserts the entry in slot `i`, if there is one, into another table.
 template <class Table>
 struct move_entry {
   slots_of<Table> from;
@@ -172,6 +177,7 @@ struct move_entry {
   }
 };
 
+/// Returns whether slot `i` holds an entry that `other` lacks, or has with a different value.
 template <class Table>
 struct is_unmatched {
   slots_of<Table> own;
@@ -190,6 +196,7 @@ struct is_unmatched {
 
 enum class entry_part : unsigned char { key, value, both };
 
+/// Returns the key, the value or both from slot `i`.
 template <class Table, entry_part Part>
 struct read_entry {
   slots_of<Table> slots;
