@@ -1,4 +1,5 @@
-// Devices, streams, events, raw memory and byte copies. Each back end supplies the same functions.
+// Includes the selected back end. Every back end supplies the same functions for devices, streams,
+// events, raw memory and byte copies.
 #pragma once
 
 #include <dstl/runtime/config.hpp>

@@ -1,4 +1,4 @@
-// Which back end the program uses, and what this compiler can do with it.
+// Selects the back end, and detects whether this compiler can launch kernels for it.
 #pragma once
 
 #include <dstl/runtime/one_back_end.hpp>
@@ -11,8 +11,8 @@
 #define DSTL_BACKEND_CUDA
 #endif
 
-// Code that differs with the power to launch kernels lives in an inline namespace of this name, so
-// that the linker never takes g++'s copy of a function for nvcc's.
+// Code that depends on whether the compiler can launch kernels lives in an inline namespace named
+// DSTL_PER_COMPILER, so that the linker never confuses g++'s copy of a function with nvcc's.
 #if (defined(DSTL_BACKEND_CUDA) && defined(__CUDACC__)) || defined(DSTL_BACKEND_SIMULATOR)
 #define DSTL_HAS_KERNELS
 #define DSTL_PER_COMPILER with_kernels
@@ -20,7 +20,8 @@
 #define DSTL_PER_COMPILER without_kernels
 #endif
 
-// In a DSTL_FN function, this pair gives each side its own statements.
+// In a DSTL_FN function, DSTL_IF_IN_KERNEL holds the statements that run in a kernel, and the
+// DSTL_ELSE_ON_HOST after it holds those that run on the host. The simulator chooses at run time.
 #ifdef __CUDA_ARCH__
 #define DSTL_IF_IN_KERNEL(...) __VA_ARGS__
 #define DSTL_ELSE_ON_HOST(...)
@@ -42,20 +43,22 @@
 
 namespace dstl {
 
-/// True where there are no kernels: "device" memory is RAM, and algorithms are plain loops.
+/// True on the host back end, which has no kernels: "device" memory is ordinary RAM, and algorithms
+/// are plain loops.
 #ifdef DSTL_BACKEND_HOST
 inline constexpr bool is_host_backend = true;
 #else
 inline constexpr bool is_host_backend = false;
 #endif
 
-/// True where kernels run on the CPU, in the simulator.
+/// True on the simulator back end, which runs kernels on the CPU.
 #ifdef DSTL_BACKEND_SIMULATOR
 inline constexpr bool is_simulator = true;
 
 namespace detail::simulator {
+/// True while the calling host thread is running a simulated kernel's code.
 inline thread_local bool is_in_kernel = false;
-}
+}  // namespace detail::simulator
 #else
 inline constexpr bool is_simulator = false;
 #endif

@@ -1,3 +1,4 @@
+// `dstl::device`, which selects a GPU and describes it.
 #pragma once
 
 #include <string>
@@ -10,8 +11,8 @@
 
 namespace dstl {
 
-/// Makes a GPU the calling thread's current one, until the end of the scope, and touches no other.
-/// The host back end has one device, named "host".
+/// Makes a GPU the calling thread's current device until the end of the scope. No other GPU is
+/// initialised. The host back end has one device, named "host".
 class device {
  public:
   device() : device(current()) {}
@@ -21,23 +22,23 @@ class device {
   device& operator=(const device&) = delete;
   ~device() {}  // NOLINT(modernize-use-equals-default): else compilers call a `device` unused.
 
-  /// The GPU's number.
+  /// Returns the GPU's device number.
   [[nodiscard]] int id() const noexcept { return id_; }
-  /// The number of the calling thread's current GPU.
+  /// Returns the device number of the calling thread's current GPU.
   static int current() { return detail::current_device(); }
 
-  /// The number of usable GPUs: 0 where there is no driver.
+  /// Returns the number of usable GPUs, which is 0 if there is no driver.
   static int count() noexcept { return detail::device_count(); }
-  /// The card's model.
+  /// Returns the GPU's model name.
   [[nodiscard]] std::string name() const { return detail::device_name(id_); }
 #ifdef DSTL_BACKEND_CUDA
-  /// What `cudaGetDeviceProperties` gives. Only the CUDA back end has it.
+  /// Returns the result of `cudaGetDeviceProperties`. Only the CUDA back end has this function.
   [[nodiscard]] cudaDeviceProp properties() const { return detail::device_properties(id_); }
 #endif
 
  private:
   static int checked(int id) {
-    current();  // With no usable GPU, this throws the error that says why.
+    current();  // If no GPU is usable, this call throws an error that says why.
     detail::require_index(id, count());
     return id;
   }

@@ -4,14 +4,15 @@
 #include <dstl/runtime/backend.hpp>
 
 #ifdef __CUDACC__
-/// Never defined. A kernel that reaches it fails to link, and the error gives the cause.
+/// This function is deliberately never defined. A kernel that calls it fails to link, and the
+/// function's name in the linker's error explains the mistake.
 extern "C" __device__ void dstl_this_executor_or_container_is_for_host_code_not_for_kernels();
 #endif
 
 namespace dstl::detail {
 
-/// Throws `Exception` on the host; in a kernel, prints the message and stops the kernel.
-/// `format` takes up to three `%lld`.
+/// Reports an error. On the host it throws `Exception`, and in a kernel it prints the message and
+/// stops the kernel. `format` may contain up to three `%lld` conversions.
 template <class Exception>
 [[noreturn]] DSTL_FN void fail(const char* format, long long first = 0, long long second = 0,
                                long long third = 0) {
@@ -36,14 +37,14 @@ DSTL_FN inline void require_index(index position, index extent) {
   }
 }
 
-/// As `require_index`, under `DSTL_CHECKED` only.
+/// Checks an index as `require_index` does, but only if `DSTL_CHECKED` is defined.
 DSTL_FN inline void expect_index([[maybe_unused]] index position, [[maybe_unused]] index extent) {
 #ifdef DSTL_CHECKED
   require_index(position, extent);
 #endif
 }
 
-/// As `require_index` on the host, and as `expect_index` in a kernel.
+/// Checks an index always on the host, but in a kernel only if `DSTL_CHECKED` is defined.
 DSTL_FN inline void require_index_on_host(index position, index extent) {
   DSTL_IF_IN_KERNEL(expect_index(position, extent);)
   DSTL_ELSE_ON_HOST(require_index(position, extent);)
@@ -56,7 +57,8 @@ DSTL_FN inline void require_length(index available, index needed) {
   }
 }
 
-/// Guards the elements of a view, which exist only for device code. The host back end has none.
+/// Throws if host code accesses a view's elements, which only device code can reach. The host back
+/// end skips this check.
 DSTL_FN inline void require_device_code() {
   DSTL_IF_IN_KERNEL()
   DSTL_ELSE_ON_HOST(if (!is_host_backend) fail<std::logic_error>(
@@ -64,7 +66,8 @@ DSTL_FN inline void require_device_code() {
                         "use the container or a slice");)
 }
 
-/// Guards the host's part of a `DSTL_EITHER_SIDE` function, which a kernel would skip in silence.
+/// Makes it an error for a kernel to reach the host-only part of a `DSTL_EITHER_SIDE` function.
+/// Without this check, the kernel would silently skip that part.
 DSTL_FN inline void require_host_code() {
 #ifdef __CUDA_ARCH__
   dstl_this_executor_or_container_is_for_host_code_not_for_kernels();

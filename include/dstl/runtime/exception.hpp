@@ -19,29 +19,30 @@ namespace dstl {
 #ifdef DSTL_BACKEND_HOST
 using error_code = int;
 #else
-/// What `cuda_error` holds: a `cudaError_t`, or on the host back end an `int`.
+/// The type of the code in a `cuda_error`: `cudaError_t`, or `int` on the host back end.
 using error_code = cudaError_t;
 #endif
 
-/// A failed CUDA call. `what()` gives the operation, the cause and the line of the check.
+/// Thrown when a CUDA call fails. `what()` names the operation, the cause and the source line that
+/// checked the call.
 class cuda_error : public std::runtime_error {
  public:
   cuda_error(error_code code, const std::string& message)
       : std::runtime_error(message), code_(code) {}
 
-  /// What the failed call returned.
+  /// Returns the error code of the failed call.
   [[nodiscard]] error_code code() const noexcept { return code_; }
-  /// The name that ecuda gives `code()`.
+  /// Returns `code()`. This is ecuda's name for that function.
   [[nodiscard]] error_code get_error_code() const noexcept { return code_; }
 
  private:
   error_code code_;
 };
 
-/// The `std::bad_alloc` that dstl throws. It states the size of the request.
+/// The `std::bad_alloc` that dstl throws. `what()` states how many bytes were requested.
 class out_of_memory : public std::bad_alloc {
  public:
-  /// The count and size are apart because their product may overflow.
+  /// Takes the count and the element size separately, because their product may overflow.
   out_of_memory(const char* memory, std::size_t count, std::size_t element_size = 1) noexcept {
     std::snprintf(message_, sizeof message_, "dstl: out of %s memory: %.0Lf bytes requested",
                   memory, static_cast<long double>(count) * static_cast<long double>(element_size));
@@ -55,7 +56,8 @@ class out_of_memory : public std::bad_alloc {
 
 namespace detail {
 
-/// Throws what the calling thread's kernels have reported, once they can: see failure.hpp.
+/// A hook that every wait calls, to throw any failure that this thread's kernels have reported. It
+/// is null until the thread prepares a kernel that can report one: see failure.hpp.
 inline thread_local void (*after_each_wait)() = nullptr;
 
 inline void throw_device_failure() {

@@ -1,7 +1,7 @@
-// Failures that only the device can see, such as a full hash table.
+// Reports failures that only a kernel can detect, such as a full hash table, to the host.
 //
-// A kernel writes one to pinned host memory and goes on, so the context stays usable. The next wait
-// of the host thread that queued the kernel throws it.
+// The kernel writes the failure to pinned host memory and keeps running, so the CUDA context stays
+// usable. The host thread that queued the kernel throws the exception at its next wait.
 #pragma once
 
 #include <dstl/runtime/error.hpp>
@@ -18,7 +18,8 @@ enum class failure : unsigned char {
   function_changed_itself
 };
 
-/// Throws the exception for a failure, or in a kernel stops the kernel with its message.
+/// On the host, throws the exception for a failure. In a kernel, prints the failure's message and
+/// stops the kernel.
 [[noreturn]] DSTL_FN inline void fail_with(failure what, index first = 0, index second = 0) {
   switch (what) {
     case failure::table_is_full:
@@ -42,7 +43,8 @@ enum class failure : unsigned char {
   }
 }
 
-/// For a call that writes every position up to `largest` as a `T`.
+/// Fails unless a `T` can hold every position up to `largest`. Algorithms that write positions as
+/// `T` check this first.
 template <class T>
 DSTL_FN void require_holds([[maybe_unused]] index largest) {
   if constexpr (number<T>) {
@@ -50,7 +52,8 @@ DSTL_FN void require_holds([[maybe_unused]] index largest) {
   }
 }
 
-/// Where kernels leave a failure. If several do, the host sees one of them.
+/// The pinned memory in which kernels record a failure. If several kernels record one, the host
+/// sees only one of the failures.
 struct failure_record {
   volatile index numbers[2];
   volatile failure what;
@@ -63,11 +66,11 @@ struct failure_record {
   }
 };
 
-/// The records of one context, one for each host thread that has needed one. They are never freed,
-/// because a view or a graph may hold one.
+/// Holds one context's failure records, one for each host thread that has needed one. Records are
+/// never freed, because a view or a CUDA graph may still point to them.
 class failure_records {
  public:
-  /// Null if the calling thread has none here.
+  /// Returns the calling thread's record, or null if the thread has none in this context.
   failure_record* find() {
     const lock held(mutex_);
     for (const entry* known = newest_; known != nullptr; known = known->older) {
@@ -87,7 +90,7 @@ class failure_records {
 
  private:
   struct entry {
-    const void* thread;  ///< The address of one of its thread-local variables.
+    const void* thread;  ///< Identifies the thread by the address of a thread-local variable.
     failure_record* record;
     const entry* older;
   };
@@ -96,7 +99,7 @@ class failure_records {
   const entry* newest_ = nullptr;
 };
 
-/// What a kernel holds, to report a failure at the host's next wait.
+/// Passed to a kernel so that it can report a failure, which the host throws at its next wait.
 struct deferred_failures {
   failure_record* record = nullptr;
 
@@ -114,14 +117,16 @@ struct deferred_failures {
   }
 };
 
-/// The same for a call inside a kernel or on the CPU, which fails at once.
+/// Replaces `deferred_failures` for an algorithm that is called inside a kernel or runs on the CPU.
+/// A reported failure stops the kernel or throws immediately.
 struct immediate_failures {
   DSTL_FN static void report(failure what, index first = 0, index second = 0) {
     fail_with(what, first, second);
   }
 };
 
-/// Passes on a position or a count that is bound for a `T`, and reports one that does not fit.
+/// A function object for a position or count that will be stored in a `T`. It returns the value
+/// unchanged, and reports a failure if the value does not fit.
 template <class T, class Failures>
 struct fitted_to {
   Failures failures;

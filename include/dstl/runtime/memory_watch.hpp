@@ -1,4 +1,5 @@
-// How a host object that stands for device memory learns what happens to that memory.
+// Lets a host object that refers to device memory, such as a proxy reference, learn that the memory
+// has been freed.
 #pragma once
 
 #include <atomic>
@@ -10,7 +11,7 @@
 
 namespace dstl::detail {
 
-/// The addresses of `[begin, end)`.
+/// The half-open range of addresses `[begin, end)`.
 struct byte_range {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
@@ -26,7 +27,8 @@ byte_range bytes_at(const T* first, std::size_t count = 1) {
   return {begin, begin + count * sizeof(T)};
 }
 
-/// A place in the program's one list of `Entry`s, each of which names some memory.
+/// The base class of an `Entry` that can join a global linked list, so that it can be found by the
+/// memory range it refers to. Each `Entry` type has one list.
 template <class Entry>
 class listed_range {
  public:
@@ -56,7 +58,7 @@ class listed_range {
     --count;
   }
 
-  /// Calls `visit(entry)` for each that overlaps `range`, with the list locked.
+  /// Calls `visit(entry)` for each entry that overlaps `range`, while holding the list's lock.
   template <class Visit>
   static void for_each_over(byte_range range, Visit visit) {
     if (!is_any_listed()) return;
@@ -71,7 +73,7 @@ class listed_range {
   listed_range() = default;
   ~listed_range() = default;
 
-  /// It is never destroyed, so that global containers can use it at exit.
+  /// The mutex is never destroyed, so that global containers can still use it at exit.
   static mutex& guard() {
     static mutex& only = *new mutex;
     return only;
@@ -85,12 +87,12 @@ class listed_range {
   bool is_listed_ = false;
 };
 
-/// Knows whether a container has freed some memory. In a kernel it does nothing.
+/// Tracks whether a container has freed a range of memory. Inside a kernel, nothing is tracked.
 class memory_watch : public listed_range<memory_watch> {
  public:
   memory_watch() = default;
   DSTL_FN memory_watch(const memory_watch& other) : listed_range(), is_freed_(other.is_freed_) {
-    // A kernel cannot follow memory that the host was watching.
+    // A kernel cannot track memory that the host was watching, so it treats that memory as freed.
     DSTL_IF_IN_KERNEL(is_freed_ = is_freed_ || other.is_listed();)
     DSTL_ELSE_ON_HOST(if (other.is_listed()) list(other.range_);)
   }
@@ -108,10 +110,11 @@ class memory_watch : public listed_range<memory_watch> {
   }
   [[nodiscard]] DSTL_FN bool is_freed() const { return is_freed_; }
 
-  /// Call before freeing memory.
+  /// Marks every watch that overlaps `range` as freed. Call this before freeing the memory.
   static void note_free(byte_range range) noexcept {
     for_each_over(range, [](memory_watch& each) {
-      if (!each.is_freed_) each.is_freed_ = true;  // Its owner may be reading it.
+      // Do not rewrite a flag that is already set, because the watch's owner may be reading it.
+      if (!each.is_freed_) each.is_freed_ = true;
     });
   }
 

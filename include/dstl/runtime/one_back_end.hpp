@@ -1,5 +1,5 @@
-// Makes a link error of files that were built for different back ends. A linker's message shows
-// only a symbol's name, so the names give the cure.
+// Causes a link error if a program mixes files that were built for different back ends. A linker's
+// message shows only a symbol's name, so the names here tell the user how to fix the build.
 #pragma once
 
 #ifdef DSTL_BACKEND_HOST
@@ -12,8 +12,9 @@
 
 #if (defined(__ELF__) || defined(__MINGW32__)) && !defined(__CUDA_ARCH__)
 
-// Between objects. The linker keeps one copy of this function for each back end, and all of them
-// define one label. That also holds under link-time optimisation.
+// This check catches a mismatch between object files. The linker keeps one copy of the function for
+// each back end in use. Every copy defines the same label, so two back ends cause a duplicate
+// definition, even under link-time optimisation.
 #define DSTL_DEFINE_LABEL(name)                                     \
   [[gnu::used]] inline void dstl_label_for_##name() {               \
     asm(".globl dstl_build_every_file_with_the_same_DSTL_BACKEND\n" \
@@ -21,8 +22,9 @@
   }
 #define DSTL_NOTHING(name)
 
-// Between a shared library and its user. Each defines its own back end's symbol as thread-local,
-// and refers to the others' as ordinary variables, which a linker refuses if it finds them.
+// This check catches a mismatch between a shared library and the program that uses it. Each defines
+// its own back end's symbol as thread-local, and refers weakly to the other back ends' symbols as
+// ordinary variables. The linker rejects an ordinary reference to a thread-local definition.
 #define DSTL_SYMBOL(name) dstl_build_every_file_with_the_same_DSTL_BACKEND_found_##name
 #define DSTL_DEFINE_SYMBOL(name) \
   [[gnu::weak, gnu::used, gnu::visibility("default")]] thread_local char DSTL_SYMBOL(name);

@@ -5,12 +5,13 @@
 
 namespace dstl::detail {
 
-/// Never reused, even after `cudaDeviceReset`. Each back end defines it.
+/// Returns an ID for the calling thread's context. IDs are never reused, even after
+/// `cudaDeviceReset`. Each back end defines this function.
 inline unsigned long long context_id();  // NOLINT(readability-redundant-declaration)
 
-/// The `State` of the calling thread's context. It is never destroyed, so that global and
-/// thread-local containers can use it at exit; the driver frees what it holds when the context
-/// ends.
+/// Returns the `State` for the calling thread's context, creating it on first use. The state is
+/// never destroyed, so that global and thread-local containers can still use it at exit. The driver
+/// frees the state's CUDA resources when the context ends.
 template <class State>
 State& per_context() {
   struct entry {

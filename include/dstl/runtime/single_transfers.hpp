@@ -1,4 +1,4 @@
-// Under DSTL_CHECKED, tells the user once of a host loop that moves one element at a time.
+// Under DSTL_CHECKED, prints one notice if a host loop transfers device elements one at a time.
 #pragma once
 
 #include <cstdio>
@@ -11,11 +11,12 @@ namespace dstl::detail {
 
 #ifdef DSTL_CHECKED
 
-/// About 10 ms of transfers.
+/// The number of single transfers that triggers the notice. They take about 10 ms in total.
 inline constexpr int long_run_of_transfers = 1000;
 inline thread_local int single_transfers_in_run = 0;
 
-/// Reading one flag again and again is no such loop.
+/// Counts the transfer of one element. Repeated accesses to the same element, such as polling a
+/// flag, count only once.
 inline void note_single_transfer(const volatile void* element) {
   static thread_local const volatile void* previous = nullptr;
   static std::atomic<bool> has_told = false;
@@ -28,6 +29,7 @@ inline void note_single_transfer(const volatile void* element) {
                "dstl::back_inserter(v), or call a dstl algorithm or view in place of std's.\n",
                long_run_of_transfers);
 }
+/// Restarts the count of consecutive single transfers.
 inline void end_single_transfers() { single_transfers_in_run = 0; }
 
 #else

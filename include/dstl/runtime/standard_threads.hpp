@@ -1,4 +1,4 @@
-// A mutex and a thread, in standard C++.
+// A mutex and a helper thread, implemented with the standard library.
 #pragma once
 
 #include <exception>
@@ -10,7 +10,8 @@ namespace dstl::detail {
 using mutex = std::mutex;
 using lock = std::scoped_lock<mutex>;
 
-/// Runs a function on a new thread if one can be had, and waits for it at the end of the scope.
+/// Runs a function on a new thread, and joins that thread at the end of the scope. If no thread can
+/// be created, the function does not run.
 class helper_thread {
  public:
   helper_thread() = default;
@@ -22,7 +23,7 @@ class helper_thread {
 
   template <class Work>
   void start(Work& work) {
-    // One type of thread serves all work, since each is slow to compile.
+    // Erase the type of `work`, because each instantiation of std::thread is slow to compile.
     void (*const run)(void*) = [](void* erased) { (*static_cast<Work*>(erased))(); };
     try {
       thread_ = std::thread(run, static_cast<void*>(&work));
@@ -34,7 +35,7 @@ class helper_thread {
   std::thread thread_;
 };
 
-/// 0 if it is not known.
+/// Returns the number of CPU cores, or 0 if it is unknown.
 inline int core_count() { return static_cast<int>(std::thread::hardware_concurrency()); }
 
 }  // namespace dstl::detail

@@ -1,3 +1,4 @@
+// `dstl::stream`, the owner of a CUDA stream.
 #pragma once
 
 #include <utility>
@@ -8,7 +9,8 @@
 namespace dstl {
 namespace detail {
 
-/// A stream's handle. One that a `dstl::stream` made is destroyed when the last of these ends.
+/// A reference-counted stream handle. A stream that a `dstl::stream` created is destroyed with the
+/// last `shared_stream` that refers to it. Any other stream is left to its owner.
 class shared_stream {
  public:
   explicit shared_stream(stream_handle handle) noexcept : handle_(handle) {
@@ -54,13 +56,14 @@ class shared_stream {
   [[nodiscard]] stream_handle get() const noexcept { return handle_; }
 
  private:
+  /// An entry in the global list of the streams that dstl created.
   struct owned {
     stream_handle handle;
     owned* older = nullptr;
     std::size_t owners = 1;
   };
 
-  /// It is never destroyed, so that global streams can use it at exit.
+  /// The mutex is never destroyed, so that global streams can still use it at exit.
   static mutex& guard() {
     static mutex& only = *new mutex;
     return only;
@@ -73,14 +76,16 @@ class shared_stream {
 
 }  // namespace detail
 
-/// Owns a queue of device work. Pass `dstl::on(s)` to an algorithm, or `s` to CUDA.
+/// Owns a CUDA stream, which is a queue of device work. Given a stream `s`, pass `dstl::on(s)` to
+/// an algorithm, or `s` itself to a CUDA function.
 ///
 /// @snippet doc/types.cu streams
 class stream {
  public:
-  /// Calls made without a stream, `v[i]` among them, wait for this stream's earlier work.
+  /// Creates a blocking stream. Calls made without a stream, including `v[i]`, wait for this
+  /// stream's earlier work.
   stream() : stream(0) {}
-  /// `flags` are those of `cudaStreamCreateWithFlags`.
+  /// Creates a stream with the flags of `cudaStreamCreateWithFlags`.
   explicit stream(unsigned flags) : handle_(detail::shared_stream::create(flags)) {}
 
   stream(stream&& other) noexcept
@@ -96,7 +101,7 @@ class stream {
 
   /// Waits for all work queued so far.
   void synchronize() const { detail::wait(get()); }
-  /// Whether all work queued so far is finished.
+  /// Returns true if all the work queued so far has finished.
   [[nodiscard]] bool query() const { return detail::is_idle(get()); }
 
  private:

@@ -1,4 +1,5 @@
-// `mutex`, `lock`, `helper_thread` and `core_count`, and a list that threads share.
+// Host threading support. Selects an implementation of `mutex`, `lock`, `helper_thread` and
+// `core_count`, and adds a thread-safe free list.
 #pragma once
 
 #include <utility>
@@ -15,16 +16,17 @@ namespace dstl::detail {
 
 inline constexpr int most_helpers = 15;
 
-/// The threads worth starting beside the caller's, for work that the cores can share.
+/// Returns how many helper threads to start, in addition to the calling thread, for parallel work
+/// on the CPU.
 inline int helper_count() {
   return static_cast<int>(smaller(larger(core_count() - 1, 0), most_helpers));
 }
 
-/// Idle objects with a member `next`, for any thread to take.
+/// A thread-safe list of idle objects that can be reused. `T` must have a pointer member `next`.
 template <class T>
 class free_list {
  public:
-  /// Null if there is none.
+  /// Removes and returns an idle object, or returns null if the list is empty.
   T* take() {
     const lock held(mutex_);
     return first_ == nullptr ? nullptr : std::exchange(first_, first_->next);

@@ -1,4 +1,5 @@
-// Writes that wait on the host, in an inserter or a host copy, until their memory is next used.
+// Tracks writes that an inserter or a host copy has buffered on the host, so that they are sent to
+// the device before their memory is next used.
 #pragma once
 
 #include <vector>
@@ -7,23 +8,27 @@
 
 namespace dstl::detail {
 
-/// What a pointer, an iterator or a proxy that is handed out can do.
+/// Whether an access, or a pointer, iterator or proxy that is handed out, can write to the memory
+/// or only read it.
 enum class use : bool { reading, writing };
 
 template <class T>
 inline constexpr use use_through = std::is_const_v<T> ? use::reading : use::writing;
 
-/// Calls its owner back before anything else uses a range of device memory.
+/// Watches a range of device memory for an owner that buffers writes to it. The owner is called
+/// back before anything else uses the range, so that it can send those writes.
 class unsent_writes : public listed_range<unsent_writes> {
  public:
-  /// Whose uses count. Threads may work on interleaved parts of a range, such as columns.
+  /// Which threads' accesses trigger the callback. `own` is needed because several threads may work
+  /// on interleaved parts of one range, such as the columns of a matrix.
   enum class threads : bool { own, all };
 
   unsent_writes() = default;
   ~unsent_writes() { stop(); }
 
-  /// From now on, a use of `range` calls `owner.before_use(how)` first. If the owner has an
-  /// `after_write()`, that is called when a write to any memory has finished.
+  /// Starts watching `range`, so that any use of it first calls `owner.before_use(how)`. If the
+  /// owner has a member `after_write()`, that member is called after a write to any device memory
+  /// finishes.
   template <class Owner>
   void start(byte_range range, Owner& owner, threads counted) {
     const turn mine;
@@ -43,15 +48,18 @@ class unsent_writes : public listed_range<unsent_writes> {
   }
   [[nodiscard]] bool is_freed() const { return memory_.is_freed(); }
 
-  /// Call before reading or writing device memory, or handing out the means to.
+  /// Makes the owners that watch `range` send their writes. Call this before reading or writing
+  /// device memory, and before handing out a pointer, iterator or proxy to it.
   static void send_before(use how, byte_range range) {
     if (is_any_listed() && !has_turn) call_owners(how, range);
   }
 
-  /// Call when the host has waited for a write to device memory.
+  /// Calls `after_write()` on this thread's owners. Call this after the host has waited for a write
+  /// to device memory.
   static void note_written() {
     if (!is_any_listed() || has_turn) return;
-    // Such an owner counts only its own thread, so no other thread can end it meanwhile.
+    // An owner with `after_write()` watches only its own thread, so no other thread can destroy it
+    // between the search and the call.
     std::vector<unsent_writes*> found;
     for_each_over({0, UINTPTR_MAX}, [&](unsent_writes& each) {
       if (each.thread_ == &has_turn && each.after_write_ != nullptr) found.push_back(&each);
@@ -59,7 +67,8 @@ class unsent_writes : public listed_range<unsent_writes> {
     for (unsent_writes* each : found) each->after_write_(each->owner_);
   }
 
-  /// One thread sends at a time, and what it uses meanwhile calls nobody back.
+  /// A recursive lock that lets one thread at a time send writes. While a thread holds the lock,
+  /// its own accesses trigger no callbacks.
   class turn {
    public:
     turn() : held_(has_turn ? unshared_ : shared()) { has_turn = true; }
@@ -88,7 +97,8 @@ class unsent_writes : public listed_range<unsent_writes> {
     return found;
   }
 
-  /// The oldest goes first. A thread that uses other memory never waits for a turn.
+  /// Calls back the owners that watch `range`, oldest first. If there are none, the thread does not
+  /// wait for the `turn` lock.
   static void call_owners(use how, byte_range range) {
     if (listed_over(range).empty()) return;
     const turn mine;
@@ -102,7 +112,8 @@ class unsent_writes : public listed_range<unsent_writes> {
   void* owner_ = nullptr;
   void (*call_)(void*, use) = nullptr;
   void (*after_write_)(void*) = nullptr;
-  const bool* thread_ = nullptr;  ///< Its `has_turn`, or null for any thread.
+  /// Identifies the watched thread by the address of its `has_turn`. Null means all threads.
+  const bool* thread_ = nullptr;
 };
 
 }  // namespace dstl::detail

@@ -1,4 +1,4 @@
-// The CUDA back end's streams, allocation and byte copies. Nothing here launches a kernel.
+// The CUDA back end: streams, events, allocation and byte copies. Nothing here launches a kernel.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -12,13 +12,15 @@
 
 namespace dstl {
 
-/// A stream that something else owns: on CUDA, a `cudaStream_t`. A `dstl::stream` converts to it.
+/// A non-owning handle to a stream. On the CUDA back end it is a `cudaStream_t`. A `dstl::stream`
+/// converts to it implicitly.
 using stream_handle = cudaStream_t;
 
 namespace detail {
 
-/// A launch that CUDA refuses shows only in `cudaGetLastError`. Other errors there belong to calls
-/// that returned them, which their callers may have handled.
+/// Throws if CUDA rejected an earlier kernel launch, which only `cudaGetLastError` reveals. Other
+/// error codes are ignored: the calls that caused them also returned them, so their callers may
+/// have handled them already.
 inline void check_last_launch(const char* file, int line) {
   switch (const cudaError_t code = cudaPeekAtLastError()) {
     case cudaErrorInvalidValue:
@@ -36,7 +38,7 @@ inline void check_last_launch(const char* file, int line) {
   }
 }
 
-/// Ends every wait: it throws if the wait, a launch before it, or a kernel failed.
+/// Checks the result of a wait. Throws if the wait itself, an earlier launch or a kernel failed.
 inline void check_wait(cudaError_t code, const char* operation, const char* file = __builtin_FILE(),
                        int line = __builtin_LINE()) {
   check(code, operation, file, line);
@@ -53,7 +55,7 @@ inline void synchronize(const char* file = __builtin_FILE(), int line = __builti
   detail::late_frees::free_after_wait(mark);
 }
 
-/// Waits for the current device, and returns to it the scratch memory that the library has kept.
+/// Waits for the current device, and then releases the scratch memory that the library has cached.
 inline void trim_pool() {
   synchronize();
   if (cudaMemPool_t pool = detail::current_card().pool)
@@ -62,10 +64,12 @@ inline void trim_pool() {
 
 namespace detail {
 
-/// Not stream 0, whose meaning depends on each translation unit's flags.
+/// Returns the legacy default stream. Stream 0 is avoided because its meaning depends on each
+/// translation unit's compiler flags.
 inline stream_handle default_stream() noexcept { return cudaStreamLegacy; }
 
-/// For destructors, which also run after a fault and while the runtime unloads.
+/// Discards an error. Destructors need this, because they also run after a fault and while the CUDA
+/// runtime unloads.
 inline void ignore(cudaError_t code) noexcept {
   if (code != cudaSuccess) cudaGetLastError();
 }
@@ -85,7 +89,8 @@ inline cudaDeviceProp device_properties(int id) {
 
 inline std::string device_name(int id) { return device_properties(id).name; }
 
-/// The answer of a `cuda...Query` call.
+/// Converts the result of `cudaStreamQuery` or `cudaEventQuery` to a bool, and throws if it is an
+/// error.
 inline bool is_ready(cudaError_t code, const char* operation) {
   if (code == cudaErrorNotReady) return false;
   check_wait(code, operation);
@@ -118,8 +123,9 @@ inline cudaFuncAttributes attributes_of(const void* kernel) {
   return attributes;
 }
 
-/// A kernel must ask before it takes more than 48 KiB in all. Asking for the most, and not for
-/// `bytes`, cannot undercut another thread's launch.
+/// Allows `kernel` to use `bytes` of dynamic shared memory. A kernel must opt in to use more than
+/// 48 KiB in total. The limit is raised to the maximum, and not just to `bytes`, so that it never
+/// drops below what another thread's launch needs.
 inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
   const cudaFuncAttributes now = attributes_of(kernel);
   if (bytes <= static_cast<std::size_t>(now.maxDynamicSharedSizeBytes)) return;
@@ -157,7 +163,8 @@ inline float milliseconds_between(event_handle start, event_handle stop) {
   return milliseconds;
 }
 
-/// Calls `allocate(&memory)`. When memory is short, empties the pool and tries once more.
+/// Calls `allocate(&memory)` and returns the memory. If memory has run out, it trims the pool and
+/// tries once more before throwing.
 template <class Allocate>
 void* allocate_or_throw(const char* kind, std::size_t bytes, Allocate allocate) {
   void* memory = nullptr;
@@ -175,14 +182,16 @@ void* allocate_or_throw(const char* kind, std::size_t bytes, Allocate allocate) 
   return memory;
 }
 
-/// An atomic operation on a byte touches all of the word around it.
+/// Rounds a size up to a multiple of 4 bytes, because an atomic operation on a byte accesses the
+/// whole word that contains it.
 inline std::size_t in_whole_words(std::size_t bytes) { return (bytes + 3) / 4 * 4; }
 
 inline void* allocate_device(std::size_t bytes) {
   return allocate_or_throw("device", bytes,
                            [&](void** out) { return cudaMalloc(out, in_whole_words(bytes)); });
 }
-/// While any thread captures a graph, CUDA refuses a free unless this thread relaxes that rule.
+/// Frees device memory. The capture mode is relaxed because CUDA otherwise rejects `cudaFree` while
+/// any thread is capturing a graph.
 inline void free_device(void* memory) noexcept {
   const relaxed_capture relaxed;
   ignore(cudaFree(memory));
@@ -197,11 +206,13 @@ inline void free_pinned(void* memory) noexcept {
   ignore(cudaFreeHost(memory));
 }
 
-/// Host memory that kernels can write.
+/// Allocates pinned host memory that kernels can write to.
 inline void* allocate_mapped(std::size_t bytes) {
   return allocate_pinned(bytes, cudaHostAllocMapped);
 }
 
+/// Allocates from the library's pool in stream order, or with `cudaMalloc` if the device does not
+/// support pools.
 inline void* allocate_pooled(std::size_t bytes, stream_handle stream) {
   cudaMemPool_t pool = current_card().pool;
   if (pool == nullptr) return allocate_device(bytes);
@@ -209,8 +220,9 @@ inline void* allocate_pooled(std::size_t bytes, stream_handle stream) {
     return cudaMallocFromPoolAsync(out, in_whole_words(bytes), pool, stream);
   });
 }
-/// A stream that is being captured can free only the graph's own memory. While a blocking one is,
-/// any work on the default stream would ruin the capture.
+/// Frees pool memory in stream order, or hands it to `late_frees` if a graph capture prevents that.
+/// A stream that is being captured can free only the graph's own memory. While a blocking stream is
+/// being captured, any work on the default stream would invalidate the capture.
 inline void free_pooled(void* memory, stream_handle stream) noexcept {
   const relaxed_capture relaxed;
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
@@ -235,12 +247,14 @@ inline cudaMemoryType memory_type(const void* memory) noexcept {
 inline bool is_pageable(const void* memory) {
   return memory_type(memory) == cudaMemoryTypeUnregistered;
 }
-/// Only the host back end needs to be told when it runs device code.
+/// Does nothing here. Only the host back end needs to know when it is running device code.
 struct device_work_scope {};
 
-/// Whether only the device can read an address. It makes no context, and needs no GPU.
+/// Returns true if only the device can read this address. The test creates no context, and works
+/// without a GPU.
 inline bool is_device_memory(const void* memory) {
-  // The driver maps device memory in units of 2 MiB, so one answer serves a whole unit.
+  // Cache the host addresses seen so far. The driver maps device memory in units of 2 MiB, so one
+  // answer holds for a whole unit.
   constexpr unsigned unit_bits = 21;
   constexpr std::size_t remembered = 8;
   static thread_local std::uintptr_t host_units[remembered] = {};
@@ -261,7 +275,8 @@ inline bool is_device_memory(const void* memory) {
   return false;
 }
 
-/// The start and size of the allocation that holds an address; no bytes if that is unknown.
+/// Returns the start and size of the allocation that contains an address. The size is 0 if the
+/// allocation is unknown.
 inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memory) {
   static const auto find =
       driver_function<std::uintptr_t*, std::size_t*, const void*>("cuMemGetAddressRange");
@@ -276,8 +291,9 @@ inline bool is_capturing(stream_handle stream) {
   return status != cudaStreamCaptureStatusNone;
 }
 
-/// Whether a kernel may start before the one before it has flushed its writes. Code built for an
-/// older card cannot wait for that, and an older driver cannot capture it.
+/// Returns true if `kernel` may start before the previous kernel has flushed its writes
+/// (programmatic dependent launch). Code built for a compute capability below 9.0 cannot wait for
+/// the flush, and older drivers cannot capture such a launch in a graph.
 inline bool can_start_early(const void* kernel, stream_handle stream) {
   return attributes_of(kernel).ptxVersion >= 90 && !is_capturing(stream);
 }
@@ -286,21 +302,23 @@ inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle 
   check(cudaMemsetAsync(to, value, bytes, stream), "filling memory");
 }
 
-/// Writes `n` copies of a word of 2 or 4 bytes, which only the driver's API offers.
+/// Fills memory with `n` copies of a 2-byte or 4-byte word. Only the driver API offers this.
 template <class Word>
 void set_words(void* to, Word value, index n, stream_handle stream) {
   static const auto set = driver_function<void*, Word, std::size_t, stream_handle>(
       sizeof(Word) == 2 ? "cuMemsetD16Async" : "cuMemsetD32Async");
-  context_id();  // The driver needs this thread to have a context.
+  context_id();  // The driver API requires this thread to have a context.
   check(static_cast<cudaError_t>(set(to, value, n, stream)), "filling memory");
 }
 
-/// Queues a copy in any direction. The two sides must not overlap.
+/// Queues a copy in any direction between host and device. The source and the destination must not
+/// overlap.
 inline void copy_bytes(void* to, const void* from, index bytes, stream_handle stream) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copying memory");
 }
 
-/// Queues a copy of `rows` rows of `width` bytes, if the runtime can do that in one call.
+/// Queues a copy of `rows` rows of `width` bytes as one 2D copy. Returns false, and copies nothing,
+/// if there are fewer than two rows or a pitch is too large for the device.
 inline bool copy_rows(void* to, index to_pitch, const void* from, index from_pitch, index width,
                       index rows, stream_handle stream) {
   if (rows < 2 || larger(to_pitch, from_pitch) > current_card().largest_pitch) return false;

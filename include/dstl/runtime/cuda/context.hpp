@@ -1,4 +1,4 @@
-// Errors, the current device and its context.
+// Error checking for CUDA calls, and access to the current device, its context and its memory pool.
 #pragma once
 
 #include <dstl/runtime/exception.hpp>
@@ -10,7 +10,7 @@ namespace dstl {
 inline void check(cudaError_t code, const char* operation = "a CUDA call",
                   const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   if (code == cudaSuccess) return;
-  cudaGetLastError();  // It is reported here, so the next call must not see it.
+  cudaGetLastError();  // Clear the error, so that a later call does not report it again.
   const bool has_no_gpu = code == cudaErrorNoDevice || code == cudaErrorInsufficientDriver ||
                           code == cudaErrorStubLibrary || code == cudaErrorSystemDriverMismatch;
   char message[2048];
@@ -31,7 +31,7 @@ inline int current_device() {
 }
 inline void select_device(int id) { check(cudaSetDevice(id), "selecting a device"); }
 
-/// Finds a function of the driver through the runtime, so that programs need not link libcuda.
+/// Looks up a driver API function through the runtime, so that programs need not link libcuda.
 template <class... Parameters>
 auto driver_function(const char* name) {
   void* function = nullptr;
@@ -43,12 +43,12 @@ inline unsigned long long context_id() {
   static const auto get_id = driver_function<void*, unsigned long long*>("cuCtxGetId");
   unsigned long long id = 0;
   if (get_id(nullptr, &id) == 0) return id;
-  select_device(current_device());  // Gives this thread a context.
+  select_device(current_device());  // This gives the thread a context.
   if (get_id(nullptr, &id) != 0) check(cudaErrorDeviceUninitialized, "cuCtxGetId");
   return id;
 }
 
-/// Lets this thread create resources while a stream is being captured.
+/// Within its scope, lets this thread create and free resources while a stream is being captured.
 class relaxed_capture {
  public:
   relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
@@ -68,15 +68,16 @@ inline cudaMemPool_t create_pool(int device) {
   properties.location.id = device;
   cudaMemPool_t pool = nullptr;
   check(cudaMemPoolCreate(&pool, &properties), "cudaMemPoolCreate");
-  // By default a pool returns its memory at every wait, and each call would allocate anew.
+  // By default a pool releases its memory at every wait, so each call would allocate it again.
   std::uint64_t keep_all = UINT64_MAX;
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all),
         "cudaMemPoolSetAttribute");
   return pool;
 }
 
-/// A pool belongs to its device, and outlives `cudaDeviceReset`. So a new context takes over the
-/// pool of the one before, and gives back what that has kept.
+/// Returns the memory pool for a new context. A pool belongs to its device and survives
+/// `cudaDeviceReset`, so a new context reuses the previous context's pool, after releasing the
+/// memory cached there.
 inline cudaMemPool_t pool_for_new_context(int device) {
   struct entry {
     int device;
@@ -101,17 +102,20 @@ inline int attribute(cudaDeviceAttr which) {
   return value;
 }
 
+/// The properties of the current GPU and its memory pool, which are looked up once for each
+/// context.
 struct card {
   index multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   index cache_bytes = attribute(cudaDevAttrL2CacheSize);
   index largest_pitch = attribute(cudaDevAttrMaxPitch);
-  /// For scratch. Null on a device without stream-ordered allocation.
+  /// The pool for scratch memory. It is null if the device lacks stream-ordered allocation.
   cudaMemPool_t pool = attribute(cudaDevAttrMemoryPoolsSupported) != 0
                            ? pool_for_new_context(current_device())
                            : nullptr;
 };
 
 inline const card& current_card() { return per_context<card>(); }
+/// Returns the most shared memory that a block can opt in to on the current GPU.
 inline index most_shared_bytes() { return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
 }  // namespace detail

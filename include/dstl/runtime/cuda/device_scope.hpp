@@ -1,20 +1,21 @@
-// Changing the calling thread's GPU for a while.
+// Switches the calling thread to another GPU until the end of a scope.
 #pragma once
 
 #include <dstl/runtime/cuda/backend.hpp>
 
 namespace dstl::detail {
 
-/// Null in a thread that has yet to use a GPU. Asking makes no context.
+/// Returns the calling thread's context, or null if the thread has not used a GPU yet. The query
+/// does not create a context.
 inline void* current_context() {
   static const auto get = driver_function<void**>("cuCtxGetCurrent");
   void* context = nullptr;
   return get(&context) == 0 ? context : nullptr;
 }
 
-/// Gives a thread with no context the one that the runtime uses for a device, then takes it away.
-/// `cudaSetDevice` cannot be undone so: only selecting the earlier device does, which makes a
-/// context there.
+/// Temporarily gives a device's primary context to a thread that has no context. `cudaSetDevice` is
+/// unsuitable because the only way to undo it is to select the previous device, which would create
+/// a context on that device.
 class borrowed_context {
  public:
   borrowed_context() = default;
@@ -28,13 +29,14 @@ class borrowed_context {
     void* context = nullptr;
     check(cudaInitDevice(id, 0, 0), "selecting a device");
     require(driver_function<int*, int>("cuDeviceGet")(&card, id));
-    // It is never released: like the runtime's, it lasts until the device is reset.
+    // The context is never released. Like the runtime's own reference, this one lasts until the
+    // device is reset.
     require(driver_function<void**, int>("cuDevicePrimaryCtxRetain")(&context, card));
     require(set(context));
     set_ = set;
   }
 
-  /// Whether there was one to give back.
+  /// Removes the borrowed context from the thread. Returns true if a context was removed.
   bool give_back() noexcept {
     return set_ != nullptr && std::exchange(set_, nullptr)(nullptr) == 0;
   }
@@ -45,7 +47,8 @@ class borrowed_context {
   int (*set_)(void*) = nullptr;
 };
 
-/// Makes a device current until the end of the scope, and makes a context on no other.
+/// Makes a device current until the end of the scope, without creating a context on any other
+/// device.
 class device_scope {
  public:
   explicit device_scope(int id) {
@@ -58,7 +61,8 @@ class device_scope {
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope() {
-    // After a `cudaSetDevice` within the scope, the runtime may name that device still.
+    // If `cudaSetDevice` was called within the scope, the runtime may still report that device as
+    // current.
     int now = -1;
     if (context_.give_back()) ignore(cudaGetDevice(&now));
     if (now != previous_) select_device_quietly(previous_);

@@ -1,4 +1,4 @@
-// Pool memory that could not be freed in its stream's order, because of a graph's capture.
+// Postpones freeing pool memory when a graph capture prevents freeing it in stream order.
 #pragma once
 
 #include <atomic>
@@ -7,7 +7,8 @@
 
 namespace dstl::detail {
 
-/// Each allocation is freed by the first wait that shows its stream's earlier work to be over.
+/// Lists the allocations whose free was postponed. Each is freed after the first wait that proves
+/// its stream's earlier work has finished.
 class late_frees {
  public:
   static void add(void* memory, cudaStream_t stream) {
@@ -17,10 +18,12 @@ class late_frees {
     ++waiting;
   }
 
-  /// Call before a wait, and pass the result to `free_after_wait`.
+  /// Returns a mark that covers the allocations listed so far. Call this before a wait, and pass
+  /// the result to `free_after_wait`.
   static index mark() noexcept { return added; }
 
-  /// With no `stream`, the wait was for the whole device.
+  /// Frees the allocations of `stream` that were listed before `mark` was taken. A null `stream`
+  /// means that the wait was for the whole device, and so covers every stream.
   static void free_after_wait(index mark, const cudaStream_t* stream = nullptr) {
     if (waiting == 0) return;
     const relaxed_capture relaxed;

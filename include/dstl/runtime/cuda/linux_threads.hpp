@@ -1,5 +1,5 @@
-// What `runtime/standard_threads.hpp` has, without the standard's headers: they would add a quarter
-// to the time that nvcc takes over a small program.
+// The interface of `runtime/standard_threads.hpp`, implemented with pthreads. The standard
+// threading headers would make nvcc take a quarter longer to compile a small program.
 #pragma once
 
 #include <pthread.h>
@@ -29,7 +29,8 @@ class lock {
   pthread_mutex_t* handle_;
 };
 
-/// Runs a function on a new thread if one can be had, and waits for it at the end of the scope.
+/// Runs a function on a new thread, and joins that thread at the end of the scope. If no thread can
+/// be created, the function does not run.
 class helper_thread {
  public:
   helper_thread() = default;
@@ -55,7 +56,7 @@ class helper_thread {
   bool is_running_ = false;
 };
 
-/// Those that the process may use, or 0 if that is not known.
+/// Returns the number of CPU cores that the process may use, or 0 if it is unknown.
 inline int core_count() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 0;

@@ -1,4 +1,5 @@
-// The host back end: "device" memory is RAM, and all work is finished when its call returns.
+// The host back end: "device" memory is ordinary RAM, and every call finishes its work before it
+// returns.
 #pragma once
 
 #include <chrono>
@@ -16,7 +17,7 @@ namespace detail {
 struct host_stream;
 }
 
-/// Stands in for `cudaStream_t`.
+/// The host back end's substitute for `cudaStream_t`.
 using stream_handle = detail::host_stream*;
 
 inline void synchronize() { detail::throw_device_failure(); }
@@ -61,10 +62,11 @@ inline float milliseconds_between(event_handle start, event_handle stop) {
   return std::chrono::duration<float, std::milli>(stop - start).count();
 }
 
-/// What `cudaMalloc` guarantees.
+/// The alignment that `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};
 
-/// What stands for device memory, so that a raw pointer to it is refused as it is on a GPU.
+/// Records which allocations count as device memory, so that a raw pointer into one is rejected
+/// just as it is with a GPU.
 class device_allocations {
  public:
   void add(const void* memory, std::size_t bytes) {
@@ -88,7 +90,8 @@ class device_allocations {
   }
 
   mutex mutex_;
-  std::map<std::uintptr_t, std::uintptr_t> starts_;  ///< By their ends.
+  /// Maps each allocation's end address to its start address.
+  std::map<std::uintptr_t, std::uintptr_t> starts_;
 };
 
 inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
@@ -120,9 +123,11 @@ inline void free_pooled(void* memory, stream_handle /*stream*/) noexcept { free_
 
 inline bool is_pageable(const void* /*memory*/) { return true; }
 
-/// Set while an algorithm runs what would be a kernel, where a raw pointer may be to any memory.
+/// True while an algorithm runs code that would be a kernel on a GPU. In such code, a raw pointer
+/// may point to any memory.
 inline thread_local bool is_in_device_work = false;
 
+/// Sets `is_in_device_work` until the end of the scope.
 class device_work_scope {
  public:
   device_work_scope() = default;
@@ -138,12 +143,12 @@ inline bool is_device_memory(const void* memory) {
   return !is_in_device_work && per_context<device_allocations>().contain(memory);
 }
 
-/// The start and size of the allocation that holds an address; no bytes if that is unknown.
+/// Returns a size of 0, which means that the allocation containing the address is unknown.
 inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* /*memory*/) {
   return {};
 }
 inline bool is_capturing(stream_handle /*stream*/) { return false; }
-/// There is no capture to relax.
+/// Does nothing, because this back end has no graph capture.
 struct relaxed_capture {};
 
 inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle /*stream*/) {
@@ -159,6 +164,7 @@ inline void copy_bytes(void* to, const void* from, index bytes, stream_handle /*
   std::memcpy(to, from, static_cast<std::size_t>(bytes));
 }
 
+/// Returns false, because this back end has no 2D copy. The caller must copy the rows another way.
 inline bool copy_rows(auto&&... /*rectangles*/) { return false; }
 
 }  // namespace detail

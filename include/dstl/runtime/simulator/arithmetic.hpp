@@ -1,17 +1,19 @@
-// CUDA's atomics, bit functions, `min` and `max`, for the types that CUDA has them for.
+// The simulator's versions of CUDA's atomics, bit intrinsics, `min` and `max`. Each supports the
+// same types as in CUDA.
 #pragma once
 
 #include <dstl/runtime/simulator/language.hpp>
 
 namespace dstl::detail::simulator {
 
-/// Stores `op(old)`, and gives `old`. A thread whose calls change nothing may be waiting.
+/// Atomically replaces the value `old` at `address` with `op(old)`, and returns `old`. An update
+/// that changes nothing counts as a poll, because the thread may be spinning.
 template <class T, class Op>
 T update(T* address, Op op) {
   scheduler& kernel = scheduler::current();
   T old = *address;
   T next = op(old);
-  // A tick may come between the read and the write.
+  // Use compare-and-swap, because the ticker may switch threads between the read and the write.
   while (
       !__atomic_compare_exchange(address, &old, &next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     next = op(old);
@@ -90,7 +92,8 @@ inline unsigned long long __brevll(unsigned long long x) {
 }
 inline unsigned __brev(unsigned x) { return static_cast<unsigned>(__brevll(x) >> 32U); }
 
-/// The position of the `offset`th set bit from `base`, upwards or downwards; all ones if none.
+/// Returns the position of the `offset`th set bit of `mask`, counting from `base`, or all ones if
+/// there is none. A negative `offset` counts downwards.
 inline unsigned __fns(unsigned mask, unsigned base, int offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1U) != 0 ? base : ~0U;
   for (int left = offset < 0 ? -offset : offset; base < 32; base += offset < 0 ? ~0U : 1U) {
@@ -144,7 +147,8 @@ inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x
 inline float rsqrtf(float x) { return 1 / std::sqrt(x); }
 inline double rsqrt(double x) { return 1 / std::sqrt(x); }
 
-// Not templates, so that with `using namespace std` they win over the standard's, as CUDA's do.
+// `min` and `max` are not templates, so that under `using namespace std` overload resolution
+// prefers them to the standard library's, as it does in CUDA.
 #define DSTL_MIN_MAX(A, B, least, greatest)                \
   inline auto min(A a, B b) {                              \
     using T = decltype(a + b);                             \

@@ -1,4 +1,5 @@
-// The simulator back end: real kernels on the CPU, under CUDA's rules for streams and memory.
+// The simulator back end, which runs the real kernels on the CPU and follows CUDA's rules for
+// streams and memory.
 #pragma once
 
 #include <dstl/runtime/simulator/arithmetic.hpp>
@@ -6,7 +7,8 @@
 
 using cudaStream_t = dstl::detail::simulator::stream*;
 
-/// nvcc refuses to link a kernel that reaches this.
+/// Stops the kernel at run time. Under nvcc, a kernel that calls this function fails to link
+/// instead.
 [[noreturn]] inline void dstl_pass_serial_to_use_this_kind_of_iterator_in_a_kernel() {
   dstl::detail::simulator::scheduler::current().trap(
       "pass dstl::serial first, to use this kind of iterator in a kernel");
@@ -33,13 +35,14 @@ inline void check(cudaError_t code, const char* operation = "a CUDA call",
 
 namespace detail {
 
-/// Small, so that modest inputs take the paths for many blocks.
+/// The simulated GPU's properties. The GPU is small so that modest inputs exercise the code paths
+/// for many blocks.
 struct card {
   index multiprocessors = 2;
   index cache_bytes = index{1} << 20U;
 };
 inline card current_card() { return {}; }
-/// The most that any card gives a block.
+/// Returns the most shared memory that any real GPU allows a block.
 inline index most_shared_bytes() { return index{227} << 10U; }
 
 inline int device_count() noexcept { return 1; }
@@ -48,10 +51,10 @@ inline void select_device(int /*id*/) {}
 inline std::string device_name(int /*id*/) { return "simulator"; }
 inline unsigned long long context_id() { return simulator::device::locked()->context(); }
 
-/// Only the host back end needs to be told when it runs device code.
+/// Does nothing here. Only the host back end needs to know when it is running device code.
 struct device_work_scope {};
 
-/// There is no capture to relax.
+/// Does nothing, because the simulator has no graph capture.
 struct relaxed_capture {};
 
 inline constexpr unsigned non_blocking_stream = cudaStreamNonBlocking;
@@ -74,7 +77,8 @@ inline void enqueue_kernel(stream_handle stream, const simulator::kernel_call& c
   enqueue(stream, [call] { simulator::scheduler::run(call); });
 }
 
-/// Work that is asked about runs, so that a polling loop ends. The answer is still that it had not.
+/// Returns true if the stream had no pending work. The query also runs any pending work, so that a
+/// polling loop ends, but in that case it still returns false.
 inline bool is_idle(stream_handle stream) {
   const auto card = simulator::device::locked();
   const bool had_work = card->finish(enqueue(stream, {}));
@@ -121,7 +125,8 @@ inline float milliseconds_between(const event_handle& start, const event_handle&
   return std::chrono::duration<float, std::milli>(*stop.time - *start.time).count();
 }
 
-/// When memory is short, lets queued frees happen and tries once more.
+/// Allocates simulated memory. If there is too little, it first runs all queued work, which may
+/// free some.
 inline void* allocate_simulated(std::size_t bytes, simulator::memory_kind kind) {
   const auto card = simulator::device::locked();
   if (!card->has_room(bytes)) card->finish_all();
@@ -131,7 +136,7 @@ inline void* allocate_simulated(std::size_t bytes, simulator::memory_kind kind) 
 inline void* allocate_device(std::size_t bytes) {
   return allocate_simulated(bytes, simulator::memory_kind::device);
 }
-/// It waits for the device, as `cudaFree` does.
+/// Waits for the device and then frees the memory, as `cudaFree` does.
 inline void free_device(void* memory) noexcept {
   synchronize_quietly();
   simulator::device::locked()->deallocate(memory);
@@ -174,7 +179,8 @@ inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle 
   set_words(to, value, bytes, stream);
 }
 
-/// As in CUDA, pageable memory has been read or written when the call returns, and no other has.
+/// Queues a 2D copy. As in CUDA, pageable memory has already been read or written when the call
+/// returns. Other memory is accessed only when the queued copy runs.
 inline bool copy_rows(void* to, index to_pitch, const void* from, index from_pitch, index width,
                       index rows, stream_handle stream) {
   const auto copy = [=](char* target, index target_pitch, const char* source, index source_pitch) {

@@ -1,4 +1,5 @@
-// The threads of one block, what each is waiting for, and its shared memory.
+// The state of one simulated block: its threads, what each thread is waiting for, and its shared
+// memory.
 #pragma once
 
 #include <bit>
@@ -12,18 +13,19 @@
 
 namespace dstl::detail::simulator {
 
-/// What memory holds before anything writes it: a large negative number, as any signed type.
+/// The byte that fills uninitialised memory. It reads as a large negative number in any signed
+/// type.
 inline constexpr unsigned char junk = 0xcb;
 inline constexpr std::uint64_t junk_word = 0x0101010101010101U * junk;
 
-/// What `cudaMalloc` guarantees.
+/// The alignment that `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};
 
 struct free_aligned {
   void operator()(void* memory) const { ::operator delete(memory, device_alignment); }
 };
 
-/// A call in a kernel's source. `number` tells apart two on one line.
+/// The source location of a call in a kernel. `number` distinguishes calls on the same line.
 struct call_site {
   const char* file = "";
   int line = 0;
@@ -37,16 +39,18 @@ struct call_site {
 
 struct thread;
 
-/// A shuffle, vote or match: it sets the `result` of the `members` among 32 `lanes`.
+/// A function that performs a warp shuffle, vote or match. Given the warp's 32 `lanes`, it sets the
+/// `result` of each lane whose bit is set in `members`.
 using collective = void (*)(thread* lanes, unsigned members);
 
+/// The state of one simulated GPU thread.
 struct thread {
-  fibre* stack = nullptr;  ///< Null before it starts, and after it returns.
+  fibre* stack = nullptr;  ///< Null before the thread starts and after it exits.
   uint3 position{};
-  int polls = 0;  ///< Since it was last resumed.
+  int polls = 0;  ///< The number of polls since the thread was last resumed.
   const void* polled = nullptr;
 
-  // The barrier or collective that it last came to.
+  // The barrier or collective that the thread most recently reached.
   const char* call = "";
   call_site site;
   collective operation = nullptr;
@@ -56,13 +60,14 @@ struct thread {
   std::uint64_t result = 0;
 };
 
-/// A bit for each lane. One that is live and nothing else is at a barrier.
+/// The state of a warp, as masks with one bit for each lane. A lane that is in `live` and in no
+/// other mask is waiting at a barrier.
 struct warp {
   unsigned live = 0;
   unsigned ready = 0;
-  unsigned polling = 0;  ///< Ready, but has had its turn.
+  unsigned polling = 0;  ///< Lanes that are ready, but have yielded in this turn.
   unsigned in_collective = 0;
-  unsigned converging = 0;  ///< In `__activemask`.
+  unsigned converging = 0;  ///< Lanes that are waiting in `__activemask`.
 };
 
 inline int lowest_lane(unsigned lanes) { return __builtin_ctz(lanes); }
@@ -87,7 +92,8 @@ class block {
     dynamic_shared = shared(this, dynamic_bytes);
   }
 
-  /// This block's own memory for `key`. It starts as junk.
+  /// Returns this block's shared memory for `key`, which is allocated and filled with junk on first
+  /// use.
   void* shared(const void* key, std::size_t bytes) {
     for (const auto& [known, memory] : arrays_) {
       if (known == key) return memory.get();
@@ -96,7 +102,8 @@ class block {
     return std::memset(arrays_.back().second.get(), junk, bytes);
   }
 
-  /// All blocks have their `__shared__` variables at the same addresses, so they take turns.
+  /// Restores this block's `__shared__` variables, or fills them with junk on its first turn. All
+  /// blocks use the same addresses for these variables, so the values are swapped at each turn.
   void load_variables(const module& code) const {
     std::size_t at = 0;
     for (const std::span<char> variable : code.shared_variables) {
@@ -114,7 +121,8 @@ class block {
       saved_.insert(saved_.end(), variable.begin(), variable.end());
   }
 
-  /// Completes the collective that `lane` of warp `w` is in, if all its running lanes have come.
+  /// Completes the collective that `lane` of warp `w` is waiting in, if all the participating lanes
+  /// that have not exited have arrived.
   void try_collective(int w, int lane) {
     warp& group = warps[w];
     thread* lanes = &threads[w * warpSize];
@@ -129,7 +137,7 @@ class block {
     group.ready |= members;
   }
 
-  /// Lets the lanes of warp `w` that stand at one `__activemask` go on together.
+  /// Releases together the lanes of warp `w` that are waiting at the same `__activemask` call.
   void converge(int w) {
     warp& group = warps[w];
     thread* lanes = &threads[w * warpSize];
@@ -143,7 +151,8 @@ class block {
     group.ready |= members;
   }
 
-  /// Opens the barrier if every running thread is at the same one.
+  /// Releases the threads from the barrier and returns true, if all that have not exited are
+  /// waiting at the same barrier.
   bool try_barrier() {
     if (arriving.threads != live || is_split) return false;
     passed = std::exchange(arriving, {});
@@ -153,7 +162,8 @@ class block {
 
   [[nodiscard]] std::string name() const { return "block " + describe(position, gridDim); }
 
-  /// As in "threads 0 to 15 wait at __syncthreads (sum.cu:12); thread 16 waits at ...".
+  /// Describes where the threads are waiting, for a deadlock report. For example: "threads 0 to 15
+  /// are at __syncthreads (sum.cu:12); thread 16 is at ...".
   [[nodiscard]] std::string describe_threads() const {
     std::string text;
     int groups = 0;
@@ -193,7 +203,7 @@ class block {
   void* dynamic_shared;
   barrier arriving;
   barrier passed;
-  bool is_split = false;  ///< Threads wait at different barriers.
+  bool is_split = false;  ///< True if threads are waiting at different barriers.
 
  private:
   [[nodiscard]] std::string state_of(int rank) const {

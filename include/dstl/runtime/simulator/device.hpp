@@ -1,5 +1,5 @@
-// The simulated card: its memory, and a queue whose work runs only when something waits for it. So
-// a missing wait always shows.
+// The simulated GPU: its memory and its work queue. Queued work runs only when something waits for
+// it, so a program that omits a wait always sees the effect.
 #pragma once
 
 #include <chrono>
@@ -12,7 +12,7 @@ namespace dstl::detail::simulator {
 
 struct stream {
   std::uint64_t id;  ///< 0 for the default stream.
-  bool is_blocking;  ///< It takes turns with the default stream.
+  bool is_blocking;  ///< True if the stream synchronises with the default stream.
 };
 
 enum class memory_kind : unsigned char { pageable, device, pinned };
@@ -25,10 +25,10 @@ struct allocation {
 
 class device {
  public:
-  /// The one device, locked for as long as the result lives.
+  /// Returns a handle to the only device, which stays locked for the handle's lifetime.
   static auto locked() {
     if (is_in_kernel) scheduler::current().trap("it calls a function that only the host can");
-    static device& only = *new device;  // Global containers use it at exit.
+    static device& only = *new device;  // Never destroyed: global containers use it at exit.
     struct access {
       std::unique_lock<std::recursive_mutex> lock;
       device* operator->() const { return &only; }
@@ -36,12 +36,13 @@ class device {
     return access{std::unique_lock(only.mutex_)};
   }
 
-  /// A fault may leave the library's state half written, so each starts a new context.
+  /// Returns the current context's ID. Every kernel fault starts a new context, because the fault
+  /// may have left the library's state half written.
   [[nodiscard]] unsigned long long context() const { return context_; }
   std::uint64_t new_id() { return ++last_id_; }
 
-  /// Gives the number of the operation. It runs after the operation `after` too. With `is_cleanup`
-  /// it runs even after a fault.
+  /// Queues `work` on a stream, and returns the operation's ID. The operation also waits for the
+  /// one whose ID is `after`. If `is_cleanup` is true, it runs even after a fault.
   std::uint64_t queue(stream where, std::function<void()> work, std::uint64_t after = 0,
                       bool is_cleanup = false) {
     if (pending_.size() >= longest_queue) finish(pending_.front().id);
@@ -50,20 +51,22 @@ class device {
     return last_id_;
   }
 
-  /// Runs an operation and what it depends on. Gives false if that was nothing but itself.
+  /// Runs an operation and all the pending work that it depends on. Returns true if there was any
+  /// such work.
   bool finish(std::uint64_t id) {
     std::list<operation> needed = take_with_dependencies(id);
     for (const operation& each : needed) run(each);
     return needed.size() > 1;
   }
 
-  /// The newest work goes first, wherever no rule forbids it.
+  /// Runs all pending work, newest first wherever the ordering rules of streams allow.
   void finish_all() {
     while (!pending_.empty()) finish(pending_.back().id);
   }
 
-  /// Throws, once, the error of a kernel that this host thread queued or that ran on the stream;
-  /// with no stream, that of any kernel.
+  /// Throws and then forgets the error of a failed kernel. Given a stream, it considers only
+  /// kernels that this host thread queued or that ran on that stream, unless it is the default
+  /// stream. Given no stream, it considers all kernels.
   void report_fault(std::optional<std::uint64_t> stream_id) {
     for (auto each = faults_.begin(); each != faults_.end(); ++each) {
       if (stream_id && each->owner != std::this_thread::get_id() &&
@@ -107,9 +110,11 @@ class device {
   }
 
  private:
-  /// New memory is filled with junk, so far more would exhaust a laptop.
+  /// The size of the simulated memory. Every allocation is filled with junk and so uses real RAM,
+  /// and a much larger size would exhaust a laptop's.
   static constexpr std::size_t capacity = std::size_t{8} << 30U;
-  /// CUDA's queue is about as long, and then makes the host wait.
+  /// The most operations that can be pending. CUDA's queue is about this long, and blocks the host
+  /// when it is full.
   static constexpr std::size_t longest_queue = 1024;
 
   struct operation {
@@ -125,6 +130,7 @@ class device {
     std::uint64_t stream_id;
     cuda_error error;
   };
+  /// Removes an operation and all that it depends on from the queue, and returns them oldest first.
   std::list<operation> take_with_dependencies(std::uint64_t id) {
     std::list<operation> needed;
     std::vector<std::uint64_t> awaited{id};

@@ -1,7 +1,9 @@
-// A stack on which one thread of a kernel runs, and can be put aside.
+// A fibre: a separate stack on which one thread of a kernel runs, so that the thread can be
+// suspended and resumed.
 //
-// It uses Boost.Context's bare switch. Its `fiber` class would unwind a stopped kernel by throwing
-// through it, and tells AddressSanitizer nothing.
+// The implementation uses Boost.Context's low-level context switch. Boost's `fiber` class would
+// unwind a stopped kernel by throwing an exception through it, and does not inform AddressSanitizer
+// of switches.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +22,8 @@
 #ifdef DSTL_HAS_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #define DSTL_TELL_SANITIZER(...) __VA_ARGS__
-// A frame that is dropped with its fibre must leave no marks of the sanitizer's on the stack.
+// Marks a function whose frame is discarded with its fibre. Such a frame must not leave
+// AddressSanitizer's poison on the stack.
 #define DSTL_NEVER_UNWOUND __attribute__((no_sanitize_address))
 #else
 #define DSTL_TELL_SANITIZER(...)
@@ -38,40 +41,44 @@ namespace dstl::detail::simulator {
 
 class fibre {
  public:
-  /// Stands for the calling host thread.
+  /// Creates a fibre that represents the calling host thread, and has no stack of its own.
   fibre() = default;
 
-  /// Its stack is never freed: fibres are kept for the next thread.
+  /// Creates a fibre with its own stack. The stack is never freed, because fibres are reused for
+  /// later threads.
   static fibre* with_stack() {
     static std::size_t made = 0;
     const auto stack = boost::context::protected_fixedsize_stack(stack_bytes + 4096).allocate();
     auto* result = new fibre;
-    // Stacks that all start at one offset in a page would compete for the same cache sets.
+    // Stagger the stacks. If all started at the same offset in a page, they would compete for the
+    // same cache sets.
     result->bottom_ = static_cast<char*>(stack.sp) - made++ % 21 * 192 - stack_bytes;
     result->bytes_ = stack_bytes;
     DSTL_TELL_VALGRIND(VALGRIND_STACK_REGISTER(result->bottom_, stack.sp));
     return result;
   }
 
-  /// The next switch to this fibre calls `body`, which must neither return nor throw.
+  /// Makes the next switch to this fibre call `body`, which must neither return nor throw.
   void start(void (*body)()) {
     body_ = body;
     context_ = boost::context::detail::make_fcontext(
         static_cast<char*>(const_cast<void*>(bottom_)) + bytes_, bytes_, enter);
   }
 
-  /// Leaves this fibre, which is running, until another switches back to it.
+  /// Suspends this fibre, which must be the running one, and resumes `next`. Returns when another
+  /// fibre switches back.
   DSTL_NEVER_UNWOUND void switch_to(fibre& next) {
     next_ = &next;
     DSTL_TELL_SANITIZER(__sanitizer_start_switch_fiber(&frames_, next.bottom_, next.bytes_);)
     arrive(boost::context::detail::jump_fcontext(next.context_, this));
   }
 
-  /// Forgets a body that stopped part-way.
+  /// Makes the stack reusable after its body was stopped part-way.
   void abandon() { DSTL_TELL_SANITIZER(__asan_unpoison_memory_region(bottom_, bytes_);) }
 
  private:
-  /// A GPU allows a thread 512 KiB, and a debug build's frames are larger than a GPU's.
+  /// A GPU allows a thread 512 KiB of stack. This is more, because a debug build's frames are
+  /// larger than a GPU's.
   static constexpr std::size_t stack_bytes = std::size_t{1} << 20U;
 
   DSTL_NEVER_UNWOUND static void enter(boost::context::detail::transfer_t from) {
@@ -92,7 +99,7 @@ class fibre {
   void (*body_)() = nullptr;
   boost::context::detail::fcontext_t context_ = nullptr;
   fibre* next_ = nullptr;
-  [[maybe_unused]] void* frames_ = nullptr;  ///< The sanitizer's.
+  [[maybe_unused]] void* frames_ = nullptr;  ///< AddressSanitizer's saved fake stack.
 };
 
 }  // namespace dstl::detail::simulator

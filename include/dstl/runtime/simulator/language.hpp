@@ -1,4 +1,4 @@
-// CUDA's keywords, barriers and warp collectives, for an ordinary C++ compiler.
+// Defines CUDA's keywords, barriers and warp collectives for an ordinary C++ compiler.
 #pragma once
 
 #include <cmath>
@@ -14,10 +14,10 @@
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-// See module.hpp for the tag.
+// The ABI tag lets module.hpp find shared variables in the symbol table.
 #define __shared__ __attribute__((used, abi_tag("dstl_shared"))) static
 
-// Macros, so that each call can be told from the others.
+// These functions are macros so that the scheduler can tell one call site from another.
 #define DSTL_CALL_SITE {__FILE__, __LINE__, __COUNTER__}
 #define __syncthreads() __syncthreads_at(DSTL_CALL_SITE)
 #define __syncthreads_count(...) __syncthreads_count_at(DSTL_CALL_SITE, __VA_ARGS__)
@@ -27,7 +27,8 @@
 
 namespace dstl::detail::simulator {
 
-/// What CUDA's shuffles and matches take. A narrower number is promoted.
+/// A type that CUDA's shuffle and match functions accept. Integers narrower than `int` are
+/// promoted.
 template <class T>
 concept lane_value = requires(T value) { +value; } &&
                      (std::is_arithmetic_v<T> || std::is_enum_v<T>) && sizeof(T) <= 8;
@@ -43,7 +44,9 @@ inline void give_all(thread* lanes, unsigned members, std::uint64_t result) {
   for (; members != 0; members &= members - 1) lanes[lowest_lane(members)].result = result;
 }
 
-/// A lane that takes no part gives junk. Each `Kind` is a collective of its own.
+/// The collective for a shuffle: each lane reads its source lane's value, or junk if the source
+/// lane does not participate. `Kind` makes each kind of shuffle a distinct collective, so that
+/// lanes in different kinds do not match.
 template <char Kind>
 void read_sources(thread* lanes, unsigned members) {
   for (unsigned rest = members; rest != 0; rest &= rest - 1) {
@@ -52,6 +55,7 @@ void read_sources(thread* lanes, unsigned members) {
   }
 }
 
+/// Returns the mask of the lanes in `members` whose value equals `value`.
 inline unsigned lanes_holding(const thread* lanes, unsigned members, std::uint64_t value) {
   unsigned holding = 0;
   for (; members != 0; members &= members - 1)
@@ -59,7 +63,8 @@ inline unsigned lanes_holding(const thread* lanes, unsigned members, std::uint64
   return holding;
 }
 
-/// `source(lane, first lane of its section)` is the lane to read, or -1 for itself.
+/// Implements all four shuffles. `source(lane, first)` returns the lane to read, or -1 to keep the
+/// lane's own value. `first` is the first lane in the caller's group of `width` lanes.
 template <char Kind, class T, class Source>
 T shuffle(const char* call, unsigned mask, T value, int width, Source source) {
   scheduler& kernel = scheduler::current();
@@ -85,7 +90,7 @@ T reduce_lanes(const char* call, unsigned mask, T value, Op /*op*/) {
 
 inline constexpr auto lesser = [](auto a, auto b) { return b < a ? b : a; };
 inline constexpr auto greater_of = [](auto a, auto b) { return a < b ? b : a; };
-/// Wraps round, as a GPU's does.
+/// Adds two numbers. Integer overflow wraps around, as it does on a GPU.
 inline constexpr auto sum = []<class T>(T a, T b) {
   if constexpr (std::is_integral_v<T>) {
     const std::uint64_t wide = static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b);
@@ -95,7 +100,7 @@ inline constexpr auto sum = []<class T>(T a, T b) {
   }
 };
 
-/// Brought into the global namespace, where CUDA has them.
+/// CUDA's built-in functions. A using-directive below makes them global, as they are in CUDA.
 namespace builtins {
 
 inline void __syncthreads_at(const call_site& site) {
@@ -197,7 +202,7 @@ DSTL_LANE_REDUCTION(__reduce_or_sync, unsigned, std::bit_or<>{})
 DSTL_LANE_REDUCTION(__reduce_xor_sync, unsigned, std::bit_xor<>{})
 #undef DSTL_LANE_REDUCTION
 
-// One thread runs at a time, so only the compiler can reorder.
+// Only one thread runs at a time, so a fence only has to stop the compiler from reordering.
 inline void __threadfence() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_block() { __threadfence(); }
 inline void __threadfence_system() { __threadfence(); }

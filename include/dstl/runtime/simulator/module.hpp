@@ -1,7 +1,8 @@
-// What the simulator needs to know of the executable or library that holds a kernel.
+// Finds the code and the `__shared__` variables of the executable or library that contains a
+// kernel.
 //
-// A macro cannot learn the name that follows it, so `__shared__` tags its variable's symbol, and
-// the symbol table says where each is.
+// The `__shared__` macro cannot see the name of the variable that follows it. Instead it adds a tag
+// to the variable's symbol, and this file searches the symbol table for that tag.
 #pragma once
 
 #include <algorithm>
@@ -23,25 +24,28 @@
 
 namespace dstl::detail::simulator {
 
+/// Describes one loaded executable or shared library.
 struct module {
   std::uintptr_t code_begin = 0;
   std::uintptr_t code_end = 0;
-  /// False off Linux, and if any of its files has been stripped, even of local symbols alone.
+  /// True if all the `__shared__` variables could be found. That requires Linux, and that none of
+  /// the module's object files was stripped, even of local symbols only.
   bool has_symbols = false;
-  /// True if it holds the C library too, whose code cannot be told from a kernel's.
+  /// True if the C library is linked statically, so that its code cannot be told from a kernel's.
   bool is_static = false;
   std::vector<std::span<char>> shared_variables;
 };
 
 #ifdef __linux__
 
-/// The address of each source file's `dstl_witness`.
+/// Returns the list of the addresses of every translation unit's `dstl_witness`.
 inline std::vector<std::uintptr_t>& witnesses() {
   static auto& all = *new std::vector<std::uintptr_t>;
   return all;
 }
 
-/// A local symbol in each source file. Where it is missing, so may the file's `__shared__` ones be.
+/// A local symbol in each translation unit, which detects stripping. If this symbol is missing from
+/// the symbol table, the unit's `__shared__` variables may be missing too.
 [[gnu::used]] static bool dstl_witness =
     (witnesses().push_back(reinterpret_cast<std::uintptr_t>(&dstl_witness)), true);
 
@@ -51,7 +55,8 @@ inline bool is_within(std::uintptr_t address, const dl_phdr_info& loaded,
          segment.p_memsz > address - loaded.dlpi_addr - segment.p_vaddr;
 }
 
-/// Finds the `__shared__` variables, and takes the witnesses that it meets out of `unseen`.
+/// Scans an ELF file's symbol table. Adds each `__shared__` variable to `into`, and removes each
+/// witness that it finds from `unseen`.
 inline void read_symbols(const char* file, std::uintptr_t base, std::vector<std::uintptr_t>& unseen,
                          module& into) {
   const auto* header = reinterpret_cast<const ElfW(Ehdr)*>(file);
@@ -71,7 +76,7 @@ inline void read_symbols(const char* file, std::uintptr_t base, std::vector<std:
       char* begin =
           reinterpret_cast<char*>(base + symbol.st_value);  // NOLINT(performance-no-int-to-ptr)
       char* end = begin + symbol.st_size;
-      // clang counts the sanitizer's guard zone in the size.
+      // clang includes AddressSanitizer's red zone in the symbol's size.
       DSTL_TELL_SANITIZER(if (void* guard = __asan_region_is_poisoned(begin, symbol.st_size)) end =
                               static_cast<char*>(guard);)
       into.shared_variables.emplace_back(begin, end);
@@ -107,7 +112,8 @@ inline module read_module(const dl_phdr_info& loaded, const ElfW(Phdr) & code) {
 
 #endif
 
-/// The caller holds the device's lock.
+/// Returns the module that contains `function`, which is read once and cached. The caller must hold
+/// the device's lock.
 inline const module& module_of([[maybe_unused]] std::uintptr_t function) {
   static auto& known = *new std::map<std::pair<std::uintptr_t, std::string>, module>;
   const module* found = &known[{}];

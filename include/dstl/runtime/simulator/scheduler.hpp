@@ -1,5 +1,7 @@
-// Runs one kernel. A thread runs until it must wait, a warp until a barrier, and a block until it
-// ends or spins. A seed changes the order at each level.
+// Runs one kernel on the CPU by switching between its threads.
+//
+// A thread runs until it must wait, a warp runs until it reaches a barrier, and a block runs until
+// it finishes or spins. An optional seed shuffles the order of lanes, warps and blocks.
 #pragma once
 
 #include <charconv>
@@ -16,7 +18,8 @@
 
 namespace dstl::detail::simulator {
 
-/// From `DSTL_SIMULATOR_SEED`. Without it, everything runs in the order of its number.
+/// Returns the seed in the environment variable `DSTL_SIMULATOR_SEED`, if it is set. Without a
+/// seed, lanes, warps and blocks run in index order.
 inline std::optional<std::uint64_t> seed_from_environment() {
   const char* text = std::getenv("DSTL_SIMULATOR_SEED");
   if (text == nullptr || *text == '\0') return std::nullopt;
@@ -28,7 +31,7 @@ inline std::optional<std::uint64_t> seed_from_environment() {
   return seed;
 }
 
-/// Visits `[0, size)` once, `step` at a time.
+/// Visits each index in `[0, size)` once, by advancing `step` at a time and wrapping around.
 struct visiting_order {
   index size;
   index at = 0;
@@ -42,6 +45,7 @@ struct visiting_order {
   }
 };
 
+/// Describes one kernel launch. Each simulated thread runs `body`.
 struct kernel_call {
   std::uintptr_t function;
   dim3 grid;
@@ -51,9 +55,11 @@ struct kernel_call {
   std::function<void()> body;
 };
 
+/// Runs the threads of one launch as fibres on the calling host thread.
 class scheduler {
  public:
-  /// Throws `cuda_error` if the kernel fails. The caller holds the device's lock.
+  /// Runs a kernel to completion, and throws `cuda_error` if it fails. The caller must hold the
+  /// device's lock.
   static void run(const kernel_call& call) { scheduler(call).run_grid(); }
 
   scheduler(const scheduler&) = delete;
@@ -69,7 +75,8 @@ class scheduler {
     }
   }
 
-  /// The rest is for the threads of the kernel.
+  /// Returns the scheduler of the running kernel. This function and the public functions after it
+  /// are called by the kernel's threads.
   static scheduler& current() {
     if (!is_in_kernel) refuse_host();
     return *running;
@@ -77,7 +84,7 @@ class scheduler {
 
   [[nodiscard]] int lane() const { return round_.lane; }
 
-  /// Waits at a barrier, and gives its count of threads and of votes.
+  /// Waits at a block-wide barrier, and returns its counts of threads and of true votes.
   block::barrier synchronize(const char* call, const call_site& site, bool vote) {
     enter(call, site);
     block::barrier& barrier = block_->arriving;
@@ -88,7 +95,8 @@ class scheduler {
     return block_->passed;
   }
 
-  /// Waits for the running lanes of `mask`, and gives this one's result.
+  /// Performs a warp collective: waits for every lane in `mask` that has not exited, and returns
+  /// the calling lane's result.
   std::uint64_t exchange(const char* call, collective operation, unsigned mask, std::uint64_t value,
                          int source = 0) {
     if ((mask & bit_) == 0) refuse(call, "a mask that leaves it out");
@@ -104,6 +112,7 @@ class scheduler {
     return thread_->result;
   }
 
+  /// Implements `__activemask`: returns the lanes that have reached the same call together.
   unsigned active_lanes(const call_site& site) {
     enter("__activemask", site);
     warp_->converging |= bit_;
@@ -111,8 +120,8 @@ class scheduler {
     return static_cast<unsigned>(thread_->result);
   }
 
-  /// Says that this thread may be waiting for a change at `address`. After `patience` such calls it
-  /// lets others run.
+  /// Notes that this thread may be spinning until the value at `address` changes. After `patience`
+  /// such calls, the thread yields to the others.
   void poll(const void* address = nullptr, int patience = 1) {
     has_polled_ = true;
     if (std::exchange(thread_->polled, address) != address) note_progress();
@@ -128,6 +137,7 @@ class scheduler {
   }
   [[nodiscard]] void* dynamic_shared() const { return block_->dynamic_shared; }
 
+  /// Ends the kernel with an error that says `call` was given an invalid argument.
   [[noreturn, gnu::cold]] void refuse(const char* call, const char* argument) {
     may_interrupt(false);
     record_fault(std::string("it calls ") + call + " with " + argument);
@@ -142,17 +152,20 @@ class scheduler {
   }
 
  private:
-  /// The first few blocks in flight follow the seed. Later ones start in order, so that a block may
-  /// wait for those before it, as on a GPU.
+  /// The seed chooses only the first few blocks in flight. Later blocks start in index order, so
+  /// that a block can wait for lower-numbered blocks, as it can on a GPU.
   static constexpr std::size_t shuffled_blocks = 4;
   static constexpr std::size_t most_blocks = 16;
-  /// A loop that holds a collective or a barrier may be a spin too, so turns end.
+  /// Limits the length of a warp's or block's turn, because a loop that contains a collective or a
+  /// barrier may also be spinning.
   static constexpr int rounds_in_turn = 4096;
-  /// Polling for this long, with no change anywhere, is taken for a wait that cannot end.
+  /// If threads poll for this long and nothing makes progress, the kernel is reported as
+  /// deadlocked.
   static constexpr std::chrono::seconds longest_wait{5};
 
   explicit scheduler(const kernel_call& call) : call_(call), code_(module_of(call.function)) {
-    // It would interrupt a thread within `malloc`, and let another thread in.
+    // With a static C library, the ticker could interrupt a thread inside `malloc` and let another
+    // thread enter it.
     if (code_.is_static)
       throw std::runtime_error(
           "dstl: the simulator needs the shared C library; link without -static");
@@ -161,6 +174,8 @@ class scheduler {
     blockDim = call.block;
   }
 
+  /// Returns the order in which to visit `size` items: random if there is a seed, and ascending
+  /// otherwise.
   visiting_order order_of(index size) {
     if (!call_.seed || size < 2) return {size};
     visiting_order order{size, random_below(size, random_bits(*call_.seed, draws_++))};
@@ -173,7 +188,7 @@ class scheduler {
   void run_grid() {
     [[maybe_unused]] const ticker<tick> interruptions;
     const index blocks = index{gridDim.x} * gridDim.y * gridDim.z;
-    // Blocks can overlap only if their `__shared__` variables can be found.
+    // Several blocks can be in flight only if their `__shared__` variables can be located.
     const std::size_t room = code_.has_symbols ? most_blocks : 1;
     visiting_order shuffled = code_.has_symbols ? order_of(blocks) : visiting_order{blocks};
     visiting_order plain{blocks};
@@ -194,6 +209,7 @@ class scheduler {
     }
   }
 
+  /// Returns true if threads have polled for `longest_wait` without any progress.
   bool has_waited_in_vain() {
     const auto now = std::chrono::steady_clock::now();
     if (std::exchange(has_progressed_, false) || !std::exchange(has_polled_, false))
@@ -201,7 +217,7 @@ class scheduler {
     return now - waiting_since_ > longest_wait;
   }
 
-  /// Gives true once all its threads have returned.
+  /// Runs a block until it finishes or must yield. Returns true if all its threads have exited.
   bool take_turn(block& each) {
     block_ = &each;
     blockIdx = each.position;
@@ -219,7 +235,8 @@ class scheduler {
     return false;
   }
 
-  /// Gives true if some lane could still run.
+  /// Runs warp `w` until its lanes must wait or its turn ends. Returns true if any lane could still
+  /// run.
   bool run_warp(int w) {
     warp& group = block_->warps[w];
     warp_ = &group;
@@ -235,7 +252,7 @@ class scheduler {
     return (group.ready | group.converging) != 0;
   }
 
-  /// Makes the round's next lane the running thread, and gives its fibre.
+  /// Makes the round's next lane the running thread, and returns that thread's fibre.
   fibre& select_next() {
     while ((round_.lanes >> round_.lane & 1U) == 0)
       round_.lane = (round_.lane + round_.step) % warpSize;
@@ -249,7 +266,7 @@ class scheduler {
     return *thread_->stack;
   }
 
-  /// Lanes pass control to each other, until one returns or the round ends.
+  /// Runs the round's lanes, which switch directly to each other until one exits or the round ends.
   void run_lanes() {
     fibre& first = select_next();
     is_in_kernel = true;
@@ -261,7 +278,7 @@ class scheduler {
     idle_fibres_.push_back(std::exchange(thread_->stack, nullptr));
     --block_->live;
     note_progress();
-    // It may have been the last lane that a collective was waiting for.
+    // The lane that exited may have been the last one that a collective was waiting for.
     for (unsigned rest = warp_->in_collective; rest != 0; rest &= (rest - 1) & warp_->in_collective)
       block_->try_collective(round_.warp, lowest_lane(rest));
   }
@@ -294,6 +311,7 @@ class scheduler {
     warp_->ready &= ~bit_;
   }
 
+  /// Marks the running thread as waiting in the barrier or collective named `call`.
   void enter(const char* call, const call_site& site) {
     may_interrupt(false);
     thread_->call = call;
@@ -301,6 +319,8 @@ class scheduler {
     warp_->ready &= ~bit_;
   }
 
+  /// Switches to the round's next lane, or to the host if none is left. Returns when this thread is
+  /// resumed.
   void leave() {
     fibre& own = *thread_->stack;
     own.switch_to(round_.lanes == 0 ? host_ : select_next());
@@ -319,14 +339,15 @@ class scheduler {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
   }
 
-  /// Sets aside a thread that has run since the tick before, unless a library might hold a lock.
+  /// Handles a timer tick by suspending a thread that has run without a break since the previous
+  /// tick. A thread is never suspended inside another library's code, where it might hold a lock.
   static void tick(std::uintptr_t instruction) {
     if (!is_in_kernel || !running->is_interruptible_) return;
     const bool is_own_code =
         instruction >= running->code_.code_begin && instruction < running->code_.code_end;
     const index now = running->resumptions_;
     if (std::exchange(running->resumptions_at_tick_, now) != now || !is_own_code) return;
-    running->note_progress();  // It may be computing, and not spinning.
+    running->note_progress();  // The thread may be computing rather than spinning.
     running->yield();
   }
 
@@ -378,7 +399,8 @@ class scheduler {
   std::string fault_;
 
   fibre host_;
-  /// The lanes of a warp that have yet to run once.
+  /// The current round, in which each ready lane of one warp runs once. `lanes` has a bit for each
+  /// lane that has not run yet.
   struct {
     unsigned lanes;
     thread* first;

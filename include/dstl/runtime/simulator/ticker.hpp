@@ -1,4 +1,5 @@
-// Interrupts a thread that spins on a plain `volatile`, and so never calls the simulator.
+// A timer that interrupts a simulated thread. Without it, a thread that spins on a plain `volatile`
+// variable would never call the simulator, and no other thread could run.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +15,8 @@
 
 namespace dstl::detail::simulator {
 
-/// While it lives, calls `Tick` with the interrupted instruction's address, each time this host
-/// thread has computed for 10 ms. `Tick` may switch fibres.
+/// During the ticker's lifetime, calls `Tick` after every 10 ms of this host thread's CPU time.
+/// `Tick` receives the address of the interrupted instruction, and may switch fibres.
 template <void (*Tick)(std::uintptr_t)>
 class ticker {
 #ifdef DSTL_HAS_TICKER
@@ -42,7 +43,8 @@ class ticker {
   }
 
  private:
-  /// Programs ignore it by default, and debuggers pass it on without stopping.
+  /// SIGURG is used because programs ignore it by default, and debuggers pass it on without
+  /// stopping.
   static constexpr int signal = SIGURG;
 
   static void handle(int /*signal*/, siginfo_t* /*cause*/, void* context) {

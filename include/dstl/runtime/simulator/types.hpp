@@ -1,4 +1,5 @@
-// CUDA's types and constants that kernels and dstl's own interface name.
+// The simulator's definitions of the CUDA types and constants that kernels and dstl's interface
+// use.
 #pragma once
 
 // NOLINTBEGIN(performance-enum-size): the sizes are CUDA's.
@@ -46,7 +47,8 @@ struct dim3 {
   constexpr operator uint3() const { return {x, y, z}; }
 };
 
-// One kernel runs at a time, and the scheduler sets these for each of its threads.
+// Plain globals suffice because only one kernel runs at a time. The scheduler updates them when it
+// switches threads.
 inline uint3 threadIdx;
 inline uint3 blockIdx;
 inline dim3 blockDim;
