@@ -1,4 +1,5 @@
-// Element-wise arithmetic on dense and sparse matrices, on the host or the device as they are.
+// Element-wise arithmetic on dense and sparse matrices. By default it runs where the matrices are
+// stored, on the host or on the device.
 #pragma once
 
 #include <dstl/primitive/merge_entries.hpp>
@@ -15,18 +16,20 @@ concept any_matrix = shaped<M> || sparse<M>;
 template <class Scalar, class Element>
 concept scalar_for = std::convertible_to<Scalar, Element> || meet_in_float<Scalar, Element>;
 
-/// For temporaries in the memory of `M`.
+/// The allocator for temporaries in the same memory as `M`.
 template <class M, class T = typename M::value_type>
 using temporary_allocator =
     std::conditional_t<is_on_device<M>, pool_allocator<T>, std::allocator<T>>;
 
-/// The offsets of the one row that a COO matrix is, with (row, column) as its keys.
+/// The row offsets `{0, entries}`. They let a COO matrix be merged as one long row whose keys are
+/// (row, column) pairs.
 struct single_row {
   index entries;
 
   DSTL_FN index operator[](index r) const { return r * entries; }
 };
 
+/// Presents a matrix's arrays as the `sparse_rows` that `merge_entries` takes.
 template <sparse_format Format, class Arrays>
 auto rows_of(Arrays& entries) {
   using values = decltype(entries.values.data());
@@ -54,7 +57,8 @@ struct add_scalar {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Whether writing `out` in any order could change what is still to be read from `in`.
+/// Returns true if writing `out` in an arbitrary order could overwrite elements of `in` that have
+/// not been read yet.
 template <class In, class Out>
 bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
   const bool coincide = keeps_shape && static_cast<const void*>(in.data()) == out.data() &&
@@ -63,7 +67,7 @@ bool is_entangled(const In& in, const Out& out, bool keeps_shape) {
                                  detail::unwrap(out.begin()), std::ssize(out)) != overlap::none;
 }
 
-/// Gives a container the shape, and requires it of a slice.
+/// Resizes a container to `extents`. A slice cannot be resized, so it must already have that shape.
 template <class C, std::size_t Rank>
 void take_shape(C& c, const per_axis<Rank>& extents) {
   if constexpr (requires { c.clear(); } && !requires { c.capacity(); }) {  // A tensor.
@@ -77,6 +81,8 @@ void take_shape(C& c, const per_axis<Rank>& extents) {
   }
 }
 
+/// Computes `c = op(a, b)` for dense matrices, through a temporary if `c` overlaps an input
+/// unsafely.
 template <class Where, class A, class B, class C, class Op>
 void combine_dense(Where where, const A& a, const B& b, C& c, const Op& op) {
   const bool keeps_shape = c.extents() == a.extents();
@@ -94,7 +100,7 @@ void combine_dense(Where where, const A& a, const B& b, C& c, const Op& op) {
   }
 }
 
-/// All three have one format and one index type.
+/// Computes `c = op(a, b)` for sparse matrices, which must all have the same format and index type.
 template <class A, class B, class C, class Op>
 void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros) {
   using value = typename C::value_type;
@@ -130,7 +136,8 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
   if (a.number_rows() == 0) {
     c = C(0, a.number_columns());
   } else if (target != &a && target != &b && has_room(result, most) && !may_overflow) {
-    // Within its capacity an array keeps its elements, and the merge allocates before it writes.
+    // On failure, restoring the sizes restores `c`: resizing within its capacity keeps an array's
+    // elements, and the merge allocates before it writes anything.
     const std::size_t rows = result.rows.size();
     const std::size_t entries = result.values.size();
     try {
@@ -145,7 +152,7 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
     entry_arrays<value, index_type, temporary_allocator<C>> merged;
     merge_into(merged);
     if (!has_room(result, merged.values.size())) {
-      // Room for the worst case lets the next such call write in place.
+      // Reserve room for the worst case, so that the next such call can write in place.
       typename C::arrays roomy;
       resize(roomy, most);
       result = std::move(roomy);
@@ -157,7 +164,7 @@ void combine_sparse(const A& a, const B& b, C& c, const Op& op, bool keeps_zeros
   sparse_access::extents(c) = a.extents();
 }
 
-/// `m` itself if it has this format and index type, and else a converted copy.
+/// Returns a reference to `m` if it has this format and index type, and otherwise a converted copy.
 template <sparse_format Format, class Index, class M>
 decltype(auto) in_format(const M& m) {
   if constexpr (M::format == Format && std::is_same_v<typename M::index_type, Index>) {
@@ -177,7 +184,7 @@ decltype(auto) as_dense(const M& m) {
   }
 }
 
-/// At least one of the three is sparse.
+/// Computes `c = op(a, b)` when at least one of the three matrices is sparse.
 template <class Where, class A, class B, class C, class Op, class... Tag>
 void combine_mixed(Where where, const A& a, const B& b, C& c, const Op& op, Tag... tag) {
   begin_sparse_call(where);
@@ -209,7 +216,9 @@ void combine_mixed(Where where, const A& a, const B& b, C& c, const Op& op, Tag.
   }
 }
 
-/// The host back end runs views as host code, where they may overlap in any way.
+/// True if the call is on dense matrices inside a kernel. On the host back end only a call with a
+/// team executor counts, because other calls on views run as host code, where the views may overlap
+/// in any way.
 template <class Where, class... Matrices>
 concept combines_in_kernel =
     (!sparse<Matrices> && ...) &&
@@ -244,12 +253,16 @@ DSTL_FN void combine(Where where, const A& a, const B& b, C& c, const Op& op,
 
 inline namespace DSTL_PER_COMPILER {
 
-/// `c = op(a, b)` at each position, for any mix of dense, COO and CSR in one memory. A missing
-/// entry is passed as zero, and where two sparse inputs both lack one, so does the result. `c` may
-/// be an input. A container takes the inputs' shape; a slice or view must have it.
+/// Computes `c = op(a, b)` at each position. The matrices can be any mix of dense, COO and CSR, but
+/// must all be in the same memory.
 ///
-/// A kernel can call it on views. Under `dstl::on` it only queues if all three are dense, and `c`
-/// has the shape already and is an input or apart from both.
+/// A missing entry is passed to `op` as zero. If both inputs are sparse and neither has an entry at
+/// a position, the result has none there either. `c` may be one of the inputs. If `c` is a
+/// container, it is resized to the inputs' shape. A slice or view must already have that shape.
+///
+/// A kernel can call this function on views. With `dstl::on`, the call returns without waiting only
+/// if all three matrices are dense, `c` already has the right shape, and `c` either is an input or
+/// overlaps neither input.
 ///
 /// @snippet doc/types.cu arithmetic
 DSTL_EITHER_SIDE
@@ -264,7 +277,7 @@ DSTL_FN void transform_elementwise(const A& a, const B& b, C&& c, const Op& op, 
   dstl::transform_elementwise(automatic_t{}, a, b, c, op, tag...);
 }
 
-/// `c = a + b`, as `transform_elementwise` does it.
+/// Computes `c = a + b`, under the rules of `transform_elementwise`.
 ///
 /// @snippet doc/types.cu arithmetic
 template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
@@ -278,7 +291,7 @@ DSTL_FN void add(const A& a, const B& b, C&& c, Tag... tag) {
   dstl::add(automatic_t{}, a, b, c, tag...);
 }
 
-/// `c = a - b`, as `transform_elementwise` does it.
+/// Computes `c = a - b`, under the rules of `transform_elementwise`.
 ///
 /// @snippet doc/types.cu arithmetic
 template <executor Where, detail::any_matrix A, detail::any_matrix B, detail::any_matrix C,
@@ -292,7 +305,7 @@ DSTL_FN void subtract(const A& a, const B& b, C&& c, Tag... tag) {
   dstl::subtract(automatic_t{}, a, b, c, tag...);
 }
 
-/// Adds a scalar to each stored entry.
+/// Adds a scalar to each stored entry of `a`, and writes the result to `c`.
 DSTL_EITHER_SIDE
 template <executor Where, detail::any_matrix A,
           detail::scalar_for<typename std::remove_cvref_t<A>::value_type> Scalar,

@@ -1,4 +1,4 @@
-// Sparse entries as three arrays in one memory, and the ways to make them.
+// The three arrays that store a sparse matrix's entries, and the functions that build them.
 #pragma once
 
 #include <limits>
@@ -16,10 +16,12 @@
 
 namespace dstl::detail {
 
+/// A vector of `T` in the same kind of memory that `Allocator` allocates.
 template <class Allocator, class T>
 using vector_like = vector<T, typename std::allocator_traits<Allocator>::template rebind_alloc<T>>;
 
-/// The executor for a matrix's memory. `Device` is the compiler's `device_executor`.
+/// Returns the executor for a matrix that uses `Allocator`. `Device` is the `device_executor` of
+/// the compiler in use.
 template <class Allocator, class Device>
 auto executor_for() {
   if constexpr (is_device_allocator_v<Allocator>) {
@@ -30,6 +32,7 @@ auto executor_for() {
   }
 }
 
+/// Waits for the executor's work if it runs on the device.
 template <class Executor>
 void finish_on([[maybe_unused]] Executor executor) {
   if constexpr (Executor::memory_space == space::device) wait(executor.stream);
@@ -43,13 +46,15 @@ void require_fits(std::size_t count) {
   }
 }
 
+/// The algorithm that checks that every index along one axis is in `[0, extent)`.
 struct check_axis : extension<signature<takes::input, takes::value, takes::value>> {
   DSTL_BODY static void run(auto executor, auto& indices, index extent, index axis) {
     require_indices(executor, indices.size(), indices.begin(), 0, extent, axis);
   }
 };
 
-/// `rows` holds a row for each entry, or an offset for each row and one more.
+/// The arrays of a sparse matrix. In COO, `rows` holds each entry's row index. In CSR, it holds
+/// each row's offset, followed by the number of entries.
 template <class T, class Index, class Allocator>
 struct entry_arrays {
   vector_like<Allocator, Index> rows;
@@ -59,7 +64,8 @@ struct entry_arrays {
   [[nodiscard]] index size() const { return std::ssize(values); }
 };
 
-/// How many elements of a sorted array are below a value, or with `Inclusive` not above it.
+/// Returns how many elements of a sorted array are less than a value, or less than or equal to it
+/// if `Inclusive` is true.
 template <bool Inclusive, class Index>
 struct count_below {
   const Index* sorted;
@@ -71,6 +77,7 @@ struct count_below {
   }
 };
 
+/// Converts sorted COO row indices to CSR row offsets.
 template <class Executor, class Indices>
 Indices offsets_from_rows(Executor executor, index row_count, const Indices& rows) {
   Indices offsets(static_cast<std::size_t>(row_count) + 1, no_init);
@@ -81,6 +88,7 @@ Indices offsets_from_rows(Executor executor, index row_count, const Indices& row
   return offsets;
 }
 
+/// Converts CSR row offsets to COO row indices.
 template <class Executor, class Indices>
 Indices rows_from_offsets(Executor executor, index entries, const Indices& offsets) {
   Indices rows(static_cast<std::size_t>(entries), no_init);
@@ -98,7 +106,7 @@ struct start_tally {
   DSTL_FN tally<T> operator()(const T& value) const { return {value}; }
 };
 
-/// Stores a tally's sum, and returns whether it has overflowed.
+/// Stores a tally's sum in `sums[i]`, and returns true if the sum overflowed.
 template <class T>
 struct store_tally {
   T* sums;
@@ -109,7 +117,8 @@ struct store_tally {
   }
 };
 
-/// Sorts entries by row and column, and sums those that share both.
+/// Sorts entries by row and then column, and sums entries that have the same row and column. Throws
+/// `sum_overflow` if a sum does not fit in a `T`.
 template <class Executor, class T, class Index, class Allocator>
 void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries) {
   const index n = entries.size();
@@ -134,6 +143,8 @@ void sort_and_sum(Executor executor, entry_arrays<T, Index, Allocator>& entries)
   entries = std::move(summed);
 }
 
+/// Selects the elements of a dense matrix that become entries: those that are not zero, or all if
+/// `keeps_zeros` is true.
 template <class Elements>
 struct keep_nonzero {
   Elements elements;
@@ -145,6 +156,7 @@ struct keep_nonzero {
   }
 };
 
+/// Stores the dense element at row-major `position` as the sparse entry numbered `entry`.
 template <class Elements, class T, class Index>
 struct write_entry {
   Elements elements;
@@ -161,7 +173,7 @@ struct write_entry {
   }
 };
 
-/// The entries of a dense matrix in the executor's memory.
+/// Returns the COO entries of a dense matrix, which must be in the executor's memory.
 template <class T, class Index, class Allocator, class Executor, class Dense>
 entry_arrays<T, Index, Allocator> entries_of_dense(Executor executor, const Dense& m,
                                                    bool keeps_zeros) {

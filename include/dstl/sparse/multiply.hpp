@@ -1,4 +1,4 @@
-// A sparse matrix times a vector, as a sum over each row's products.
+// Sparse matrix-vector multiplication, implemented as a segmented sum of each row's products.
 #pragma once
 
 #include <dstl/segmented/reduce.hpp>
@@ -7,6 +7,7 @@
 namespace dstl {
 namespace detail {
 
+/// Returns one entry's value times the element of `x` in that entry's column.
 template <class Total, class Values, class Columns, class X>
 struct product_at : library_function {
   Values values;
@@ -18,13 +19,15 @@ struct product_at : library_function {
   }
 };
 
-/// Numbers multiply and add in the widest of their types, and anything else in the result's.
+/// The type in which products are computed and summed. If all the types are numbers, it is their
+/// common type after widening. Otherwise it is the result type `Y`.
 template <class Y, class... Factors>
 using total_of_products = std::conditional_t<(number<Y> && ... && number<Factors>),
                                              std::common_type<widened_t<Y>, widened_t<Factors>...>,
                                              std::type_identity<Y>>::type;
 
-/// `rows` has a CSR matrix's offsets, or a COO matrix's indices.
+/// The body of `multiply`. `rows` holds the row offsets of a CSR matrix, or the row indices of a
+/// COO matrix.
 template <sparse_format Format>
 struct multiply_definition : extension<signature<takes::input, takes::input_along, takes::input,
                                                  takes::input, takes::in_place>> {
@@ -100,9 +103,12 @@ struct multiply_function {
 
 /// `multiply([executor,] a, x, y)`
 ///
-/// Sets `y = a x`, for a CSR or COO matrix or its view. Long rows are shared among warps, and on
-/// one card the same call gives the same bits. `y` may be `x`, except in a kernel. Lengths that do
-/// not match the matrix throw `std::invalid_argument`.
+/// Computes the matrix-vector product `y = a x`, where `a` is a CSR or COO matrix or a view of one.
+/// Long rows are split among warps. Repeating a call on the same GPU produces a bit-identical
+/// result.
+///
+/// `y` may be the same range as `x`, except inside a kernel. Throws `std::invalid_argument` if the
+/// length of `x` or `y` does not match the matrix.
 ///
 /// @snippet doc/ranges.cu multiply
 DSTL_CONSTANT detail::multiply_function multiply{};

@@ -1,4 +1,4 @@
-// What `dstl::transpose`, `dstl::permute` and `dstl::unpermute` do with a sparse matrix.
+// Implements `dstl::transpose`, `dstl::permute` and `dstl::unpermute` for sparse matrices.
 #pragma once
 
 #include <dstl/container/to_host.hpp>
@@ -24,13 +24,14 @@ void transpose_entries(Where where, Device device, const In& in, Out& out) {
   }
 }
 
-/// Entry `(r, c)` moves to `(p[r], p[c])`, or from there if not `forward`.
+/// Moves the entry at `(r, c)` to `(p[r], p[c])`, where `p` is the permutation `given`. If
+/// `forward` is false, entries move in the opposite direction.
 template <class Device, sparse Matrix, class P>
 void permute_entries(Device /*device*/, Matrix& m, const P& given, bool forward) {
   require_same_shape(m.extents(), {length_of(given), length_of(given)});
   using indices = vector_like<typename Matrix::allocator_type, typename Matrix::index_type>;
   indices p(m.number_rows(), no_init);
-  dstl::invert_permutation(given, p);  // This checks it, too.
+  dstl::invert_permutation(given, p);  // This also checks that `given` is a permutation.
   if (forward) p.assign_range(given);
   indices rows = sparse_access::row_of_each_entry<Device>(m);
   indices columns = m.column_indices();

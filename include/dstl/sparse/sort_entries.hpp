@@ -1,4 +1,4 @@
-// A stable sort of sparse entries, by row and then column.
+// Sorts sparse entries stably, by row and then by column.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,7 @@
 
 namespace dstl::detail {
 
+/// The general version: a stable sort by column, followed by a stable sort by row.
 template <class Executor, class Index, class T>
 void sort_entries(Executor executor, index n, Index* rows, Index* columns, T* values) {
   constexpr by_key<numeric_order<true>> by_index{};
@@ -21,9 +22,10 @@ void sort_entries(Executor executor, index n, Index* rows, Index* columns, T* va
   stable_sort_elements(executor, n, zip_iterator(rows, zip_iterator(columns, values)), by_index);
 }
 
+/// The number of bits that each pass of the CPU's radix sort handles.
 inline constexpr int entry_digit_bits = 11;
 
-/// Calls `f(i)` for each `i` below `count`, on up to `threads` threads. `f` must not throw.
+/// Calls `f(i)` for each `i` in `[0, count)`, using up to `threads` threads. `f` must not throw.
 template <class F>
 void share_out(int count, int threads, const F& f) {
   std::atomic<int> next = 0;
@@ -35,10 +37,13 @@ void share_out(int count, int threads, const F& f) {
   work();
 }
 
+/// One thread's counter for each digit value, which holds first a count and then an output
+/// position.
 using digit_places = std::array<index, 1 << entry_digit_bits>;
 
-/// Moves entries in order of one digit of their `Member`. A thread takes an equal stretch for each
-/// of `places`, and the last of those ends with where each digit's entries end.
+/// Performs one radix sort pass, ordering entries by the digit at bit `shift` of array `Member` (0
+/// for rows, 1 for columns). One thread runs for each element of `places`, and takes an equal share
+/// of the entries. Afterwards, `places.back()` holds the end position of each digit's entries.
 template <std::size_t Member, class Entries>
 void spread_by_digit(index n, Entries from, Entries to, int shift, std::span<digit_places> places) {
   const auto* keys = dstl::get<Member>(from.bases());
@@ -65,7 +70,8 @@ int bits_of_largest(index n, const Index* indices) {
       std::bit_width(static_cast<std::uint64_t>(*std::max_element(indices, indices + n))));
 }
 
-/// On the CPU, a radix sort. The rows' leading bits cut it into bins that fit a core's cache.
+/// The CPU version, a radix sort. The leading bits of the row indices first split the entries into
+/// bins that fit in a core's cache, and then each bin is sorted separately.
 template <space Space, class Index, class T>
 void sort_entries(cpu_executor<Space> cpu, index n, Index* rows, Index* columns, T* values) {
   const auto spare_rows = scratch<Index>(cpu, n);

@@ -1,3 +1,4 @@
+// The sparse matrix containers `coo_matrix` and `csr_matrix`.
 #pragma once
 
 #include <dstl/container/shape.hpp>
@@ -12,7 +13,7 @@ namespace dstl {
 struct keep_zeros_t {
   explicit keep_zeros_t() = default;
 };
-/// As a last argument, stores the entries of a sparse result that come out as zero.
+/// Pass this as the last argument to make a sparse result store the entries whose value is zero.
 inline constexpr keep_zeros_t keep_zeros{};
 
 namespace detail {
@@ -21,8 +22,9 @@ namespace detail {
 template <class M>
 concept sparse = requires { std::remove_cvref_t<M>::format; };
 
-/// Entries sorted by row and then column, with no two in one place. The members that take a
-/// `Device` need kernels for a matrix on the device.
+/// The implementation of `coo_matrix` and `csr_matrix`. Entries are sorted by row and then column,
+/// and no two have the same position. Members with a `Device` template parameter launch kernels if
+/// the matrix is on the device.
 template <sparse_format Format, class T, class Index, class Allocator>
 class sparse_matrix {
   static_assert(std::integral<Index> && sizeof(Index) >= 4,
@@ -42,13 +44,13 @@ class sparse_matrix {
   static constexpr sparse_format format = Format;
 
   sparse_matrix() : sparse_matrix(0, 0) {}
-  /// With no entries.
+  /// Constructs a matrix of the given shape with no entries.
   sparse_matrix(std::size_t rows, std::size_t columns) : extents_(checked_extents(rows, columns)) {
     if (is_csr) entries_.rows.resize(rows + 1);
   }
 
-  /// From entries in any order and any memory. Those in one place are summed, and a sum that
-  /// overflows throws `std::overflow_error`.
+  /// Constructs a matrix from entries in any order, in host or device memory. Entries with the same
+  /// row and column are summed. Throws `std::overflow_error` if a sum overflows.
   template <integer_range Rows = std::initializer_list<Index>,
             integer_range Columns = std::initializer_list<Index>,
             range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
@@ -65,7 +67,7 @@ class sparse_matrix {
     from_row_indices<Device>();
   }
 
-  /// From CSR arrays, whose rows need not be sorted.
+  /// Builds a matrix from CSR arrays. The entries within a row need not be sorted.
   template <integer_range Offsets = std::initializer_list<Index>,
             integer_range Columns = std::initializer_list<Index>,
             range_of<T> Values = std::initializer_list<T>, class Device = device_executor>
@@ -84,7 +86,7 @@ class sparse_matrix {
             column_indices, values};
   }
 
-  /// From another format, memory, value type or index type.
+  /// Converts from a sparse matrix with another format, memory, value type or index type.
   template <sparse_format From, class U, class OtherIndex, class OtherAllocator,
             class Device = device_executor>
   sparse_matrix(const sparse_matrix<From, U, OtherIndex, OtherAllocator>& other)
@@ -99,7 +101,8 @@ class sparse_matrix {
     }
   }
 
-  /// From the elements of a dense matrix or slice that are not zero, or with `keep_zeros` from all.
+  /// Constructs a matrix from the non-zero elements of a dense matrix or slice. With `keep_zeros`,
+  /// every element is stored.
   template <two_axes Dense, std::same_as<keep_zeros_t>... Tag, class Device = device_executor>
   sparse_matrix(const Dense& m, Tag... /*tag*/)
       : extents_(checked_extents(m.number_rows(), m.number_columns())) {
@@ -114,7 +117,7 @@ class sparse_matrix {
   }
 
   sparse_matrix(const sparse_matrix&) = default;
-  /// What is moved from is 0x0, and has no row offsets at all.
+  /// Leaves `other` as a 0x0 matrix, whose array of row offsets is empty.
   sparse_matrix(sparse_matrix&& other) noexcept
       : extents_(std::exchange(other.extents_, {})), entries_(std::move(other.entries_)) {}
   sparse_matrix& operator=(const sparse_matrix& other) {
@@ -128,7 +131,7 @@ class sparse_matrix {
   }
   ~sparse_matrix() = default;
 
-  /// As a dense matrix, in any memory.
+  /// Converts to a dense matrix, in host or device memory.
   template <class U, class OtherAllocator, class Device = device_executor>
   operator tensor<U, 2, OtherAllocator>() const {
     const auto executor = executor_for<Allocator, Device>();
@@ -142,34 +145,37 @@ class sparse_matrix {
     return m;
   }
 
-  /// The numbers of rows and columns.
+  /// Returns the numbers of rows and columns.
   [[nodiscard]] per_axis<2> extents() const { return extents_; }
-  /// Empty ones count too.
+  /// Returns the number of rows, including rows with no entries.
   [[nodiscard]] std::size_t number_rows() const { return static_cast<std::size_t>(extents_[0]); }
-  /// Empty ones count too.
+  /// Returns the number of columns, including columns with no entries.
   [[nodiscard]] std::size_t number_columns() const { return static_cast<std::size_t>(extents_[1]); }
-  /// The number that are stored, zeros among them.
+  /// Returns the number of stored entries, including any stored zeros.
   [[nodiscard]] std::size_t number_entries() const { return entries_.values.size(); }
-  /// The row offsets or the row indices, whichever the format has.
+  /// Returns the row offsets of a CSR matrix, or the row indices of a COO matrix.
   [[nodiscard]] index_slice row_array() const { return entries_.rows; }
-  /// In CSR, where each row's entries start, and then where the last's end.
+  /// Returns the offset of each row's first entry, followed by the number of entries. Only CSR has
+  /// this function.
   [[nodiscard]] index_slice row_offsets() const
     requires is_csr
   {
     return entries_.rows;
   }
-  /// In COO, each entry's row.
+  /// Returns the row index of each entry. Only COO has this function.
   [[nodiscard]] index_slice row_indices() const
     requires(!is_csr)
   {
     return entries_.rows;
   }
-  /// Each entry's column. Entries are sorted by row and then column, with no two in one place.
+  /// Returns the column index of each entry. Entries are sorted by row and then column, and no two
+  /// have the same position.
   [[nodiscard]] index_slice column_indices() const { return entries_.columns; }
-  /// Each entry's value. These alone can be written.
+  /// Returns the value of each entry. The values are the only one of the three arrays that can be
+  /// modified.
   [[nodiscard]] basic_slice<T, 1, dense, memory> values() { return entries_.values; }
   [[nodiscard]] basic_slice<const T, 1, dense, memory> values() const { return entries_.values; }
-  /// What a kernel takes or a lambda captures.
+  /// Returns a view of the matrix, to pass to a kernel or capture in a lambda.
   [[nodiscard]] kernel_argument view() { return *this; }
   [[nodiscard]] const_kernel_argument view() const { return *this; }
 
@@ -182,6 +188,8 @@ class sparse_matrix {
     return {rows, columns};
   }
 
+  /// Finishes construction from sorted row indices: converts them to offsets if the format is CSR,
+  /// and waits.
   template <class Device>
   void from_row_indices() {
     const auto executor = executor_for<Allocator, Device>();
@@ -202,11 +210,12 @@ class sparse_matrix {
   arrays entries_;
 };
 
-/// Lets the library's algorithms write a matrix's arrays.
+/// Gives the library's algorithms write access to a matrix's private arrays.
 struct sparse_access {
   static auto& entries(auto& m) { return m.entries_; }
   static auto& extents(auto& m) { return m.extents_; }
-  /// Takes over entries whose indices are in range, in any order and any memory.
+  /// Builds a matrix by taking over the arrays `given`, which may be in any order and any memory.
+  /// The indices are not checked, and must be in range.
   template <class Matrix, class Arrays, class Device = device_executor>
   static Matrix from_entries(index rows, index columns, Arrays given) {
     Matrix m;
@@ -224,13 +233,15 @@ struct sparse_access {
 
 }  // namespace detail
 
-/// A sparse matrix as a row, a column and a value for each entry.
+/// A sparse matrix in coordinate (COO) format, which stores a row index, a column index and a value
+/// for each entry.
 ///
 /// @snippet doc/types.cu arithmetic
 template <class T, class Index = int, class Allocator = device_allocator<T>>
 using coo_matrix = detail::sparse_matrix<detail::sparse_format::coo, T, Index, Allocator>;
 
-/// A sparse matrix whose row `r` is the entries `[row_offsets()[r], row_offsets()[r + 1])`.
+/// A sparse matrix in compressed sparse row (CSR) format. Row `r` consists of the entries in
+/// `[row_offsets()[r], row_offsets()[r + 1])`.
 ///
 /// @snippet doc/types.cu arithmetic
 template <class T, class Index = int, class Allocator = device_allocator<T>>

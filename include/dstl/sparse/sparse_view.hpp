@@ -1,4 +1,4 @@
-// The accessors of a sparse matrix, over arrays that something else owns.
+// Non-owning views of sparse matrices, for use in kernels.
 #pragma once
 
 #include <dstl/container/slice.hpp>
@@ -8,6 +8,8 @@ namespace detail {
 
 enum class sparse_format : bool { coo, csr };
 
+/// The implementation of `csr_view` and `coo_view`: a matrix's shape and a slice of each of its
+/// three arrays.
 template <sparse_format Format, class T, class Index, space Space>
 class basic_sparse_view {
  public:
@@ -20,38 +22,39 @@ class basic_sparse_view {
   DSTL_FN basic_sparse_view(const per_axis<2>& extents, index_slice rows, index_slice columns,
                             value_slice values)
       : extents_(extents), rows_(rows), columns_(columns), values_(values) {}
-  /// All of a matrix, which must outlive it.
+  /// Views the whole of `m`, which must outlive the view.
   template <class Matrix>
     requires(Matrix::format == Format) &&
             std::is_convertible_v<decltype(std::declval<Matrix&>().values()), value_slice>
   basic_sparse_view(Matrix& m)
       : basic_sparse_view(m.extents(), m.row_array(), m.column_indices(), m.values()) {}
 
-  /// Empty ones count too.
+  /// Returns the number of rows, including rows with no entries.
   [[nodiscard]] DSTL_FN std::size_t number_rows() const {
     return static_cast<std::size_t>(extents_[0]);
   }
-  /// Empty ones count too.
+  /// Returns the number of columns, including columns with no entries.
   [[nodiscard]] DSTL_FN std::size_t number_columns() const {
     return static_cast<std::size_t>(extents_[1]);
   }
-  /// The number that are stored, zeros among them.
+  /// Returns the number of stored entries, including any stored zeros.
   [[nodiscard]] DSTL_FN std::size_t number_entries() const { return values_.size(); }
-  /// In CSR, where each row's entries start, and then where the last's end.
+  /// Returns the offset of each row's first entry, followed by the number of entries. Only CSR has
+  /// this function.
   [[nodiscard]] DSTL_FN index_slice row_offsets() const
     requires(Format == sparse_format::csr)
   {
     return rows_;
   }
-  /// In COO, each entry's row.
+  /// Returns the row index of each entry. Only COO has this function.
   [[nodiscard]] DSTL_FN index_slice row_indices() const
     requires(Format == sparse_format::coo)
   {
     return rows_;
   }
-  /// Each entry's column.
+  /// Returns the column index of each entry.
   [[nodiscard]] DSTL_FN index_slice column_indices() const { return columns_; }
-  /// Each entry's value.
+  /// Returns the value of each entry.
   [[nodiscard]] DSTL_FN value_slice values() const { return values_; }
 
  private:
@@ -63,11 +66,12 @@ class basic_sparse_view {
 
 }  // namespace detail
 
-/// What a kernel takes for a `csr_matrix`. It may change the values, and not the structure.
+/// A view of a `csr_matrix`, to pass to a kernel. The kernel may change the values, but not the row
+/// offsets or column indices.
 template <class T, class Index = int>
 using csr_view =
     detail::basic_sparse_view<detail::sparse_format::csr, T, Index, detail::space::view>;
-/// What a kernel takes for a `coo_matrix`.
+/// A view of a `coo_matrix`, to pass to a kernel.
 template <class T, class Index = int>
 using coo_view =
     detail::basic_sparse_view<detail::sparse_format::coo, T, Index, detail::space::view>;

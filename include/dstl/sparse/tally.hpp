@@ -1,4 +1,4 @@
-// A sum of repeated entries that knows whether it has overflowed.
+// Detects overflow when entries with the same row and column are summed.
 #pragma once
 
 #include <concepts>
@@ -12,11 +12,14 @@ namespace dstl::detail {
 template <class T>
 concept complex_number = std::is_class_v<T> && requires(const T& z) { z.imag(); };
 
+/// A running sum that records whether it has overflowed.
 template <class T>
 struct tally {
   T sum;
-  /// For integers, how often the sum has wrapped upwards, less how often downwards. So it is zero
-  /// if the true sum fits, in whatever order the terms came.
+  /// For integers, the number of times the sum has wrapped upwards minus the number of times it has
+  /// wrapped downwards. The count is therefore zero whenever the true sum fits, whatever the order
+  /// of the terms. For other types, the number of times that two finite terms had a sum that was
+  /// not finite.
   index overflows = 0;
 
   DSTL_FN friend tally operator+(const tally& a, const tally& b) {
@@ -44,13 +47,13 @@ struct tally {
   }
 };
 
-/// The entries in one place add up to more than their type holds.
+/// Thrown when the entries with the same row and column add up to more than their type can hold.
 class sum_overflow : public std::overflow_error {
  public:
   sum_overflow(index row, index column)
       : std::overflow_error("dstl: " + describe(row, column)), row_(row), column_(column) {}
 
-  /// With rows and columns that count from 1.
+  /// Returns the message with the row and column numbered from 1, as in a Matrix Market file.
   [[nodiscard]] std::string as_in_a_file() const { return describe(row_ + 1, column_ + 1); }
 
  private:
