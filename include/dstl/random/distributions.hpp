@@ -1,5 +1,6 @@
-// The standard's distributions, for kernels too. Unlike the standard's, each draw takes a fixed
-// number of a `philox`'s words and keeps no state, and a bad parameter throws.
+// Versions of the standard random distributions that also work in kernels. Unlike the standard's,
+// they keep no state between draws, consume a fixed number of a `philox` engine's words for each
+// draw, and throw if a parameter is invalid.
 #pragma once
 
 #include <iosfwd>
@@ -12,8 +13,9 @@
 namespace dstl {
 namespace detail {
 
-/// The base of a `param_type`. A derived class adds `result_type`, `words`, `draw(engine)`, the
-/// parameters' names, `min()` and `max()`, and `range()`, which bounds what it really gives.
+/// The base class of each distribution's `param_type`. A derived class adds `result_type`, `words`
+/// (the number of 32-bit words that a draw consumes), `draw(engine)`, an accessor for each
+/// parameter, `min()`, `max()` and `range()`, which bounds the values that can actually be drawn.
 template <class... Ts>
 struct parameter_set {
   tuple<Ts...> values;
@@ -30,25 +32,26 @@ DSTL_FN inline void require_parameters(bool are_valid, const char* message) {
 template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();
 
-/// The greatest finite value, or the lowest.
+/// Returns the greatest finite `T` if `is_upper` is true, and otherwise the lowest.
 template <floating T>
 DSTL_FN T limit(bool is_upper) {
   return detail::neighbour(convert<T>(is_upper ? INFINITY : -INFINITY), !is_upper);
 }
 
-/// Reads a number that a `T` holds, or sets `failbit`. The narrowest integers are read as numbers,
-/// and not as characters.
+/// Reads a number from a stream, and sets `failbit` if it does not fit in a `T`. One-byte integers
+/// are read as numbers, not as characters.
 template <number T, class Char, class Traits>
 T read_number(std::basic_istream<Char, Traits>& in) {
   std::conditional_t<floating<T>, widened_t<T>, decltype(+widened_t<T>())> given{};
-  // A stream would wrap a negative number round into an unsigned type.
+  // Note the sign first, because a stream wraps a negative number around for an unsigned type.
   const bool is_negative = ws(in).peek() == in.widen('-');
   in >> given;
   if (!reaches<T>(given) || (is_negative && given > 0)) in.setstate(in.failbit);
   return detail::convert<T>(given);
 }
 
-/// Bad input sets `failbit`, and leaves `parameters` as they were.
+/// Reads a distribution's parameters from a stream. Invalid input sets `failbit` and leaves
+/// `parameters` unchanged.
 template <class Stream, class Parameters>
 void read_parameters(Stream& in, Parameters& parameters) {
   detail::with_members(parameters.values, [&]<class... Ts>(Ts... each) {
@@ -61,7 +64,7 @@ void read_parameters(Stream& in, Parameters& parameters) {
   });
 }
 
-/// What all distributions share.
+/// Implements the members that all distributions share, on top of their `Parameters`.
 template <class Parameters>
 class distribution : public Parameters {
  public:
@@ -118,10 +121,11 @@ struct uniform_int_parameters : parameter_set<T, T> {
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
-  /// Its `least` and `greatest` bound every draw.
+  /// Returns bounds that every draw lies within.
   [[nodiscard]] DSTL_FN draw_range<T> range() const { return {a(), b()}; }
 
-  /// Scales a fraction of twice the type's bits, or 64, which leaves a bias below 2^-32.
+  /// Scales a random fraction to the interval. The fraction has 64 bits, or 128 for a 64-bit type,
+  /// which keeps the bias below 2^-32.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
     const auto first = static_cast<std::uint64_t>(+a());
@@ -137,7 +141,8 @@ struct uniform_int_parameters : parameter_set<T, T> {
   }
 };
 
-/// A distribution of 16-bit floats draws a `float`, and rounds it.
+/// The base class for the parameters of floating-point distributions. A distribution of 16-bit
+/// floats draws a `float` and rounds it.
 template <class T, class... Parameters>
 struct real_parameters : parameter_set<T, Parameters...> {
   using result_type = T;
@@ -150,7 +155,7 @@ struct real_parameters : parameter_set<T, Parameters...> {
 template <class Distribution, class T>
 struct uniform_real_parameters : real_parameters<T, T> {
   using distribution_type = Distribution;
-  /// A draw that is rounded to another type must stay within `range()`.
+  /// Tells `generate_random` to keep a draw within `range()` when rounding it to another type.
   static constexpr bool is_half_open = true;
 
   DSTL_FN uniform_real_parameters() : uniform_real_parameters(convert<T>(0)) {}
@@ -162,13 +167,14 @@ struct uniform_real_parameters : real_parameters<T, T> {
   [[nodiscard]] DSTL_FN T b() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return a(); }
   [[nodiscard]] DSTL_FN T max() const { return b(); }
-  /// Its `least` and `greatest` bound every draw.
+  /// Returns bounds that every draw lies within.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     return {low(), low() < high() ? convert<real>(detail::neighbour(b(), false)) : low()};
   }
 
-  /// `fma` rounds once whatever the compiler's flags. What rounds up to `b` wraps round to `a`.
-  /// A 16-bit float is rounded down, which gives each value the chance of the gap above it.
+  /// Uses `fma`, so that the result is rounded once whatever the compiler's flags. A result that
+  /// rounds up to `b` is replaced by `a`. A 16-bit float is rounded down, so that each value's
+  /// probability is proportional to the gap above it.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
     const real x = std::fma(fraction_of<real>(detail::draw_bits<bits_for<real>>(engine)),
@@ -196,13 +202,14 @@ struct normal_parameters : real_parameters<T, T> {
   [[nodiscard]] DSTL_FN T stddev() const { return dstl::get<1>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return limit<T>(false); }
   [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
-  /// Its `least` and `greatest` bound every draw.
+  /// Returns bounds that every draw lies within.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     const real reach = widened(stddev()) * (this->words == 1 ? 6.4F : 9.2F);
     return {widened(mean()) - reach, widened(mean()) + reach};
   }
 
-  /// By inversion, since Box and Muller's pairs would tie each variate to its neighbour's word.
+  /// Draws by inverting the cumulative distribution function. The Box-Muller method produces pairs,
+  /// which would make each draw depend on its neighbour's random word.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
     const auto word = detail::draw_bits<bits_for<real>>(engine);
@@ -227,7 +234,7 @@ struct bernoulli_parameters : parameter_set<double> {
   [[nodiscard]] DSTL_FN double p() const { return dstl::get<0>(values); }
   [[nodiscard]] DSTL_FN bool min() const { return false; }
   [[nodiscard]] DSTL_FN bool max() const { return true; }
-  /// Its `least` and `greatest` bound every draw.
+  /// Returns bounds that every draw lies within.
   [[nodiscard]] DSTL_FN draw_range<int> range() const { return {0, 1}; }
 
   template <class Engine>
@@ -249,7 +256,7 @@ struct exponential_parameters : real_parameters<T> {
   [[nodiscard]] DSTL_FN T lambda() const { return dstl::get<0>(this->values); }
   [[nodiscard]] DSTL_FN T min() const { return convert<T>(0); }
   [[nodiscard]] DSTL_FN T max() const { return limit<T>(true); }
-  /// Its `least` and `greatest` bound every draw.
+  /// Returns bounds that every draw lies within.
   [[nodiscard]] DSTL_FN draw_range<widened_t<T>> range() const {
     return {0, (this->words == 1 ? 22.9F : 45.1F) / widened(lambda())};
   }
@@ -264,7 +271,7 @@ struct exponential_parameters : real_parameters<T> {
 
 }  // namespace detail
 
-/// `uniform_int_distribution(a, b)`: each integer of `[a, b]` alike.
+/// `uniform_int_distribution(a, b)` draws each integer in `[a, b]` with equal probability.
 template <std::integral T = int>
   requires(!std::same_as<T, bool> && sizeof(T) <= 8)
 struct uniform_int_distribution
@@ -276,7 +283,7 @@ struct uniform_int_distribution
             typename uniform_int_distribution::param_type(a, b)) {}
 };
 
-/// `uniform_real_distribution(a, b)`: evenly over `[a, b)`, and never `b`.
+/// `uniform_real_distribution(a, b)` draws uniformly from `[a, b)`, and never returns `b`.
 template <detail::drawable_real T = double>
 struct uniform_real_distribution
     : detail::distribution<detail::uniform_real_parameters<uniform_real_distribution<T>, T>> {
@@ -287,7 +294,8 @@ struct uniform_real_distribution
             typename uniform_real_distribution::param_type(a, b)) {}
 };
 
-/// `normal_distribution(mean, stddev)`. A `float` reaches 6.3 deviations, and a `double` 9.1.
+/// `normal_distribution(mean, stddev)` draws from a normal distribution. Draws reach up to 6.3
+/// standard deviations from the mean for `float`, and 9.1 for `double`.
 template <detail::drawable_real T = double>
 struct normal_distribution
     : detail::distribution<detail::normal_parameters<normal_distribution<T>, T>> {
@@ -297,7 +305,7 @@ struct normal_distribution
       : normal_distribution::distribution(typename normal_distribution::param_type(mean, stddev)) {}
 };
 
-/// `bernoulli_distribution(p)`: true with probability `p`.
+/// `bernoulli_distribution(p)` returns true with probability `p`.
 struct bernoulli_distribution
     : detail::distribution<detail::bernoulli_parameters<bernoulli_distribution>> {
   using bernoulli_distribution::distribution::distribution;
@@ -306,7 +314,8 @@ struct bernoulli_distribution
       : bernoulli_distribution::distribution(bernoulli_distribution::param_type(p)) {}
 };
 
-/// `exponential_distribution(lambda)`, whose mean is `1 / lambda`.
+/// `exponential_distribution(lambda)` draws from the exponential distribution whose mean is
+/// `1 / lambda`.
 template <detail::drawable_real T = double>
 struct exponential_distribution
     : detail::distribution<detail::exponential_parameters<exponential_distribution<T>, T>> {

@@ -1,3 +1,4 @@
+// `generate_random`, which fills a range with random numbers in parallel.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -9,13 +10,14 @@
 namespace dstl {
 namespace detail {
 
-/// What the `i`th draw in a row would give.
+/// Computes the `i`th draw of a sequence directly, by skipping ahead from the engine `first`.
 template <class Distribution>
 struct draw_at : library_function {
   using is_pack_giver = void;
   philox first;
   Distribution distribution;
-  /// A kernel reads these as constants, where it would work them out for each block.
+  /// The round keys are computed once here, so that a kernel reads them as constants instead of
+  /// recomputing them for each Philox block.
   philox_rounds rounds{first.key_};
 
   [[nodiscard]] DSTL_FN philox engine_at(index i) const {
@@ -30,6 +32,7 @@ struct draw_at : library_function {
     return Distribution(distribution)(words);
   }
 
+  /// Computes `N` consecutive draws from position `i`, and passes the `k`th to `put(k, draw)`.
   template <int N, class Put>
   DSTL_FN void give(index i, Put put) const {
     ready_words<N * Distribution::words> words(engine_at(i), rounds);
@@ -39,7 +42,8 @@ struct draw_at : library_function {
   }
 
  private:
-  /// An engine's next `Count` words. The compiler knows which of them each draw takes.
+  /// Acts as an engine whose next `Count` words are computed in advance, so that the compiler knows
+  /// which words each draw takes.
   template <int Count>
   class ready_words {
    public:
@@ -70,11 +74,12 @@ struct draw_at : library_function {
 template <class Distribution>
 concept half_open = Distribution::is_half_open;
 
-/// Whether storing a `Drawn` in an `Element` could change it.
+/// True if storing a `Drawn` in an `Element` could change its value.
 template <class Element, class Drawn>
 concept narrows = number<Element> && !holds_every<Element, Drawn>;
 
-/// A distribution whose draws are converted to `Element`s, and stay within its range.
+/// Wraps a distribution to convert each draw to `Element`, while keeping it within the
+/// distribution's range.
 template <class Distribution, class Element>
 class narrowed {
  public:
@@ -129,12 +134,14 @@ struct generate_random_definition
 
 /// `generate_random([executor,] range, engine, distribution)`
 ///
-/// Stores what `distribution(engine)` would give for each element in turn, but in parallel, and
-/// leaves the `philox` where that loop would. In a team, each thread passes its own copy of it.
-/// One pass and no scratch.
+/// Fills `range` in parallel with the values that a sequential loop over `distribution(engine)`
+/// would produce, and leaves the `philox` engine in the same state as that loop would. In a team
+/// call, each thread passes its own copy of the engine. The call makes one pass and uses no scratch
+/// memory.
 ///
-/// Elements of a narrower type stay within the distribution's range. If that type cannot hold the
-/// range, it throws `std::invalid_argument`. A graph cannot capture it.
+/// If the element type is narrower than the distribution's type, the stored values still lie within
+/// the distribution's range. Throws `std::invalid_argument` if the element type cannot hold that
+/// range. The call cannot be captured in a CUDA graph.
 ///
 /// @snippet doc/ranges.cu monte_carlo
 DSTL_CONSTANT detail::algorithm<detail::generate_random_definition> generate_random{};

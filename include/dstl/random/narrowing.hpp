@@ -1,4 +1,4 @@
-// Storing a draw in a number of another type, without leaving the distribution's range.
+// Converts a random draw to another number type without leaving the distribution's range.
 #pragma once
 
 #include <cmath>
@@ -9,7 +9,8 @@
 
 namespace dstl::detail {
 
-/// The next value after `x`, upwards or downwards.
+/// Returns the next representable value above `x` if `upwards` is true, and otherwise the next
+/// below it.
 template <floating T>
 DSTL_FN T neighbour(T x, bool upwards) {
   using word = std::conditional_t<sizeof(T) == 2, std::uint16_t,
@@ -20,7 +21,7 @@ DSTL_FN T neighbour(T x, bool upwards) {
   return same_bits<T>(static_cast<word>(grows ? same_bits<word>(x) + 1 : same_bits<word>(x) - 1));
 }
 
-/// The nearest `T` at or above `x`, or at or below it.
+/// Rounds `x` to a `T`: up if `upwards` is true, and otherwise down.
 template <floating T, floating Real>
 DSTL_FN T rounded_towards(Real x, bool upwards) {
   const T nearest = detail::convert<T>(x);
@@ -28,8 +29,8 @@ DSTL_FN T rounded_towards(Real x, bool upwards) {
   return (upwards ? back < x : back > x) ? detail::neighbour(nearest, upwards) : nearest;
 }
 
-/// Whether a `T` holds `x`: as a finite number if `x` is real, and else with every integer between
-/// it and zero.
+/// Returns true if `x` is within the range of `T`. A floating-point `x` must convert to a finite
+/// value that fits. For an integer `x`, `T` must represent every integer from zero to `x` exactly.
 template <number T, number From>
 DSTL_FN bool reaches(From x) {
   if constexpr (floating<T> && floating<From>) {
@@ -46,7 +47,7 @@ DSTL_FN bool reaches(From x) {
   }
 }
 
-/// The least and the greatest value that a distribution can give.
+/// The least and the greatest value that a distribution can return.
 template <class T>
 struct draw_range {
   T least;
@@ -63,8 +64,8 @@ struct draw_range {
     }
   }
 
-  /// The part of this range that lies between two `Element`s. A draw that is clamped to it stays
-  /// within the range when it is converted.
+  /// Returns this range with both ends rounded inwards to values that an `Element` can represent. A
+  /// draw that is clamped to the result stays within the original range when it is converted.
   template <number Element>
   [[nodiscard]] DSTL_FN draw_range inner() const {
     draw_range part = *this;

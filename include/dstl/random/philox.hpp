@@ -1,3 +1,4 @@
+// `dstl::philox`, a counter-based random number engine for the host and for kernels.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,8 @@ namespace detail {
 template <class Distribution>
 struct draw_at;
 
-/// Philox's ten rounds, with the keys for each.
+/// Holds the keys of Philox's ten rounds, and applies the rounds to turn a counter into four random
+/// words.
 class philox_rounds {
  public:
   DSTL_FN explicit philox_rounds(std::uint64_t key) {
@@ -47,15 +49,16 @@ class philox_rounds {
 
 /// `philox(seed[, stream])`
 ///
-/// The Philox4x32-10 engine of Salmon, Moraes, Dror and Shaw, for the host and kernels. Each of a
-/// seed's 2^64 streams has 2^66 words, and `discard` takes constant time. Give each thread a stream
-/// of its own.
+/// The Philox4x32-10 random number engine, for the host and for kernels. Each seed has 2^64
+/// streams, and each stream has 2^66 words of 32 bits. `discard` takes constant time. Give each
+/// thread its own stream.
 ///
 /// @snippet doc/ranges.cu philox
 class philox {
  public:
   using result_type = std::uint32_t;
-  /// That of C++26's `std::philox4x32`, whose words stream 0 gives for a 32-bit seed.
+  /// The default seed, which is the same as that of C++26's `std::philox4x32`. For any 32-bit seed,
+  /// stream 0 produces the same words as that engine.
   static constexpr std::uint64_t default_seed = 20111115;
 
   philox() = default;
@@ -71,7 +74,7 @@ class philox {
   DSTL_FN result_type operator()() {
     if (!has_words_) detail::philox_rounds(key_).encrypt(block_, stream_, words_);
     has_words_ = true;
-    // Indexing would move the words out of a kernel's registers.
+    // In a kernel, indexing `words_` with a variable would move the array out of registers.
     const result_type word =
         lane_ < 2 ? (lane_ == 0 ? words_[0] : words_[1]) : (lane_ == 2 ? words_[2] : words_[3]);
     discard(1);

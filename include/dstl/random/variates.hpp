@@ -1,5 +1,5 @@
-// From an engine's words to bits, fractions and normal variates. Each takes a fixed number of
-// words.
+// Turns an engine's output words into random bits, fractions and normal variates. Each result
+// consumes a fixed number of words.
 #pragma once
 
 #include <bit>
@@ -24,17 +24,20 @@ concept bit_engine = requires(Engine& engine) {
 template <class T>
 concept drawable_real = std::same_as<T, float> || std::same_as<T, double> || half_precision<T>;
 
-/// Constants, because the standard's engines give these by host functions.
+/// Holds an engine's output range as constants, because the `min()` and `max()` of the standard
+/// engines are host functions, which kernels cannot call.
 template <class Engine>
 struct engine_range {
   static constexpr std::uint64_t least = Engine::min();
   static constexpr std::uint64_t span = Engine::max() - least;
-  /// The even bits that a draw gives, if one past their range is drawn again.
+  /// The number of uniform bits that one call of the engine yields, provided that results above
+  /// `largest` are rejected and drawn again.
   static constexpr int bits =
       span == UINT64_MAX ? 64 : static_cast<int>(std::bit_width(span + 1)) - 1;
   static constexpr std::uint64_t largest = UINT64_MAX >> (64 - bits);
 };
 
+/// Returns a `Word` of uniform random bits, calling the engine as often as needed.
 DSTL_EITHER_SIDE
 template <class Word, class Engine>
 DSTL_FN Word draw_bits(Engine& engine) {
@@ -53,26 +56,30 @@ DSTL_FN Word draw_bits(Engine& engine) {
 template <class T>
 using bits_for = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
-/// Two to the power of minus the bits of `bits_for<T>`.
+/// 2^-n, where n is the number of bits in `bits_for<T>`.
 template <class T>
 inline constexpr T per_word = static_cast<T>(sizeof(T) == 4 ? 0x1p-32 : 0x1p-64);
 
-/// An exact multiple of the type's precision, in `[0, 1)`.
+/// Converts random bits to a fraction in `[0, 1)` that is an exact multiple of 2^-24 for `float`,
+/// or 2^-53 for `double`.
 template <class T>
 DSTL_FN T fraction_of(bits_for<T> word) {
   constexpr unsigned spare = sizeof(T) == 4 ? 8 : 11;
   return static_cast<T>(word >> spare) * (per_word<T> * (1U << spare));
 }
 
-/// In `(0, 1]`, and finer near 0, where a distribution's tail comes from.
+/// Converts random bits to a fraction in `(0, 1]`. The values are spaced more finely near 0, which
+/// is the region that produces a distribution's tail.
 template <class T>
 DSTL_FN T tail_fraction_of(bits_for<T> word) {
   return (static_cast<T>(word) + T{0.5}) * per_word<T>;
 }
 
-/// The `x` at which the standard normal distribution reaches `p`, for `p` in `[2^-33, 0.5]`.
+/// Returns the `x` at which the standard normal cumulative distribution function equals `p`, for
+/// `p` in `[2^-33, 0.5]`.
 ///
-/// `x / (2p - 1)` is smooth in `t`, and this fitted polynomial has it to four parts in ten million.
+/// The ratio `x / (2p - 1)` is a smooth function of `t`. A fitted polynomial approximates the ratio
+/// to four parts in ten million.
 DSTL_FN inline float normal_quantile(float p) {
   const float t = 30 * quick_reciprocal(quick_log2(p - p * p) - 22) + 1;
   constexpr float terms[] = {-1392.52161F, 2037.53613F,  -538.897278F, -571.924683F, 335.545044F,
@@ -88,7 +95,8 @@ DSTL_FN inline double normal_quantile(double p) {
 #ifdef __CUDA_ARCH__
   return normcdfinv(p);
 #else
-  // Abramowitz and Stegun's 26.2.23 gives three digits, and each of Halley's steps triples them.
+  // Formula 26.2.23 of Abramowitz and Stegun is accurate to three digits, and each step of Halley's
+  // method triples the number of correct digits.
   const double t = std::sqrt(-2 * std::log(p));
   double x = (2.515517 + t * (0.802853 + t * 0.010328)) /
                  (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) -
