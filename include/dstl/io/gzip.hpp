@@ -1,4 +1,5 @@
-// Reading and writing gzip through zlib, where DSTL_USE_ZLIB is defined.
+// Reads and writes gzip data with zlib, if DSTL_USE_ZLIB is defined. Otherwise, stubs report that
+// zlib is needed.
 #pragma once
 
 #include <istream>
@@ -7,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-// Code that differs with zlib lives in an inline namespace of this name, so that one program can
-// have files that are built with it and files that are not.
+// Code that depends on whether zlib is available lives in an inline namespace named DSTL_PER_ZLIB,
+// so that one program can mix files built with zlib and files built without it.
 #ifdef DSTL_USE_ZLIB
 #include <zlib.h>
 #define DSTL_PER_ZLIB with_zlib
@@ -21,7 +22,7 @@ inline namespace DSTL_PER_ZLIB {
 
 #ifdef DSTL_USE_ZLIB
 
-/// The bytes that a gzip stream stands for.
+/// Decompresses gzip data from an input stream.
 class gzip_reader {
  public:
   explicit gzip_reader(std::istream& in) : in_(in) {
@@ -32,10 +33,11 @@ class gzip_reader {
   gzip_reader& operator=(const gzip_reader&) = delete;
   ~gzip_reader() { inflateEnd(&state_); }
 
-  /// Why it stopped early, or null.
+  /// Returns the reason that decompression stopped early, or null if it did not.
   [[nodiscard]] const char* failure() const { return failure_; }
 
-  /// Returns the number of bytes read, which is less than `count` only at the end.
+  /// Decompresses up to `count` bytes into `to`, and returns how many. The result is less than
+  /// `count` only at the end of the data or after a failure.
   std::size_t read(char* to, std::size_t count) {
     state_.next_out = reinterpret_cast<Bytef*>(to);
     state_.avail_out = static_cast<uInt>(count);
@@ -45,7 +47,7 @@ class gzip_reader {
         state_.next_in = reinterpret_cast<Bytef*>(packed_.data());
         state_.avail_in = static_cast<uInt>(in_.gcount());
       }
-      if (status_ == Z_STREAM_END) {  // Another member may follow.
+      if (status_ == Z_STREAM_END) {  // Another gzip member may follow this one.
         if (state_.avail_in == 0) break;
         inflateReset(&state_);
       }
@@ -65,7 +67,8 @@ class gzip_reader {
   const char* failure_ = nullptr;
 };
 
-/// Makes a gzip file of the text that `write(put)` passes to `put`. Returns false on failure.
+/// Calls `write(put)`, and compresses all the text passed to `put` into the file `name`. Returns
+/// false on failure.
 template <class Write>
 bool write_gzip(const std::string& name, const Write& write) {
   gzFile file = gzopen(name.c_str(), "wb");

@@ -1,4 +1,4 @@
-// The banner and the line of sizes that start a Matrix Market file.
+// Parses the header of a Matrix Market file: the banner and the size line.
 #pragma once
 
 #include <utility>
@@ -11,8 +11,9 @@ namespace dstl::detail {
 enum class market_field : unsigned char { real, integer, complex, pattern };
 enum class market_symmetry : unsigned char { general, symmetric, skew, hermitian };
 
-/// The comment by which a file promises that its last line has an end. Without that, a file that is
-/// cut short within its last number cannot be told from a whole one.
+/// The comment that dstl writes in a file to promise that the last line ends with a newline.
+/// Without this promise, a file truncated inside its last number cannot be distinguished from a
+/// complete file.
 inline constexpr std::string_view market_promise =
     "% Written by dstl: every line ends with a newline.";
 
@@ -22,7 +23,7 @@ struct market_header {
   market_symmetry symmetry = market_symmetry::general;
   index height = 0;
   index width = 0;
-  index entries = 0;  ///< An array does not say.
+  index entries = 0;  ///< Stays 0 in the array format, whose header has no entry count.
 
   void read_banner(market_lines& line, bool takes_complex) {
     line.one_of("the %%MatrixMarket banner", {"%%matrixmarket", "%matrixmarket"});
@@ -60,7 +61,8 @@ struct market_header {
       line.fail("a matrix with symmetry must be square");
   }
 
-  /// An array goes down the columns; with symmetry, it has only the lower triangle.
+  /// Returns the first row of `column` that the array format stores. That format lists values
+  /// column by column, and stores only the lower triangle of a matrix with symmetry.
   [[nodiscard]] index top_of(index column) const {
     if (symmetry == market_symmetry::general) return 0;
     return column + (symmetry == market_symmetry::skew ? 1 : 0);

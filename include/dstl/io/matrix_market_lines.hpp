@@ -1,4 +1,4 @@
-// The lines, words and numbers of a Matrix Market file.
+// Splits the text of a Matrix Market file into lines, words and numbers.
 #pragma once
 
 #include <algorithm>
@@ -12,14 +12,14 @@
 
 namespace dstl {
 
-/// A Matrix Market file that cannot be read. `what()` gives the line and the cause.
+/// Thrown when a Matrix Market file cannot be read. `what()` states the line number and the cause.
 class matrix_market_error : public std::runtime_error {
  public:
   matrix_market_error(const std::string& source, std::size_t line, const std::string& cause)
       : std::runtime_error("dstl: " + source + "line " + std::to_string(line) + ": " + cause),
         line_(line) {}
 
-  /// The line's number, from 1.
+  /// Returns the number of the line with the error, counting from 1.
   [[nodiscard]] std::size_t line() const noexcept { return line_; }
 
  private:
@@ -28,17 +28,19 @@ class matrix_market_error : public std::runtime_error {
 
 namespace detail {
 
-/// A number in decimal notation, exactly: `digits` times ten to the `exponent`.
+/// An exact decimal number, whose magnitude is `digits` times ten to the power `exponent`.
 struct decimal {
-  std::string digits;  ///< With no zero at either end, so empty for zero.
+  std::string digits;  ///< Has no leading or trailing zeros, so it is empty for the number 0.
   std::int64_t exponent = 0;
   bool is_negative;
 
-  /// `text` is a finite number that `std::from_chars` takes as a `double`, of any magnitude.
+  /// Parses `text`, which must be a finite number in the syntax that `std::from_chars` accepts for
+  /// a `double`. The number may be outside the range of `double`.
   explicit decimal(std::string_view text) : is_negative(text.starts_with('-')) {
     if (const auto mark = text.find_first_of("eE"); mark != std::string_view::npos) {
       const char* first = &text[mark + (text[mark + 1] == '+' ? 2 : 1)];
-      int power = *first == '-' ? INT32_MIN : INT32_MAX;  // It stays if the text's overflows.
+      // Start with the extreme value, which `from_chars` leaves in place if the exponent overflows.
+      int power = *first == '-' ? INT32_MIN : INT32_MAX;
       std::from_chars(first, text.data() + text.size(), power);
       exponent = power;
       text = text.substr(0, mark);
@@ -56,7 +58,8 @@ struct decimal {
   [[nodiscard]] bool is_whole() const { return exponent >= 0; }
   [[nodiscard]] bool is_below_one() const { return -exponent >= std::ssize(digits); }
 
-  /// A whole number in plain digits. Zeros beyond any integer type's range are left off.
+  /// Returns a whole number as plain digits. At most 40 zeros are appended, which is already beyond
+  /// the range of every integer type.
   [[nodiscard]] std::string integer_text() const {
     if (digits.empty()) return "0";
     const auto zeros = static_cast<std::size_t>(std::min<std::int64_t>(exponent, 40));
@@ -64,20 +67,21 @@ struct decimal {
   }
 };
 
-/// A fault in some text, whose lines count from 1.
+/// A parse error within one piece of text. `line` counts from 1 at the start of that piece.
 struct market_fault {
   std::size_t line;
   std::string cause;
 };
 
-/// Walks some whole lines of a file. What it cannot read throws a `market_fault`.
+/// Reads words and numbers from text that consists of whole lines. Throws `market_fault` if the
+/// text is invalid.
 class market_lines {
  public:
   explicit market_lines(std::string_view text) : text_(text) {}
 
-  /// The lines that it has come to, the current one included.
+  /// Returns the number of lines reached so far, including the current line.
   [[nodiscard]] std::size_t line() const { return number_; }
-  /// The bytes after the current line.
+  /// Returns the number of bytes after the current line.
   [[nodiscard]] std::size_t bytes_left() const {
     return text_.size() + (unread_.empty() ? 0 : text_.data() - unread_.data());
   }
@@ -86,7 +90,8 @@ class market_lines {
     throw market_fault{number_, cause};
   }
 
-  /// Moves to the next line that is not blank, nor a comment unless those are wanted.
+  /// Moves to the next line that is not blank, skipping comments unless `wants_comments` is true.
+  /// Returns false at the end of the text.
   bool next(bool wants_comments = false) {
     while (read_line()) {
       ++number_;
@@ -96,9 +101,10 @@ class market_lines {
     return false;
   }
 
-  /// What is left of the current line.
+  /// Returns the unread part of the current line.
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
+  /// Reads the next word. `what` describes the expected word in an error message.
   std::string_view word(const char* what) {
     if (rest_.empty()) fail(std::string(what) + " is missing");
     const std::string_view found =
@@ -108,7 +114,7 @@ class market_lines {
     return found;
   }
 
-  /// The position of the next word, in any letter case, among `choices`.
+  /// Reads the next word, and returns its index in `choices`, ignoring letter case.
   int one_of(const char* what, std::initializer_list<std::string_view> choices) {
     const std::string_view found = word(what);
     const auto same_letter = [](char given, char lower) {
@@ -121,7 +127,8 @@ class market_lines {
     return static_cast<int>(match - choices.begin());
   }
 
-  /// An integer may be in any notation, such as `3.0` or `1e+16`, and is read exactly.
+  /// Reads the next word as a number. An integer may be written in any notation, such as `3.0` or
+  /// `1e+16`, and is read exactly.
   template <class T>
   T number(const char* what) {
     T value{};
@@ -141,6 +148,8 @@ class market_lines {
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 
+  /// The slow path of `number`, for a word that `std::from_chars` rejects, such as one with a plus
+  /// sign or an integer with an exponent.
   template <class T>
   [[gnu::noinline]] T unusual_number(const char* what) {
     const std::string_view found = word(what);
@@ -160,21 +169,21 @@ class market_lines {
       if (parse(exact.integer_text(), value) == std::errc{}) return value;
     } else {
       if (error == std::errc::invalid_argument) fail(quoted(found) + " is not " + what);
-      // A number too close to zero for `T` is zero, as it is after any other conversion.
+      // A number too small for `T` underflows to zero, as it would in any other conversion.
       const decimal exact(text);
       if (exact.is_below_one()) return exact.is_negative ? -std::abs(value) : value;
     }
     fail(quoted(found) + " is out of range for " + what + " of this type");
   }
 
-  /// As `std::from_chars`, but the number must be all of `text`.
+  /// Works like `std::from_chars`, but fails unless the number takes up all of `text`.
   template <class T>
   static std::errc parse(std::string_view text, T& value) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     return end == text.data() + text.size() ? error : std::errc::invalid_argument;
   }
 
-  /// A line ends with LF, CRLF or CR.
+  /// Moves to the next line, or returns false if there is none. A line ends with LF, CRLF or CR.
   bool read_line() {
     if (unread_.empty()) {
       if (text_.empty()) return false;
@@ -198,7 +207,7 @@ class market_lines {
   }
 
   std::string_view text_;
-  std::string_view unread_;  ///< Up to the next LF.
+  std::string_view unread_;  ///< The text after the current line, up to the next LF.
   std::string_view rest_;
   std::size_t number_ = 0;
 };

@@ -1,4 +1,5 @@
-// Cuts a Matrix Market file into pieces of whole lines, each of which any thread can parse.
+// Splits a Matrix Market file into pieces of whole lines, so that threads can parse the pieces
+// independently.
 #pragma once
 
 #include <exception>
@@ -14,9 +15,10 @@ namespace dstl::detail {
 
 inline namespace DSTL_PER_ZLIB {
 
+/// Reads a plain or gzipped stream one piece at a time.
 class market_stream {
  public:
-  /// Small enough that a piece and its entries stay in a core's cache.
+  /// Pieces are small enough that one piece and its parsed entries fit in a core's cache.
   static constexpr std::size_t piece_bytes = std::size_t{1} << 18U;
 
   explicit market_stream(std::istream& in) : in_(in) {
@@ -24,15 +26,15 @@ class market_stream {
     if (in.peek() == gzip_first_byte) gzip_.emplace(in);
   }
 
-  /// Why the text stopped early, or null.
+  /// Returns the reason that reading stopped early, or null if it did not.
   [[nodiscard]] const char* failure() const {
     if (in_.bad()) return "it cannot be read";
     return gzip_ ? gzip_->failure() : nullptr;
   }
-  /// Whether the text has ended in a line of numbers with no newline.
+  /// Returns true if the input ended with a line of data that has no newline.
   [[nodiscard]] bool ends_in_mid_line() const { return ends_in_mid_line_; }
 
-  /// Gives false when there is no more text.
+  /// Replaces `text` with the next piece. Returns false if there is no more input.
   bool read_into(std::string& text) {
     text = carried_;
     std::size_t cut = std::string::npos;
@@ -41,7 +43,7 @@ class market_stream {
       text.resize(start + piece_bytes);
       text.resize(start + read_bytes(&text[start]));
       has_more_ = text.size() == start + piece_bytes;
-      // A CR at the very end may be half of a CRLF.
+      // Do not cut after a CR at the very end, because it may be the first half of a CRLF.
       std::string_view fresh = std::string_view(text).substr(start);
       if (fresh.ends_with('\r')) fresh.remove_suffix(1);
       const std::size_t last = fresh.find_last_of("\n\r");
@@ -66,7 +68,7 @@ class market_stream {
 
   std::istream& in_;
   std::optional<gzip_reader> gzip_;
-  std::string carried_;  ///< The start of a line that the last piece left out.
+  std::string carried_;  ///< The incomplete line left over from the previous piece.
   bool is_at_start_ = true;
   bool has_more_ = true;
   bool ends_in_mid_line_ = false;
@@ -74,9 +76,11 @@ class market_stream {
 
 }  // namespace DSTL_PER_ZLIB
 
+/// One piece of a file's text, and the entries parsed from it.
 template <class T, class Index>
 struct market_piece {
-  /// An array's entries have no row or column yet.
+  /// One parsed entry. In the array format, `row` and `column` are 0, because the position depends
+  /// on the earlier pieces.
   struct entry {
     Index row;
     Index column;
@@ -87,10 +91,12 @@ struct market_piece {
   std::string text;
   std::vector<entry> entries;
   std::size_t line_count = 0;
-  /// What stopped `parse` after `entries`, for the thread that knows the lines before this piece.
+  /// The exception that stopped `parse` after the last of `entries`, if any. The reader rethrows it
+  /// later, when it knows how many lines come before this piece.
   std::exception_ptr failure;
 
-  /// Inlined, `std::from_chars` need not allow for every base.
+  /// Parses `text` into `entries`. `flatten` inlines `std::from_chars`, so that the compiler can
+  /// drop the code for bases other than 10.
   [[gnu::flatten]] void parse(const market_header& header) noexcept {
     entries.clear();
     failure = nullptr;

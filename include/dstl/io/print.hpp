@@ -9,11 +9,12 @@
 namespace dstl {
 namespace detail {
 
-/// A range of more elements than this shows only the ends of its long axes.
+/// If a range has more elements than this, only the ends of its long axes are printed.
 inline constexpr std::size_t most_printed_in_full = 100;
 inline constexpr index printed_at_each_end = 3;
 
-/// Each `{}` takes one whole member, even an array.
+/// Returns the number of members of an aggregate, or 0 if `T` is not an aggregate or has more than
+/// 8. Each `{}` initialises one whole member, even if that member is an array.
 template <class T>
 constexpr int count_members() {
   // clang-format off
@@ -30,6 +31,7 @@ constexpr int count_members() {
   // clang-format on
 }
 
+/// Calls `use` with the members of the aggregate `whole` as its arguments.
 template <class T, class F>
 void with_struct_members(const T& whole, F use) {
 #define DSTL_BIND_MEMBERS(count, ...)          \
@@ -48,6 +50,8 @@ void with_struct_members(const T& whole, F use) {
 #undef DSTL_BIND_MEMBERS
 }
 
+/// Prints one element. A pair, tuple or plain struct that has no `operator<<` is printed member by
+/// member.
 template <class Stream, class T>
 void print_element(Stream& out, const T& element) {
   [[maybe_unused]] const auto print_members = [&](const auto&... members) {
@@ -80,7 +84,8 @@ void print_element(Stream& out, const T& element) {
   }
 }
 
-/// `first` walks the elements in row-major order.
+/// Prints the outermost axis in brackets, and recurses into the others. `first` iterates over the
+/// elements in row-major order. If `elide` is true, the middle of a long axis is omitted.
 template <class Stream, class I, std::size_t Rank>
 void print_axis(Stream& out, const I& first, const per_axis<Rank>& extents, bool elide,
                 std::size_t depth, std::streamsize width) {
@@ -120,8 +125,8 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
 
 }  // namespace detail
 
-/// Prints the elements in brackets, without the middle of a long range. Every container, slice and
-/// selection prints too.
+/// Prints the elements in brackets, omitting the middle of a long range. Every container, slice and
+/// selection can also be printed.
 template <class Char, class Traits, class I>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const subrange<I>& range) {

@@ -1,3 +1,4 @@
+// `operator<<` for sparse matrices.
 #pragma once
 
 #include <dstl/io/print.hpp>
@@ -5,7 +6,8 @@
 
 namespace dstl::detail {
 
-/// Prints as in `2x3 {(0, 1): 4, (1, 2): 5}`, without the middle of a large matrix.
+/// Prints the shape and the entries, as in `2x3 {(0, 1): 4, (1, 2): 5}`. The middle entries of a
+/// large matrix are omitted.
 template <class Char, class Traits, sparse Matrix>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const Matrix& m) {

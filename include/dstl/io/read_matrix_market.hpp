@@ -1,3 +1,4 @@
+// Reads dense and sparse matrices from Matrix Market files.
 #pragma once
 
 #include <atomic>
@@ -16,8 +17,9 @@
 namespace dstl {
 namespace detail {
 
-/// Text or a `std::filesystem::path`. That header is slow to compile, and on Windows a path does
-/// not convert to a `std::string`.
+/// A string or a `std::filesystem::path`. The path type is not named here, because its header is
+/// slow to compile. A path needs its own test, because on Windows it does not convert to
+/// `std::string`.
 template <class P>
 concept file_path = std::is_constructible_v<std::string, const P&> ||
                     requires(const P& path) { std::string(path.string()); };
@@ -40,7 +42,8 @@ struct index_type_of : std::type_identity<index> {};
 template <sparse Matrix>
 struct index_type_of<Matrix> : std::type_identity<typename Matrix::index_type> {};
 
-/// The name of the archive or encoding that a file's first bytes show, or null.
+/// Recognises an archive or an unsupported encoding from a file's first bytes. Returns a
+/// description of it for an error message, or null.
 inline const char* wrapping_of(std::string_view text) {
   struct sign {
     std::size_t offset;
@@ -57,9 +60,9 @@ inline const char* wrapping_of(std::string_view text) {
 
 inline namespace DSTL_PER_ZLIB {
 
-/// Reads every entry before anything is sized by the header, so a false count costs no memory.
-/// Threads parse the pieces, and one takes their entries in order, so it meets the first fault
-/// first.
+/// Reads one Matrix Market file. All entries are read before the matrix is allocated, so a header
+/// with a false size wastes no memory. Several threads parse pieces of the file, but one thread
+/// collects their entries in order, so the error that is reported is the first in the file.
 template <class Matrix>
 class market_reader {
   using T = typename Matrix::value_type;
@@ -70,7 +73,7 @@ class market_reader {
       std::min<std::uintmax_t>(std::numeric_limits<Index>::max(), largest_index));
 
  public:
-  /// `source` starts each error message.
+  /// Reads and checks the whole file. `source` is the prefix for every error message.
   market_reader(std::istream& in, std::string source) : stream_(in), source_(std::move(source)) {
     try {
       piece first;
@@ -128,7 +131,7 @@ class market_reader {
     fail(lines_before_, stream_.failure() != nullptr ? stream_.failure() : cause);
   }
 
-  /// Leaves in `text` what follows the header in its piece.
+  /// Reads the header, and leaves in `text` the rest of the piece in which the header ends.
   void read_header(std::string& text) {
     market_lines lines({});
     const auto find_line = [&](const char* otherwise) {
@@ -152,8 +155,8 @@ class market_reader {
     array_row_ = header_.top_of(0);
   }
 
-  /// While helpers parse one batch of pieces, this thread takes the batch before and reads the
-  /// next.
+  /// Reads the rest of the file in batches of pieces. While the helper threads parse one batch,
+  /// this thread collects the entries of the previous batch and reads the next.
   void read_in_parallel() {
     constexpr std::size_t pieces_per_thread = 8;
     const auto helpers = static_cast<std::size_t>(helper_count());
@@ -182,6 +185,7 @@ class market_reader {
     return array_column_ == header_.width || array_row_ >= header_.height;
   }
 
+  /// Checks and stores a parsed piece's entries, and rethrows any error from parsing it.
   void take(const piece& parsed) {
     make_room(std::ssize(parsed.entries) * (header_.symmetry == symmetry::general ? 1 : 2));
     for (const auto& [row, column, value, line] : parsed.entries) {
@@ -203,6 +207,7 @@ class market_reader {
     lines_before_ += parsed.line_count;
   }
 
+  /// Throws if the file has already supplied all the entries that its header declares.
   void require_more(std::size_t line) const {
     if (!is_complete()) return;
     refuse_mirrored_pairs();
@@ -216,6 +221,7 @@ class market_reader {
     if (++array_row_ == header_.height) array_row_ = header_.top_of(++array_column_);
   }
 
+  /// Stores an entry, and also its mirror image if the matrix has symmetry.
   void take_at(index row, index column, const T& value, std::size_t line) {
     if (header_.symmetry == symmetry::skew && row == column && is_nonzero(value))
       fail(line, "a skew-symmetric matrix has zeros on its diagonal");
@@ -230,10 +236,12 @@ class market_reader {
     if (!header_.is_array) mirrored_lines_.push_back(line);
   }
 
-  /// With symmetry an entry stands for its mirror image too, so listing both would double them.
+  /// Throws if a file with symmetry lists both an entry and its mirror image. Each entry already
+  /// implies its image, so listing both would double the values.
   void refuse_mirrored_pairs() const {
     if (!has_lower_ || !has_upper_) return;
-    // Each entry's place in the lower triangle, its line, and whether it was listed there.
+    // For each entry off the diagonal: its position mirrored into the lower triangle, its line
+    // number, and whether the file listed it in the lower triangle.
     std::vector<std::tuple<std::pair<Index, Index>, std::size_t, bool>> listed;
     listed.reserve(mirrored_lines_.size());
     for (std::size_t i = 0; stored_ > static_cast<index>(i); ++i) {
@@ -241,7 +249,7 @@ class market_reader {
       listed.emplace_back(std::pair(std::max(entries_.rows[i], entries_.columns[i]),
                                     std::min(entries_.rows[i], entries_.columns[i])),
                           mirrored_lines_[listed.size()], entries_.rows[i] > entries_.columns[i]);
-      ++i;  // The image that the reader added.
+      ++i;  // Skip the mirror image that the reader added.
     }
     std::sort(listed.begin(), listed.end());
     std::size_t first_line = SIZE_MAX;
@@ -271,8 +279,8 @@ class market_reader {
     return convert<T>(-widened(value));
   }
 
-  /// The header's count is believed once a sixteenth of it has come, which saves most of the
-  /// copying.
+  /// Makes room for `more` entries. Once a sixteenth of the header's count has been read, the count
+  /// is trusted and room is reserved for all of it, which avoids most reallocation.
   void make_room(index more) {
     const index promised = header_.symmetry == symmetry::general
                                ? header_.entries
@@ -296,13 +304,13 @@ class market_reader {
   market_stream stream_;
   std::string source_;
   market_header header_;
-  std::size_t lines_before_ = 0;  ///< Before the piece that is being taken.
+  std::size_t lines_before_ = 0;  ///< The number of lines before the current piece.
   index taken_ = 0;
   index array_row_ = 0;
   index array_column_ = 0;
   entry_arrays<T, Index, std::allocator<T>> entries_;
   index stored_ = 0;
-  std::vector<std::size_t> mirrored_lines_;  ///< The line of each entry that gained an image.
+  std::vector<std::size_t> mirrored_lines_;  ///< The line number of each entry that was mirrored.
   bool has_lower_ = false;
   bool has_upper_ = false;
   bool promises_newline_ = false;
@@ -313,9 +321,9 @@ class market_reader {
 
 inline namespace DSTL_PER_ZLIB {
 
-/// Reads a dense, COO or CSR matrix, in any memory, from a Matrix Market file of any format, field
-/// and symmetry, plain or gzipped. Repeated entries are summed. A bad file throws
-/// `matrix_market_error`.
+/// Reads a Matrix Market file into a dense, COO or CSR matrix, in host or device memory. The file
+/// may have any format, field and symmetry, and may be gzipped. Repeated entries are summed. Throws
+/// `matrix_market_error` if the file is invalid.
 ///
 /// @snippet doc/types.cu matrix_market
 template <detail::market_matrix Matrix, class Stream>
@@ -324,7 +332,7 @@ Matrix read_matrix_market(Stream&& in) {
   return detail::market_reader<Matrix>(in, "Matrix Market ").build();
 }
 
-/// The same from a path. One that cannot be opened throws `std::system_error`.
+/// Reads a matrix from the file at `path`. Throws `std::system_error` if the file cannot be opened.
 template <detail::market_matrix Matrix>
 Matrix read_matrix_market(const detail::file_path auto& path) {
   const auto name = detail::name_of_file(path);

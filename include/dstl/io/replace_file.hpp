@@ -1,4 +1,4 @@
-// Writes a file so that a failure leaves the old one whole.
+// Replaces a file by writing a draft and renaming it, so that a failure leaves the old file intact.
 #pragma once
 
 #include <cerrno>
@@ -15,11 +15,11 @@
 
 namespace dstl::detail {
 
-/// The regular file that `path` names or would create, after any symbolic links. There is none for
-/// a device, a pipe, or a name for an open descriptor such as /dev/stdout.
+/// Returns the regular file that `path` names or would create, after following symbolic links.
+/// Returns nothing for a device, a pipe, or the name of an open descriptor such as /dev/stdout.
 inline std::optional<std::filesystem::path> replaceable_file(std::filesystem::path path) {
   namespace fs = std::filesystem;
-  const fs::file_status status = fs::status(path);  // It throws if the links form a loop.
+  const fs::file_status status = fs::status(path);  // This throws if the links form a loop.
   if (fs::exists(status) && !fs::is_regular_file(status)) return {};
   for (path = fs::absolute(path);; path = path.parent_path() / fs::read_symlink(path)) {
     const std::string folder = fs::canonical(path.parent_path()).string();
@@ -28,8 +28,9 @@ inline std::optional<std::filesystem::path> replaceable_file(std::filesystem::pa
   }
 }
 
-/// A new file beside `target`, which is removed unless it takes the target's place. It has a folder
-/// of its own, because making a folder is the portable way to claim a name.
+/// A temporary file near `target`, which is deleted unless it has been renamed to replace the
+/// target. The file gets its own directory, because creating a directory is the portable way to
+/// claim a unique name.
 class draft_file {
  public:
   draft_file(const std::filesystem::path& target, const std::string& failure) : target_(target) {
@@ -50,8 +51,8 @@ class draft_file {
 
   [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
 
-  /// Creates the file, with the target's permissions, and its owner and group where that is
-  /// allowed.
+  /// Creates the draft with the target's permissions. The target's owner and group are also copied,
+  /// if the process is allowed to set them.
   void copy_access() const {
     const std::ofstream created(path());
 #ifndef _WIN32
@@ -69,8 +70,8 @@ class draft_file {
   std::filesystem::path folder_;
 };
 
-/// Gives the file `name` what `write(path)` puts in `path`. That returns false, with `errno` set,
-/// if it fails.
+/// Replaces the file `name` with what `write(path)` writes to `path`. If `write` fails, it must
+/// return false with `errno` set.
 template <class Write>
 void replace_file(const std::string& name, const Write& write) {
   const std::string failure = "dstl: cannot write " + name;
@@ -81,7 +82,7 @@ void replace_file(const std::string& name, const Write& write) {
     const auto target = replaceable_file(name);
     if (!target) return require(write(name));
     const bool exists = std::filesystem::exists(*target);
-    // A rename would replace even a file that is read-only.
+    // Check that the target is writable, because a rename would replace even a read-only file.
     if (exists) require(std::ofstream(*target, std::ios::app).is_open());
     const draft_file draft(*target, failure);
     if (exists) draft.copy_access();

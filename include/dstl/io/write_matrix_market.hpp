@@ -1,3 +1,4 @@
+// Writes dense and sparse matrices in Matrix Market format.
 #pragma once
 
 #include <charconv>
@@ -9,7 +10,7 @@
 namespace dstl {
 namespace detail {
 
-/// Writes a line of numbers, each in the fewest digits that read back exactly.
+/// Writes one line of numbers, using for each the fewest digits that read back as the same value.
 template <class Put, class... Numbers>
 void write_market_line(const Put& put, const Numbers&... numbers) {
   char line[256];
@@ -40,7 +41,7 @@ auto host_copy_of(const Matrix& m) {
   }
 }
 
-/// Passes the file's text to `put`, a piece at a time.
+/// Formats a host matrix as a Matrix Market file, and passes the text to `put` piece by piece.
 template <class Put, class Matrix>
 void write_market(const Put& put, const Matrix& m) {
   using value = typename Matrix::value_type;
@@ -60,6 +61,7 @@ void write_market(const Put& put, const Matrix& m) {
   }
 }
 
+/// Returns a `put` function that writes text to `out`.
 inline auto put_in(std::ostream& out) {
   return [&out](std::string_view text) {
     out.write(text.data(), static_cast<std::streamsize>(text.size()));
@@ -70,8 +72,9 @@ inline auto put_in(std::ostream& out) {
 
 inline namespace DSTL_PER_ZLIB {
 
-/// Writes a sparse matrix in coordinate format, and a dense one or a slice as an array. Every
-/// number reads back exactly. A failed write throws `std::system_error`.
+/// Writes a matrix to a stream as a Matrix Market file. A sparse matrix uses the coordinate format,
+/// and a dense matrix or slice uses the array format. Every number reads back as exactly the same
+/// value. Throws `std::system_error` if writing fails.
 ///
 /// @snippet doc/types.cu matrix_market
 template <class Matrix>
@@ -81,7 +84,8 @@ void write_matrix_market(std::ostream& out, const Matrix& m) {
   if (!out.flush()) throw std::ios_base::failure("dstl: cannot write a matrix to this stream");
 }
 
-/// The same to a path, with gzip if it ends in `.gz`. A failure leaves an old file whole.
+/// Writes a matrix to the file at `path`, compressed with gzip if the name ends in `.gz`. If
+/// writing fails, an existing file is left intact.
 template <class Matrix>
   requires detail::sparse<Matrix> || detail::two_axes<Matrix>
 void write_matrix_market(const detail::file_path auto& path, const Matrix& m) {
