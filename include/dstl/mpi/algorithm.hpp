@@ -1,5 +1,7 @@
-// Algorithms on distributed vectors. Every rank must call, and every rank gets the same result.
-// Operators and comparisons also run on the host, so mark lambdas DSTL_FN.
+// Algorithms on distributed vectors.
+//
+// Every rank must make each call, and every rank receives the same result. Operators and
+// comparisons run on the host as well as on the device, so mark lambdas DSTL_FN.
 #pragma once
 
 #include <dstl/algorithm/count.hpp>
@@ -16,18 +18,19 @@
 namespace dstl {
 namespace mpi {
 
-/// An element and its global position. For an empty vector, `T()` and 0.
+/// An element and its global position. The result for an empty vector holds `T()` and 0.
 template <class T>
 struct located {
   T value;               ///< A copy of the element.
-  std::size_t position;  ///< Counted across all ranks.
+  std::size_t position;  ///< The element's position, counted across all ranks.
 };
 
 }  // namespace mpi
 
 namespace detail {
 
-/// Every rank finds the same answer, so this needs no messages.
+/// Throws unless two vectors have the same size and equivalent communicators. Every rank reaches
+/// the same answer by itself, so no messages are needed.
 template <class A, class B>
 void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
   if (a.size() != b.size())
@@ -41,14 +44,16 @@ void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
     throw std::invalid_argument("dstl: these distributed vectors have different communicators");
 }
 
-/// The ranks' parts are combined on the host.
+/// Rejects `__device__` lambdas at compile time, because the ranks' partial results are combined on
+/// the host.
 template <class... Functions>
 constexpr void require_host_functions() {
   static_assert(!(has_device_lambda<Functions> || ...),
                 "dstl: this function also runs on the host, so mark it DSTL_FN and not __device__");
 }
 
-/// `total` and then the first `count` parts, in order.
+/// Combines `total` with the partial results of the first `count` ranks, in rank order. Absent
+/// values are skipped.
 template <class T, class Op>
 maybe<T> reduce_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int count, Op& op) {
   for (int r = 0; r < count; ++r) {
@@ -60,6 +65,7 @@ maybe<T> reduce_parts(maybe<T> total, const std::vector<maybe<T>>& parts, int co
   return total;
 }
 
+/// Receives the output of a scan, and stores only the last total.
 template <class T>
 struct keep_last {
   index n;
@@ -72,7 +78,8 @@ struct keep_last {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// `initial` and all elements on lower ranks, in order. It scans, since a reduction may reorder.
+/// Returns the total of `initial` and all elements on lower ranks, combined in order. Each rank's
+/// total comes from a scan, because a reduction may reorder the operands.
 template <class T, class Element, class Op>
 maybe<T> total_before_rank(const mpi::vector<Element>& in, const maybe<T>& initial, Op op) {
   require_host_functions<Op>();
@@ -107,7 +114,7 @@ void fill(vector<T>& v, const std::type_identity_t<T>& value) {
   detail::ranks_of(v).run([&] { dstl::fill(v.local(), value); });
 }
 
-/// Stores `start` plus its global position in each element.
+/// Sets each element to `start` plus the element's global position.
 ///
 /// @snippet mpi_sort.cu sort
 template <class T, class Start>
@@ -120,8 +127,8 @@ void iota(vector<T>& v, Start start) {
   });
 }
 
-/// Writes `f` of each element, or of each pair, to a vector of the same size. `out` may be an
-/// input.
+/// Applies `f` to each element of one vector, or to corresponding elements of two, and writes the
+/// results to `out`. All the vectors must have the same size. `out` may be one of the inputs.
 ///
 /// @snippet mpi_sort.cu sort
 template <class T, class U, std::copy_constructible F>
@@ -137,7 +144,7 @@ void transform(const vector<A>& a, const vector<B>& b, vector<U>& out, F f) {
   detail::ranks_of(a).run([&] { dstl::transform(a.local(), b.local(), out.local(), f); });
 }
 
-/// `reduce` of `f` of the elements.
+/// Applies `f` to each element, and combines the results as `reduce` does.
 template <class Element, storable T, std::copy_constructible Op, std::copy_constructible F>
 T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
   detail::require_host_functions<Op, F>();
@@ -157,13 +164,14 @@ T transform_reduce(const vector<Element>& in, T initial, Op op, F f) {
   return detail::reduce_parts({}, parts, group.count(), join).held.value;
 }
 
-/// Combines `initial` and all ranks' elements, in any order and grouping.
+/// Combines `initial` and the elements of all ranks with `op`, in an unspecified order and
+/// grouping.
 template <class Element, storable T = Element, std::copy_constructible Op = plus<>>
 T reduce(const vector<Element>& in, T initial = T(), Op op = {}) {
   return mpi::transform_reduce(in, initial, op, identity{});
 }
 
-/// Counts the matches on all ranks.
+/// Returns the number of elements, on all ranks, for which `matches` is true.
 template <class T, std::copy_constructible Predicate>
 std::ptrdiff_t count_if(const vector<T>& in, Predicate matches) {
   const auto parts =
@@ -171,7 +179,8 @@ std::ptrdiff_t count_if(const vector<T>& in, Predicate matches) {
   return std::accumulate(parts.begin(), parts.end(), std::ptrdiff_t{0});
 }
 
-/// The first global position that matches, or `size()`.
+/// Returns the global position of the first element for which `matches` is true, or `size()` if
+/// there is none.
 template <class T, std::copy_constructible Predicate>
 std::size_t find_if(const vector<T>& in, Predicate matches) {
   return std::ranges::min(detail::ranks_of(in).gather([&] {
@@ -182,7 +191,8 @@ std::size_t find_if(const vector<T>& in, Predicate matches) {
   }));
 }
 
-/// The first least element, and its global position.
+/// Returns the smallest element and its global position. If several are equal, it returns the
+/// first.
 template <class T, std::copy_constructible Less = less<>>
 located<T> min_element(const vector<T>& in, Less less = {}) {
   detail::require_host_functions<Less>();
@@ -190,7 +200,8 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
     const auto own = in.local();
     auto first = own.begin();
     if constexpr (detail::floating<T>) {
-      // A NaN wins only at the very front, as in the sequential loop.
+      // As in a sequential loop, a NaN is the result only if it is the whole vector's first
+      // element.
       if (in.offset() > 0) first = dstl::find_if_not(own, detail::is_nan{});
     }
     if (first == own.end()) return {};
@@ -204,7 +215,7 @@ located<T> min_element(const vector<T>& in, Less less = {}) {
   return best.present ? best.held.value : located<T>{};
 }
 
-/// The first greatest element, and its global position.
+/// Returns the largest element and its global position. If several are equal, it returns the first.
 ///
 /// @snippet mpi_sort.cu sort
 template <class T, std::copy_constructible Less = less<>>
@@ -213,7 +224,7 @@ located<T> max_element(const vector<T>& in, Less less = {}) {
   return mpi::min_element(in, detail::flipped<std::remove_const_t<decltype(order)>>{order});
 }
 
-/// Running totals across all ranks. Each but the last reads its block twice.
+/// Computes running totals across all ranks. Every rank except the last reads its elements twice.
 template <class T, class U, std::copy_constructible Op = plus<>>
 void inclusive_scan(const vector<T>& in, vector<U>& out, Op op = {}) {
   detail::require_alike(in, out);
@@ -227,7 +238,8 @@ void inclusive_scan(const vector<T>& in, vector<U>& out, Op op = {}) {
   });
 }
 
-/// As `mpi::inclusive_scan`, of `initial` and the elements before each.
+/// Works like `mpi::inclusive_scan`, but each output is the total of `initial` and the elements
+/// before that position.
 template <class Element, class U, storable T, std::copy_constructible Op = plus<>>
 void exclusive_scan(const vector<Element>& in, vector<U>& out, T initial, Op op = {}) {
   detail::require_alike(in, out);

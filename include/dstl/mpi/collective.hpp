@@ -1,4 +1,4 @@
-// Local work whose failure on one rank becomes an exception on all.
+// Runs local work on every MPI rank, so that an exception on one rank is thrown on all of them.
 #pragma once
 
 #include <atomic>
@@ -16,8 +16,8 @@
 namespace dstl {
 namespace mpi {
 
-/// What the other ranks throw when one fails, unless its error was a `std::bad_alloc` or a
-/// `std::invalid_argument`, which they throw too. It is also what a failed MPI call throws.
+/// Thrown when an MPI call fails, and on the other ranks when one rank's work throws. If that rank
+/// threw `std::bad_alloc` or `std::invalid_argument`, the other ranks throw that type instead.
 class error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -41,7 +41,8 @@ inline bool has_mpi_ended() {
   return has_ended != 0;
 }
 
-/// Outside that time, an MPI call would end the program.
+/// Throws unless MPI has been initialised and not yet finalised. At any other time, an MPI call
+/// would abort the program.
 inline void require_mpi_running() {
   int has_begun = 0;
   MPI_Initialized(&has_begun);
@@ -49,11 +50,12 @@ inline void require_mpi_running() {
   if (has_begun == 0) throw mpi::error("dstl: an MPI call came before MPI_Init");
 }
 
-/// dstl's duplicate of a user's communicator. Its messages cannot meet the user's, and its errors
-/// are returned while the user's handler stays in place.
+/// dstl's duplicate of a user's communicator. The duplicate keeps dstl's messages apart from the
+/// user's, and returns errors as codes without changing the user's error handler.
 class private_communicator {
  public:
-  /// The first call for a communicator is collective. The result is kept as an attribute of it.
+  /// Returns the duplicate of `users`, which is cached as an attribute of that communicator. The
+  /// first call for each communicator is collective.
   static std::shared_ptr<const private_communicator> of(MPI_Comm users) {
     require_mpi_running();
     if (users == MPI_COMM_NULL) throw mpi::error("dstl: this communicator is MPI_COMM_NULL");
@@ -83,7 +85,7 @@ class private_communicator {
   }
 
   [[nodiscard]] MPI_Comm get() const { return own_; }
-  /// The user's communicator, or the duplicate once that has been freed.
+  /// Returns the user's communicator, or the duplicate if the user has freed the original.
   [[nodiscard]] MPI_Comm for_user() const { return users_; }
 
  private:
@@ -104,7 +106,8 @@ class private_communicator {
   MPI_Comm own_ = MPI_COMM_NULL;
 };
 
-/// Within its scope, transfers start no threads if the program told MPI that it has only one.
+/// Within its scope, stops transfers from starting helper threads if MPI was initialised with
+/// `MPI_THREAD_SINGLE`.
 class mpi_thread_level {
  public:
   mpi_thread_level() {
@@ -120,16 +123,18 @@ class mpi_thread_level {
   bool before_ = transfers_alone;
 };
 
+/// The `std::bad_alloc` that a rank throws when another rank has run out of memory.
 class remote_bad_alloc : public std::bad_alloc {
  public:
   explicit remote_bad_alloc(const std::string& message) : message_(message) {}
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
  private:
-  std::runtime_error message_;  // Unlike a string, it is copied without throwing.
+  std::runtime_error message_;  // Unlike a std::string, this can be copied without throwing.
 };
 
-/// The ranks of a communicator. They can go on working together after the user has freed it.
+/// The ranks of a communicator, and the collective operations on them. The operations still work
+/// after the user has freed the communicator.
 class ranks {
  public:
   explicit ranks(MPI_Comm communicator) : communicator_(private_communicator::of(communicator)) {
@@ -148,7 +153,8 @@ class ranks {
     check_mpi(function(arguments..., communicator_->get()));
   }
 
-  /// Every rank's `work()`, in rank order. If any throws, all do.
+  /// Calls `work()` on every rank, and returns all the results in rank order. If `work` throws on
+  /// any rank, every rank throws.
   template <class Work>
   auto gather(const Work& work) const {
     using result = decltype(work());
@@ -171,7 +177,7 @@ class ranks {
     return results;
   }
 
-  /// Runs `work()` on every rank. If any throws, all do.
+  /// Calls `work()` on every rank. If `work` throws on any rank, every rank throws.
   template <class Work>
   void run(const Work& work) const {
     gather([&] {
@@ -180,7 +186,8 @@ class ranks {
     });
   }
 
-  /// As `run`, but it also throws `std::invalid_argument` unless all ranks give the same `value`.
+  /// Works like `run`, but also throws `std::invalid_argument` unless all ranks pass the same
+  /// `value`.
   template <class Work>
   void run_agreeing_on(const char* what, std::size_t value, const Work& work) const {
     const auto values = gather([&] {
@@ -192,6 +199,7 @@ class ranks {
   }
 
  private:
+  /// Describes an exception in a form that can be broadcast to the other ranks.
   struct report {
     enum : int { other, no_memory, bad_argument } kind = other;  // NOLINT(performance-enum-size)
     char message[400] = "an exception that is not a std::exception";
@@ -212,6 +220,8 @@ class ranks {
     return described;
   }
 
+  /// Broadcasts the error of rank `failed`, and throws on every rank. A rank that has an exception
+  /// of its own rethrows that one.
   [[noreturn]] void throw_from(int failed, const std::exception_ptr& own_failure) const {
     report described = own_ == failed ? describe(own_failure) : report{};
     collective(MPI_Bcast, &described, int{sizeof described}, MPI_BYTE, failed);

@@ -1,4 +1,4 @@
-// The one way that elements move between ranks.
+// Moves elements between ranks. Scattering, gathering and sorting all use this one routine.
 #pragma once
 
 #include <dstl/memory/transfer.hpp>
@@ -6,8 +6,10 @@
 
 namespace dstl::detail {
 
-/// The user must say so: Open MPI 4.1's `MPIX_Query_cuda_support` says yes even when the transport
-/// in use would crash on a device pointer.
+/// The allocator for MPI's buffers. MPI is given GPU pointers only if the user defines
+/// `DSTL_CUDA_AWARE_MPI`. Support is not detected automatically, because Open MPI 4.1's
+/// `MPIX_Query_cuda_support` returns true even if the transport in use would crash on such a
+/// pointer.
 #if defined(DSTL_BACKEND_HOST) || defined(DSTL_CUDA_AWARE_MPI)
 template <class T>
 using mpi_allocator = device_allocator<T>;
@@ -16,10 +18,12 @@ template <class T>
 using mpi_allocator = pinned_allocator<T>;
 #endif
 
-/// The most that a rank sends in one `MPI_Alltoallv`, whose counts are `int`s.
+/// The most bytes that a rank sends in one `MPI_Alltoallv`. A limit is needed because that
+/// function's counts are `int`s.
 inline constexpr index mpi_round_bytes = index{16} << 20U;
 
-/// Elements cut into a stretch for each rank: `[cuts[r], cuts[r + 1])`.
+/// A range divided into one stretch of elements for each rank. The stretch for rank `r` is
+/// `[cuts[r], cuts[r + 1])`.
 template <class I>
 struct stretches {
   I first;
@@ -28,8 +32,9 @@ struct stretches {
   [[nodiscard]] index size(int rank) const { return cuts[rank + 1] - cuts[rank]; }
 };
 
-/// Sends each rank its stretch of `send`, and fills each stretch of `receive` from its rank. It
-/// works in rounds of bounded size, in device memory if MPI takes that and else in pinned memory.
+/// Sends each rank its stretch of `send`, and fills each stretch of `receive` with the elements
+/// from that stretch's rank. The data moves in rounds of bounded size, through buffers in device
+/// memory if MPI is CUDA-aware, and otherwise in pinned memory.
 template <class From, class To>
 void redistribute(const ranks& group, const stretches<From>& send, const stretches<To>& receive,
                   index round_bytes = mpi_round_bytes) {
@@ -48,7 +53,7 @@ void redistribute(const ranks& group, const stretches<From>& send, const stretch
     return longest;
   });
 
-  // A rank whose copy fails must still take part in every round.
+  // A rank whose copy fails must still take part in every round, so its exception is thrown later.
   std::exception_ptr failure;
   const auto attempt = [&](const auto& copy_for_rank) {
     try {

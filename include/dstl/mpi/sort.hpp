@@ -1,3 +1,5 @@
+// Sorts a distributed vector. Each rank sorts its own block, the ranks exchange the elements that
+// belong elsewhere, and each rank sorts what it received.
 #pragma once
 
 #include <dstl/algorithm/copy.hpp>
@@ -8,7 +10,8 @@
 namespace dstl {
 namespace detail {
 
-/// An element that the ranks compare theirs with. Equal elements are in order of rank and position.
+/// An element that every rank compares its own elements with. Ties between equal elements are
+/// broken by rank and then by position.
 template <class T>
 struct pivot {
   T value;
@@ -16,7 +19,7 @@ struct pivot {
   int rank;
 };
 
-/// How many of this rank's sorted elements come before a pivot.
+/// Returns how many of this rank's sorted elements come before a pivot.
 template <class T, class Less>
 struct count_before_pivot {
   const T* sorted;
@@ -33,8 +36,9 @@ struct count_before_pivot {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Where to cut this rank's sorted block so that every rank gets exactly its share. Each cut has a
-/// window on each rank, and each round halves the widest.
+/// Returns the positions at which to cut this rank's sorted block so that every rank receives
+/// exactly its share. The ranks find each cut by a joint binary search: every rank keeps a window
+/// of candidate positions, and each round takes its pivot from the middle of the widest window.
 template <class T, class Less>
 std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
   struct widest {
@@ -56,7 +60,7 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
     combine(windows, count, MPI_LONG_INT, MPI_MAXLOC);
     if (std::ranges::all_of(windows, [](widest window) { return window.width <= 0; })) break;
 
-    // One rank fills each pivot, and the others' zeros leave it as it is.
+    // One rank fills in each pivot and the others leave it zero, so a bitwise OR sends it to all.
     std::vector<slot<pivot<T>>> pivots(count);
     std::memset(static_cast<void*>(pivots.data()), 0, count * sizeof(pivot<T>));
     group.run([&] {
@@ -96,8 +100,8 @@ std::vector<index> find_cuts(const mpi::vector<T>& v, const Less& less) {
 namespace mpi {
 inline namespace DSTL_PER_COMPILER {
 
-/// Sorts across ranks. Each rank keeps its number of elements, and holds about three times them at
-/// most.
+/// Sorts the elements across all ranks. Each rank ends with as many elements as it started with,
+/// and needs memory for at most about three times that number.
 ///
 /// @snippet mpi_sort.cu sort
 template <class T, std::copy_constructible Less = less<>>

@@ -1,3 +1,4 @@
+// `dstl::mpi::vector`, a vector whose elements are distributed over the GPUs of several MPI ranks.
 #pragma once
 
 #include <dstl/container/vector.hpp>
@@ -6,7 +7,7 @@
 
 namespace dstl::detail {
 
-/// Gives the library's algorithms the ranks of a vector.
+/// Gives the library's algorithms access to a vector's private `ranks`.
 struct ranks_access {
   const ranks& operator()(const auto& v) const { return v.ranks_; }
 };
@@ -16,8 +17,8 @@ inline constexpr ranks_access ranks_of{};
 
 namespace dstl::mpi {
 
-/// Makes a GPU current for this rank, going round the node's GPUs by rank on the node, and gives
-/// its number. Collective.
+/// Makes a GPU current for this rank, and returns its device number. The ranks on a node are
+/// assigned to that node's GPUs in round-robin order. This call is collective.
 ///
 /// @snippet mpi_sort.cu sort
 inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
@@ -33,9 +34,9 @@ inline int select_device(MPI_Comm communicator = MPI_COMM_WORLD) {
   return id;
 }
 
-/// Elements spread in rank order over the devices of a communicator. Blocks
-/// differ in size by at most one, the larger first. Construction, copying, `scatter` and `gather`
-/// are collective.
+/// A vector distributed over the GPUs of a communicator's ranks. Each rank holds one contiguous
+/// block of elements, in rank order. The blocks differ in size by at most one element, and the
+/// larger blocks come first. Construction, copying, `scatter` and `gather` are collective.
 ///
 /// @snippet mpi_sort.cu sort
 template <storable T>
@@ -68,24 +69,27 @@ class vector {
   }
   ~vector() = default;
 
-  /// The one that it was built with. If that has been freed, it is a duplicate that dstl owns.
+  /// Returns the communicator that the vector was constructed with. If that communicator has been
+  /// freed, returns a duplicate that dstl owns.
   [[nodiscard]] MPI_Comm communicator() const { return ranks_.communicator().for_user(); }
-  /// The number of elements on all ranks together.
+  /// Returns the total number of elements on all ranks.
   [[nodiscard]] size_type size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  /// The global position of this rank's first element.
+  /// Returns the global position of this rank's first element.
   [[nodiscard]] size_type offset() const { return offset_of(ranks_.own()); }
-  /// The same for any rank; for the number of ranks, `size()`.
+  /// Returns the global position of the first element on `rank`. If `rank` equals the number of
+  /// ranks, returns `size()`.
   [[nodiscard]] size_type offset_of(int rank) const {
     const auto before = static_cast<size_type>(rank);
     const auto count = static_cast<size_type>(ranks_.count());
     return size_ / count * before + std::min(before, size_ % count);
   }
-  /// This rank's elements.
+  /// Returns a slice of this rank's elements.
   [[nodiscard]] slice<T> local() { return local_; }
   [[nodiscard]] slice<const T> local() const { return local_; }
 
-  /// Takes all elements from a host or device range on `root`. Other ranks' ranges are not read.
+  /// Fills the vector from `all`, a host or device range on rank `root`. The ranges that the other
+  /// ranks pass are not read.
   template <std::ranges::random_access_range R>
     requires std::same_as<std::ranges::range_value_t<R>, T>
   void scatter(const R& all, int root = 0) {
@@ -99,7 +103,7 @@ class vector {
     detail::redistribute(ranks_, whole(detail::begin_of(all), root), block(local_.begin(), root));
   }
 
-  /// All elements on `root`, and none on the other ranks.
+  /// Returns all the elements on rank `root`, and an empty vector on the other ranks.
   [[nodiscard]] std::vector<T> gather(int root = 0) const {
     std::vector<T> all;
     run_with_root(root, [&] {
@@ -112,6 +116,7 @@ class vector {
  private:
   friend struct detail::ranks_access;
 
+  /// Calls `work()` on every rank, and throws unless all ranks pass the same valid `root`.
   template <class Work>
   void run_with_root(int root, const Work& work) const {
     ranks_.run_agreeing_on("which of them is the root", static_cast<size_type>(root), [&] {
@@ -122,7 +127,8 @@ class vector {
     });
   }
 
-  /// On `root`, a stretch for each rank's block.
+  /// Describes the whole range to `redistribute`. On `root` there is one stretch for each rank's
+  /// block, and on other ranks all stretches are empty.
   template <class I>
   [[nodiscard]] detail::stretches<I> whole(I first, int root) const {
     std::vector<detail::index> cuts(ranks_.count() + 1);
@@ -131,7 +137,7 @@ class vector {
     return {first, cuts};
   }
 
-  /// This rank's block, as the stretch for `root`.
+  /// Describes this rank's block to `redistribute`, as the stretch that is exchanged with `root`.
   template <class I>
   [[nodiscard]] detail::stretches<I> block(I first, int root) const {
     std::vector<detail::index> cuts(ranks_.count() + 1);
