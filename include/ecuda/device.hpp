@@ -1,3 +1,4 @@
+// Lets a program keep including <ecuda/device.hpp>. The whole interface is in ecuda.hpp.
 #pragma once
 
 #include <ecuda/ecuda.hpp>

@@ -1,4 +1,4 @@
-// ecuda's names for dstl, so that a program written for ecuda builds unchanged.
+// Provides ecuda's interface on top of dstl, so that a program written for ecuda builds unchanged.
 #pragma once
 
 #include <ecuda/detail/algorithms.hpp>

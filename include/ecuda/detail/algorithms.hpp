@@ -1,3 +1,4 @@
+// ecuda's algorithms, implemented with dstl's.
 #pragma once
 
 #include <dstl/algorithm.hpp>
@@ -29,8 +30,8 @@ using dstl::transform;
 
 namespace detail {
 
-/// ecuda's programs give these algorithms plain lambdas, so they run in the calling thread: on the
-/// host, that is the CPU.
+/// Runs an algorithm in the calling thread, which means on the CPU when it is called from host
+/// code. ecuda programs pass these algorithms plain lambdas, which cannot run on the GPU.
 template <class Definition>
 struct in_calling_thread {
   DSTL_EITHER_SIDE
@@ -44,6 +45,8 @@ struct in_calling_thread {
   }
 };
 
+/// Swaps two objects with their `swap` member if they have one, and otherwise by assignment, which
+/// also works for proxy references.
 struct swap_function {
   DSTL_EITHER_SIDE
   template <class A, class B>
@@ -72,8 +75,8 @@ void matrix_transpose(matrix<T, Allocator>& m) {
   dstl::transpose(m);
 }
 
-/// Copies the block of `source` that starts at `(row, column)` into `target`'s corner, clipped to
-/// both.
+/// Copies the block of `source` that starts at `(row, column)` to the top left corner of `target`.
+/// The block is clipped to fit both matrices.
 template <class T, class A, class B>
 void matrix_copy(matrix<T, A>& target, const matrix<T, B>& source, std::size_t row = 0,
                  std::size_t column = 0) {
@@ -84,7 +87,8 @@ void matrix_copy(matrix<T, A>& target, const matrix<T, B>& source, std::size_t r
   dstl::copy(source.sub_block({row, column}, extents), target.sub_block({0, 0}, extents));
 }
 
-/// Exchanges two blocks, or throws `std::out_of_range`.
+/// Swaps a block of `a` with a block of `b`, each of `rows` by `columns` elements. Throws
+/// `std::out_of_range` if a block extends beyond its matrix.
 template <class T, class A, class B>
 void matrix_swap(matrix<T, A>& a, matrix<T, B>& b, std::size_t rows, std::size_t columns,
                  std::size_t a_row = 0, std::size_t a_column = 0, std::size_t b_row = 0,

@@ -1,3 +1,4 @@
+// ecuda's containers, allocators and iterator utilities, as aliases of dstl's.
 #pragma once
 
 #include <dstl/array.hpp>

@@ -1,3 +1,4 @@
+// ecuda's macros and its `event` and `device` classes, implemented with dstl's runtime.
 #pragma once
 
 #include <string>
@@ -40,7 +41,8 @@ using dstl::cuda_error;  // NOLINT(misc-unused-using-decls)
 
 class event : public dstl::event {
  public:
-  /// True as a condition once the event has passed, and then equal to `cudaSuccess`.
+  /// The result of `query()`, which can be tested as a bool or as a CUDA error code. Once the event
+  /// has passed, it converts to true and compares equal to `cudaSuccess`.
   struct status {
     bool has_passed;
 
@@ -56,7 +58,7 @@ class event : public dstl::event {
   [[nodiscard]] status query() const { return {dstl::event::query()}; }
 };
 
-/// Describes a device, without selecting it.
+/// Describes a device without making it the current device.
 class device {
  public:
 #ifndef DSTL_BACKEND_CUDA
