@@ -60,9 +60,9 @@ inline const char* wrapping_of(std::string_view text) {
 
 inline namespace DSTL_PER_ZLIB {
 
-/// Reads one Matrix Market file. All entries are read before the matrix is allocated, so a header
-/// with a false size wastes no memory. Several threads parse pieces of the file, but one thread
-/// collects their entries in order, so the error that is reported is the first in the file.
+/// Reads one Matrix Market file. Memory is allocated as entries arrive, so a false entry count in
+/// the header cannot cause a huge allocation. Several threads parse pieces of the file, but one
+/// thread collects their entries in order, so the error that is reported is the first in the file.
 template <class Matrix>
 class market_reader {
   using T = typename Matrix::value_type;
