@@ -1,4 +1,4 @@
-// Atomic operations on a reference, for every back end.
+// Atomic operations on a number passed by reference. They work on every back end.
 #pragma once
 
 #include <dstl/simt/atomic.hpp>
@@ -6,9 +6,11 @@
 namespace dstl {
 namespace detail {
 
+/// A writable number that is small enough for an atomic operation.
 template <class T>
 concept atomic_number = number<T> && !std::is_const_v<T> && fits_a_word<T>;
 
+/// Atomically replaces `cell` with `Op{}(cell, operand)`, and returns the old value.
 template <class Op>
 struct atomic_function {
   template <atomic_number T>
@@ -17,6 +19,7 @@ struct atomic_function {
   }
 };
 
+/// Like `atomic_function`, but accepts only integers.
 template <class Op>
 struct atomic_bits_function {
   template <atomic_number T>
@@ -39,25 +42,28 @@ struct compare_exchange_function {
 
 /// `atomic_add(cell, x) -> T`
 ///
-/// Adds `x` to a number of 1 to 8 bytes in one step, and gives the old value. Integers wrap round.
-/// It orders no other access. In a kernel, the cell must be in device or shared memory.
+/// Atomically adds `x` to `cell`, which is a number of 1 to 8 bytes, and returns the old value.
+/// Integers wrap around on overflow. The operation is relaxed: it does not order other memory
+/// accesses. In a kernel, `cell` must be in device memory or shared memory.
 ///
 /// @snippet doc/containers.cu atomic
 DSTL_CONSTANT detail::atomic_function<detail::wrapping_sum> atomic_add{};
-/// `atomic_min(cell, x) -> T` stores `x` if `x < cell`, so a NaN neither comes nor goes.
+/// `atomic_min(cell, x) -> T` stores `x` if `x < cell`, and returns the old value. A NaN is
+/// therefore never stored and never replaced.
 DSTL_CONSTANT detail::atomic_function<minimum<>> atomic_min{};
-/// `atomic_max(cell, x) -> T` stores `x` if `cell < x`, so a NaN neither comes nor goes.
+/// `atomic_max(cell, x) -> T` stores `x` if `cell < x`, and returns the old value. A NaN is
+/// therefore never stored and never replaced.
 DSTL_CONSTANT detail::atomic_function<maximum<>> atomic_max{};
-/// `atomic_and(cell, x) -> T` clears the bits of an integer that `x` lacks.
+/// `atomic_and(cell, x) -> T` applies `cell &= x` to an integer, and returns the old value.
 DSTL_CONSTANT detail::atomic_bits_function<bit_and<>> atomic_and{};
-/// `atomic_or(cell, x) -> T` sets the bits of an integer that `x` has.
+/// `atomic_or(cell, x) -> T` applies `cell |= x` to an integer, and returns the old value.
 DSTL_CONSTANT detail::atomic_bits_function<bit_or<>> atomic_or{};
-/// `atomic_xor(cell, x) -> T` flips the bits of an integer that `x` has.
+/// `atomic_xor(cell, x) -> T` applies `cell ^= x` to an integer, and returns the old value.
 DSTL_CONSTANT detail::atomic_bits_function<bit_xor<>> atomic_xor{};
-/// `atomic_exchange(cell, x) -> T` stores `x`, and gives what it replaced.
+/// `atomic_exchange(cell, x) -> T` stores `x`, and returns the old value.
 DSTL_CONSTANT detail::atomic_function<detail::replacement> atomic_exchange{};
-/// `atomic_compare_exchange(cell, expected, desired) -> T` stores `desired` if the cell has the
-/// bits of `expected`, and gives the old value either way.
+/// `atomic_compare_exchange(cell, expected, desired) -> T` stores `desired` if `cell` is bitwise
+/// equal to `expected`. The call returns the old value whether or not it stored.
 DSTL_CONSTANT detail::compare_exchange_function atomic_compare_exchange{};
 
 }  // namespace dstl

@@ -1,4 +1,5 @@
-// Searches of a sorted or partitioned range. One thread does each, in O(log n) steps.
+// Binary searches of a sorted or partitioned range. Each search runs on one thread, in O(log n)
+// steps.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -20,6 +21,7 @@ struct find_partition_point {
   }
 };
 
+/// Returns the number of matching elements in a range whose matches all come first.
 DSTL_BODY index leading_matches(auto executor, auto& in, auto matches) {
   return evaluate<index>(executor, find_partition_point<decltype(in.begin()), decltype(matches)>{
                                        in.size(), in.begin(), matches});
@@ -58,6 +60,7 @@ struct find_equal_range {
   }
 };
 
+/// Returns the positions of the lower and upper bounds of `value`.
 DSTL_EITHER_SIDE
 template <class T, class Less>
 DSTL_FN pair<index, index> equal_positions(auto executor, auto& in, const T& value, Less less) {
@@ -81,7 +84,8 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
   }
 };
 
-/// Its output counts as shorter, since it need not be as long as both inputs together.
+/// Searches for many values at once. The output has the role `shorter_output` because a plain
+/// `output` is assumed to be as long as both inputs together.
 template <answer Wanted>
 struct search_each_definition
     : extension<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {
@@ -98,48 +102,51 @@ struct search_each_definition
 
 /// `lower_bound([executor,] range, value[, less]) -> iterator`
 ///
-/// The first element of a sorted range that is not less than `value`, or the end. One thread takes
-/// O(log n) steps. For many values, see `lower_bound_each`.
+/// Returns the first element of a sorted range that is not less than `value`, or the end if there
+/// is none. One thread does the search, in O(log n) steps. To search for many values, use
+/// `lower_bound_each`.
 ///
 /// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::lower_bound_definition> lower_bound{};
 
 /// `upper_bound([executor,] range, value[, less]) -> iterator`
 ///
-/// The first element of a sorted range that is greater than `value`, or the end. One thread takes
-/// O(log n) steps.
+/// Returns the first element of a sorted range that is greater than `value`, or the end if there is
+/// none. One thread does the search, in O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::upper_bound_definition> upper_bound{};
 
 /// `equal_range([executor,] range, value[, less]) -> pair of iterators`
 ///
-/// The lower and upper bounds of `value` in a sorted range. One thread takes O(log n) steps.
+/// Returns the lower and upper bounds of `value` in a sorted range. One thread does the search, in
+/// O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::equal_range_definition> equal_range{};
 
 /// `binary_search([executor,] range, value[, less]) -> bool`
 ///
-/// Whether a sorted range has an element that is neither less nor greater than `value`. One thread
-/// takes O(log n) steps.
+/// Returns whether a sorted range has an element that is neither less nor greater than `value`. One
+/// thread does the search, in O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu binary_search
 DSTL_CONSTANT detail::algorithm<detail::binary_search_definition> binary_search{};
 
 /// `partition_point([executor,] range, predicate) -> iterator`
 ///
-/// The first element that does not match, in a range whose matches all come first. One thread takes
-/// O(log n) steps.
+/// Returns the first element for which `predicate` is false. All the elements for which it is true
+/// must come first in the range. One thread does the search, in O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::partition_point_definition> partition_point{};
 
 /// `lower_bound_each([executor,] sorted, values, out[, less]) -> output iterator`
 ///
-/// Writes, for each value, the position of its lower bound. A thread searches for each in O(log n)
-/// steps, or among many numbers in the few that a table of buckets leaves. It throws
-/// `std::length_error` if `out`'s integers could not hold a position.
+/// For each element of `values`, writes the position of its lower bound in `sorted`. One thread
+/// searches for each value, in O(log n) steps. Large searches among numbers first build a table of
+/// buckets, which leaves only a few steps per value. Throws `std::length_error` if the integer type
+/// of `out` is too narrow for the positions.
 ///
 /// @snippet doc/algorithms.cu search_each
 DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::lower>>
@@ -147,7 +154,8 @@ DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::l
 
 /// `upper_bound_each([executor,] sorted, values, out[, less]) -> output iterator`
 ///
-/// Writes, for each value, the position of its upper bound, as `lower_bound_each` does.
+/// For each element of `values`, writes the position of its upper bound in `sorted`. In other
+/// respects the call works like `lower_bound_each`.
 ///
 /// @snippet doc/algorithms.cu search_each
 DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::upper>>
@@ -155,7 +163,8 @@ DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::u
 
 /// `binary_search_each([executor,] sorted, values, out[, less]) -> output iterator`
 ///
-/// Writes whether each value is there. A thread searches for each in O(log n) steps.
+/// For each element of `values`, writes whether it occurs in `sorted`. One thread searches for each
+/// value, in O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu search_each
 DSTL_CONSTANT detail::algorithm<detail::search_each_definition<detail::answer::presence>>

@@ -1,4 +1,5 @@
-// Algorithms that compare keys, and move a value with each.
+// Removing duplicates from, and merging, ranges of keys where each key has a value that moves with
+// it.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -38,8 +39,8 @@ struct unique_by_key_copy_definition
   }
 };
 
-/// Its outputs count as shorter, since a kernel's check of overlap would take each range of values
-/// to be as long as both.
+/// The outputs have the role `shorter_output`. With plain outputs, the overlap check inside a
+/// kernel would assume that each range of values is as long as both ranges of keys together.
 struct merge_by_key_definition
     : extension<signature<takes::input, takes::input, takes::input_along, takes::input_along,
                           takes::shorter_output, takes::shorter_output, takes::ordering>> {
@@ -59,24 +60,26 @@ struct merge_by_key_definition
 
 /// `unique_by_key([executor,] keys, values[, equal]) -> pair of iterators`
 ///
-/// Keeps the first of each run of equal keys, and its value, and gives the new ends of both. One
-/// pass and small scratch.
+/// Keeps the first key of each run of equal keys, together with its value, and returns the new ends
+/// of both ranges. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu unique_by_key
 DSTL_CONSTANT detail::algorithm<detail::unique_by_key_definition> unique_by_key{};
 
 /// `unique_by_key_copy([executor,] keys, values, keys_out, values_out[, equal]) -> pair`
 ///
-/// Copies the first of each run of equal keys, and its value, and gives the ends of both outputs.
-/// One pass and small scratch. It counts first if an output might be too short.
+/// Copies the first key of each run of equal keys, together with its value, and returns the ends of
+/// both outputs. The call makes one pass and needs a little scratch memory. If an output might be
+/// too short, an extra pass first counts the results.
 ///
 /// @snippet doc/algorithms.cu unique_by_key
 DSTL_CONSTANT detail::algorithm<detail::unique_by_key_copy_definition> unique_by_key_copy{};
 
 /// `merge_by_key([executor,] keys_a, keys_b, values_a, values_b, keys_out, values_out[, less])`
 ///
-/// Merges sorted keys with their values, those of `a` first among equals, and gives the ends of
-/// both outputs. One pass and small scratch.
+/// Merges two sorted ranges of keys, moves each value with its key, and returns the ends of both
+/// outputs. Among equal keys, those from `keys_a` come first. The call makes one pass and needs a
+/// little scratch memory.
 ///
 /// @snippet doc/algorithms.cu merge_by_key
 DSTL_CONSTANT detail::algorithm<detail::merge_by_key_definition> merge_by_key{};

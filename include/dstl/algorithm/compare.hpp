@@ -1,4 +1,5 @@
-// Comparisons of two ranges, of any element types and in any memories.
+// Algorithms that compare two ranges. The ranges may have different element types, and may be in
+// different kinds of memory.
 #pragma once
 
 #include <compare>
@@ -9,11 +10,13 @@
 namespace dstl {
 namespace detail {
 
-/// A second range is compared as far as it goes. A lone iterator is taken to be long enough.
+/// The parameters of a comparison. If the second argument is a range, the comparison stops at its
+/// end. If it is a single iterator, it is assumed to have enough elements.
 using two_ranges = overloads<form<takes::input, takes::input, takes::equality>,
                              form<takes::input, takes::input_along, takes::equality>>;
 
-/// The first position at which the ranges differ, or the length of the shorter.
+/// Returns the first position at which the ranges differ, or the length of the shorter range if
+/// there is none.
 DSTL_BODY index first_difference(auto executor, auto& a, auto& b, auto differ) {
   const index n = smaller(a.size(), b.size());
   for (index done = 0; done < n;) {
@@ -26,6 +29,8 @@ DSTL_BODY index first_difference(auto executor, auto& a, auto& b, auto differ) {
   return n;
 }
 
+/// Returns whether the lengths differ. A single iterator, whose size is `largest_index`, matches
+/// any length.
 DSTL_BODY bool differ_in_length(auto& a, auto& b) {
   return b.size() != a.size() && b.size() != largest_index;
 }
@@ -46,6 +51,7 @@ struct equal_definition : two_ranges {
   }
 };
 
+/// Tests whether two elements are not equivalent under `Less`.
 template <class Less>
 struct either_is_less {
   using wrapped_function = Less;
@@ -84,22 +90,24 @@ struct lexicographical_compare_three_way_definition : signature<takes::input, ta
 
 /// `equal([executor,] a, b[, equal]) -> bool`
 ///
-/// Whether the ranges have equal lengths and equal elements. It compares with `==`, never by bytes,
-/// and stops soon after the first difference.
+/// Returns whether the ranges have the same length and equal elements. By default, elements are
+/// compared with `==`, never bytewise. The comparison stops soon after the first difference.
 ///
 /// @snippet doc/algorithms.cu equal
 DSTL_CONSTANT detail::algorithm<detail::equal_definition> equal{};
 
 /// `mismatch([executor,] a, b[, equal]) -> pair of iterators`
 ///
-/// The first elements that differ, or where the shorter range ends. It stops soon after them.
+/// Returns the first pair of elements that differ. If there is none, both iterators are at the
+/// position where the shorter range ends. The comparison stops soon after the first difference.
 ///
 /// @snippet doc/algorithms.cu equal
 DSTL_CONSTANT detail::algorithm<detail::mismatch_definition> mismatch{};
 
 /// `lexicographical_compare([executor,] a, b[, less]) -> bool`
 ///
-/// Whether `a` comes before `b` in a dictionary's order. It stops soon after the first difference.
+/// Returns whether `a` comes before `b` in lexicographical order. The comparison stops soon after
+/// the first difference.
 ///
 /// @snippet doc/algorithms.cu lexicographical
 DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition>
@@ -107,8 +115,9 @@ DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_definition>
 
 /// `lexicographical_compare_three_way([executor,] a, b) -> ordering`
 ///
-/// `<=>` of the first elements that differ, or else of the lengths. Unlike the standard's it takes
-/// no comparator, and only host code can call it: kernels have no `<=>` results.
+/// Returns the result of `<=>` on the first pair of elements that differ, or on the lengths if no
+/// pair differs. Unlike the standard algorithm, this one takes no comparator. Only host code can
+/// call it, because kernels cannot use the result types of `<=>`.
 ///
 /// @snippet doc/algorithms.cu lexicographical
 DSTL_CONSTANT detail::algorithm<detail::lexicographical_compare_three_way_definition>

@@ -1,4 +1,4 @@
-// Copies within and between memories.
+// Algorithms that copy or move elements within host or device memory, or from one to the other.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -8,13 +8,16 @@
 namespace dstl {
 namespace detail {
 
+/// Marks an algorithm as a plain copy, which can run without a kernel and handles overlapping
+/// ranges itself.
 template <class Overloads>
 struct copying : Overloads {
   static constexpr bool only_copies = true;
   static constexpr bool handles_overlap = true;
 };
 
-/// The one body that takes its operands as given: staging them would copy twice.
+/// Copies `n` elements. Unlike other algorithms, a copy uses its operands in the memory where the
+/// caller has them, because staging them first would copy the data twice.
 DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
   require_length(smaller(in.size(), out.size()), n);
   if constexpr (allocating<decltype(executor)>) {
@@ -68,37 +71,40 @@ struct move_backward_definition : copy_backward_definition {
 
 /// `copy([executor,] in, out) -> output iterator`
 ///
-/// Copies in any direction and between any layouts, converting element types, in one pass. A `.cpp`
-/// file can call it, unless it converts or computes on the device.
+/// Copies `in` to `out` in one pass. Each range may be on the host or the device and may have any
+/// layout, and elements are converted to the output's type. A `.cpp` file can make the call, unless
+/// the copy has to convert or compute elements on the device.
 ///
 /// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_definition> copy{};
 
 /// `copy_n([executor,] in, n, out) -> output iterator`
 ///
-/// As `copy`, for the first `n` elements.
+/// Like `copy`, but copies only the first `n` elements.
 ///
 /// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_n_definition> copy_n{};
 
 /// `copy_backward([executor,] in, out_end) -> iterator`
 ///
-/// As `copy`, but so as to end at `out_end`, or at the end of a range. It gives the start of what
-/// it wrote.
+/// Like `copy`, but the output ends at `out_end`. If `out_end` is a range, the output ends at the
+/// end of that range. Returns the start of the elements written.
 ///
 /// @snippet doc/algorithms.cu copy
 DSTL_CONSTANT detail::algorithm<detail::copy_backward_definition> copy_backward{};
 
 /// `move([executor,] in, out) -> output iterator`
 ///
-/// For device elements it is `copy`. Between host ranges it moves them, as the standard's does.
+/// Moves elements from `in` to `out`. For device elements this is the same as `copy`. Between host
+/// ranges the elements are moved, as in `std::move`.
 ///
 /// @snippet doc/algorithms.cu move
 DSTL_CONSTANT detail::algorithm<detail::move_definition> move{};
 
 /// `move_backward([executor,] in, out_end) -> iterator`
 ///
-/// For device elements it is `copy_backward`. Between host ranges it moves them.
+/// Moves elements so that the output ends at `out_end`. For device elements this is the same as
+/// `copy_backward`. Between host ranges the elements are moved.
 ///
 /// @snippet doc/algorithms.cu move
 DSTL_CONSTANT detail::algorithm<detail::move_backward_definition> move_backward{};

@@ -1,3 +1,4 @@
+// Algorithms that count the elements that equal a value or satisfy a predicate.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -24,16 +25,17 @@ struct count_definition : signature<takes::input, takes::sought> {
 
 /// `count([executor,] range, value) -> std::ptrdiff_t`
 ///
-/// Counts the elements that equal `value`. One pass and no scratch; under `dstl::on` it waits for
-/// the result.
+/// Returns the number of elements that equal `value`. The call makes one pass and needs no scratch
+/// memory. Even with `dstl::on`, the host waits for the result.
 ///
 /// @snippet doc/algorithms.cu count
 DSTL_CONSTANT detail::algorithm<detail::count_definition> count{};
 
 /// `count_if([executor,] range, predicate) -> std::ptrdiff_t`
 ///
-/// Counts the elements for which `predicate` is true. It may be called in any order. One pass and
-/// no scratch; under `dstl::on` it waits for the result.
+/// Returns the number of elements for which `predicate` is true. The predicate may be called on the
+/// elements in any order. The call makes one pass and needs no scratch memory. Even with
+/// `dstl::on`, the host waits for the result.
 ///
 /// @snippet doc/algorithms.cu count
 DSTL_CONSTANT detail::algorithm<detail::count_if_definition> count_if{};

@@ -12,6 +12,8 @@
 namespace dstl {
 namespace detail {
 
+/// Stores `value` in `n` elements. The value is converted to the element type once, beforehand, if
+/// it can replace a whole element or cannot be passed to a kernel.
 DSTL_BODY void fill_elements(auto executor, index n, auto out, const auto& value) {
   using element = value_of<decltype(out)>;
   if constexpr (replaced_by<element, decltype(value)> || !storable<std::decay_t<decltype(value)>>) {
@@ -38,7 +40,9 @@ struct fill_n_definition : signature<takes::output, takes::count, takes::value> 
   }
 };
 
-/// Only device code sees a `__device__` lambda's real type, so the choice is made here.
+/// Fills `out` from a generator: in parallel if the generator is callable when `const`, and
+/// otherwise in order from the thread for position 0. The choice is made here because only device
+/// code sees the real type of a `__device__` lambda.
 template <class Executor, class Out, class Generator, class Watched>
 struct generate_at {
   Out out;
@@ -79,6 +83,7 @@ struct generate_n_definition : signature<takes::output, takes::count, takes::fun
   }
 };
 
+/// Computes `start + i`, so that `iota` can run in parallel. Integers wrap around on overflow.
 template <class T>
 struct offset_from {
   T start;
@@ -94,6 +99,7 @@ struct offset_from {
   }
 };
 
+/// The generator that `iota` uses for types that can only be incremented.
 template <class T>
 struct incrementing {
   T next;
@@ -122,37 +128,38 @@ struct iota_definition : signature<takes::in_place, takes::value> {
 
 /// `fill([executor,] range, value)`
 ///
-/// Stores `value` in each element. One pass and no scratch.
+/// Stores `value` in each element. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::fill_definition> fill{};
 
 /// `fill_n([executor,] out, n, value) -> output iterator`
 ///
-/// Stores `value` in the first `n` elements. One pass and no scratch.
+/// Stores `value` in the first `n` elements. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::fill_n_definition> fill_n{};
 
 /// `generate([executor,] range, g)`
 ///
-/// Stores `g()` in each element. A generator with state, such as a `mutable` lambda, is called in
-/// order by one thread; any other is called in parallel. For random numbers, see `generate_random`.
+/// Stores the result of `g()` in each element. A generator with state, such as a `mutable` lambda,
+/// is called in order by one thread. Any other generator is called in parallel. For random numbers,
+/// use `generate_random`.
 ///
 /// @snippet doc/algorithms.cu generate
 DSTL_CONSTANT detail::algorithm<detail::generate_definition> generate{};
 
 /// `generate_n([executor,] out, n, g) -> output iterator`
 ///
-/// As `generate`, for the first `n` elements.
+/// Like `generate`, but writes only the first `n` elements.
 ///
 /// @snippet doc/algorithms.cu generate
 DSTL_CONSTANT detail::algorithm<detail::generate_n_definition> generate_n{};
 
 /// `iota([executor,] range, start)`
 ///
-/// Stores `start`, `start + 1`, and so on. One pass, which one thread makes unless `start` is a
-/// number or an iterator.
+/// Stores `start`, `start + 1` and so on, in one pass. The pass is parallel if `start` is a number
+/// or a random-access iterator, and runs on one thread otherwise.
 ///
 /// @snippet doc/algorithms.cu fill
 DSTL_CONSTANT detail::algorithm<detail::iota_definition> iota{};

@@ -1,4 +1,4 @@
-// Searches for one element. On the device they stop soon after the first match.
+// Linear searches for one element. On the device, a search stops soon after the first match.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -83,67 +83,72 @@ struct adjacent_find_definition : signature<takes::input, takes::equality> {
 
 /// `find([executor,] range, value) -> iterator`
 ///
-/// The first element that equals `value`, or the end. It stops soon after the first match, and
-/// takes no scratch.
+/// Returns the first element that equals `value`, or the end if there is none. The search stops
+/// soon after the first match, and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_definition> find{};
 
 /// `find_if([executor,] range, predicate) -> iterator`
 ///
-/// The first element that matches, or the end. It stops soon after, but `predicate` may also be
-/// called on later elements.
+/// Returns the first element for which `predicate` is true, or the end if there is none. The search
+/// stops soon after the first match, but `predicate` may also be called on later elements.
 ///
 /// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_if_definition> find_if{};
 
 /// `find_if_not([executor,] range, predicate) -> iterator`
 ///
-/// The first element that does not match, or the end. It works as `find_if` does.
+/// Returns the first element for which `predicate` is false, or the end if there is none. In other
+/// respects the call works like `find_if`.
 ///
 /// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::find_if_not_definition> find_if_not{};
 
 /// `adjacent_find([executor,] range[, equal]) -> iterator`
 ///
-/// The first element that equals the next, or the end. It stops soon after the first match, and
-/// takes no scratch.
+/// Returns the first element that equals the one after it, or the end if there is none. The search
+/// stops soon after the first match, and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu find
 DSTL_CONSTANT detail::algorithm<detail::adjacent_find_definition> adjacent_find{};
 
 /// `all_of([executor,] range, predicate) -> bool`
 ///
-/// Whether every element matches: true for an empty range. It stops soon after one that does not.
+/// Returns whether `predicate` is true for every element, and true for an empty range. The search
+/// stops soon after the first element that fails the test.
 ///
 /// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::all_of_definition> all_of{};
 
 /// `any_of([executor,] range, predicate) -> bool`
 ///
-/// Whether some element matches. It stops soon after the first match, and takes no scratch.
+/// Returns whether `predicate` is true for at least one element. The search stops soon after the
+/// first match, and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::any_of_definition> any_of{};
 
 /// `none_of([executor,] range, predicate) -> bool`
 ///
-/// Whether no element matches. It stops soon after the first match, and takes no scratch.
+/// Returns whether `predicate` is false for every element. The search stops soon after the first
+/// match, and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu all_of
 DSTL_CONSTANT detail::algorithm<detail::none_of_definition> none_of{};
 
 /// `contains([executor,] range, value) -> bool`
 ///
-/// Whether some element equals `value`. It stops soon after the first match, and takes no scratch.
+/// Returns whether at least one element equals `value`. The search stops soon after the first
+/// match, and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu contains
 DSTL_CONSTANT detail::algorithm<detail::contains_definition> contains{};
 
 /// `contains_only([executor,] range, value) -> bool`
 ///
-/// Whether every element equals `value`: true for an empty range. It stops soon after one that does
-/// not.
+/// Returns whether every element equals `value`, and true for an empty range. The search stops soon
+/// after the first element that differs.
 ///
 /// @snippet doc/algorithms.cu contains
 DSTL_CONSTANT detail::algorithm<detail::contains_only_definition> contains_only{};

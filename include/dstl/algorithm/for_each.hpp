@@ -1,4 +1,4 @@
-// Loops with no kernel to write.
+// Parallel loops over elements or indices, which save the user from writing a kernel.
 #pragma once
 
 #include <dstl/algorithm/watched.hpp>
@@ -22,7 +22,8 @@ template <class I, class F>
 inline constexpr int indices_per_thread<visit_element<I, F>> = size_of<value_of<I>> > 8 ? 1 : 4;
 #endif
 
-/// One thread keeps one function, so its state comes back as it does from `std::for_each`.
+/// Calls `f` on each of `n` elements. If one thread makes all the calls, it uses `f` itself rather
+/// than a copy, so that the caller gets the final state of `f`, as with `std::for_each`.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class F>
 DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
@@ -50,6 +51,7 @@ struct for_each_n_definition : signature<takes::visited_along, takes::count, tak
   }
 };
 
+/// Splits a flat row-major index into one coordinate per axis, and calls `function` with them.
 template <std::size_t Rank, class F>
 struct visit_position {
   mapping<Rank> grid;
@@ -71,7 +73,7 @@ struct visit_position {
   }
 };
 
-/// Refuses a function whose parameters are too narrow for the positions.
+/// Throws if one of the function's parameter types is too narrow for the indices on its axis.
 template <std::size_t Rank, class... Parameters>
 DSTL_FN void require_holds_each(const per_axis<Rank>& extents, type_list<Parameters...> /*types*/) {
   [[maybe_unused]] std::size_t axis = 0;
@@ -79,7 +81,8 @@ DSTL_FN void require_holds_each(const per_axis<Rank>& extents, type_list<Paramet
    ...);
 }
 
-/// The positions count as visited, so that a blocking call waits for what the function does.
+/// The positions have the role `visited_along`, which marks the call as one that may write. A
+/// blocking call therefore waits until the function has finished.
 struct for_each_index_definition
     : extension<signature<takes::visited_along, takes::value, takes::function>> {
   DSTL_EITHER_SIDE
@@ -98,7 +101,8 @@ struct for_each_index_definition
 
 inline namespace DSTL_PER_COMPILER {
 
-/// An object cannot deduce `{rows, columns}`, so it has an overload for each rank.
+/// The overloads of `for_each_index` for one rank. Each rank needs its own, because a function
+/// object cannot deduce the rank from a braced list such as `{rows, columns}`.
 template <std::size_t Rank>
 struct loop_of_rank {
   DSTL_EITHER_SIDE
@@ -124,16 +128,16 @@ struct index_loop : loop_of_rank<Ranks>... {
 
 /// `for_each([executor,] range, f) -> F`
 ///
-/// Calls `f` with a reference to each element, in any order on the device. There each thread
-/// has a copy of `f`, so a function that changes its own members throws `std::logic_error`. One
-/// pass and no scratch.
+/// Calls `f` with a reference to each element. On the device the calls happen in any order, and
+/// each thread has its own copy of `f`. The call therefore throws `std::logic_error` if `f` changes
+/// its own members there. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu for_each
 DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
 
 /// `for_each_n([executor,] start, n, f) -> iterator`
 ///
-/// As `for_each`, for the first `n` elements. It gives their end.
+/// Like `for_each`, but visits only the first `n` elements, and returns the end of those elements.
 ///
 /// @snippet doc/algorithms.cu for_each
 DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
@@ -141,8 +145,8 @@ DSTL_CONSTANT detail::algorithm<detail::for_each_n_definition> for_each_n{};
 /// `for_each_index([executor,] n, f)` and
 /// `for_each_index([executor,] {rows, columns}, f)`
 ///
-/// Calls `f(i)` or `f(r, c)` for each position, on the device and in any order. It takes up to four
-/// axes.
+/// Calls `f(i)` for each index below `n`, or `f(r, c)` for each row and column. The calls run on
+/// the device, in any order. The braced list may have up to four extents.
 ///
 /// @snippet doc/algorithms.cu for_each_index
 DSTL_CONSTANT detail::index_loop<1, 2, 3, 4> for_each_index{};

@@ -1,4 +1,5 @@
-// Moving elements by a range of indices. Indices are checked before anything is written.
+// Gathering, scattering and permuting elements by a range of indices. The indices are checked
+// before anything is written.
 #pragma once
 
 #include <dstl/algorithm/no_check.hpp>
@@ -10,7 +11,9 @@
 namespace dstl {
 namespace detail {
 
-/// The elements that the indices reach. A lone iterator that must be staged is as long as they say.
+/// Checks the indices, unless `Tag` is `no_check_t`, and returns an iterator to the elements that
+/// they refer to. If `elements` is a single iterator that must be staged, the largest index decides
+/// how many elements are staged.
 DSTL_EITHER_SIDE
 template <class Tag, class Operand>
 DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& elements) {
@@ -24,11 +27,13 @@ DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& element
   return elements.open(elements.size());
 }
 
-/// How far the indices may reach into an operand.
+/// Returns the size of an operand that is accessed by index, or `unknown_length` for a single
+/// iterator.
 DSTL_BODY index indexed_size(auto& elements) {
   return elements.size() == largest_index ? unknown_length : elements.size();
 }
 
+/// Returns an iterator over `elements[indices[i]]` if `IsIndexed`, and otherwise `elements` itself.
 template <bool IsIndexed, class I, class Indices>
 DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indices) {
   if constexpr (IsIndexed) {
@@ -38,7 +43,8 @@ DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indice
   }
 }
 
-/// Gathers rows, or with `Scatters` scatters them. `indices` do not overlap `out`.
+/// Gathers whole rows, or scatters them if `Scatters` is true. `overlaps` says whether `in` may
+/// overlap `out`. The indices must not overlap `out`.
 DSTL_EITHER_SIDE
 template <bool Scatters, class In, class Out>
 DSTL_FN void move_rows(auto executor, index n, auto indices, In in, Out out,
@@ -54,6 +60,7 @@ DSTL_FN void move_rows(auto executor, index n, auto indices, In in, Out out,
   copy_apart(executor, n * length, from, to);
 }
 
+/// Checks the row lengths and looks for overlaps, and then calls the overload above.
 DSTL_EITHER_SIDE
 template <bool Scatters, class In, class Out>
 DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unused]] index in_size,
@@ -71,7 +78,8 @@ DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unus
   move_rows<Scatters>(executor, n, indices, in, out, overlaps);
 }
 
-/// `out[i] = in[indices[i]]`, where `in` has `size` elements, and `out` may overlap the others.
+/// Sets `out[i] = in[indices[i]]`, where `in` has `size` elements. `out` may overlap `in` or
+/// `indices`.
 DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
                                [[maybe_unused]] index size, auto out) {
   const permutation_iterator chosen(in, indices);
@@ -98,7 +106,8 @@ struct gather_definition
   }
 };
 
-/// `out[indices[i]] = in[i]`, where `out` has `size` elements, and may overlap the others.
+/// Sets `out[indices[i]] = in[i]`, where `out` has `size` elements. `out` may overlap `in` or
+/// `indices`.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Indices, class Out>
 DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices, Out out,
@@ -132,6 +141,8 @@ struct scatter_definition
   }
 };
 
+/// Tests whether another position overwrote the entry for `i` in the inverse of `p`, which means
+/// that the value `p[i]` is repeated.
 template <class P>
 struct lost_its_place {
   P p;
@@ -140,8 +151,9 @@ struct lost_its_place {
   DSTL_FN bool operator()(index i) const { return inverse[static_cast<index>(p[i])] != i; }
 };
 
-/// Adds a hash of each element and subtracts one of its position. If any element repeats, the total
-/// is zero only by a chance of one in 2^64.
+/// A reduction that tests for a permutation without scratch memory. It adds a hash of each element
+/// and subtracts a hash of each position, so the total for a permutation is zero. If an element is
+/// repeated, the chance of a zero total is one in 2^64.
 struct permutation_balance {
   using state = std::uint64_t;
   DSTL_FN static state start() { return 0; }
@@ -151,7 +163,8 @@ struct permutation_balance {
   DSTL_FN static state merge(state a, state b) { return a + b; }
 };
 
-/// Throws unless `p` holds each of 0 to `n - 1` once. With scratch, it names one that repeats.
+/// Throws unless `p` holds each of 0 to `n - 1` exactly once. If the executor can allocate scratch
+/// memory, the error message names a repeated value.
 DSTL_EITHER_SIDE
 template <class Tag, class Executor, class P>
 DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unused]] index n,
@@ -182,7 +195,8 @@ struct invert_permutation_definition
   }
 };
 
-/// Without scratch, the lowest position of each cycle turns it.
+/// Permutes in place, without scratch memory. Each cycle of `p` is rotated by the thread that has
+/// the lowest position in that cycle.
 template <bool Forward, class I, class P>
 struct turn_cycle {
   index n;
@@ -224,6 +238,7 @@ struct permute_definition
 
 inline namespace DSTL_PER_COMPILER {
 
+/// The type of `permute` and `unpermute`, which adds overloads for sparse matrices.
 template <bool Forward>
 struct permute_function : algorithm<permute_definition<Forward>> {
   using algorithm<permute_definition<Forward>>::operator();
@@ -245,39 +260,42 @@ struct permute_function : algorithm<permute_definition<Forward>> {
 
 /// `gather([executor,] indices, in, out[, no_check]) -> output iterator`
 ///
-/// Sets `out[i] = in[indices[i]]`. Given `rows()`, `columns()` or `lanes(axis)` for `in` and `out`,
-/// it moves those whole. One pass, after a check of the indices that throws `std::out_of_range`.
+/// Sets `out[i] = in[indices[i]]`. If `in` and `out` are `rows()`, `columns()` or `lanes(axis)`,
+/// whole rows, columns or lanes are copied. The call first checks the indices, and throws
+/// `std::out_of_range` if one is invalid. The copy then takes one pass.
 ///
 /// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT detail::algorithm<detail::gather_definition> gather{};
 
 /// `scatter([executor,] in, indices, out[, no_check])`
 ///
-/// Sets `out[indices[i]] = in[i]`. Indices should not repeat. It checks them, and moves rows, as
-/// `gather` does.
+/// Sets `out[indices[i]] = in[i]`. The indices should not repeat. Like `gather`, the call checks
+/// that the indices are in range, and can copy whole rows.
 ///
 /// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT detail::algorithm<detail::scatter_definition> scatter{};
 
 /// `invert_permutation([executor,] p, out[, no_check]) -> output iterator`
 ///
-/// Sets `out[p[i]] = i`. It first checks that `p` is a permutation, with 8 bytes of scratch for
-/// each element.
+/// Sets `out[p[i]] = i`. The call first checks that `p` is a permutation, which needs 8 bytes of
+/// scratch memory per element.
 ///
 /// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_permutation{};
 
 /// `permute([executor,] x, p[, no_check])`
 ///
-/// Moves element `i` to `p[i]`. In a square sparse matrix, it moves entry `(r, c)` to
-/// `(p[r], p[c])`. It checks `p`, then makes two passes through a copy.
+/// Moves element `i` of `x` to position `p[i]`. If `x` is a square sparse matrix, entry `(r, c)`
+/// moves to `(p[r], p[c])`. The call checks that `p` is a permutation, and then makes two passes,
+/// through a temporary copy of `x`.
 ///
 /// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::permute_function<true> permute{};
 
 /// `unpermute([executor,] x, p[, no_check])`
 ///
-/// Undoes `permute`, at the same cost: element `p[i]` moves to `i`.
+/// Undoes `permute`: moves element `p[i]` of `x` to position `i`. The cost is the same as for
+/// `permute`.
 ///
 /// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::permute_function<false> unpermute{};

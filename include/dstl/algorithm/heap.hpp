@@ -1,4 +1,4 @@
-// Binary max-heaps, laid out as the standard's.
+// Algorithms on binary max-heaps, which have the same layout as in the standard library.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -18,6 +18,7 @@ struct exceeds_parent {
   }
 };
 
+/// Returns the length of the longest prefix that is a heap.
 DSTL_BODY index heap_length(auto executor, auto& in, auto less) {
   return find_first(executor, in.size(),
                     exceeds_parent<decltype(in.begin()), decltype(less)>{in.begin(), less},
@@ -40,6 +41,7 @@ struct is_heap_definition : signature<takes::input, takes::ordering> {
 
 enum class heap_move : unsigned char { sink, push, pop };
 
+/// One thread's operation on a heap: sifting down the node `first_parent + i`, a push or a pop.
 template <heap_move Move, class I, class Less>
 struct heap_step {
   index n;
@@ -56,7 +58,8 @@ struct heap_step {
 
 struct make_heap_definition : signature<takes::reordered, takes::ordering> {
   DSTL_STANDARD(make_heap)
-  /// The subtrees of one level do not meet, so their roots sink together.
+  /// Builds the heap level by level, from the bottom up. The subtrees of one level are disjoint, so
+  /// their roots can be sifted down in parallel.
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
     const index parents = range.size() / 2;
     index width = 1;
@@ -69,6 +72,7 @@ struct make_heap_definition : signature<takes::reordered, takes::ordering> {
   }
 };
 
+/// The body of `push_heap` and `pop_heap`, which run on one thread.
 template <heap_move Move>
 struct single_heap_move : signature<takes::reordered, takes::ordering> {
   DSTL_BODY static void run(auto executor, auto& range, auto less) {
@@ -98,43 +102,47 @@ struct sort_heap_definition : signature<takes::reordered, takes::ordering> {
 
 /// `make_heap([executor,] range[, less])`
 ///
-/// Arranges the elements as a heap, with the greatest first. O(n), in a launch for each level.
+/// Arranges the elements as a heap, with the greatest first. The call does O(n) work, with one
+/// kernel launch for each level of the heap.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::make_heap_definition> make_heap{};
 
 /// `push_heap([executor,] range[, less])`
 ///
-/// Adds the last element to the heap before it. One thread takes O(log n) steps.
+/// Adds the last element to the heap formed by the elements before it. One thread does the work, in
+/// O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::push_heap_definition> push_heap{};
 
 /// `pop_heap([executor,] range[, less])`
 ///
-/// Moves the greatest element to the back, and leaves a heap before it. One thread takes O(log n)
-/// steps.
+/// Moves the greatest element to the back, and makes the elements before it a heap again. One
+/// thread does the work, in O(log n) steps.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::pop_heap_definition> pop_heap{};
 
 /// `sort_heap([executor,] range[, less])`
 ///
-/// Sorts a heap. It costs what `sort` does.
+/// Sorts a heap. The cost is the same as for `sort`.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::sort_heap_definition> sort_heap{};
 
 /// `is_heap([executor,] range[, less]) -> bool`
 ///
-/// Whether no element is greater than its parent. It stops soon after one that is.
+/// Returns whether the range is a heap, which means that no element is greater than its parent. The
+/// check stops soon after the first element that is out of place.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::is_heap_definition> is_heap{};
 
 /// `is_heap_until([executor,] range[, less]) -> iterator`
 ///
-/// The first element that is greater than its parent, or the end. It stops soon after that one.
+/// Returns the first element that is greater than its parent, or the end if there is none. The
+/// search stops soon after that element.
 ///
 /// @snippet doc/algorithms.cu heap
 DSTL_CONSTANT detail::algorithm<detail::is_heap_until_definition> is_heap_until{};

@@ -1,3 +1,4 @@
+// The `histogram` algorithm, which counts how many values fall in each bin.
 #pragma once
 
 #include <cfloat>
@@ -33,6 +34,8 @@ struct histogram_definition
   }
 
  private:
+  /// Sets `counts` to the number of elements in each bin. If a count could overflow the type of
+  /// `counts`, a call from the host counts in 64 bits and then checks that each result fits.
   DSTL_BODY static void count_into(auto executor, auto& in, auto& counts, auto bin_of) {
     using counter = element_of<decltype(counts)>;
     static_assert(std::is_arithmetic_v<counter> && (sizeof(counter) == 4 || sizeof(counter) == 8),
@@ -41,7 +44,7 @@ struct histogram_definition
     if constexpr (!allocating<decltype(executor)>) {
       require_holds<counter>(in.size());
     } else if constexpr (sizeof(counter) < sizeof(index)) {
-      if (!holds_up_to<counter>(in.size())) {  // A count might wrap round, or stop rising.
+      if (!holds_up_to<counter>(in.size())) {  // A count might overflow or saturate.
         const auto wide = scratch<index>(executor, counts.size());
         count_from_zero(executor, in.size(), bins, counts.size(), wide.data());
         return detail::map(executor, counts.size(), counts.begin(), fitted_for<counter>(executor),
@@ -62,9 +65,9 @@ struct histogram_definition
 
 /// `histogram([executor,] values, counts[, lower, upper])`
 ///
-/// Sets `counts[k]` to the number of values equal to `k`. With bounds, which must be finite, it
-/// cuts `[lower, upper)` into as many equal bins as there are counts. Values that fall in no bin
-/// are passed over. One pass.
+/// Sets `counts[k]` to the number of values equal to `k`. If bounds are given, `[lower, upper)` is
+/// instead divided into bins of equal width, one for each element of `counts`. The bounds must be
+/// finite. Values that fall in no bin are ignored. The call makes one pass.
 ///
 /// @snippet doc/algorithms.cu histogram
 DSTL_CONSTANT detail::algorithm<detail::histogram_definition> histogram{};

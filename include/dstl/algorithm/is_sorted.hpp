@@ -1,3 +1,4 @@
+// Algorithms that test whether a range is sorted.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -24,14 +25,16 @@ struct is_sorted_definition : signature<takes::input, takes::ordering> {
 
 /// `is_sorted([executor,] range[, less]) -> bool`
 ///
-/// Whether no element is less than the one before. It stops soon after one that is.
+/// Returns whether the range is sorted, which means that no element is less than the one before it.
+/// The check stops soon after the first element that is out of order.
 ///
 /// @snippet doc/algorithms.cu is_sorted
 DSTL_CONSTANT detail::algorithm<detail::is_sorted_definition> is_sorted{};
 
 /// `is_sorted_until([executor,] range[, less]) -> iterator`
 ///
-/// The first element that is less than the one before, or the end. It stops soon after that one.
+/// Returns the first element that is less than the one before it, or the end if there is none. The
+/// search stops soon after that element.
 ///
 /// @snippet doc/algorithms.cu is_sorted
 DSTL_CONSTANT detail::algorithm<detail::is_sorted_until_definition> is_sorted_until{};

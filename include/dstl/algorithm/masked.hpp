@@ -1,5 +1,5 @@
-// Algorithms that act only where a mask is true. A mask is any range of values that convert to
-// `bool`.
+// Algorithms that act only at the positions where a mask is true. The mask can be any range whose
+// elements convert to `bool`.
 #pragma once
 
 #include <dstl/algorithm/gather.hpp>
@@ -41,7 +41,8 @@ struct assign_if_chosen {
   }
 };
 
-/// Where the mask is false, it touches neither `in[i]` nor `out[i]`.
+/// Sets `out[i] = f(in[i])` where the mask is true. Where the mask is false, neither `in[i]` nor
+/// `out[i]` is accessed.
 DSTL_EITHER_SIDE
 template <class In, class Mask, class Out, class F = identity>
 DSTL_FN void assign_where(auto executor, index n, In in, Mask mask, Out out, F f = {}) {
@@ -58,6 +59,7 @@ struct transform_where_definition
   }
 };
 
+/// Tests whether an index is both selected by the mask and out of range.
 struct is_chosen_outside : library_function {
   is_outside outside;
 
@@ -67,6 +69,7 @@ struct is_chosen_outside : library_function {
   }
 };
 
+/// Returns an index if the mask selects it, and otherwise -1.
 struct index_if_chosen : library_function {
   template <class Index, class Truth>
   DSTL_FN index operator()(const Index& position, const Truth& is_chosen) const {
@@ -74,7 +77,8 @@ struct index_if_chosen : library_function {
   }
 };
 
-/// As `open_indexed`, for the indices that the mask chooses. The others may be anything.
+/// Like `open_indexed`, but considers only the indices where the mask is true. The other indices
+/// may have any value.
 DSTL_EITHER_SIDE
 template <class Tag>
 DSTL_FN auto open_chosen(auto executor, index n, auto indices, auto mask, auto& elements) {
@@ -139,32 +143,34 @@ struct scatter_where_definition
 
 /// `copy_where([executor,] in, mask, out) -> output iterator`
 ///
-/// Copies the elements whose mask is true, in order and with no gaps. One pass, and one more over
-/// the mask if `out` is shorter than `in`.
+/// Copies the elements whose mask is true to consecutive positions of `out`, keeping their order.
+/// The call makes one pass. If `out` is shorter than `in`, an extra pass over the mask first counts
+/// the results.
 ///
 /// @snippet doc/algorithms.cu masks
 DSTL_CONSTANT detail::algorithm<detail::copy_where_definition> copy_where{};
 
 /// `transform_where([executor,] in, mask, out, f) -> output iterator`
 ///
-/// Sets `out[i] = f(in[i])` where the mask is true. Elsewhere `f` is not called, and `out[i]`
-/// stays. It gives the place after the last of all. One pass.
+/// Sets `out[i] = f(in[i])` where the mask is true. Where the mask is false, `f` is not called and
+/// `out[i]` keeps its value. Returns the output iterator advanced by the full length of `in`. The
+/// call makes one pass.
 ///
 /// @snippet doc/algorithms.cu masks
 DSTL_CONSTANT detail::algorithm<detail::transform_where_definition> transform_where{};
 
 /// `gather_where([executor,] indices, mask, in, out[, no_check]) -> output iterator`
 ///
-/// Sets `out[i] = in[indices[i]]` where the mask is true. Only those indices need be in range. A
-/// check and one pass.
+/// Sets `out[i] = in[indices[i]]` where the mask is true. Only the indices at those positions have
+/// to be in range. The call checks them, and then copies in one pass.
 ///
 /// @snippet doc/algorithms.cu masks
 DSTL_CONSTANT detail::algorithm<detail::gather_where_definition> gather_where{};
 
 /// `scatter_where([executor,] in, indices, mask, out[, no_check])`
 ///
-/// Sets `out[indices[i]] = in[i]` where the mask is true. Only those indices need be in range. A
-/// check and one pass.
+/// Sets `out[indices[i]] = in[i]` where the mask is true. Only the indices at those positions have
+/// to be in range. The call checks them, and then copies in one pass.
 ///
 /// @snippet doc/algorithms.cu masks
 DSTL_CONSTANT detail::algorithm<detail::scatter_where_definition> scatter_where{};

@@ -1,3 +1,4 @@
+// Algorithms that merge two sorted ranges into one.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -26,15 +27,16 @@ struct inplace_merge_definition : signature<takes::in_place, takes::middle, take
 
 /// `merge([executor,] a, b, out[, less]) -> output iterator`
 ///
-/// Merges two sorted ranges. Of equal elements, those of `a` come first. One pass and small
-/// scratch.
+/// Merges two sorted ranges into `out`. Among equal elements, those from `a` come first. The call
+/// makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu merge
 DSTL_CONSTANT detail::algorithm<detail::merge_definition> merge{};
 
 /// `inplace_merge([executor,] range, middle[, less])`
 ///
-/// Merges the sorted parts before and from `middle`, through one copy of the range.
+/// Merges the sorted parts `[begin, middle)` and `[middle, end)` of a range. The call needs one
+/// copy of the range as scratch memory.
 ///
 /// @snippet doc/algorithms.cu merge
 DSTL_CONSTANT detail::algorithm<detail::inplace_merge_definition> inplace_merge{};

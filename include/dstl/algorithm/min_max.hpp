@@ -1,4 +1,4 @@
-// The least and greatest of a range.
+// Algorithms that find the least or greatest element of a range.
 #pragma once
 
 #include <dstl/algorithm/scalar.hpp>
@@ -9,19 +9,23 @@
 namespace dstl {
 namespace detail {
 
+/// Whether `F` is `less` with its operands swapped, which is the comparison that `max_element` uses
+/// by default.
 template <class F, class T>
 concept is_flipped_less = std::is_same_v<F, flipped<less<>>> || std::is_same_v<F, flipped<less<T>>>;
 
+/// Whether `Less` may be called on copies of the elements rather than on the elements in memory.
 template <class In, class Less>
 concept compares_copies = takes_values<Less> || !refers_to_elements<In>;
 
-/// Whether a candidate holds a copy of its element. One that nothing compares only takes registers,
-/// but a state that the host allocates must not depend on `takes_values`.
+/// Whether a `candidate` stores a copy of its element. A copy that is never compared wastes
+/// registers, so a call inside a kernel leaves it out. A call from the host cannot, because the
+/// host allocates the state, and the host and the device may disagree about `takes_values`.
 template <class In, class Less, class Executor = gpu_executor>
 concept is_carried =
     size_of<value_of<In>> <= 64 && (allocating<Executor> || compares_copies<In, Less>);
 
-/// A position and, if it `Carries` that, its element.
+/// The best element found so far: its position and, if `Carries` is true, a copy of its value.
 template <class In, bool Carries, class Position = index>
 struct candidate {
   Position at;
@@ -37,8 +41,9 @@ struct candidate<In, false> {
   DSTL_FN candidate(index position, const value_of<In>& /*element*/) : at(position) {}
 };
 
-/// Finds the least element: the first of equals, or with `Last` the last. Every thread starts from
-/// element 0 as the sequential loop does, so NaNs have the same effect as there.
+/// A reduction that finds the least element. Among equal elements it picks the first, or the last
+/// if `Last` is true. Every thread starts with element 0 as its candidate, like the sequential
+/// loop, so NaNs affect the result in the same way as in that loop.
 template <class In, class Less, bool Carries = is_carried<In, Less>, bool Last = false>
 struct least_finder {
   using state = candidate<In, Carries>;
@@ -52,12 +57,13 @@ struct least_finder {
 
   [[nodiscard]] DSTL_FN state start() const { return {0, in[0]}; }
 
+  /// Returns whether `element` should replace `best`.
   template <class Candidate, class Element>
   DSTL_FN bool affects(Candidate& best, Element&& element) {
     if constexpr (!Last) {
       return static_cast<bool>(less(element, element_of(best)));
     } else if constexpr (floating<value_of<In>> && is_flipped_less<Less, value_of<In>>) {
-      return greater_equal<>{}(element, element_of(best));  // False for a NaN.
+      return greater_equal<>{}(element, element_of(best));  // A NaN compares false.
     } else {
       return !less(element_of(best), element);
     }
@@ -68,6 +74,8 @@ struct least_finder {
     if (affects(best, element)) best = {at, element};
   }
 
+  /// Returns a cheaper candidate for one batch of elements. Its position is an `int` within the
+  /// batch, or -1 until an element of the batch wins.
   DSTL_FN auto begin_batch(const state& best) const
     requires(Carries && takes_values<Less>)
   {
@@ -96,6 +104,7 @@ struct least_finder {
   }
 };
 
+/// A reduction that finds the first least and the last greatest element in one pass.
 template <class In, class Less, bool Carries>
 struct extremes_finder {
   struct state {
@@ -129,8 +138,10 @@ struct is_nan : library_function {
   }
 };
 
-/// In the sequential loop a NaN replaces the greatest so far, and the next element replaces the
-/// NaN; unless the comparison puts NaNs in order, and so `found` is right already.
+/// Corrects `found`, the greatest position from the parallel reduction, so that it matches the
+/// sequential `minmax_element` loop when the range has NaNs. In that loop a NaN replaces the
+/// greatest element so far, and the next element replaces the NaN. If the comparison orders NaNs,
+/// that does not happen, and `found` is already correct.
 DSTL_EITHER_SIDE
 template <class In, class Less>
 DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, index found) {
@@ -147,7 +158,7 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
   return detail::relate_fronts(executor, less, in + rival, in + found) ? found : after;
 }
 
-/// The position of the first least element; 0 if there is none.
+/// Returns the position of the first least element, or 0 if the range is empty.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Less>
 DSTL_FN index least_position(Executor executor, index n, In in, Less less) {
@@ -191,23 +202,24 @@ struct minmax_element_definition : signature<takes::input, takes::ranking> {
 
 /// `min_element([executor,] range[, less]) -> iterator`
 ///
-/// The first least element, or the end if there is none. Ties and NaNs go as in the sequential
-/// loop. One pass and no scratch.
+/// Returns the first least element, or the end if the range is empty. Ties and NaNs have the same
+/// effect as in a sequential loop. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::min_element_definition> min_element{};
 
 /// `max_element([executor,] range[, less]) -> iterator`
 ///
-/// The first greatest element, or the end if there is none. Ties and NaNs go as in the sequential
-/// loop. One pass and no scratch.
+/// Returns the first greatest element, or the end if the range is empty. Ties and NaNs have the
+/// same effect as in a sequential loop. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::max_element_definition> max_element{};
 
 /// `minmax_element([executor,] range[, less]) -> pair of iterators`
 ///
-/// The first least element and the last greatest. One pass and no scratch.
+/// Returns the first least element and the last greatest element. The call makes one pass and needs
+/// no scratch memory.
 ///
 /// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::minmax_element_definition> minmax_element{};

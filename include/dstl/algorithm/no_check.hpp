@@ -1,4 +1,5 @@
-// Checking indices before anything is written, and the tag that skips it.
+// The bounds check that algorithms run on indices before writing anything, and the `no_check` tag
+// that skips it.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -10,8 +11,8 @@ namespace dstl {
 struct no_check_t {
   explicit no_check_t() = default;
 };
-/// As a last argument, says that indices or offsets are known to be valid. The call then does not
-/// wait for a check, and a bad index is undefined behaviour.
+/// Pass `no_check` as the last argument to promise that the indices or offsets are valid. The call
+/// then skips their check and does not wait for it. An invalid index is undefined behaviour.
 ///
 /// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT no_check_t no_check{};
@@ -24,9 +25,11 @@ constexpr bool find_wants_check() {
                 "dstl: the last argument can only be dstl::no_check");
   return std::is_same_v<Tag, absent>;
 }
+/// Whether a call must check its indices. `Tag` is the type of its optional last argument.
 template <class Tag>
 inline constexpr bool wants_check = find_wants_check<std::remove_cvref_t<Tag>>();
 
+/// Tests whether an integer lies outside `[low, high)`.
 struct is_outside {
   index low;
   index high;
@@ -44,6 +47,7 @@ struct read_index {
   DSTL_FN index operator()() const { return saturated(static_cast<value_of<In>>(*in)); }
 };
 
+/// Returns `in[position]` as an `index`, read by the executor in its own memory.
 DSTL_BODY index index_at(auto executor, auto in, index position) {
   return evaluate<index>(executor, read_index<decltype(in)>{in + position});
 }

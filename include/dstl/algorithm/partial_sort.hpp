@@ -1,4 +1,4 @@
-// Selection, and sorting only the least elements.
+// Algorithms that select the nth element, or sort only the least elements of a range.
 #pragma once
 
 #include <dstl/algorithm/min_max.hpp>
@@ -29,12 +29,14 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
   }
 };
 
+/// Moves the `count` least of `n` elements to the front, in sorted order.
 DSTL_BODY void sort_least(auto executor, index n, auto data, index count, auto less) {
   if (count == 0) return;
   if constexpr (allocating<decltype(executor)>) {
     if (count < n) select_nth(executor, n, data, count, less);
   } else if (count < n) {
-    // A second sort in the kernel would take more registers than 1,024 threads have.
+    // `select_nth` ends with a sort of its own, and a kernel with two sorts would need more
+    // registers than a block of 1,024 threads has. So narrow the range, and sort only once.
     const auto [first, few] = detail::narrow_to_nth(executor, n, data, count, less);
     count = (first - data) + few;
   }
@@ -53,7 +55,8 @@ struct partial_sort_definition : signature<takes::reordered, takes::middle, take
   }
 };
 
-/// Orders positions by their elements, and equal elements by position.
+/// Compares two positions by their elements. If the elements are equal, the lower position comes
+/// first.
 template <class In, class Less>
 struct stable_order {
   In in;
@@ -64,7 +67,9 @@ struct stable_order {
   }
 };
 
-/// A lottery ticket for each position strictly between `low` and `high`; -1 is no bound.
+/// Assigns a random number to each position that lies strictly between `low` and `high` in `Order`,
+/// and the maximum to all others. The position with the least number is then a random pivot. A
+/// bound of -1 means that there is no bound.
 template <class Order>
 struct pivot_lottery {
   Order precedes;
@@ -77,7 +82,8 @@ struct pivot_lottery {
   }
 };
 
-/// As a predicate of positions or as a selector, matches `last` and all that precede it.
+/// Matches the position `last` and every position that precedes it in `Order`. It can be called as
+/// a predicate on positions, or as a selector for `compact`.
 template <class Order>
 struct up_to_position {
   Order precedes;
@@ -91,7 +97,8 @@ struct up_to_position {
   }
 };
 
-/// A selector for the `count` least elements, found without moving any: O(log n) passes.
+/// Returns a selector that matches the `count` least elements. The search tries random pivots,
+/// takes O(log n) passes and moves no elements.
 DSTL_EITHER_SIDE
 template <class Order>
 DSTL_FN up_to_position<Order> least_selector(auto executor, index n, index count, Order precedes) {
@@ -106,6 +113,7 @@ DSTL_FN up_to_position<Order> least_selector(auto executor, index n, index count
   return least;
 }
 
+/// Stores a value in `out[i]`, unless `i` is beyond the `room` that `out` has.
 template <class Out>
 struct store_within {
   Out out;
@@ -117,17 +125,18 @@ struct store_within {
   }
 };
 
-/// Copies the `count` least elements in any order, with no scratch memory.
+/// Copies the `count` least elements to `out` in any order, without scratch memory.
 DSTL_EITHER_SIDE
 template <class In, class Out, class Less>
 DSTL_FN void copy_least(auto executor, index n, In in, index count, Out out, Less less) {
   const auto least = detail::least_selector(executor, n, count, stable_order<In, Less>{in, less});
   const auto to = sink_of<value_of<In>>(store_within<Out>{out, count});
-  // Too few match only if `less` contradicts itself. Any elements will then do.
+  // Fewer than `count` elements match only if `less` contradicts itself. In that case any elements
+  // are acceptable.
   if (detail::compact(executor, n, in, to, least) < count) copy_apart(executor, count, in, out);
 }
 
-/// One thread keeps the least so far in a heap, in one pass.
+/// The single-thread version, which makes one pass and keeps the least elements so far in a heap.
 template <class In, class Out, class Less>
   requires std::is_same_v<value_of<In>, value_of<Out>>
 DSTL_FN void copy_least(thread_executor /*thread*/, index n, In in, index count, Out out,
@@ -144,6 +153,8 @@ DSTL_FN void copy_least(thread_executor /*thread*/, index n, In in, index count,
   }
 }
 
+/// Copies the `count` least elements to `out` in sorted order, choosing a method for the executor
+/// and the sizes.
 DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, auto out,
                                  auto order) {
   if (count == 0) return;
@@ -166,7 +177,8 @@ DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, a
 }
 
 struct partial_sort_copy_definition : signature<takes::input, takes::reordered, takes::ordering> {
-  /// The output is read too, so where it overlaps the input, that is what must be copied.
+  /// `std::partial_sort_copy` reads its output as well as writing it. If the ranges overlap, the
+  /// input is therefore copied, instead of the output being buffered.
   template <class In, class Out, class... Less>
   static Out standard(In first, In last, Out to, Out end, Less... less) {
     if constexpr (reaches_arrays<In> && reaches_arrays<Out> &&
@@ -188,7 +200,7 @@ struct partial_sort_copy_definition : signature<takes::input, takes::reordered, 
   }
 };
 
-/// Compares (element, position) tuples so that no two are equal.
+/// Compares (element, position) tuples by element and then by position, so that no two are equal.
 template <class Less>
 struct ties_by_position {
   using wrapped_function = Less;
@@ -220,32 +232,36 @@ struct top_k_definition
 
 /// `nth_element([executor,] range, nth[, less])`
 ///
-/// Puts at `nth` what sorting would, with nothing greater before it and nothing less after it.
-/// About two passes, with the scratch of `sort`.
+/// Puts at `nth` the element that a sort would put there. No element before it is greater, and no
+/// element after it is less. The call makes about two passes, and needs the same scratch memory as
+/// `sort`.
 ///
 /// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::nth_element_definition> nth_element{};
 
 /// `partial_sort([executor,] range, middle[, less])`
 ///
-/// Sorts the least elements into `[begin, middle)`. It costs an `nth_element` and a sort of that
-/// part.
+/// Puts the least elements in `[begin, middle)`, in sorted order. The cost is that of `nth_element`
+/// plus a sort of that part.
 ///
 /// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::partial_sort_definition> partial_sort{};
 
 /// `partial_sort_copy([executor,] in, out[, less]) -> output iterator`
 ///
-/// Fills `out` with the least elements, sorted. One pass if it keeps up to 256, or under 1 in 64;
-/// otherwise as `partial_sort` on a copy.
+/// Fills `out` with the least elements of `in`, in sorted order. The call makes one pass if it
+/// keeps at most 256 elements, or fewer than 1 in 64. Otherwise it runs `partial_sort` on a copy of
+/// `in`.
 ///
 /// @snippet doc/algorithms.cu partial_sort
 DSTL_CONSTANT detail::algorithm<detail::partial_sort_copy_definition> partial_sort_copy{};
 
 /// `top_k([executor,] in, values, positions[, less]) -> pair of iterators`
 ///
-/// Writes the first `values.size()` elements of a stable sort, or all if there are fewer, and where
-/// each was. The order is `greater` unless told. It costs what `partial_sort_copy` does.
+/// Writes to `values` the elements that a stable sort of `in` would put first, and writes their
+/// positions in `in` to `positions`. The number written is `values.size()`, or the size of `in` if
+/// that is smaller. The default order is `greater`, which selects the greatest elements. The cost
+/// is the same as for `partial_sort_copy`.
 ///
 /// @snippet doc/ranges.cu top_k
 DSTL_CONSTANT detail::algorithm<detail::top_k_definition> top_k{};

@@ -1,3 +1,4 @@
+// Algorithms that separate the elements that satisfy a predicate from those that do not.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -8,7 +9,7 @@
 namespace dstl {
 namespace detail {
 
-/// Orders the matches before the rest.
+/// A comparison that orders the elements that satisfy `Predicate` before all others.
 template <class Predicate>
 struct matches_first {
   using wrapped_function = Predicate;
@@ -35,13 +36,14 @@ struct partition_definition : signature<takes::in_place, takes::unary> {
   }
 };
 
-/// A stable partition with no scratch: it partitions tiles, and joins neighbours of equal size.
+/// A stable partition that needs no scratch memory, and returns the number of matches. It
+/// partitions one tile at a time, and joins neighbouring parts of equal size by a rotation.
 DSTL_BODY index partition_by_rotation(auto executor, index n, auto data, auto matches) {
   struct part {
     index begin;
     index matched;
   };
-  part waiting[48];  // One for each bit in the number of tiles.
+  part waiting[48];  // Parts not yet joined: at most one per bit of the tile count.
   int depth = 0;
   part last{0, 0};
   for (index done = 0, tiles = 1; done < n; ++tiles) {
@@ -102,30 +104,33 @@ struct partition_copy_definition
 
 /// `partition([executor,] range, predicate) -> iterator`
 ///
-/// Moves the matches to the front, and gives their end. On the device the order within each part
-/// can differ from run to run. Two passes through one copy.
+/// Moves the elements for which `predicate` is true to the front, and returns the end of those
+/// elements. On the device, the order within each part can differ from run to run. The call makes
+/// two passes, and needs one copy of the range as scratch memory.
 ///
 /// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::partition_definition> partition{};
 
 /// `stable_partition([executor,] range, predicate) -> iterator`
 ///
-/// As `partition`, but it keeps the order within each part.
+/// Like `partition`, but keeps the order of the elements within each part.
 ///
 /// @snippet doc/algorithms.cu stable_partition
 DSTL_CONSTANT detail::algorithm<detail::stable_partition_definition> stable_partition{};
 
 /// `partition_copy([executor,] in, matching, others, predicate) -> pair of iterators`
 ///
-/// Copies each element to one of two outputs, in order, and gives their ends. One pass and small
-/// scratch. It counts first if an output might be too short.
+/// Copies the elements for which `predicate` is true to `matching` and the rest to `others`,
+/// keeping their order. Returns the ends of both outputs. The call makes one pass and needs a
+/// little scratch memory. If an output might be too short, an extra pass first counts the results.
 ///
 /// @snippet doc/algorithms.cu stable_partition
 DSTL_CONSTANT detail::algorithm<detail::partition_copy_definition> partition_copy{};
 
 /// `is_partitioned([executor,] range, predicate) -> bool`
 ///
-/// Whether all the matches come first. It stops soon after one that is out of place.
+/// Returns whether all the elements for which `predicate` is true come before all the others. The
+/// check stops soon after the first element that is out of place.
 ///
 /// @snippet doc/algorithms.cu partition
 DSTL_CONSTANT detail::algorithm<detail::is_partitioned_definition> is_partitioned{};

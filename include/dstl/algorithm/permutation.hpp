@@ -1,4 +1,4 @@
-// Testing and stepping through permutations.
+// Algorithms that test for a permutation, or step to the next or previous one.
 #pragma once
 
 #include <dstl/algorithm/compare.hpp>
@@ -9,6 +9,7 @@
 namespace dstl {
 namespace detail {
 
+/// Tests whether an element of `a` occurs a different number of times in `b`, or not at all.
 template <class A, class B, class Equal>
 struct counts_differ {
   index n;
@@ -51,7 +52,7 @@ struct is_permutation_definition : two_ranges {
   }
 };
 
-/// Swaps the element that ends a sorted run with the run's first greater one.
+/// Swaps the element just after a sorted run with the first element of the run that is greater.
 template <class I, class Less>
 struct swap_with_successor {
   I run;
@@ -64,7 +65,7 @@ struct swap_with_successor {
 };
 
 struct next_permutation_definition : signature<takes::in_place, takes::ordering> {
-  /// `std::next_permutation` runs past the range if `less` contradicts itself.
+  /// Avoids `std::next_permutation`, which runs out of bounds if `less` contradicts itself.
   template <class I, class Less = std::less<>>
   static bool standard(I first, I last, Less less = {}) {
     const std::reverse_iterator<I> back(last);
@@ -101,23 +102,25 @@ struct prev_permutation_definition : signature<takes::in_place, takes::ordering>
 
 /// `is_permutation([executor,] a, b[, equal]) -> bool`
 ///
-/// Whether the ranges hold the same elements, in any order. It sorts copies of numbers; for
-/// anything else it counts, in O(n^2) parallel steps.
+/// Returns whether the ranges hold the same elements, in any order. For numbers, the call sorts and
+/// compares copies of the ranges. For other types, it counts the occurrences of each element, which
+/// is O(n^2) work done in parallel.
 ///
 /// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::is_permutation_definition> is_permutation{};
 
 /// `next_permutation([executor,] range[, less]) -> bool`
 ///
-/// Steps to the next arrangement in a dictionary's order, in O(n). It gives false when it wraps
-/// round to the sorted one.
+/// Rearranges the range into the next permutation in lexicographical order, in O(n) time. Returns
+/// false if the range was the last permutation and has wrapped around to sorted order.
 ///
 /// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::next_permutation_definition> next_permutation{};
 
 /// `prev_permutation([executor,] range[, less]) -> bool`
 ///
-/// Undoes `next_permutation`, in O(n). It gives false when it wraps round from the sorted order.
+/// Rearranges the range into the previous permutation in lexicographical order, in O(n) time.
+/// Returns false if the range was sorted and has wrapped around to the last permutation.
 ///
 /// @snippet doc/algorithms.cu permutation
 DSTL_CONSTANT detail::algorithm<detail::prev_permutation_definition> prev_permutation{};

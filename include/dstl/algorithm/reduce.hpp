@@ -11,11 +11,13 @@
 namespace dstl {
 namespace detail {
 
-/// An element as a function gets it.
+/// The type with which an element of `I` is passed to a user's function.
 template <class I>
 using operand_of = std::add_lvalue_reference_t<std::iter_reference_t<I>>;
 
-/// Folds `f(elements...)` into a `T` with `op`, and then into `initial`.
+/// A reduction that combines the values `function(elements...)` into a `T` with `op`, and finally
+/// combines `initial` with that total. A sum of numbers starts at zero. Any other total starts
+/// empty, because `op` has no known identity.
 template <class T, class Op, class F>
 struct operator_reduction {
   using state = maybe<T>;
@@ -27,7 +29,7 @@ struct operator_reduction {
 
   [[nodiscard]] DSTL_FN state start() const {
     if constexpr (starts_at_zero) {
-      return {detail::convert<T>(-0.0), true};  // Adding +0.0 would lose the sign of a sum of -0.0.
+      return {detail::convert<T>(-0.0), true};  // Starting at +0.0 would turn -0.0 into +0.0.
     } else {
       return {initial, false};
     }
@@ -52,7 +54,8 @@ struct operator_reduction {
   DSTL_FN void finish(state& total) { total = merge({initial, true}, total); }
 };
 
-/// The reduction of `f` over the elements of `In...`. Its total converts to `T`.
+/// Returns the `operator_reduction` of `f` over the elements of `In...`. Its total may have another
+/// type than `T`, but converts to `T`.
 DSTL_EITHER_SIDE
 template <class... In, class T, class Op, class F>
 DSTL_FN auto reduction_of(const T& initial, const Op& op, const F& f) {
@@ -61,6 +64,7 @@ DSTL_FN auto reduction_of(const T& initial, const Op& op, const F& f) {
                                                                              how::join(op), f};
 }
 
+/// Combines `initial` and the `n` values `f(in[i]...)` with `op`, in any order.
 DSTL_EITHER_SIDE
 template <class T, class Op, class F, class... In>
 DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, In... in) {
@@ -69,7 +73,7 @@ DSTL_FN T reduce_elements(auto executor, index n, const T& initial, Op op, F f, 
       detail::reduce(executor, n, detail::reduction_of<In...>(initial, op, f), in...).held.value);
 }
 
-/// The value given, or else `Default{}`.
+/// Returns `initial`, or `Default{}` if the caller left the initial value out.
 DSTL_EITHER_SIDE
 template <class Default, class T>
 DSTL_FN auto initial_or([[maybe_unused]] const T& initial) {
@@ -149,6 +153,7 @@ struct reduce_into_definition
   }
 };
 
+/// Folds the inputs strictly from left to right, on one thread.
 template <class Executor, class T, class Op, class F, class... In>
 struct left_fold {
   index n;
@@ -167,7 +172,8 @@ struct left_fold {
   }
 };
 
-/// The strict left fold of terms of type `Term`, in parallel where that gives the same result.
+/// Returns the left-to-right fold of terms of type `Term`. The fold runs in parallel if `op` allows
+/// the terms to be regrouped, and on one thread otherwise.
 DSTL_EITHER_SIDE
 template <class Term, class T, class Op, class F, class... In>
 DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... in) {
@@ -206,8 +212,9 @@ struct inner_product_definition
 
 /// `reduce([executor,] range[, initial[, op]]) -> T`
 ///
-/// Combines the elements in the type of `initial`, in any order and grouping. On one card the same
-/// call gives the same bits. One pass and no scratch; under `dstl::on` it waits for the result.
+/// Combines `initial` and the elements with `op`, in any order and grouping. The result has the
+/// type of `initial`. Repeating a call on the same GPU produces a bit-identical result. The call
+/// makes one pass and needs no scratch memory. Even with `dstl::on`, the host waits for the result.
 ///
 /// @snippet doc/algorithms.cu reduce
 DSTL_CONSTANT detail::algorithm<detail::reduce_definition> reduce{};
@@ -215,15 +222,16 @@ DSTL_CONSTANT detail::algorithm<detail::reduce_definition> reduce{};
 /// `transform_reduce([executor,] range, initial, op, f) -> T` and
 /// `transform_reduce([executor,] a, b, initial[, op, f]) -> T`
 ///
-/// `reduce` of `f` of the elements, in the same one pass. With no functions it is a dot product.
+/// Like `reduce`, but first applies `f` to each element, or to each pair of elements, in the same
+/// pass. With two ranges and no functions, the result is the dot product.
 ///
 /// @snippet doc/algorithms.cu reduce
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_definition> transform_reduce{};
 
 /// `reduce_into([executor,] range, out[, initial[, op]]) -> output iterator`
 ///
-/// As `reduce`, but it writes the result to `out[0]`, so that with `dstl::on` the host does not
-/// wait. `initial` defaults to zero of the output's type.
+/// Like `reduce`, but writes the result to `out[0]`, so that the host does not have to wait when
+/// the call uses `dstl::on`. `initial` defaults to zero of the output's type.
 ///
 /// @snippet doc/algorithms.cu reduce_into
 DSTL_CONSTANT detail::algorithm<detail::reduce_into_definition> reduce_into{};
@@ -231,23 +239,24 @@ DSTL_CONSTANT detail::algorithm<detail::reduce_into_definition> reduce_into{};
 /// `transform_reduce_into([executor,] range, out, initial, op, f) -> output iterator` and
 /// `transform_reduce_into([executor,] a, b, out, initial[, op, f]) -> output iterator`
 ///
-/// As `transform_reduce`, but it writes the result to `out[0]`.
+/// Like `transform_reduce`, but writes the result to `out[0]`.
 ///
 /// @snippet doc/algorithms.cu reduce_into
 DSTL_CONSTANT detail::algorithm<detail::transform_reduce_into_definition> transform_reduce_into{};
 
 /// `accumulate([executor,] range, initial[, op]) -> T`
 ///
-/// The strict left fold. It runs in parallel for `plus`, `multiplies` and the bitwise functions on
-/// numbers, and in one thread otherwise: prefer `reduce`.
+/// Folds the elements into `initial` strictly from left to right. The fold runs in parallel for
+/// `plus`, `multiplies` and the bitwise function objects on numbers. Any other fold runs on one
+/// thread, so prefer `reduce`.
 ///
 /// @snippet doc/algorithms.cu accumulate
 DSTL_CONSTANT detail::algorithm<detail::accumulate_definition> accumulate{};
 
 /// `inner_product([executor,] a, b, initial[, op, f]) -> T`
 ///
-/// The strict left fold of `f` of each pair, by default a dot product. It is parallel where
-/// `accumulate` is.
+/// Folds the values `f(a[i], b[i])` into `initial` strictly from left to right. By default the
+/// result is the dot product. The fold runs in parallel in the same cases as `accumulate`.
 ///
 /// @snippet doc/algorithms.cu accumulate
 DSTL_CONSTANT detail::algorithm<detail::inner_product_definition> inner_product{};

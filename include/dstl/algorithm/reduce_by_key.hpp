@@ -1,3 +1,4 @@
+// The `reduce_by_key` algorithm, which computes one total for each run of equal keys.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -30,9 +31,10 @@ struct reduce_by_key_definition
 
 /// `reduce_by_key([executor,] keys, values, keys_out, totals_out[, equal[, op]]) -> pair`
 ///
-/// Writes the first key and the total of each run of equal keys, and gives the ends of both
-/// outputs. Numbers add up in the wider of the values' and the totals' types. One pass and small
-/// scratch. It counts first if an output might be too short.
+/// For each run of equal keys, writes the first key and the total of the run's values. Returns the
+/// ends of both outputs. Numbers are added in the wider of the element types of `values` and
+/// `totals_out`. The call makes one pass and needs a little scratch memory. If an output might be
+/// too short, an extra pass first counts the results.
 ///
 /// @snippet doc/algorithms.cu reduce_by_key
 DSTL_CONSTANT detail::algorithm<detail::reduce_by_key_definition> reduce_by_key{};

@@ -1,4 +1,4 @@
-// Algorithms that keep some elements, in order.
+// Algorithms that keep some elements of a range, in their original order, and drop the rest.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -7,18 +7,21 @@
 namespace dstl {
 namespace detail {
 
-/// The room that `out` needs for what is kept. It counts only if the output might be too short.
+/// Returns how many elements of `out` to open for the kept elements. The result is `n` if `out` is
+/// that long. Otherwise this function counts the elements that `keep` selects.
 DSTL_BODY index room_for_kept(auto executor, index n, auto in, auto& out, auto keep) {
   return out.size() < n ? count_kept(executor, n, in, keep) : n;
 }
 
-/// `compact`, or `std::length_error` if it keeps more than `room`.
+/// Runs `compact` and returns the number of elements kept. Throws `std::length_error` if that
+/// number exceeds `room`.
 DSTL_BODY index compact_within(auto executor, index n, auto in, auto out, auto keep, index room) {
   const index kept = detail::compact(executor, n, in, out, keep, discard_iterator{}, {room});
   require_length(room, kept);
   return kept;
 }
 
+/// Copies the elements that `keep` selects to `out`, and returns the end of the output.
 DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
   const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
   return out.close(compact_within(executor, in.size(), in.begin(), out.open(room), keep, room));
@@ -94,61 +97,64 @@ std::size_t erase_from(C& container, const I& first) {
 
 /// `copy_if([executor,] in, out, predicate) -> output iterator`
 ///
-/// Copies the matches, in order. One pass and small scratch. It counts first if the output might be
-/// too short.
+/// Copies the elements for which `predicate` is true, keeping their order. The call makes one pass
+/// and needs a little scratch memory. If `out` might be too short, an extra pass first counts the
+/// results.
 ///
 /// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::copy_if_definition> copy_if{};
 
 /// `remove([executor,] range, value) -> iterator`
 ///
-/// Moves the elements that do not equal `value` to the front, in order, and gives their end. One
-/// pass and small scratch.
+/// Moves the elements that do not equal `value` to the front, keeping their order, and returns the
+/// end of those elements. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu remove
 DSTL_CONSTANT detail::algorithm<detail::remove_definition> remove{};
 
 /// `remove_if([executor,] range, predicate) -> iterator`
 ///
-/// Moves the elements that do not match to the front, in order, and gives their end. One pass and
-/// small scratch.
+/// Moves the elements for which `predicate` is false to the front, keeping their order, and returns
+/// the end of those elements. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu remove
 DSTL_CONSTANT detail::algorithm<detail::remove_if_definition> remove_if{};
 
 /// `remove_copy([executor,] in, out, value) -> output iterator`
 ///
-/// Copies the elements that do not equal `value`, in order. It costs what `copy_if` does.
+/// Copies the elements that do not equal `value`, keeping their order. The cost is the same as for
+/// `copy_if`.
 ///
 /// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::remove_copy_definition> remove_copy{};
 
 /// `remove_copy_if([executor,] in, out, predicate) -> output iterator`
 ///
-/// Copies the elements that do not match, in order. It costs what `copy_if` does.
+/// Copies the elements for which `predicate` is false, keeping their order. The cost is the same as
+/// for `copy_if`.
 ///
 /// @snippet doc/algorithms.cu copy_if
 DSTL_CONSTANT detail::algorithm<detail::remove_copy_if_definition> remove_copy_if{};
 
 /// `unique([executor,] range[, equal]) -> iterator`
 ///
-/// Keeps the first of each run, and gives the new end. `equal` must be an equivalence. One pass and
-/// small scratch.
+/// Keeps the first element of each run of equal elements, and returns the new end. `equal` must be
+/// an equivalence relation. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu unique
 DSTL_CONSTANT detail::algorithm<detail::unique_definition> unique{};
 
 /// `unique_copy([executor,] in, out[, equal]) -> output iterator`
 ///
-/// Copies the first of each run. It costs what `copy_if` does.
+/// Copies the first element of each run of equal elements. The cost is the same as for `copy_if`.
 ///
 /// @snippet doc/algorithms.cu unique
 DSTL_CONSTANT detail::algorithm<detail::unique_copy_definition> unique_copy{};
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Takes the elements that equal `value` out of a vector, and gives their number. It costs what
-/// `remove` does.
+/// Erases the elements that equal `value` from a vector, and returns how many were erased. The cost
+/// is the same as for `remove`.
 ///
 /// @snippet doc/algorithms.cu erase
 template <detail::erasable C, class T>
@@ -156,7 +162,8 @@ std::size_t erase(C& container, const T& value) {
   return detail::erase_from(container, dstl::remove(container, value));
 }
 
-/// Takes the matches out of a vector, and gives their number. It costs what `remove_if` does.
+/// Erases the elements for which `matches` is true from a vector, and returns how many were erased.
+/// The cost is the same as for `remove_if`.
 ///
 /// @snippet doc/algorithms.cu erase
 template <detail::erasable C, class Predicate>

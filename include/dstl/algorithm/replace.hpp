@@ -1,3 +1,4 @@
+// Algorithms that replace some elements with a given value, in place or while copying.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -59,29 +60,32 @@ struct replace_copy_definition
 
 /// `replace([executor,] range, old, replacement)`
 ///
-/// Stores `replacement` in each element that equals `old`. One pass, in which memory with no match
-/// is only read.
+/// Stores `replacement` in each element that equals `old`. The call makes one pass, and does not
+/// write to parts of the range that have no match.
 ///
 /// @snippet doc/algorithms.cu replace
 DSTL_CONSTANT detail::algorithm<detail::replace_definition> replace{};
 
 /// `replace_if([executor,] range, predicate, replacement)`
 ///
-/// Stores `replacement` in each element that matches. It costs what `replace` does.
+/// Stores `replacement` in each element for which `predicate` is true. The cost is the same as for
+/// `replace`.
 ///
 /// @snippet doc/algorithms.cu replace
 DSTL_CONSTANT detail::algorithm<detail::replace_if_definition> replace_if{};
 
 /// `replace_copy([executor,] in, out, old, replacement) -> output iterator`
 ///
-/// Copies, with `replacement` for each element that equals `old`. One pass and no scratch.
+/// Copies `in` to `out`, but writes `replacement` instead of each element that equals `old`. The
+/// call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu replace_copy
 DSTL_CONSTANT detail::algorithm<detail::replace_copy_definition> replace_copy{};
 
 /// `replace_copy_if([executor,] in, out, predicate, replacement) -> output iterator`
 ///
-/// Copies, with `replacement` for each element that matches. One pass and no scratch.
+/// Copies `in` to `out`, but writes `replacement` instead of each element for which `predicate` is
+/// true. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu replace_copy
 DSTL_CONSTANT detail::algorithm<detail::replace_copy_if_definition> replace_copy_if{};

@@ -1,4 +1,5 @@
-// Algorithms that move elements by position alone.
+// Algorithms that move elements without looking at their values: reversing, rotating, shifting and
+// swapping.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -73,52 +74,55 @@ struct swap_ranges_definition : signature<takes::in_place, takes::in_place_along
 
 /// `reverse([executor,] range)`
 ///
-/// Puts the last element first, and so on. One pass and no scratch.
+/// Reverses the order of the elements. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu reverse
 DSTL_CONSTANT detail::algorithm<detail::reverse_definition> reverse{};
 
 /// `reverse_copy([executor,] in, out) -> output iterator`
 ///
-/// Copies from the last element to the first. One pass and no scratch.
+/// Copies the elements in reverse order. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu reverse
 DSTL_CONSTANT detail::algorithm<detail::reverse_copy_definition> reverse_copy{};
 
 /// `rotate([executor,] range, middle) -> iterator`
 ///
-/// Brings `*middle` to the front, and gives where the old front went. Two passes and no scratch.
+/// Rotates the range so that the element at `middle` comes first, and returns the new position of
+/// the element that was first. The call makes two passes and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu rotate
 DSTL_CONSTANT detail::algorithm<detail::rotate_definition> rotate{};
 
 /// `rotate_copy([executor,] in, middle, out) -> output iterator`
 ///
-/// Copies the elements from `middle`, then those before it. One pass and no scratch.
+/// Copies `[middle, end)` followed by `[begin, middle)`. The call makes one pass and needs no
+/// scratch memory.
 ///
 /// @snippet doc/algorithms.cu rotate
 DSTL_CONSTANT detail::algorithm<detail::rotate_copy_definition> rotate_copy{};
 
 /// `shift_left([executor,] range, n) -> iterator`
 ///
-/// Moves each element `n` places towards the front, drops those that pass it, and gives the new
-/// end. Two passes through one copy.
+/// Moves each element `n` positions towards the front, dropping the first `n` elements, and returns
+/// the new end. The call makes two passes, and needs one copy of the range as scratch memory.
 ///
 /// @snippet doc/algorithms.cu shift
 DSTL_CONSTANT detail::algorithm<detail::shift_left_definition> shift_left{};
 
 /// `shift_right([executor,] range, n) -> iterator`
 ///
-/// Moves each element `n` places towards the back, drops those that pass it, and gives the new
-/// beginning. Two passes through one copy.
+/// Moves each element `n` positions towards the back, dropping the last `n` elements, and returns
+/// the new beginning. The call makes two passes, and needs one copy of the range as scratch memory.
 ///
 /// @snippet doc/algorithms.cu shift
 DSTL_CONSTANT detail::algorithm<detail::shift_right_definition> shift_right{};
 
 /// `swap_ranges([executor,] a, b) -> iterator`
 ///
-/// Exchanges each element of `a` with that of `b`, and gives the place in `b` after the last. One
-/// may be on the host and the other on the device. One pass.
+/// Swaps each element of `a` with the corresponding element of `b`, and returns the end of the
+/// swapped elements in `b`. One range may be on the host and the other on the device. The call
+/// makes one pass.
 ///
 /// @snippet doc/algorithms.cu swap_ranges
 DSTL_CONSTANT detail::algorithm<detail::swap_ranges_definition> swap_ranges{};

@@ -1,4 +1,5 @@
-// The standard's algorithms on single values, callable in kernels.
+// Versions of the standard algorithms on single values, such as `min` and `gcd`, that kernels can
+// call.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +12,13 @@
 namespace dstl {
 namespace detail {
 
-/// `less(a, b)`, where `less` may be one of the standard's function objects.
+/// Returns `less(a, b)`. If `less` is a standard function object, which a kernel cannot call,
+/// dstl's equivalent is called instead.
 DSTL_EITHER_SIDE
 template <class Less, class T>
 DSTL_FN constexpr bool is_less(Less& less, const T& a, const T& b) {
   if constexpr (std::is_same_v<Less, dstl::less<>> && !storable<T>) {
-    return a < b;  // Perhaps host-only, as a string's is.
+    return a < b;  // This operator may be host-only, as it is for `std::string`.
   } else if constexpr (std::is_reference_v<decltype(device_twin<Less>::of(less))>) {
     return static_cast<bool>(less(a, b));
   } else {
@@ -24,6 +26,8 @@ DSTL_FN constexpr bool is_less(Less& less, const T& a, const T& b) {
   }
 }
 
+/// Returns the absolute value as an unsigned integer, so that the most negative value cannot
+/// overflow.
 template <std::integral T>
 DSTL_FN constexpr wide_unsigned<T> magnitude(T value) {
   const auto bits = static_cast<wide_unsigned<T>>(value);
@@ -32,7 +36,7 @@ DSTL_FN constexpr wide_unsigned<T> magnitude(T value) {
 
 }  // namespace detail
 
-/// The lesser of two values, or the least of a list: the first, if several are.
+/// Returns the lesser of two values, or the least value of a list. A tie returns the first.
 ///
 /// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
@@ -41,7 +45,7 @@ DSTL_FN constexpr const T& min(const T& a, const T& b, Less less = {}) {
   return detail::is_less(less, b, a) ? b : a;
 }
 
-/// The greater of two values, or the greatest of a list: the first, if several are.
+/// Returns the greater of two values, or the greatest value of a list. A tie returns the first.
 ///
 /// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
@@ -50,7 +54,7 @@ DSTL_FN constexpr const T& max(const T& a, const T& b, Less less = {}) {
   return detail::is_less(less, a, b) ? b : a;
 }
 
-/// `value`, or the nearer of `low` and `high` if it lies outside them.
+/// Returns `value` if it lies between `low` and `high`, and otherwise the nearer of those bounds.
 ///
 /// @snippet doc/algorithms.cu scalar
 template <class T, class Less = less<>>
@@ -58,7 +62,8 @@ DSTL_FN constexpr const T& clamp(const T& value, const T& low, const T& high, Le
   return dstl::min(dstl::max(value, low, less), high, less);
 }
 
-/// Both values, the lesser first. Unlike the standard's it gives copies, which cannot dangle.
+/// Returns both values, with the lesser first. Unlike `std::minmax`, this function returns copies,
+/// so the result cannot dangle.
 ///
 /// @snippet doc/algorithms.cu scalar
 template <std::copy_constructible T, class Less = less<>>
@@ -66,7 +71,7 @@ DSTL_FN constexpr pair<T, T> minmax(const T& a, const T& b, Less less = {}) {
   return detail::is_less(less, b, a) ? pair<T, T>(b, a) : pair<T, T>(a, b);
 }
 
-/// The first least and the last greatest of a list that is not empty.
+/// Returns the first least and the last greatest value of a list, which must not be empty.
 template <std::copy_constructible T, class Less = less<>>
 DSTL_FN constexpr pair<T, T> minmax(std::initializer_list<T> values, Less less = {}) {
   const T* least = values.begin();
@@ -90,7 +95,7 @@ DSTL_FN constexpr T max(std::initializer_list<T> values, Less less = {}) {
   return *greatest;
 }
 
-/// Exchanges two elements, wherever each is.
+/// Swaps the elements that `a` and `b` point to. Each may be in host or device memory.
 ///
 /// @snippet doc/algorithms.cu iter_swap
 DSTL_EITHER_SIDE
@@ -107,7 +112,7 @@ DSTL_FN void iter_swap(A a, B b) {
   }
 }
 
-/// The greatest common divisor of the magnitudes, or 0 if both are.
+/// Returns the greatest common divisor of the absolute values of `a` and `b`, or 0 if both are 0.
 ///
 /// @snippet doc/algorithms.cu gcd
 template <std::integral A, std::integral B>
@@ -121,7 +126,7 @@ DSTL_FN constexpr std::common_type_t<A, B> gcd(A a, B b) {
   return static_cast<std::common_type_t<A, B>>(x);
 }
 
-/// The least common multiple of the magnitudes, or 0 if either is.
+/// Returns the least common multiple of the absolute values of `a` and `b`, or 0 if either is 0.
 ///
 /// @snippet doc/algorithms.cu gcd
 template <std::integral A, std::integral B>
@@ -131,7 +136,7 @@ DSTL_FN constexpr std::common_type_t<A, B> lcm(A a, B b) {
       detail::magnitude(a) / detail::magnitude(dstl::gcd(a, b)) * detail::magnitude(b));
 }
 
-/// Half-way from `a` to `b`, without overflow. Integers round towards `a`.
+/// Returns the value halfway between `a` and `b`, without overflow. Integers round towards `a`.
 ///
 /// @snippet doc/algorithms.cu gcd
 template <class T>

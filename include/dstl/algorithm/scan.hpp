@@ -1,4 +1,4 @@
-// Running totals and differences. The output may be the input.
+// Scans (running totals) and adjacent differences. The output may be the same range as the input.
 #pragma once
 
 #include <numeric>
@@ -14,7 +14,8 @@
 namespace dstl {
 namespace detail {
 
-/// Starts from `initial` if there is one, and else from the first element, as a `Default`.
+/// Returns the start of an inclusive scan. The scan starts from `initial` if the caller passed one,
+/// and otherwise from the first element, converted to `Default`.
 template <class Default, class T>
 DSTL_FN auto inclusive_from([[maybe_unused]] const T& initial) {
   if constexpr (std::is_same_v<T, absent>) {
@@ -24,8 +25,10 @@ DSTL_FN auto inclusive_from([[maybe_unused]] const T& initial) {
   }
 }
 
-/// The operator and start for a scan of `Term`s into `Out`s. One thread needs no lone terms, and
-/// with no initial value the total has the terms' own type.
+/// Returns the operator and the start for a scan of `Term`s into `Out`s. If a user's operator takes
+/// terms and totals of different types, a parallel scan carries a `total_or_term` (see
+/// primitive/terms.hpp). A single thread does not need that, because it always adds a term to a
+/// total. Nor does a scan with no initial value, because its total has the type of the terms.
 DSTL_EITHER_SIDE
 template <class Term, class Out, class Executor, class Op, class T, scan_kind Kind>
 DSTL_FN auto scan_plan(Executor /*executor*/, const Op& op, const scan_start<T, Kind>& start) {
@@ -50,7 +53,8 @@ DSTL_BODY auto scan_to(auto executor, index n, auto in, auto& out, auto op, auto
   return out.close(n);
 }
 
-/// `f` of each element, or as the scan's total where the host cannot see its type.
+/// Returns an iterator over `f(in[i])`. If the host cannot see the result type of `f`, as with a
+/// `__device__` lambda, each result is converted to `T`, the type of the scan's total.
 template <class T, scan_kind Kind, class In, class F>
 DSTL_FN auto terms_for(const scan_start<T, Kind>& /*start*/, const In& in, const F& f) {
   using term =
@@ -99,6 +103,7 @@ struct transform_exclusive_scan_definition
   }
 };
 
+/// Runs a whole scan on one thread, for an operator that cannot be regrouped.
 template <class In, class Out, class Op>
 struct scan_in_one_thread {
   index n;
@@ -123,7 +128,7 @@ struct partial_sum_definition : signature<takes::input, takes::in_step<takes::ou
                          is_function<decltype(op), plus, double>) {
       const auto terms = detail::transformed(in.begin(), returning<compensated_sum>{});
       const scan_start<compensated_sum> start;
-      if constexpr (std::is_same_v<decltype(out.open(n)), double*>) {  // It is stored in packs.
+      if constexpr (std::is_same_v<decltype(out.open(n)), double*>) {  // Allows vector stores.
         detail::scan(executor, n, terms, out.open(n), plus<>{}, start);
       } else {
         const transform_output_iterator to(out.open(n), returning<double>{});
@@ -140,7 +145,8 @@ struct partial_sum_definition : signature<takes::input, takes::in_step<takes::ou
   }
 };
 
-/// The standard gives `op` copies, and the earlier one as an rvalue.
+/// Calls `op` as `std::adjacent_difference` does: on copies of both elements, with the earlier one
+/// passed as an rvalue if `op` accepts that.
 template <class T, class Op>
 struct with_previous {
   Op op;
@@ -168,22 +174,23 @@ struct adjacent_difference_definition
 
 /// `inclusive_scan([executor,] in, out[, op[, initial]]) -> output iterator`
 ///
-/// Writes the total of the elements up to and including each. `op` must be associative, and need
-/// not commute. On one card the same call gives the same bits. One pass and small scratch.
+/// Writes to `out[i]` the total of the elements up to and including `in[i]`. `op` must be
+/// associative, but need not be commutative. Repeating a call on the same GPU produces a
+/// bit-identical result. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu scan
 DSTL_CONSTANT detail::algorithm<detail::inclusive_scan_definition> inclusive_scan{};
 
 /// `exclusive_scan([executor,] in, out, initial[, op]) -> output iterator`
 ///
-/// As `inclusive_scan`, of `initial` and the elements before each.
+/// Like `inclusive_scan`, but `out[i]` is the total of `initial` and the elements before `in[i]`.
 ///
 /// @snippet doc/algorithms.cu scan
 DSTL_CONSTANT detail::algorithm<detail::exclusive_scan_definition> exclusive_scan{};
 
 /// `transform_inclusive_scan([executor,] in, out, op, f[, initial]) -> output iterator`
 ///
-/// `inclusive_scan` of `f` of the elements, in the same one pass.
+/// Like `inclusive_scan`, but first applies `f` to each element, in the same pass.
 ///
 /// @snippet doc/algorithms.cu transform_scan
 DSTL_CONSTANT detail::algorithm<detail::transform_inclusive_scan_definition>
@@ -191,7 +198,7 @@ DSTL_CONSTANT detail::algorithm<detail::transform_inclusive_scan_definition>
 
 /// `transform_exclusive_scan([executor,] in, out, initial, op, f) -> output iterator`
 ///
-/// `exclusive_scan` of `f` of the elements, in the same one pass.
+/// Like `exclusive_scan`, but first applies `f` to each element, in the same pass.
 ///
 /// @snippet doc/algorithms.cu transform_scan
 DSTL_CONSTANT detail::algorithm<detail::transform_exclusive_scan_definition>
@@ -199,16 +206,16 @@ DSTL_CONSTANT detail::algorithm<detail::transform_exclusive_scan_definition>
 
 /// `partial_sum([executor,] in, out[, op]) -> output iterator`
 ///
-/// Running totals, grouped strictly from the left. So it is parallel only where `accumulate` is:
-/// prefer `inclusive_scan`.
+/// Writes running totals that are grouped strictly from left to right. The call therefore runs in
+/// parallel only in the same cases as `accumulate`, so prefer `inclusive_scan`.
 ///
 /// @snippet doc/algorithms.cu partial_sum
 DSTL_CONSTANT detail::algorithm<detail::partial_sum_definition> partial_sum{};
 
 /// `adjacent_difference([executor,] in, out[, op]) -> output iterator`
 ///
-/// Writes the first element, then `op(in[i], in[i - 1])`, by default their difference. One pass,
-/// with small scratch if in place.
+/// Copies the first element, and writes `op(in[i], in[i - 1])` to each later `out[i]`. The default
+/// `op` subtracts. The call makes one pass, and needs a little scratch memory if it works in place.
 ///
 /// @snippet doc/algorithms.cu partial_sum
 DSTL_CONSTANT detail::algorithm<detail::adjacent_difference_definition> adjacent_difference{};

@@ -1,4 +1,4 @@
-// Running totals that start again at each run of equal keys.
+// Scans that restart at each run of equal keys.
 #pragma once
 
 #include <dstl/algorithm/reduce.hpp>
@@ -13,7 +13,7 @@
 namespace dstl {
 namespace detail {
 
-/// Whether a run starts at a position, or with `Ends` just after it.
+/// Tests whether a position is the first of a run of equal keys, or the last if `Ends` is true.
 template <bool Ends, class Keys, class Equal>
 struct is_run_edge {
   using is_pack_giver = void;
@@ -25,7 +25,8 @@ struct is_run_edge {
     return Ends ? i + 1 == n || starts(keys, i + 1) : starts(keys, i);
   }
 
-  /// Reads each key once, and all before any branch.
+  /// Passes the results for the `N` positions from `i` to `put`. If `Equal` accepts copies, each
+  /// key is read only once, and all the reads come before any branch.
   template <int N, class Put>
   DSTL_FN void give(index i, Put put) {
     if constexpr (takes_values<Equal>) {
@@ -48,8 +49,9 @@ struct is_run_edge {
   }
 };
 
-/// An inclusive scan starts again from a run's first value. An exclusive one never shows a run's
-/// last value, so `initial` takes its place.
+/// Turns an (is edge, value) tuple into a term of the scan. An inclusive scan restarts from the
+/// first value of each run. An exclusive scan never uses the last value of a run, so that value is
+/// replaced by `initial`, from which the next run starts.
 template <class T, scan_kind Kind>
 struct run_term : library_function {
   slot<T> initial;
@@ -67,6 +69,7 @@ struct total_of_run : library_function {
   DSTL_FN T operator()(const run_total<T, int>& run) const { return run.total; }
 };
 
+/// Scans `values` into `out`, and restarts wherever `edges` is true.
 DSTL_EITHER_SIDE
 template <scan_kind Kind, class T, class Out, class Op>
 DSTL_FN void scan_between_edges(auto executor, index n, auto edges, auto values, Out out,
@@ -74,7 +77,7 @@ DSTL_FN void scan_between_edges(auto executor, index n, auto edges, auto values,
   const auto terms =
       detail::transformed(zip_iterator(edges, values), run_term<T, Kind>{{}, initial});
   const scan_start<run_total<T, int>, Kind> start{run_total<T, int>{0, initial.value}};
-  if constexpr (std::is_same_v<Out, T*>) {  // An array is stored a pack at a time.
+  if constexpr (std::is_same_v<Out, T*>) {  // A plain pointer allows vector stores.
     detail::scan(executor, n, terms, out, join_runs<T, Op>{op}, start);
   } else {
     detail::scan(executor, n, terms, transform_output_iterator(out, total_of_run<T>{}),
@@ -82,7 +85,9 @@ DSTL_FN void scan_between_edges(auto executor, index n, auto edges, auto values,
   }
 }
 
-/// A key is read for two positions, so only the values can be scanned in place.
+/// The body of both scans by key. The values can be scanned in place, but the keys cannot, because
+/// each key is read for two positions. If `out` overlaps the keys, a call from the host saves the
+/// run edges first, and a call in a kernel fails.
 DSTL_EITHER_SIDE
 template <scan_kind Kind, class T, class Keys, class Equal>
 DSTL_FN auto scan_by_key(auto executor, Keys& keys, auto& values, auto& out, const slot<T>& initial,
@@ -134,16 +139,20 @@ struct exclusive_scan_by_key_definition
 
 /// `inclusive_scan_by_key([executor,] keys, values, out[, equal[, op]]) -> output iterator`
 ///
-/// Writes the running total of each run of equal keys, in the values' type. `op` must be
-/// associative, and need not commute. `out` may be `values`. One pass and small scratch.
+/// Writes the running total of the values within each run of equal keys. Numbers are added in the
+/// wider of the element types of `values` and `out`. `op` must be associative, but need not be
+/// commutative. `out` may be the same range as `values`. The call makes one pass and needs a little
+/// scratch memory.
 ///
 /// @snippet doc/algorithms.cu scan_by_key
 DSTL_CONSTANT detail::algorithm<detail::inclusive_scan_by_key_definition> inclusive_scan_by_key{};
 
 /// `exclusive_scan_by_key([executor,] keys, values, out[, initial[, equal[, op]]]) -> iterator`
 ///
-/// As `inclusive_scan_by_key`, of the values before each. Every run starts from `initial`, which is
-/// zero unless told, and each value is converted to its type.
+/// Like `inclusive_scan_by_key`, but each total covers only the earlier values of the run. Every
+/// run starts from `initial`, which defaults to zero. Each value is converted to the type of
+/// `initial`. With dstl's own operators on numbers, that type is first widened to suit `values` and
+/// `out`.
 ///
 /// @snippet doc/algorithms.cu scan_by_key
 DSTL_CONSTANT detail::algorithm<detail::exclusive_scan_by_key_definition> exclusive_scan_by_key{};

@@ -1,4 +1,5 @@
-// Searches for a run of elements. Each thread tries one starting position.
+// Searches for a sequence of elements, or for any of a set of elements. Each thread tries one
+// starting position.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -13,6 +14,7 @@
 namespace dstl {
 namespace detail {
 
+/// Tests whether the pattern occurs at a given position.
 template <class In, class Pattern, class Equal>
 struct pattern_at {
   In in;
@@ -28,7 +30,7 @@ struct pattern_at {
   }
 };
 
-/// The first position at which the pattern starts, or -1.
+/// Returns the first position at which the pattern occurs, or -1 if there is none.
 DSTL_EITHER_SIDE
 template <class In, class Pattern, class Equal>
 DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern pattern,
@@ -59,7 +61,8 @@ struct find_end_definition : signature<takes::input, takes::input, takes::equali
   }
 };
 
-/// Only the start of a run looks along it, so the work is linear.
+/// Tests whether a run of at least `length` matches starts at a given position. Only the thread at
+/// the start of a run reads along it, so the total work is linear.
 template <class In, class Predicate>
 struct run_at {
   In in;
@@ -121,30 +124,34 @@ struct find_first_of_definition : signature<takes::input, takes::input, takes::e
 
 /// `search([executor,] range, pattern[, equal]) -> iterator`
 ///
-/// The start of the pattern's first occurrence, or the end. O(nm) at worst. Unlike the standard's
-/// it takes no searcher object.
+/// Returns the start of the first occurrence of `pattern`, or the end if there is none. The worst
+/// case is O(nm) for ranges of lengths n and m. Unlike `std::search`, this algorithm does not
+/// accept a searcher object.
 ///
 /// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::search_definition> search{};
 
 /// `find_end([executor,] range, pattern[, equal]) -> iterator`
 ///
-/// The start of the pattern's last occurrence, or the end. O(nm) at worst.
+/// Returns the start of the last occurrence of `pattern`, or the end if there is none. The worst
+/// case is O(nm) for ranges of lengths n and m.
 ///
 /// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::find_end_definition> find_end{};
 
 /// `search_n([executor,] range, n, value[, equal]) -> iterator`
 ///
-/// The start of the first `n` elements in a row that equal `value`, or the end. Its time is linear
-/// in the range, and a count of 16 or more takes small scratch.
+/// Returns the start of the first `n` consecutive elements that equal `value`, or the end if there
+/// are none. The time is linear in the length of the range. If `n` is 16 or more, the call may need
+/// a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::search_n_definition> search_n{};
 
 /// `find_first_of([executor,] range, choices[, equal]) -> iterator`
 ///
-/// The first element that equals one of the choices, or the end. O(nm) at worst.
+/// Returns the first element that equals any element of `choices`, or the end if there is none. The
+/// worst case is O(nm) for ranges of lengths n and m.
 ///
 /// @snippet doc/algorithms.cu search
 DSTL_CONSTANT detail::algorithm<detail::find_first_of_definition> find_first_of{};

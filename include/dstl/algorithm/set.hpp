@@ -1,4 +1,4 @@
-// Set operations on sorted ranges, with repeats treated as the standard says.
+// Set operations on sorted ranges. Repeated elements are treated as in the standard library.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -7,10 +7,12 @@
 namespace dstl {
 namespace detail {
 
+/// The body of all four set operations. The parameters say which elements are written: those only
+/// in `a`, those in both ranges, and those only in `b`.
 template <bool OnlyA, bool Both, bool OnlyB>
 struct set_operation
     : signature<takes::input, takes::input, takes::shorter_output, takes::ordering> {
-  /// Counts first only if the output might be too short.
+  /// Counts the results in an extra pass only if the output might be too short.
   DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, auto less) {
     const set_rule<OnlyA, Both, OnlyB> rule{};
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
@@ -46,38 +48,41 @@ struct includes_definition : signature<takes::input, takes::input, takes::orderi
 
 /// `includes([executor,] a, b[, less]) -> bool`
 ///
-/// Whether sorted `a` holds all of sorted `b`, each as many times. One pass and small scratch.
+/// Returns whether the sorted range `a` contains every element of the sorted range `b`, at least as
+/// many times as `b` does. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::includes_definition> includes{};
 
 /// `set_union([executor,] a, b, out[, less]) -> output iterator`
 ///
-/// Writes what is in either sorted range, as many times as the one with more has it. One pass and
-/// small scratch. It counts first if the output might be too short.
+/// Writes the elements that are in either sorted range. An element that occurs m times in `a` and n
+/// times in `b` is written max(m, n) times. The call makes one pass and needs a little scratch
+/// memory. If `out` might be too short, an extra pass first counts the results.
 ///
 /// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_union_definition> set_union{};
 
 /// `set_intersection([executor,] a, b, out[, less]) -> output iterator`
 ///
-/// Writes what is in both sorted ranges, as many times as the one with fewer has it. It costs what
-/// `set_union` does.
+/// Writes the elements that are in both sorted ranges. An element that occurs m times in `a` and n
+/// times in `b` is written min(m, n) times. The cost is the same as for `set_union`.
 ///
 /// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_intersection_definition> set_intersection{};
 
 /// `set_difference([executor,] a, b, out[, less]) -> output iterator`
 ///
-/// Writes sorted `a`, less one equal element for each in sorted `b`. It costs what `set_union`
-/// does.
+/// Writes the elements of the sorted range `a` that are not in the sorted range `b`. Each element
+/// of `b` cancels one equal element of `a`. The cost is the same as for `set_union`.
 ///
 /// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_difference_definition> set_difference{};
 
 /// `set_symmetric_difference([executor,] a, b, out[, less]) -> output iterator`
 ///
-/// Writes what has no partner in the other sorted range. It costs what `set_union` does.
+/// Writes the elements that are in only one of two sorted ranges. Each element cancels one equal
+/// element of the other range. The cost is the same as for `set_union`.
 ///
 /// @snippet doc/algorithms.cu set
 DSTL_CONSTANT detail::algorithm<detail::set_symmetric_difference_definition>

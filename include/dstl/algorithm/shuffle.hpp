@@ -1,5 +1,6 @@
-// Random orders and samples. An engine in the same state gives the same result on every executor
-// and back end, though not the one that `std::` gives for host iterators.
+// Random shuffling and sampling. An engine in the same state produces the same result on every
+// executor and back end. That result differs from the one for host iterators, which go to the
+// `std::` algorithm.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -12,7 +13,8 @@
 namespace dstl {
 namespace detail {
 
-/// A team follows its first thread's engine, since threads that disagreed would lose elements.
+/// Draws a random permutation of `n` positions. All the threads of a team use the permutation from
+/// the first thread's engine, because threads that disagreed would lose elements.
 DSTL_BODY random_permutation draw_order(auto executor, index n, auto& engine) {
   detail::refuse_captured_engine(executor);
   const random_permutation own(n, engine);
@@ -23,6 +25,7 @@ DSTL_BODY random_permutation draw_order(auto executor, index n, auto& engine) {
   }
 }
 
+/// Applies one round of the permutation in place, by swapping each element with its partner.
 template <class I>
 struct shuffle_round {
   I data;
@@ -53,6 +56,7 @@ struct shuffle_definition : signature<takes::reordered, takes::engine> {
   }
 };
 
+/// Selects the `count` positions that a random permutation would move to the front.
 struct keep_sample {
   random_permutation order;
   index count;
@@ -75,8 +79,8 @@ struct sample_definition
 
 }  // namespace detail
 
-/// A small random number engine (SplitMix64) that kernels can use. In a warp or block,
-/// `shuffle` and `sample` follow the first thread's.
+/// A small random number engine (SplitMix64) that kernels can use. When a warp or block calls
+/// `shuffle` or `sample`, the engine of its first thread decides the result.
 ///
 /// @snippet doc/algorithms.cu shuffle
 class random_engine {
@@ -97,16 +101,17 @@ class random_engine {
 
 /// `shuffle([executor,] range, engine)`
 ///
-/// Puts the elements in a random order, which on the device is not the one that `std::shuffle`
-/// gives. Two passes through one copy.
+/// Puts the elements in a random order. On the device, that order differs from the one that
+/// `std::shuffle` produces. The call makes two passes, and needs one copy of the range as scratch
+/// memory.
 ///
 /// @snippet doc/algorithms.cu shuffle
 DSTL_CONSTANT detail::algorithm<detail::shuffle_definition> shuffle{};
 
 /// `sample([executor,] in, out, n, engine) -> output iterator`
 ///
-/// Copies `n` elements chosen without replacement, in their order, or all if there are fewer. One
-/// pass and small scratch.
+/// Copies `n` elements chosen at random without replacement, keeping their order. If `in` has fewer
+/// than `n` elements, all are copied. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu shuffle
 DSTL_CONSTANT detail::algorithm<detail::sample_definition> sample{};

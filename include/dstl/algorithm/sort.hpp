@@ -1,4 +1,5 @@
-// Sorting a range, alone or with values.
+// Algorithms that sort a range, sort keys with their values, or compute the sorted order of
+// positions.
 #pragma once
 
 #include <dstl/algorithm/is_sorted.hpp>
@@ -61,40 +62,42 @@ struct argsort_definition : extension<signature<takes::input, takes::output, tak
 
 /// `sort([executor,] range[, less])`
 ///
-/// Puts the elements in order. Numbers under `less` or `greater` are quickest. Those orders put
-/// NaNs at the ends, inside pairs and tuples too. Any comparison keeps every element. About four
-/// passes, with one copy as scratch, or two if the range is not contiguous. If memory runs out, the
-/// range is as it was.
+/// Sorts the elements. Numbers compared with `less` or `greater` sort fastest. Those two
+/// comparisons put NaNs at the ends, including NaNs inside pairs and tuples. No element is lost,
+/// even if the comparison is not a valid order.
+///
+/// The call makes about four passes. It needs one copy of the range as scratch memory, or two
+/// copies if the range is not contiguous. If memory runs out, the range is left unchanged.
 ///
 /// @snippet doc/algorithms.cu sort
 DSTL_CONSTANT detail::algorithm<detail::sort_definition<false>> sort{};
 
 /// `stable_sort([executor,] range[, less])`
 ///
-/// As `sort`, but it keeps equal elements in their order.
+/// Like `sort`, but keeps equal elements in their original order.
 ///
 /// @snippet doc/algorithms.cu sort
 DSTL_CONSTANT detail::algorithm<detail::sort_definition<true>> stable_sort{};
 
 /// `sort_by_key([executor,] keys, values[, less])`
 ///
-/// Sorts the keys, and moves each value with its key. Called from the host, it keeps equal keys in
-/// their order. It costs what `sort` does, on both.
+/// Sorts the keys, and moves each value with its key. When called from the host, the sort keeps
+/// equal keys in their original order. The cost is that of `sort` on the keys and values together.
 ///
 /// @snippet doc/algorithms.cu sort_by_key
 DSTL_CONSTANT detail::algorithm<detail::sort_by_key_definition<false>> sort_by_key{};
 
 /// `stable_sort_by_key([executor,] keys, values[, less])`
 ///
-/// As `sort_by_key`, but it keeps equal keys in their order.
+/// Like `sort_by_key`, but always keeps equal keys in their original order.
 ///
 /// @snippet doc/algorithms.cu sort_by_key
 DSTL_CONSTANT detail::algorithm<detail::sort_by_key_definition<true>> stable_sort_by_key{};
 
 /// `argsort([executor,] in, positions[, less]) -> output iterator`
 ///
-/// Writes the positions of the elements in the order of a stable sort, and moves none. It costs a
-/// copy of `in` and a `sort_by_key`.
+/// Writes the positions of the elements in the order that a stable sort would put them, and leaves
+/// `in` unchanged. The cost is that of copying `in` and calling `sort_by_key`.
 ///
 /// @snippet doc/ranges.cu argsort
 DSTL_CONSTANT detail::algorithm<detail::argsort_definition> argsort{};

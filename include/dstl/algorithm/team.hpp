@@ -1,4 +1,5 @@
-// Collectives on one value from each thread. Every thread of the team must make the call.
+// Collective operations, such as reductions and votes, on one value from each thread of a team.
+// Every thread of the team must make the call.
 #pragma once
 
 #include <dstl/dispatch/operand.hpp>
@@ -9,7 +10,7 @@
 namespace dstl {
 namespace detail {
 
-/// A user's operator on `T`s and `Term`s, as a team is to call it.
+/// Adapts a user's operator on `T`s and `Term`s so that the team named by `Where` can call it.
 DSTL_EITHER_SIDE
 template <class Where, class T, class Term = T, class Op>
 DSTL_FN auto team_operator(const Op& op) {
@@ -44,7 +45,8 @@ struct sync_function {
   }
 };
 
-/// Whether any thread's vote is `Sought`, or the opposite where that is false.
+/// Implements `any` if `Sought` is true, and `all` if it is false. The result is `Sought` exactly
+/// when some thread votes `Sought`.
 template <bool Sought>
 struct vote_function {
   DSTL_EITHER_SIDE
@@ -97,56 +99,60 @@ struct scan_before_function {
 }  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
-/// A team is `dstl::serial`, which is one thread, `warp`, `block`, `warp_of<N>` or `block_of<N>`.
+/// Collective operations for a team of threads. A team is `dstl::serial` (one thread), `warp`,
+/// `block`, `warp_of<N>` or `block_of<N>`.
 namespace team {
 
 /// `rank(team) -> int`
 ///
-/// The calling thread's place in its team, from 0, with `threadIdx.x` varying fastest.
+/// Returns the index of the calling thread in its team, counting from 0, with `threadIdx.x` varying
+/// fastest.
 DSTL_CONSTANT detail::rank_function rank{};
 
 /// `size(team) -> int`
 ///
-/// The number of threads. A block's last `dstl::warp` may have under 32.
+/// Returns the number of threads in the team. The last `dstl::warp` of a block may have fewer than
+/// 32.
 DSTL_CONSTANT detail::size_function size{};
 
 /// `sync(team)`
 ///
-/// Waits for every thread, and makes what each wrote visible to the others.
+/// Waits for every thread of the team, and makes each thread's writes visible to the others.
 DSTL_CONSTANT detail::sync_function sync{};
 
 /// `reduce(team, x[, op]) -> T`
 ///
-/// Gives every thread `op` over all the values, in order of rank. `op` must be associative.
-/// Shuffles, and in a block two barriers.
+/// Combines the `x` of all the threads with `op`, in order of rank, and returns the result to every
+/// thread. `op` must be associative. The call uses warp shuffles, and in a block also two barriers.
 ///
 /// @snippet collective.cu collectives
 DSTL_CONSTANT detail::reduce_values_function reduce{};
 
 /// `inclusive_scan(team, x[, op]) -> T`
 ///
-/// `op` over the values of ranks 0 to this one. It costs what `reduce` does.
+/// Returns the total under `op` of `x` from rank 0 up to and including the calling thread. The cost
+/// is the same as for `reduce`.
 DSTL_CONSTANT detail::scan_values_function inclusive_scan{};
 
 /// `exclusive_scan(team, x, initial[, op]) -> Initial`
 ///
-/// `op` over `initial` and the values of the ranks before this one. Every thread passes the same
-/// `initial`. It costs what `reduce` does.
+/// Returns the total under `op` of `initial` and the `x` of all the threads of lower rank. Every
+/// thread must pass the same `initial`. The cost is the same as for `reduce`.
 DSTL_CONSTANT detail::scan_before_function exclusive_scan{};
 
 /// `broadcast(team, x, rank) -> T`
 ///
-/// Gives every thread the value at `rank`, which all must agree on.
+/// Returns to every thread the `x` of the thread at `rank`. Every thread must pass the same `rank`.
 DSTL_CONSTANT detail::broadcast_function broadcast{};
 
 /// `any(team, vote) -> bool`
 ///
-/// Whether some thread's vote is true. One instruction.
+/// Returns whether `vote` is true in at least one thread. The vote takes one instruction.
 DSTL_CONSTANT detail::vote_function<true> any{};
 
 /// `all(team, vote) -> bool`
 ///
-/// Whether every thread's vote is true. One instruction.
+/// Returns whether `vote` is true in every thread. The vote takes one instruction.
 DSTL_CONSTANT detail::vote_function<false> all{};
 
 }  // namespace team

@@ -1,4 +1,4 @@
-// Algorithms that map each element to a new one.
+// The `transform` algorithm, which applies a function to each element and stores the results.
 #pragma once
 
 #include <dstl/algorithm/watched.hpp>
@@ -8,6 +8,8 @@
 namespace dstl {
 namespace detail {
 
+/// Writes `f(in[i]...)` to `out` for `n` positions. Operands that must be staged from other memory
+/// are processed one part at a time.
 DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, auto&... in) {
   require_length(out.size(), n);
   (require_length(in.size(), n), ...);
@@ -38,7 +40,8 @@ struct transform_definition
 /// `transform([executor,] in, out, f) -> output iterator` and
 /// `transform([executor,] a, b, out, f) -> output iterator`
 ///
-/// Writes `f` of each element, or of each pair. `out` may be an input. One pass and no scratch.
+/// Writes `f(in[i])`, or `f(a[i], b[i])`, to each `out[i]`. `out` may be the same range as an
+/// input. The call makes one pass and needs no scratch memory.
 ///
 /// @snippet doc/algorithms.cu transform
 DSTL_CONSTANT detail::algorithm<detail::transform_definition> transform{};

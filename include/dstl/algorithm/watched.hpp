@@ -1,4 +1,5 @@
-// Refuses a function that changes its own members, where each thread has a copy of it.
+// Detects a user's function that changes its own members during a parallel call. Each thread has
+// its own copy of the function, so such changes would be lost.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -6,19 +7,20 @@
 
 namespace dstl::detail {
 
-/// An object's bytes. Its padding has no value, so a compiler may take two reads of it to differ.
+/// A snapshot of the bytes of a function object, to compare with the object after a call. Padding
+/// needs care: it has no defined value, so the compiler may assume that two reads of it differ.
 template <class F>
 class state_of_function {
  public:
-  /// Whether a word could be all padding.
+  /// Whether one of the object's words could consist entirely of padding.
   static constexpr bool may_have_gaps =
       !std::has_unique_object_representations_v<F> && (sizeof(F) == 1 || sizeof(F) != alignof(F));
 
-  /// It first gives any padding a value.
+  /// Takes the snapshot, after setting any padding in `function` to a fixed value.
   DSTL_FN explicit state_of_function(F& function) {
     void* const object = __builtin_addressof(function);
 #if !defined(__CUDACC__) && __has_builtin(__builtin_clear_padding)
-    if constexpr (std::is_trivially_copyable_v<F>)  // Valgrind must not see unset bytes.
+    if constexpr (std::is_trivially_copyable_v<F>)  // Valgrind reports uninitialised bytes.
       __builtin_clear_padding(__builtin_addressof(function));
 #endif
     memcpy(words_, object, sizeof(F));
@@ -45,16 +47,18 @@ class state_of_function {
   word words_[count];
 };
 
-/// Giving padding a value keeps the members in registers. That is too slow for a large function, or
-/// for every `const` one, which can change only a `mutable` member.
+/// Whether to check calls of `F` for changes to its members. Fixing the value of padding forces the
+/// members into registers. If `F` may have padding, that cost is too high for a large function. It
+/// is also too high to pay for every `const` function, which can change only `mutable` members.
 template <class F, class... Args>
 concept is_worth_watching =
     !std::is_empty_v<unchecked_t<F>> &&
     (!state_of_function<F>::may_have_gaps ||
      (sizeof(F) <= 128 && (has_parts<F> || !std::is_invocable_v<const F&, Args...>)));
 
-/// Reports a function that changes its own members, which no other thread's copy would see. For one
-/// that does not, the compiler removes the test.
+/// Calls `function`, and reports a failure if the call changed its members, because the copies in
+/// other threads would not see the change. If the function changes nothing, the compiler removes
+/// the check.
 template <class F, class Failures>
 struct watched_function {
   using wrapped_function = F;
@@ -63,7 +67,8 @@ struct watched_function {
 
   template <class... Args>
   DSTL_FN decltype(auto) operator()(Args&&... args) {
-    // nvcc gives a lambda another type on the host, so only a statement may ask this.
+    // nvcc gives a lambda a different type on the host, so this test must be made in a statement
+    // and cannot affect a type or a signature.
     if constexpr (!is_worth_watching<F, Args...>) {
       return function(static_cast<Args&&>(args)...);
     } else {
@@ -84,12 +89,13 @@ struct watched_function {
   };
 };
 
-/// Whether one thread makes all the calls, in order. The host back end does not count as one
-/// thread, so that it refuses what a GPU would.
+/// Whether a single thread makes all the calls, in order. The host back end is excluded, so that it
+/// rejects the same functions as a GPU would.
 template <class Executor>
 concept calls_in_order = one_thread<Executor> && !runs_on_device<Executor>;
 
-/// `f`, for an executor to call.
+/// Returns `f` wrapped in a `watched_function`. Returns `f` itself if one thread makes all the
+/// calls, or if `f` is one of dstl's own function objects.
 DSTL_EITHER_SIDE
 template <class Executor, class F>
 DSTL_FN auto watched([[maybe_unused]] Executor executor, const F& f) {
