@@ -1,4 +1,6 @@
-// The place in a second range that goes with each element of some segments: `at(segment, i)`.
+// Maps each element of a range of segments to the corresponding element of a second range, such as
+// the output of a scan. In each mapping, `at(s, i)` returns the counterpart of element `i` of
+// segment `s`.
 #pragma once
 
 #include <dstl/primitive/reduce.hpp>
@@ -6,6 +8,7 @@
 
 namespace dstl::detail {
 
+/// The mapping for a second range that is itself made of segments of the same lengths.
 template <class Segments>
 struct into_segments {
   Segments segments;
@@ -24,7 +27,8 @@ struct into_segments {
   }
 };
 
-/// The places of lanes in a dense tensor of their shape.
+/// The mapping from the lanes of a tensor to a plain range, which is treated as a dense tensor of
+/// the same shape.
 template <class Out>
 struct into_tensor {
   Out out;
@@ -41,6 +45,7 @@ struct into_tensor {
   [[nodiscard]] Out flat() const { return out + position(0, 0); }
 };
 
+/// The mapping from ragged segments to a plain range, which is indexed by the same offsets.
 template <class Out, class Offsets>
 struct into_values {
   Out out;
@@ -60,6 +65,8 @@ struct lengths_differ {
   DSTL_FN bool operator()(index s) const { return segment_at(a, s).size != segment_at(b, s).size; }
 };
 
+/// Throws `std::invalid_argument` unless each segment of `a` has the same length as the
+/// corresponding segment of `b`.
 DSTL_EITHER_SIDE
 template <class A, class B>
 DSTL_FN void require_same_lengths([[maybe_unused]] auto executor, index count, const A& a,
@@ -79,6 +86,7 @@ DSTL_FN void require_same_lengths([[maybe_unused]] auto executor, index count, c
   }
 }
 
+/// Opens the operand `out`, and returns the mapping from `segments` to it.
 DSTL_EITHER_SIDE
 template <class Segments, class Out>
 DSTL_FN auto places_in([[maybe_unused]] auto executor, index count, const Segments& segments,

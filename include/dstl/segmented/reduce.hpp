@@ -1,4 +1,4 @@
-// One value for each segment. An output has an element for each.
+// Reductions that compute one value for each segment. The output has one element per segment.
 #pragma once
 
 #include <dstl/algorithm/min_max.hpp>
@@ -9,6 +9,7 @@
 namespace dstl {
 namespace detail {
 
+/// Tells `reduce_segments` how to reduce each segment, and where to store its total.
 template <class Out, class T, class Reduction, class Finish = identity>
 struct reduce_each {
   Out out;
@@ -27,7 +28,7 @@ struct reduce_each {
   }
 };
 
-/// Writes `finish` of each segment's total.
+/// Reduces each segment, and writes `finish(total)` to `out`.
 DSTL_EITHER_SIDE
 template <class T, class Op, class F, class Finish>
 DSTL_FN auto total_each(auto executor, auto& segments, auto& out, const T& initial, Op op, F f,
@@ -73,6 +74,8 @@ struct segmented_count_if_definition
   }
 };
 
+/// Tells `reduce_segments` to find the least element of each segment, and to store its position.
+/// `fit` reports a position that is too large for the output's type.
 template <class Out, class Less, class Fit>
 struct find_each_least {
   Out out;
@@ -121,38 +124,40 @@ namespace segmented {
 
 /// `reduce([executor,] segments, out[, initial[, op]]) -> output iterator`
 ///
-/// Writes a total for each segment. `initial` defaults to zero of the output's type, and `op` must
-/// be associative and commutative. One pass and small scratch.
+/// Writes the total of each segment to `out`. `initial` defaults to zero of the output's type. `op`
+/// must be associative and commutative. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_reduce_definition> reduce{};
 
 /// `transform_reduce([executor,] segments, out, initial, op, f) -> output iterator`
 ///
-/// Writes the total of `f` of each segment's elements. One pass and small scratch.
+/// Applies `f` to each element, and writes the total of the results for each segment. The call
+/// makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_transform_reduce_definition> transform_reduce{};
 
 /// `count_if([executor,] segments, out, predicate) -> output iterator`
 ///
-/// Writes the number of matches in each segment. One pass and small scratch.
+/// For each segment, writes the number of elements for which `predicate` is true. The call makes
+/// one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_count_if_definition> count_if{};
 
 /// `min_element([executor,] segments, out[, less]) -> output iterator`
 ///
-/// Writes the position, within each segment, of its first least element: 0 for an empty one. One
-/// pass and small scratch.
+/// For each segment, writes the position of its first least element, counted from the start of the
+/// segment. An empty segment gets 0. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_min_element_definition> min_element{};
 
 /// `max_element([executor,] segments, out[, less]) -> output iterator`
 ///
-/// Writes the position, within each segment, of its first greatest element: 0 for an empty one. One
-/// pass and small scratch.
+/// For each segment, writes the position of its first greatest element, counted from the start of
+/// the segment. An empty segment gets 0. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
 DSTL_CONSTANT detail::algorithm<detail::segmented_max_element_definition> max_element{};

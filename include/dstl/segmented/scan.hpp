@@ -1,5 +1,6 @@
-// Running totals within each segment. The output is segments of the same lengths, or a plain range
-// in which each total takes the position that its element has in the input. It may be the input.
+// Scans that restart in each segment. The output is either segments of the same lengths, or a plain
+// range in which each total has the same position as its element has in the input. The output may
+// be the same range as the input.
 #pragma once
 
 #include <limits>
@@ -12,7 +13,8 @@
 namespace dstl {
 namespace detail {
 
-/// The type that a range, or each range of a range of ranges, holds.
+/// The type of the values written to `Out`: its element type or, if `Out` is a range of segments,
+/// the element type of those segments.
 template <class Out>
 struct written_type : std::type_identity<element_of<Out>> {};
 template <class Out>
@@ -20,7 +22,8 @@ template <class Out>
            ragged_segments<decltype(detail::declval<Out&>().begin())>
 struct written_type<Out> : std::type_identity<segment_element_of<Out>> {};
 
-/// Whether a total could land on an element that is still to be read.
+/// Returns whether writing a total to `out` could overwrite an input element that has not been read
+/// yet.
 template <class Executor, class Segments, class Out>
 bool is_overwritten(Executor executor, index count, const Segments& segments, Out& out) {
   using iterator = decltype(out.begin());
@@ -38,7 +41,7 @@ bool is_overwritten(Executor executor, index count, const Segments& segments, Ou
     return overlap_in(executor, detail::unwrap(segments.values()), n, out.begin(), n) ==
            overlap::other;
   } else {
-    if constexpr (std::is_pointer_v<iterator>) {  // A dense tensor, scanned onto itself.
+    if constexpr (std::is_pointer_v<iterator>) {  // A dense tensor can be scanned in place.
       if (sizeof *out.begin() == sizeof *segments.starts().origin() &&
           segments.is_dense_at(out.begin()))
         return false;
@@ -50,7 +53,8 @@ bool is_overwritten(Executor executor, index count, const Segments& segments, Ou
   }
 }
 
-/// Scans the same segments in a copy of their memory.
+/// Copies the memory under the segments to scratch memory and scans that copy, so that the output
+/// may overlap the input.
 template <class Executor, class Segments>
 void scan_copy(Executor executor, index count, const Segments& segments, const auto&... rest) {
   if constexpr (regular_segments<Segments>) {
@@ -76,6 +80,7 @@ void scan_copy(Executor executor, index count, const Segments& segments, const a
   }
 }
 
+/// The body of both segmented scans.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out>
 DSTL_FN void scan_each(Executor executor, In& in, Out& out, auto op, auto start) {
@@ -121,16 +126,17 @@ namespace segmented {
 
 /// `inclusive_scan([executor,] segments, out[, op[, initial]])`
 ///
-/// Writes running totals that start again in each segment. `out` is segments of the same lengths,
-/// or a plain range in the input's order, and may be the input. `op` must be associative, and need
-/// not commute. It takes small scratch.
+/// Writes running totals that restart in each segment. `out` is either segments of the same
+/// lengths, or a plain range laid out like the input. `out` may be the input itself. `op` must be
+/// associative, but need not be commutative. The call needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_scan
 DSTL_CONSTANT detail::algorithm<detail::segmented_inclusive_scan_definition> inclusive_scan{};
 
 /// `exclusive_scan([executor,] segments, out, initial[, op])`
 ///
-/// As `segmented::inclusive_scan`, of `initial` and the elements before each.
+/// Like `segmented::inclusive_scan`, but each result is the total of `initial` and the earlier
+/// elements of the segment.
 ///
 /// @snippet doc/algorithms.cu segmented_scan
 DSTL_CONSTANT detail::algorithm<detail::segmented_exclusive_scan_definition> exclusive_scan{};

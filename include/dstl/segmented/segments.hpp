@@ -1,3 +1,5 @@
+// Ways to divide a range into segments: `segments`, by offsets, and `views::chunk`, by a fixed
+// length.
 #pragma once
 
 #include <memory>
@@ -8,7 +10,7 @@
 namespace dstl {
 namespace detail {
 
-/// Segments, and their offsets too if those had to be copied.
+/// A range of segments. If the offsets had to be copied, the range also owns that copy.
 template <class I>
 class ragged_range : public subrange<I> {
  public:
@@ -19,7 +21,8 @@ class ragged_range : public subrange<I> {
   std::shared_ptr<void> offsets_;
 };
 
-/// A host container's iterator as a pointer, which code for both sides can use.
+/// Returns the start of `range`. The iterator of a contiguous host container is converted to a
+/// pointer, which both host and device code can use.
 DSTL_EITHER_SIDE
 template <class R>
 DSTL_FN auto portable_begin(R& range) {
@@ -30,6 +33,7 @@ DSTL_FN auto portable_begin(R& range) {
   }
 }
 
+/// Computes the offset at which a chunk starts, clamped to the end of the range.
 struct chunk_offset : library_function {
   index length;
   index total;
@@ -57,8 +61,8 @@ namespace views {
 
 /// `range | chunk(n)`
 ///
-/// Pieces of `n` elements, of which the last may be shorter. They are segments, for
-/// `dstl::segmented`.
+/// Divides a range into pieces of `n` elements. The last piece may be shorter. The pieces can be
+/// passed as segments to the algorithms in `dstl::segmented`.
 ///
 /// @snippet doc/ranges.cu chunk
 DSTL_CONSTANT detail::pipe<detail::chunk_adaptor> chunk{};
@@ -67,10 +71,11 @@ DSTL_CONSTANT detail::pipe<detail::chunk_adaptor> chunk{};
 
 inline namespace DSTL_PER_COMPILER {
 
-/// A range of the pieces `values[offsets[s] .. offsets[s + 1])`, so `n + 1` offsets make `n`
-/// segments. The offsets must not fall and must lie within the values, which is checked unless
-/// `dstl::no_check` follows. It refers to the offsets, or copies them if they are temporary or in
-/// other memory.
+/// Returns a range whose segment `s` is `values[offsets[s] .. offsets[s + 1])`, so `n + 1` offsets
+/// make `n` segments. The offsets must not decrease, and must lie within `values`. The call checks
+/// both conditions unless the last argument is `dstl::no_check`. The result refers to the caller's
+/// offsets, but holds a copy if they are a temporary or are in a different kind of memory from
+/// `values`.
 ///
 /// @snippet doc/algorithms.cu segmented_scan
 template <class Values, detail::any_range Offsets, std::same_as<no_check_t>... Tag>

@@ -1,3 +1,4 @@
+// Algorithms that sort each segment separately, with or without values.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
@@ -18,6 +19,7 @@ struct segmented_sort_definition : extension<signature<takes::visited, takes::or
   }
 };
 
+/// Returns the value that belongs to key `i` of one segment.
 template <class Places>
 struct place_in_segment {
   Places places;
@@ -26,7 +28,8 @@ struct place_in_segment {
   DSTL_FN auto& operator()(index i) const { return places.at(segment, i); }
 };
 
-/// Copies each key and its value to `pairs`, at the key's position, or with `Back` from there.
+/// Copies each key and its value into `pairs`, at the position of the key. If `Back` is true, it
+/// copies them from `pairs` back to the keys and values.
 template <bool Back, class Segments, class Places, class Pair>
 struct pair_copier {
   Segments keys;
@@ -80,6 +83,8 @@ struct segmented_sort_by_key_definition
   }
 
 #ifdef DSTL_HAS_KERNELS
+  /// Sorts on the GPU: packs the keys and values into one array of pairs, sorts the segments of
+  /// that array, and unpacks the result.
   template <class Executor, class Segments, class Places, class Less>
   static void sort_copies(Executor gpu, index count, const Segments& keys, const Places& values,
                           const Less& less) {
@@ -111,30 +116,31 @@ namespace segmented {
 
 /// `sort([executor,] segments[, less])`
 ///
-/// Sorts each segment. It takes up to one copy as scratch, or two for ragged values that are not
-/// contiguous.
+/// Sorts each segment. The call needs at most one copy of the elements as scratch memory, or two
+/// copies for ragged segments whose values are not contiguous.
 ///
 /// @snippet doc/algorithms.cu segmented_sort
 DSTL_CONSTANT detail::algorithm<detail::segmented_sort_definition<false>> sort{};
 
 /// `stable_sort([executor,] segments[, less])`
 ///
-/// As `segmented::sort`, but it keeps equal elements in their order.
+/// Like `segmented::sort`, but keeps equal elements in their original order.
 ///
 /// @snippet doc/algorithms.cu segmented_sort
 DSTL_CONSTANT detail::algorithm<detail::segmented_sort_definition<true>> stable_sort{};
 
 /// `sort_by_key([executor,] key_segments, values[, less])`
 ///
-/// Sorts each segment of keys, and moves each value with its key. `values` is segments of the same
-/// lengths, or a plain range with each value at its key's position. It takes two copies of both.
+/// Sorts each segment of keys, and moves each value with its key. `values` is either segments of
+/// the same lengths, or a plain range in which each value has the same position as its key. The
+/// call needs two copies of the keys and values as scratch memory.
 ///
 /// @snippet doc/ranges.cu chunk
 DSTL_CONSTANT detail::algorithm<detail::segmented_sort_by_key_definition<false>> sort_by_key{};
 
 /// `stable_sort_by_key([executor,] key_segments, values[, less])`
 ///
-/// As `segmented::sort_by_key`, but it keeps equal keys in their order.
+/// Like `segmented::sort_by_key`, but keeps equal keys in their original order.
 ///
 /// @snippet doc/ranges.cu chunk
 DSTL_CONSTANT detail::algorithm<detail::segmented_sort_by_key_definition<true>>
