@@ -1,5 +1,6 @@
-// The algorithms of `std::ranges`. Each is a parameter list, a result, and the algorithm that it
-// calls.
+// The algorithms of `dstl::ranges`, which mirror those of `std::ranges`. Each one combines a
+// parameter list from forms.hpp, a result from results.hpp and the dstl algorithm that does the
+// work.
 #pragma once
 
 #include <dstl/algorithm/binary_search.hpp>
@@ -28,6 +29,7 @@
 
 namespace dstl::detail::inline DSTL_PER_COMPILER {
 
+/// The overloads of `ranges::transform` for one input range and for two.
 struct transform_forms : with_output_and_function<gives_in_out<transform_definition>>,
                          as_binary_transform<to_shorter_end<transform_definition>> {
   using with_output_and_function::operator();
@@ -36,9 +38,9 @@ struct transform_forms : with_output_and_function<gives_in_out<transform_definit
 
 }  // namespace dstl::detail::inline DSTL_PER_COMPILER
 
-/// `std::ranges`' algorithms, with its parameters, defaults and results. An executor may come
-/// first, and a range may be an iterator and a sentinel. Each costs what its namesake in `dstl`
-/// does.
+/// The algorithms of `std::ranges`, with the same parameters, defaults and results. The first
+/// argument may be an executor, and a range may be passed as an iterator and a sentinel. Each
+/// algorithm has the same cost as the one of the same name in `dstl`.
 ///
 /// @snippet doc/ranges.cu projections
 namespace dstl::ranges {
@@ -163,7 +165,8 @@ DSTL_CONSTANT detail::as_partition_copy<detail::gives_in_out_out<detail::partiti
 /// `sample(range, out, n, engine) -> out`
 DSTL_CONSTANT detail::as_sample<detail::gives_same<detail::sample_definition>> sample{};
 /// `transform(range, out, f[, projection]) -> {in, out}` and
-/// `transform(a, b, out, f[, projection1, projection2]) -> {in1, in2, out}`, to the shorter's end
+/// `transform(a, b, out, f[, projection1, projection2]) -> {in1, in2, out}`, which stops at the end
+/// of the shorter range
 DSTL_CONSTANT detail::transform_forms transform{};
 
 /// `fill(range, value) -> end`
@@ -270,11 +273,11 @@ DSTL_CONSTANT detail::two_with_output_and_order<detail::either_order<
     detail::set_difference_definition, std::ranges::set_difference, detail::ends_given::first>>
     set_difference{};
 
-/// `min(a, b[, less[, projection]])`, and the same of a list or of a range that is not empty
+/// `min(a, b[, less[, projection]])`, which also accepts a list or a non-empty range for `a, b`
 DSTL_CONSTANT detail::extreme_function<detail::min_element_definition> min{};
-/// `max(a, b[, less[, projection]])`, and the same of a list or of a range that is not empty
+/// `max(a, b[, less[, projection]])`, which also accepts a list or a non-empty range for `a, b`
 DSTL_CONSTANT detail::extreme_function<detail::max_element_definition> max{};
-/// `minmax(a, b[, less[, projection]])`, and the same of a list or of a range that is not empty
+/// `minmax(a, b[, less[, projection]])`, which also accepts a list or a non-empty range for `a, b`
 DSTL_CONSTANT detail::extreme_function<detail::minmax_element_definition> minmax{};
 /// `clamp(value, low, high[, less[, projection]])`
 DSTL_CONSTANT detail::clamp_function clamp{};

@@ -1,4 +1,4 @@
-// `views::filter`, and how algorithms read it in one pass.
+// `views::filter`, and the versions of the algorithms that read a filter in one pass.
 #pragma once
 
 #include <dstl/algorithm/copy.hpp>
@@ -14,9 +14,12 @@
 namespace dstl {
 namespace detail {
 
+/// What `guarded` does with an element that the filter rejects: return false, do nothing, or return
+/// an empty `maybe`.
 enum class if_rejected : unsigned char { is_false, does_nothing, is_absent };
 
-/// `then(element)`, which is called only if `keeps(element)`.
+/// Calls `then(element)` only if `keeps(element)` is true. `Otherwise` decides the result for the
+/// other elements.
 template <if_rejected Otherwise, class Keeps, class Then>
 struct guarded {
   using is_made_of_parts = void;
@@ -43,7 +46,8 @@ struct guarded {
   }
 };
 
-/// `Shown` of the elements of a range that `Keeps` accepts.
+/// The result of `views::filter`. It stands for `shown(x)` for each element `x` of `base` that
+/// `keeps` accepts. `shown` holds the transformations that follow the filter in a pipeline.
 template <class I, class Keeps, class Shown = std::identity>
 struct filtered {
   using predicate_of_filter = Keeps;
@@ -51,7 +55,8 @@ struct filtered {
   Keeps keeps;
   Shown shown{};
 
-  /// `Shown` of every element, kept or not. A search's result is one of these.
+  /// Returns the range of `shown(x)` for every element, whether or not it is kept. A search of the
+  /// filter returns an iterator into this range.
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN auto unfiltered() const {
     if constexpr (is_identity<Shown>) {
@@ -60,15 +65,17 @@ struct filtered {
       return transform_adaptor::apply(base, shown);
     }
   }
-  /// What a search gives if nothing is kept.
+  /// Returns the iterator that a search returns when no element is kept.
   [[nodiscard]] DSTL_FN auto end() const { return unfiltered().end(); }
 
-  /// A function of any element of the base: `f` of what it shows, if it is kept.
+  /// Returns a function that can be called on any element `x` of `base`, and calls `f(shown(x))`
+  /// only if `x` is kept.
   DSTL_EITHER_SIDE
   template <if_rejected Otherwise, class F>
   [[nodiscard]] DSTL_FN auto guarding(const F& f) const {
     return guarded<Otherwise, Keeps, decltype(after_shown(f))>{keeps, after_shown(f)};
   }
+  /// Returns this filter with `f` applied after `shown`.
   DSTL_EITHER_SIDE
   template <class F>
   [[nodiscard]] DSTL_FN auto transformed(const F& f) const {
@@ -100,6 +107,7 @@ struct filter_adaptor {
   }
 };
 
+/// Copies `shown(x)` for each element `x` that `keeps` accepts.
 struct copy_shown_definition
     : extension<signature<takes::input, takes::shorter_output, takes::unary, takes::function>> {
   DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto keeps, auto shown) {
@@ -110,6 +118,7 @@ struct copy_shown_definition
   }
 };
 
+/// Wraps a reduction so that it skips the elements that `keeps` rejects.
 template <class Reduction, class Keeps>
 struct reduction_of_kept : Reduction {
   using wrapped_function = std::conditional_t<takes_values<Reduction>, Keeps, Reduction>;
@@ -121,6 +130,7 @@ struct reduction_of_kept : Reduction {
   }
 };
 
+/// Reduces `shown(x)` over the elements `x` that `keeps` accepts.
 struct reduce_shown_definition
     : extension<
           signature<takes::input, takes::unary, takes::function, takes::initial, takes::sum>> {
@@ -138,7 +148,8 @@ struct reduce_shown_definition
   }
 };
 
-/// An element that is not kept is neither less nor greater than any.
+/// Compares two elements of a filter. An element that is not kept is neither less nor greater than
+/// any other.
 template <class Less>
 struct if_both_present {
   using is_made_of_parts = void;
@@ -205,7 +216,8 @@ struct on_filter<for_each_definition> {
   }
 };
 
-/// It starts from the first element that is kept, as the sequential loop does.
+/// `min_element` and `max_element` of a filter. The search starts from the first element that is
+/// kept, like a sequential loop, so a rejected element can never win.
 template <class Definition>
   requires std::same_as<Definition, min_element_definition> ||
            std::same_as<Definition, max_element_definition>
@@ -230,10 +242,10 @@ namespace views {
 
 /// `range | filter(predicate)`
 ///
-/// The elements for which `predicate` is true. They have no positions until they are stored, so
-/// this is not a range: `copy`, `reduce`, `count`, `count_if`, `for_each`, `min_element`,
-/// `max_element`, `to_host` and `to` read it, in one pass. `filter`, `transform`, `elements` and
-/// `member` may follow.
+/// Selects the elements for which `predicate` is true. The result is not a range, because the
+/// selected elements have no positions until they are stored. These algorithms can read it, in one
+/// pass: `copy`, `reduce`, `count`, `count_if`, `for_each`, `min_element`, `max_element`, `to_host`
+/// and `to`. In a pipeline, it may be followed by `filter`, `transform`, `elements` and `member`.
 ///
 /// @snippet doc/ranges.cu filter
 DSTL_CONSTANT detail::pipe<detail::filter_adaptor> filter{};

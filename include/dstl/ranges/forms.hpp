@@ -1,14 +1,16 @@
-// The parameter lists of `std::ranges`. Many algorithms share each.
+// The parameter lists of the `std::ranges` algorithms. Each list is shared by the algorithms that
+// have the same parameters.
 //
-// A list folds the projections into the function, and calls `Body::run(executor, ranges...,
-// rest...)`. Every form is spelt out, because `{}` cannot be forwarded.
+// A list combines the projections with the user's function, and calls
+// `Body::run(executor, ranges..., rest...)`. Every overload is written out, rather than taking a
+// parameter pack, because an argument written as `{}` cannot be forwarded.
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
 
 namespace dstl::detail {
 
-/// Any two iterators as a range.
+/// A range made from two iterators of any type.
 template <class I>
 struct bounds {
   I first;
@@ -29,11 +31,13 @@ inline constexpr bool std::ranges::enable_borrowed_range<dstl::detail::bounds<I>
 
 namespace dstl::detail {
 
-/// A range's length must be known before it is read.
+/// A sentinel that can end a range starting at `I`. The length of a range must be known before it
+/// is read, so a sentinel of another type must be reachable, and `I` must then be multi-pass.
 template <class S, class I>
 concept end_for = std::same_as<S, I> || (std::sentinel_for<S, I> && multi_pass<I> &&
                                          !std::same_as<S, std::unreachable_sentinel_t>);
 
+/// Converts an iterator and a sentinel to a pair of iterators, walking to the end if necessary.
 DSTL_EITHER_SIDE
 template <class I, class S>
 DSTL_FN bounds<I> between(const I& first, const S& last) {
@@ -48,7 +52,8 @@ DSTL_FN bounds<I> between(const I& first, const S& last) {
   }
 }
 
-/// A value to compare with projected elements.
+/// Prepares a value for comparison with projected elements. Unless the projection is the identity,
+/// the value is marked so that the comparison does not project it too.
 DSTL_EITHER_SIDE
 template <class Projection, class T>
 DSTL_FN decltype(auto) marked_unless_identity(const T& value) {
@@ -59,23 +64,28 @@ DSTL_FN decltype(auto) marked_unless_identity(const T& value) {
   }
 }
 
-/// What a function gets from a range's element, through a projection.
+/// The type that a function receives when an element of `R` is passed through `Projection`.
 template <class Projection, class R>
 using projection_of = std::invoke_result_t<callable_for<Projection>&,
                                            std::iter_reference_t<unwrapped_t<iterator_of<R>>>&>;
 
-/// The host cannot see what a `__device__` lambda takes or gives.
+/// Whether one of the functions is a `__device__` lambda. The host cannot see the parameter or
+/// result types of such a lambda, so the constraints below accept it unchecked.
 template <class... Fs>
 concept any_is_hidden = (is_device_lambda<Fs> || ...);
 
+/// Whether `F` can be called with a projected element of `R`.
 template <class F, class Projection, class R>
 concept takes_projected =
     any_is_hidden<F, Projection> || std::invocable<callable_for<F>&, projection_of<Projection, R>>;
 
+/// Whether `F` can be called with an element of `A` projected by `First`, and an element of `B`
+/// projected by `Second`.
 template <class F, class First, class A, class Second = First, class B = A>
 concept relates_projected = any_is_hidden<F, First, Second> ||
                             std::invocable<F&, projection_of<First, A>, projection_of<Second, B>>;
 
+/// Whether `F` can be called with a projected element of `R` and a `T`, in at least one order.
 template <class F, class Projection, class R, class T>
 concept relates_to_value = any_is_hidden<F, Projection> ||
                            std::invocable<F&, projection_of<Projection, R>, const referred_t<T>&> ||
@@ -84,7 +94,7 @@ concept relates_to_value = any_is_hidden<F, Projection> ||
 #define DSTL_LIST(...) __VA_ARGS__
 #define DSTL_MORE(...) __VA_OPT__(, ) __VA_ARGS__
 
-// One form, with an executor and without.
+// Defines one call operator twice: without an executor, and with an executor as its first argument.
 #define DSTL_FORM(types, constraint, parameters, arguments)          \
   DSTL_EITHER_SIDE                                                   \
   template <DSTL_LIST types>                                         \
@@ -99,7 +109,7 @@ concept relates_to_value = any_is_hidden<F, Projection> ||
     return Body::run(where, DSTL_LIST arguments);                    \
   }
 
-// The forms that start with a range `R`, or with its two ends.
+// Defines the overloads that start with a range `R`, or with an iterator and a sentinel.
 #define DSTL_ONE_RANGE(types, constraint, parameters, arguments)                             \
   DSTL_FORM((any_range R DSTL_MORE types), constraint, (R && range DSTL_MORE parameters),    \
             (std::forward<R>(range) DSTL_MORE arguments))                                    \
@@ -107,7 +117,7 @@ concept relates_to_value = any_is_hidden<F, Projection> ||
             (I first, S last DSTL_MORE parameters),                                          \
             (detail::between(first, last) DSTL_MORE arguments))
 
-// The same with an iterator into the range.
+// Like `DSTL_ONE_RANGE`, but the overloads also take `middle`, an iterator into the range.
 #define DSTL_AROUND_MIDDLE(types, constraint, parameters, arguments)                         \
   DSTL_FORM((any_range R DSTL_MORE types), constraint,                                       \
             (R && range, std::ranges::iterator_t<R&> middle DSTL_MORE parameters),           \
@@ -116,7 +126,7 @@ concept relates_to_value = any_is_hidden<F, Projection> ||
             (I first, I middle, S last DSTL_MORE parameters),                                \
             (detail::between(first, last), middle DSTL_MORE arguments))
 
-// The same with two ranges, `A` and `B`.
+// Like `DSTL_ONE_RANGE`, but the overloads start with two ranges, `A` and `B`.
 #define DSTL_TWO_RANGES(types, constraint, parameters, arguments)                              \
   DSTL_FORM((any_range A, any_range B DSTL_MORE types), constraint,                            \
             (A && a, B && b DSTL_MORE parameters),                                             \
@@ -142,7 +152,7 @@ struct with_value {
   DSTL_ONE_RANGE((class T), (true), (const T& value), (value))
 };
 
-/// A generator or an engine.
+/// Takes a range, and a generator or a random number engine.
 template <class Body>
 struct with_source {
   DSTL_ONE_RANGE((class G), (any_is_hidden<std::decay_t<G>> || std::invocable<G&>), (G&& source), (source))
@@ -160,6 +170,7 @@ struct with_output_and_function {
                  (O out, F function, P projection = {}), (out, detail::through(function, projection)))
 };
 
+/// Takes a range and a value to look for. The body receives a predicate that tests for the value.
 template <class Body>
 struct with_sought {
   DSTL_ONE_RANGE((class T, class P = std::identity), (relates_to_value<std::ranges::equal_to, P, R, T>),
@@ -191,7 +202,8 @@ struct with_value_and_order {
                   detail::through<sides::by_mark>(less, projection, std::identity{})))
 };
 
-/// `equal` always gets the first range's element first.
+/// Takes two ranges, for algorithms that always pass the first range's element to `equal` first.
+/// The position of an operand therefore decides which projection applies.
 template <class Body>
 struct two_with_equality {
   DSTL_TWO_RANGES((class Equal = std::ranges::equal_to, class P1 = std::identity, class P2 = std::identity),
@@ -200,6 +212,8 @@ struct two_with_equality {
                   (detail::through<sides::by_position>(equal, projection1, projection2)))
 };
 
+/// Takes two ranges, for algorithms that may pass elements to `relation` in either order. The body
+/// receives the projections separately.
 template <class Body, class Default = std::ranges::less>
 struct two_with_relation {
   DSTL_TWO_RANGES((class F = Default, class P1 = std::identity, class P2 = std::identity),
@@ -216,9 +230,11 @@ struct two_with_output_and_order {
                   (less, projection1, projection2, out))
 };
 
-// Each of these is the list of the algorithm that it is named after, or of its `_copy` or `_n` twin.
+// Each list below belongs to the algorithm that it is named after. Some also serve a closely
+// related algorithm, as `as_fill_n` serves `generate_n`.
 
-/// Two iterators are two values here, and not a range.
+/// Has no overload for an iterator and a sentinel, because `min` treats two iterators as two values
+/// to compare.
 template <class Body>
 struct as_min {
   DSTL_FORM((any_range R, class Less = std::ranges::less, class P = std::identity), (relates_projected<Less, P, R>),

@@ -1,5 +1,5 @@
-// The results of `std::ranges`. Each of these bodies calls one algorithm, and dresses what it
-// gives.
+// The results of the `std::ranges` algorithms. Each body here calls one dstl algorithm, and
+// converts its return value to the result type that `std::ranges` specifies.
 #pragma once
 
 #include <dstl/algorithm/scalar.hpp>
@@ -7,7 +7,7 @@
 
 namespace dstl::detail {
 
-/// `result`, or `std::ranges::dangling` if it would point into a temporary container.
+/// Returns `result`, or `std::ranges::dangling` if it would point into a temporary container.
 DSTL_EITHER_SIDE
 template <class R, class T>
 DSTL_FN auto if_borrowed([[maybe_unused]] const T& result) {
@@ -22,7 +22,8 @@ template <class R>
 using borrowed_iterator =
     std::conditional_t<std::ranges::borrowed_range<R>, iterator_of<R>, std::ranges::dangling>;
 
-/// A kernel cannot make a `std::ranges::subrange`, so only the host's own iterators get one.
+/// Returns `[first, last)` as a subrange. Host iterators get a `std::ranges::subrange`. All others
+/// get a `dstl::subrange`, because a kernel cannot construct the standard type.
 DSTL_EITHER_SIDE
 template <class R, class I>
 DSTL_FN auto part_between(const I& first, const I& last) {
@@ -41,14 +42,16 @@ DSTL_FN borrowed_iterator<R> last_of(std::remove_reference_t<R>& range) {
 
 inline namespace DSTL_PER_COMPILER {
 
-// The head of a body for one range, and its call of the algorithm. That never moves from a range,
-// but must know a temporary, to keep it for queued work.
+// `DSTL_RUN` declares the `run` function of a body that takes one range, and `DSTL_CALL` calls the
+// algorithm. The algorithm never moves from the range. The range is forwarded so that the algorithm
+// can recognise a temporary, and keep it alive for queued work.
 #define DSTL_RUN                                 \
   DSTL_EITHER_SIDE                               \
   template <class Where, class R, class... Rest> \
   DSTL_FN static auto run(Where where, R&& range, Rest&&... rest)
 #define DSTL_CALL algorithm<Definition>{}(where, static_cast<R&&>(range), rest...)
 
+/// Returns the algorithm's result unchanged.
 template <class Definition>
 struct gives_same {
   DSTL_RUN { return DSTL_CALL; }
@@ -67,12 +70,13 @@ struct gives_end {
   }
 };
 
-/// From where the algorithm says to the end.
+/// Returns the subrange from the iterator that the algorithm returns to the end of the range.
 template <class Definition>
 struct gives_tail {
   DSTL_RUN { return detail::part_between<R>(DSTL_CALL, end_of(range)); }
 };
 
+/// Returns the subrange between the two iterators that the algorithm returns.
 template <class Definition>
 struct gives_part {
   DSTL_RUN {
@@ -107,6 +111,7 @@ struct gives_in_found {
   }
 };
 
+/// Returns the end of the range, and the user's function with its projection removed.
 template <class Definition>
 struct gives_in_function {
   DSTL_RUN {
@@ -134,7 +139,8 @@ struct gives_min_max {
   }
 };
 
-/// The element, or both, that the algorithm finds.
+/// Returns a copy of the element that the algorithm finds, or of both elements for `minmax`. Throws
+/// `std::invalid_argument` if the range is empty.
 template <class Definition>
 struct gives_element_found {
   DSTL_RUN {
@@ -151,7 +157,8 @@ struct gives_element_found {
   }
 };
 
-/// A search for a pattern or a count of elements, which is `rest`'s first.
+/// Returns the subrange that a search matched. The first argument in `rest` is the pattern or the
+/// number of elements sought, which determines the length of the match.
 template <class Definition>
 struct gives_match {
   DSTL_RUN {
@@ -182,7 +189,7 @@ struct gives_in_in {
   }
 };
 
-/// Goes as far as the shorter of two ranges.
+/// Runs an algorithm on two ranges up to the end of the shorter, and returns where each stopped.
 template <class Definition>
 struct to_shorter_end {
   DSTL_EITHER_SIDE
@@ -203,10 +210,13 @@ struct to_shorter_end {
   }
 };
 
+/// Which input ranges have their ends included in a result.
 enum class ends_given : unsigned char { none, first, both };
 
-/// For a relation that gets its operands in either order. Those of the second range are marked,
-/// unless one projection serves both. `InStandard` is for the ranges that cannot be marked.
+/// Runs an algorithm that may pass the elements of two ranges to `relation` in either order.
+/// Elements of the second range are marked so that each operand gets the right projection, unless
+/// one projection serves both ranges. Host ranges that cannot be marked go to `InStandard`, the
+/// `std::ranges` algorithm.
 template <class Definition, const auto& InStandard, ends_given Ends = ends_given::none>
 struct either_order {
   DSTL_EITHER_SIDE
@@ -238,6 +248,7 @@ struct either_order {
     return InStandard(std::forward<Args>(args)...);
   }
 
+  /// Returns `result` together with the ends of the inputs that `Ends` asks for.
   DSTL_EITHER_SIDE
   template <class A, class B, class Result>
   DSTL_FN static auto dressed([[maybe_unused]] A& a, [[maybe_unused]] B& b, const Result& result) {
@@ -252,7 +263,8 @@ struct either_order {
   }
 };
 
-/// The standard asks that an element and its copy project alike, so their types tell them apart.
+/// The body of `partial_sort_copy`, which picks each operand's projection by the operand's type.
+/// That is enough because the standard requires an element and its copy to project to equal values.
 template <class Definition>
 struct sorts_a_copy {
   DSTL_EITHER_SIDE

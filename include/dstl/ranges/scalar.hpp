@@ -1,4 +1,4 @@
-// `min`, `max`, `minmax` and `clamp` of a few values, with a projection.
+// The `dstl::ranges` versions of `min`, `max`, `minmax` and `clamp`, which accept a projection.
 #pragma once
 
 #include <dstl/algorithm/min_max.hpp>
@@ -6,12 +6,12 @@
 
 namespace dstl::detail {
 
-/// The comparison for two values, on either side.
+/// Returns `less(projection(a), projection(b))`, in host or device code.
 DSTL_EITHER_SIDE
 template <class T, class Less, class Projection>
 DSTL_FN bool is_less_through(Less& less, const Projection& projection, const T& a, const T& b) {
   if constexpr (is_identity<Projection> && std::is_same_v<Less, std::ranges::less>) {
-    return a < b;  // Perhaps host-only, as a string's is.
+    return a < b;  // This operator may be host-only, as it is for `std::string`.
   } else if constexpr (is_identity<Projection>) {
     return detail::is_less(less, a, b);
   } else {
@@ -22,6 +22,7 @@ DSTL_FN bool is_less_through(Less& less, const Projection& projection, const T& 
 
 inline namespace DSTL_PER_COMPILER {
 
+/// The type of `ranges::min`, `max` and `minmax`, which accept two values, a list or a range.
 template <class Definition>
 struct extreme_function : as_min<gives_element_found<Definition>> {
   using of_range = as_min<gives_element_found<Definition>>;

@@ -1,4 +1,4 @@
-// Storing a range or a filter in a new container.
+// `to` and `to_host`, which store the elements of a range or a filter in a new container.
 #pragma once
 
 #include <dstl/container/to_host.hpp>
@@ -8,10 +8,11 @@
 namespace dstl {
 namespace detail {
 
-/// A range, or what `views::filter` gives.
+/// A range, or the result of `views::filter`.
 template <class R>
 concept range_or_filter = any_range<R> || is_filter<R>;
 
+/// The element type of a range, or of a filter after its transformations.
 template <class R>
 struct shown_by : std::type_identity<value_of<iterator_of<R>>> {};
 template <is_filter R>
@@ -21,7 +22,7 @@ struct shown_by<R> : shown_by<decltype(std::declval<R>().unfiltered())> {};
 
 inline namespace DSTL_PER_COMPILER {
 
-/// What a filter keeps, in a `std::vector`.
+/// Returns a `std::vector` of the elements that a filter keeps.
 template <detail::is_filter Filter>
 auto to_host(Filter&& filter) {
   std::vector<typename detail::shown_by<Filter>::type> kept;
@@ -34,6 +35,8 @@ auto to_host(Filter&& filter) {
 namespace detail {
 inline namespace DSTL_PER_COMPILER {
 
+/// Builds a `Container` from a range or a filter. If the container cannot be built on the device or
+/// directly from the range, the elements go through a `std::vector` on the host.
 template <class Container, class R>
 Container stored_as(R&& range) {
   if constexpr (is_filter<R> && requires { typename Container::kernel_argument; }) {
@@ -69,14 +72,16 @@ struct to_template {
 }  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
-// Argument-dependent lookup passes over a using-directive, so a user's own `to` meets no rival.
+// `to` reaches namespace `dstl` through a using-directive, which argument-dependent lookup ignores.
+// A call to a user's own function named `to` is therefore never ambiguous.
 namespace conversions {
 inline namespace DSTL_PER_COMPILER {
 
 /// `range | to<Container>()` and `to<Container>(range)`
 ///
-/// A new container, on the host or the device, of what any range or filter holds. `Container` may
-/// be a template, such as `dstl::vector`, which gets the elements' type.
+/// Returns a new container, on the host or the device, that holds the elements of any range or
+/// filter. `Container` may be a template such as `dstl::vector`, in which case the element type is
+/// deduced.
 ///
 /// @snippet doc/ranges.cu filter
 template <class Container>
