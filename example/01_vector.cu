@@ -7,12 +7,12 @@
 
 void lesson() {
   const std::vector<double> samples{3, -4, 1, 2};
-  dstl::vector<float> v = samples;  // Copies to the GPU, converting.
+  dstl::vector<float> v = samples;  // Copies to the GPU, and converts to float.
   dstl::transform(v, v, [] DSTL_FN(float x) { return x * x; });
   dstl::sort(v);
   std::cout << v << " adds up to " << dstl::reduce(v) << '\n';
 
-  // One element at a time works too, but each access is a trip across the bus.
+  // You can access single elements too, but each access is a separate transfer.
   v.push_back(25);
   v[0] = 0;
   const std::vector<float> back = dstl::to_host(v);

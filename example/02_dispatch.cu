@@ -1,4 +1,4 @@
-// One algorithm name on the host and the device, and the traits that decide.
+// One algorithm on the host and the device, and the traits that decide where it runs.
 #include <list>
 
 #include <dstl/algorithm/copy.hpp>
@@ -25,12 +25,12 @@ void lesson() {
   expect(greatest(v) == 9, "a kernel searched the vector");
   expect(greatest(m.get_column(1)) == 9, "a kernel searched the column where it lies");
 
-  // A lambda without DSTL_FN is host code. dstl::host runs it on the CPU, on a copy.
+  // A lambda without DSTL_FN is host code. dstl::host runs it on the CPU, on a copy of the data.
   const std::string word = "three";
   const auto shorter = dstl::count_if(dstl::host, v, [&](int x) { return x < std::ssize(word); });
   expect(shorter == 2, "a plain lambda saw the elements");
 
-  // Exercise: with one call that names both, copy the list into the middle column.
+  // Exercise: copy the list into the middle column with a single call.
   dstl::matrix<int> table(3, 3);
   YOUR_ANSWER(2);
   exercise(table == dstl::matrix<int>{{0, 2, 0}, {0, 9, 0}, {0, 4, 0}});

@@ -1,4 +1,4 @@
-// A kernel on views, beside the same in raw CUDA.
+// A kernel that takes views, and the same kernel in plain CUDA.
 #include <vector>
 
 #include <dstl/launch.hpp>

@@ -9,13 +9,13 @@
 __global__ void medians_by_thread(dstl::view<float, 2> m, dstl::view<float> out) {
   auto row = m[threadIdx.x];
   auto middle = row.begin() + row.size() / 2;
-  dstl::nth_element(row, middle);  // This thread alone.
+  dstl::nth_element(row, middle);  // Runs in this thread alone.
   out[threadIdx.x] = *middle;
 }
 
 __global__ void medians_by_block(dstl::view<float, 2> m, dstl::view<float> out) {
   auto row = m[blockIdx.x];
-  dstl::sort(dstl::block, row);  // Every thread calls, and they share the work.
+  dstl::sort(dstl::block, row);  // All the block's threads call this, and share the work.
   if (threadIdx.x == 0) out[blockIdx.x] = row[row.size() / 2];
 }
 

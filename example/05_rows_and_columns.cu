@@ -1,4 +1,4 @@
-// Matrix rows and columns, and why coalescing matters, timed.
+// Matrix rows and columns, with timings that show why coalescing matters.
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/matrix.hpp>
 #include <dstl/numeric.hpp>
@@ -14,8 +14,8 @@ void lesson() {
   const auto m = matrix.view();
   const auto sums = totals.view();
 
-  // A warp's 32 threads load together. With a row each they reach into 32 distant cache lines; with
-  // a column each they share one.
+  // A warp's 32 threads load together. With one row each, they read 32 different cache lines.
+  // With one column each, they read the same cache line.
   const auto sum_row = [=] DSTL_FN(int r) { sums[r] = dstl::reduce(m.get_row(r)); };
   const auto sum_column = [=] DSTL_FN(int c) { sums[c] = dstl::reduce(m.get_column(c)); };
   std::cout << "a thread for each row:    "
@@ -23,7 +23,7 @@ void lesson() {
   std::cout << "a thread for each column: "
             << milliseconds([&] { dstl::for_each_index(side, sum_column); }) << " ms\n";
 
-  // The segmented algorithms choose the arrangement from the shape, and fill the card.
+  // The segmented algorithms assign threads to suit the shape, and keep the whole GPU busy.
   const auto rows = [&] { dstl::segmented::reduce(matrix.rows(), totals); };
   const auto columns = [&] { dstl::segmented::reduce(matrix.columns(), totals); };
   std::cout << "segmented rows:           " << milliseconds(rows) << " ms\n";

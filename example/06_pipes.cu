@@ -12,7 +12,7 @@ void lesson() {
   const dstl::vector<float> b(n, 2);
   const auto square = [] DSTL_FN(float x) { return x * x; };
 
-  // Three kernels, which move six arrays' worth of memory.
+  // These three kernels read or write a whole array six times.
   dstl::vector<float> between(n);
   double stepwise = 0;
   const double slow = milliseconds([&] {
@@ -21,7 +21,7 @@ void lesson() {
     stepwise = dstl::reduce(between, 0.0);
   });
 
-  // One kernel, which reads two. A pipeline computes nothing until an algorithm reads it.
+  // This one kernel reads two arrays. A pipeline computes nothing until an algorithm reads it.
   namespace views = dstl::views;
   const auto gap = []
       DSTL_FN(dstl::tuple<float, float> both) { return dstl::get<0>(both) - dstl::get<1>(both); };

@@ -11,11 +11,11 @@ void lesson() {
   dstl::matrix<int> m(3, 4);
   dstl::iota(m, 0);
 
-  // Evenly spaced positions give a slice. Bounds are inclusive, and -1 is the last.
+  // Evenly spaced positions select a slice. Bounds are inclusive, and -1 is the last position.
   auto mirrored = dstl::select(m, dstl::all, dstl::seq(-1, 0, -1));
-  dstl::assign(m, mirrored);  // The right side is read in full first.
+  dstl::assign(m, mirrored);  // Reads the whole source before it writes.
 
-  // Indices and masks give a range that any algorithm takes.
+  // Indices and masks select a range that you can pass to any algorithm.
   auto corners = dstl::select(m, std::vector{0, -1}, std::vector{0, -1});
   dstl::assign(corners, 0);
   const auto is_large = [] DSTL_FN(int x) { return x > 5; };

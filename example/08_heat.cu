@@ -1,4 +1,4 @@
-// Heat diffusion with no kernel to write, saved as the image heat.pgm.
+// Heat diffusion without writing a kernel, saved as the image heat.pgm.
 #include <cmath>
 #include <fstream>
 

@@ -1,4 +1,4 @@
-// k-means clustering, from transform, sort_by_key and segmented sums.
+// k-means clustering, built from transform, sort_by_key and segmented sums.
 #include <cmath>
 
 #include <dstl/dstl.hpp>
@@ -25,7 +25,7 @@ void lesson() {
   dstl::vector<point> points = dstl::views::iota(0, n) | dstl::views::transform(on_three_rings);
   dstl::vector<point> centres{{-3, 0}, {8, 9}, {15, 0}};
   dstl::vector<int> labels(n);
-  dstl::vector<int> counts(k + 1);  // One more, so that its scan ends with the total.
+  dstl::vector<int> counts(k + 1);  // The extra count makes the scan end with the total.
   dstl::vector<int> offsets(k + 1);
 
   const auto all_centres = centres.view();
@@ -48,7 +48,7 @@ void lesson() {
   for (const point centre : centres) std::cout << centre.x << ", " << centre.y << '\n';
   expect(centres[2].get().distance_to({20, 5}) < 0.01F, "the last centre is that of the last ring");
 
-  // Exercise: total each shop's sales. Bring the shops together, then use reduce_by_key.
+  // Exercise: total each shop's sales. Sort the sales by shop, then use reduce_by_key.
   dstl::vector<int> shops{2, 1, 2, 3, 1};
   dstl::vector<int> sales{10, 20, 30, 40, 50};
   dstl::vector<int> totals(3);

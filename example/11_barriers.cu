@@ -1,4 +1,4 @@
-// A missing barrier: how the simulator finds it, and how to mend it.
+// A missing barrier: how the simulator finds it, and how to fix it.
 #include <cstdlib>
 
 #include <dstl/algorithm/compare.hpp>
@@ -27,7 +27,7 @@ bool is_right() {
   return dstl::reduce(v, 0L) == (threads - 1) * (threads - 2) / 2;
 }
 
-/// A seed picks the order in which the simulator runs threads. You would set it in the shell.
+/// A seed picks the order in which the simulator runs threads. Normally you set it in the shell.
 template <bool HasBarrier>
 int wrong_among_seeds() {
   int wrong = 0;

@@ -13,7 +13,7 @@ DSTL_FN auto count_distinct(Executor where, Range values) {
   return dstl::unique(where, values) - values.begin();
 }
 
-/// The block is made of teams, and each takes a row.
+/// The block is divided into teams of threads, and each team processes one row.
 template <dstl::executor Team>
 __global__ void count_in_rows(Team team, dstl::view<int, 2> m, dstl::view<long> counts) {
   const auto row = (blockIdx.x * blockDim.x + threadIdx.x) / dstl::team::size(team);
@@ -40,7 +40,7 @@ dstl::vector<long> counts_by(Team team, int team_size) {
   return counts;
 }
 
-// Exercise: sort the values from greatest to least, wherever `where` says.
+// Exercise: sort the values from greatest to least, using the executor `where`.
 template <dstl::executor Executor, class Range>
 DSTL_FN void descend([[maybe_unused]] Executor where, [[maybe_unused]] Range values) {
   YOUR_ANSWER(12);

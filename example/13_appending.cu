@@ -6,7 +6,7 @@
 void lesson() {
   dstl::vector<int> numbers(20);
   int next = 1;
-  for (int& x : dstl::host_access(numbers)) x = next++;  // In bulk, not one trip an element.
+  for (int& x : dstl::host_access(numbers)) x = next++;  // Transfers the elements together.
 
   const auto in = numbers.view();
   dstl::vector<int> multiples;
@@ -19,7 +19,7 @@ void lesson() {
   expect(multiples == dstl::vector<int>{5, 10, 15, 20}, "the threads found the multiples of five");
 
   // Exercise: count the numbers that leave each remainder when divided by 3. Many threads add to
-  // one cell, so use dstl::atomic_add.
+  // the same counter, so use dstl::atomic_add.
   dstl::vector<int> remainders(3);
   YOUR_ANSWER(13);
   exercise(remainders == dstl::vector<int>{6, 7, 7});

@@ -17,7 +17,7 @@
 
 constexpr int unreached = -1;
 
-/// Of the threads that find a vertex, one marks it and adds it to the next frontier.
+/// If several threads find a vertex, only one marks it and adds it to the next frontier.
 struct visit_neighbours {
   dstl::csr_view<const double> graph;
   dstl::view<int> distances;

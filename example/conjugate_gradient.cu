@@ -61,7 +61,7 @@ int main(int argc, char** argv) try {
     std::cout << std::setw(6) << step << "  " << std::sqrt(error / start) << '\n' << std::flush;
   }
 
-  // Rounding parts the running residual from the true one.
+  // Rounding errors make the running residual drift from the true one, so compute it again.
   dstl::multiply(a, x, product);
   add_scaled(b, -1, product, residual);
   std::cout << "converged in " << step << " steps; the true residual is "

@@ -7,7 +7,7 @@
 int main() try {
   const std::vector<double> samples{3, -4, 1, 2, 0, 5};
   dstl::matrix<float> m(2, 3);
-  dstl::copy(samples, m);  // Host to device, converting.
+  dstl::copy(samples, m);  // Copies to the GPU, and converts to float.
   dstl::transform(m, m, [] DSTL_FN(float x) { return x * x; });
 
   dstl::vector<float> sums(3);

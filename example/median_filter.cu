@@ -1,8 +1,8 @@
-// Removes speckles from a PGM image with a 5x5 median filter, and on a GPU times it beside CUB.
+// Removes speckles from a PGM image with a 5x5 median filter, and on a GPU times it against CUB.
 //
 //     example/run median_filter [IN.pgm [OUT.pgm]]
 //
-// With no file, it makes up a speckled image.
+// With no file, it generates a speckled image.
 #include <iostream>
 #include <random>
 
@@ -25,7 +25,7 @@ constexpr int area = side * side;
 
 struct with_dstl {
   __device__ unsigned operator()(unsigned (&window)[area]) const {
-    dstl::nth_element(window, window + area / 2);  // In registers, since its length is known.
+    dstl::nth_element(window, window + area / 2);  // The length is fixed, so this uses registers.
     return window[area / 2];
   }
 };
@@ -65,7 +65,7 @@ dstl::matrix<pixel> filtered(const dstl::matrix<pixel>& in, const char* name, Me
   return out;
 }
 
-/// Mid-grey, with one pixel in twenty white.
+/// Returns a mid-grey image in which one pixel in twenty is white.
 grey_image speckled_image() {
   const int length = dstl::is_simulator ? 128 : 4096;
   grey_image image{length, length, 255, std::vector<pixel>(std::size_t{1} * length * length)};

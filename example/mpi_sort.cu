@@ -1,4 +1,4 @@
-// Sorts a vector spread over MPI ranks. Start it with mpirun for more than one.
+// Sorts a vector spread over MPI ranks. Start it with mpirun to use more than one rank.
 #include <iostream>
 
 #include <dstl/mpi.hpp>

@@ -22,14 +22,14 @@ inline void skip_comment(std::istream& in) {
   while (in.good() && in.peek() != '\n' && in.peek() != '\r') in.get();
 }
 
-/// The next number after any comments, or -1.
+/// Returns the next number after any comments, or -1 if there is none.
 inline int next_number(std::istream& in) {
   while ((in >> std::ws).peek() == '#') skip_comment(in);
   int number = 0;
   return in >> number ? number : -1;
 }
 
-/// Reads the binary form or the plain one, with up to 16 bits to a pixel.
+/// Reads the binary form or the plain one, with up to 16 bits per pixel.
 inline grey_image read_pgm(const std::string& path) {
   const auto refuse = [&path](const std::string& why) { throw std::runtime_error(path + why); };
   std::ifstream in(path, std::ios::binary);
@@ -42,7 +42,7 @@ inline grey_image read_pgm(const std::string& path) {
     refuse(" lacks a valid width, height or greatest value");
   skip_comment(in);
   if (std::isspace(in.get()) == 0) refuse(" lacks white space after its greatest value");
-  // That one character ends the header. More of it, such as a CRLF's LF, would pass for pixels.
+  // That character ends the header. More white space, such as a CRLF's LF, would look like pixels.
   const bool may_be_header = std::isspace(in.peek()) != 0 || in.peek() == '#';
 
   const auto next_pixel = [&] {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-/// Reads to the end, since a pipe has no size to ask for.
+/// Reads until the end of the file, because a pipe has no known size.
 inline std::string read_file(const std::string& path) {
   constexpr std::ptrdiff_t block = 1 << 20;
   std::ifstream file(path, std::ios::binary);

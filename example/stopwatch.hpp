@@ -4,7 +4,7 @@
 
 #include <dstl/runtime.hpp>
 
-/// The time of a second run, since the first also loads the kernels.
+/// Times a second run, because the first run also loads the kernels.
 double milliseconds(const auto& work) {
   work();
   dstl::synchronize();

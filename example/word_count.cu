@@ -2,7 +2,7 @@
 //
 //     example/run word_count FILE
 //
-// A word is any bytes between ASCII spaces, so UTF-8 works. Case and punctuation count.
+// A word is any run of bytes between ASCII spaces, so UTF-8 works. Case and punctuation matter.
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
@@ -30,7 +30,7 @@ struct summary {
 
 using entry = dstl::pair<dstl::string_view, std::size_t>;
 
-/// Ties go in byte order.
+/// Words with equal counts are ordered by their bytes.
 struct more_frequent {
   DSTL_FN bool operator()(const entry& a, const entry& b) const {
     return a.second != b.second ? a.second > b.second : b.first > a.first;
