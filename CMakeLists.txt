@@ -17,11 +17,11 @@ endif()
 
 # The package is headers alone, and picks its back end in each project that uses it.
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(DIRECTORY include/dstl include/ecuda DESTINATION include)
 install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-targets.cmake
   ${PROJECT_BINARY_DIR}/dstl-config-version.cmake DESTINATION share/cmake/dstl)
-install(FILES tools/dstl_gdb.py DESTINATION share/dstl)
+install(FILES include/gdb/dstl_gdb.py DESTINATION share/dstl)
 install(FILES LICENSE README.md DESTINATION share/doc/dstl)
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME dstl-${PROJECT_VERSION})

@@ -14,7 +14,7 @@ ROOT = HERE.parents[1]
 
 # Each topic's headers. A header goes to the first that names it, or its folder.
 TOPICS = {
-    "executors": "execution/executor dispatch/launch algorithm/team algorithm/atomic",
+    "executors": "execution/executor execution/launch algorithm/team algorithm/atomic",
     "copying": "algorithm/copy algorithm/fill algorithm/transform algorithm/for_each algorithm/replace",
     "reductions": "algorithm/reduce algorithm/count algorithm/min_max algorithm/scan algorithm/histogram",
     "searching": "algorithm/find algorithm/compare algorithm/search algorithm/binary_search",
@@ -31,7 +31,7 @@ TOPICS = {
     "containers": "container iterator/back_inserter io/print io/print_containers",
     "iterators": "iterator",
     "matrices": "sparse io",
-    "random_numbers": "random",
+    "random_numbers": "random utility/philox",
     "distributed": "mpi",
     "streams": "runtime memory version utility/compiler",
     "values": "utility algorithm/scalar complex half",

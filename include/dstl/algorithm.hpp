@@ -11,6 +11,7 @@
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/gather.hpp>
 #include <dstl/algorithm/heap.hpp>
+#include <dstl/algorithm/is_sorted.hpp>
 #include <dstl/algorithm/masked.hpp>
 #include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/min_max.hpp>
@@ -20,6 +21,7 @@
 #include <dstl/algorithm/remove.hpp>
 #include <dstl/algorithm/replace.hpp>
 #include <dstl/algorithm/rotate.hpp>
+#include <dstl/algorithm/scalar.hpp>
 #include <dstl/algorithm/search.hpp>
 #include <dstl/algorithm/set.hpp>
 #include <dstl/algorithm/shuffle.hpp>

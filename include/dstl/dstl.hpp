@@ -1,18 +1,17 @@
-// The whole library, but for <dstl/mpi.hpp>.
+// The whole library, except for four headers that are slow to compile or need other libraries.
+// Include those by name: <dstl/complex.hpp>, <dstl/half.hpp>, <dstl/matrix_market.hpp> and
+// <dstl/mpi.hpp>.
 #pragma once
 
 #include <dstl/algorithm.hpp>
 #include <dstl/array.hpp>
 #include <dstl/atomic.hpp>
-#include <dstl/complex.hpp>
 #include <dstl/cube.hpp>
 #include <dstl/functional.hpp>
-#include <dstl/half.hpp>
 #include <dstl/inline_array.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/launch.hpp>
 #include <dstl/matrix.hpp>
-#include <dstl/matrix_market.hpp>
 #include <dstl/memory.hpp>
 #include <dstl/numeric.hpp>
 #include <dstl/ragged_vector.hpp>

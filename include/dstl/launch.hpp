@@ -1,4 +1,4 @@
 // dstl::launch, for kernels that run on CUDA and in the simulator.
 #pragma once
 
-#include <dstl/dispatch/launch.hpp>
+#include <dstl/execution/launch.hpp>

@@ -3,4 +3,4 @@
 
 #include <dstl/random/distributions.hpp>
 #include <dstl/random/generate.hpp>
-#include <dstl/random/philox.hpp>
+#include <dstl/utility/philox.hpp>

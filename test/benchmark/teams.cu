@@ -1,4 +1,4 @@
-// Rows K1 to K7: calls inside a kernel, beside CUB's block, warp and thread classes.
+// Rows K1 to K6: calls inside a kernel, beside CUB's block, warp and thread classes.
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_merge_sort.cuh>
 #include <cub/block/block_radix_sort.cuh>
@@ -155,31 +155,6 @@ void compare_nine() {
 const row k6("K6", [] {
   compare_nine<false>();
   compare_nine<true>();
-});
-
-/// It has no launch bounds, so that the compiler takes the registers that it likes.
-template <class Team>
-__global__ void chain(dstl::view<unsigned, 2> m) {
-  const output_row own = m[blockIdx.x];
-  sort<Team>{}(own, own);
-  scan<Team>{}(own, own);
-  sum<Team>{}(own, own);
-}
-
-template <class Team>
-void report_registers(const std::string& form) {
-  cudaFuncAttributes kernel{};
-  dstl::check(cudaFuncGetAttributes(&kernel, chain<Team>));
-  dstl::matrix<unsigned> m(1 << 16, 1024);
-  report("sort, inclusive_scan, reduce, " + form,
-         seconds([&] { dstl::launch(chain<Team>, m.number_rows(), block_threads, m); },
-                 [&] { randomise(m); }),
-         std::to_string(kernel.numRegs) + " regs", "", "64 regs", kernel.numRegs <= 64);
-}
-
-const row k7("K7", [] {
-  report_registers<dstl::block_of_t<block_threads>>("block_of");
-  report_registers<dstl::block_t>("block");
 });
 
 }  // namespace

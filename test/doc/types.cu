@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include <dstl/dstl.hpp>
+#include <dstl/matrix_market.hpp>
 
 #include "support/common.hpp"
 

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
 if(ROUTE STREQUAL package)
-  find_package(dstl 0.1 REQUIRED)
+  find_package(dstl 0.2 REQUIRED)
 elseif(ROUTE STREQUAL library)
   find_package(library REQUIRED)
 elseif(ROUTE STREQUAL subdirectory)

@@ -1,4 +1,5 @@
 #include <dstl/algorithm/heap.hpp>
+#include <dstl/algorithm/is_sorted.hpp>
 #include <dstl/algorithm/partial_sort.hpp>
 #include <dstl/algorithm/permutation.hpp>
 #include <dstl/algorithm/sort.hpp>

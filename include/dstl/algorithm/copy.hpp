@@ -8,14 +8,6 @@
 namespace dstl {
 namespace detail {
 
-/// Marks an algorithm as a plain copy, which can run without a kernel and handles overlapping
-/// ranges itself.
-template <class Overloads>
-struct copying : Overloads {
-  static constexpr bool only_copies = true;
-  static constexpr bool handles_overlap = true;
-};
-
 /// Copies `n` elements. Unlike other algorithms, a copy uses its operands in the memory where the
 /// caller has them, because staging them first would copy the data twice.
 DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
@@ -31,21 +23,22 @@ DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
 
 struct copy_definition : copying<signature<takes::input, takes::output>> {
   DSTL_STANDARD(copy)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out) {
     return copy_operand(executor, in, in.size(), out);
   }
 };
 
 struct copy_n_definition : copying<signature<takes::input_along, takes::count, takes::output>> {
   DSTL_STANDARD(copy_n)
-  DSTL_BODY static auto run(auto executor, auto& in, index n, auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, index n,
+                            sequence_operand auto& out) {
     return copy_operand(executor, in, n, out);
   }
 };
 
 struct copy_backward_definition : copying<signature<takes::input, takes::output_end>> {
   DSTL_STANDARD(copy_backward)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out) {
     const index n = in.size();
     require_length(out.size(), n);
     if constexpr (allocating<decltype(executor)>) {

@@ -1,7 +1,6 @@
 // Parallel loops over elements or indices, which save the user from writing a kernel.
 #pragma once
 
-#include <dstl/algorithm/watched.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/layout.hpp>
 #include <dstl/primitive/map.hpp>
@@ -30,14 +29,13 @@ DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
   if constexpr (calls_in_order<Executor>) {
     detail::for_each_index(executor, n, visit_element<I, by_reference<F>>{elements, {f}});
   } else {
-    auto own = detail::watched(executor, f);
-    detail::for_each_index(executor, n, visit_element<I, decltype(own)>{elements, own});
+    detail::for_each_index(executor, n, visit_element<I, F>{elements, f});
   }
 }
 
 struct for_each_definition : signature<takes::visited, takes::unary> {
   DSTL_STANDARD(for_each)
-  DSTL_BODY static auto run(auto executor, auto& range, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto f) {
     visit_elements(executor, range.size(), range.begin(), f);
     return as_given::of(f);
   }
@@ -45,7 +43,7 @@ struct for_each_definition : signature<takes::visited, takes::unary> {
 
 struct for_each_n_definition : signature<takes::visited_along, takes::count, takes::unary> {
   DSTL_STANDARD(for_each_n)
-  DSTL_BODY static auto run(auto executor, auto& range, index n, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, index n, auto f) {
     visit_elements(executor, n, range.open(n), f);
     return range.at(n);
   }

@@ -6,6 +6,7 @@
 #include <dstl/algorithm/reduce.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
+#include <dstl/primitive/check_indices.hpp>
 #include <dstl/primitive/map.hpp>
 
 namespace dstl {
@@ -94,7 +95,8 @@ DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
 struct gather_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along,
                                        takes::or_rows<takes::output>, takes::initial>>> {
-  DSTL_BODY static auto run(auto executor, auto& indices, auto& in, auto& out, auto tag) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& indices,
+                            sequence_operand auto& in, sequence_operand auto& out, auto tag) {
     const index n = indices.size();
     const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
     if constexpr (regular_segments<decltype(out.begin())>) {
@@ -130,7 +132,8 @@ DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices
 struct scatter_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along,
                                        takes::or_rows<takes::in_place_along>, takes::initial>>> {
-  DSTL_BODY static void run(auto executor, auto& in, auto& indices, auto& out, auto tag) {
+  DSTL_BODY static void run(auto executor, sequence_operand auto& in,
+                            sequence_operand auto& indices, sequence_operand auto& out, auto tag) {
     const index n = in.size();
     const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
     if constexpr (regular_segments<decltype(to)>) {
@@ -156,6 +159,7 @@ struct lost_its_place {
 /// repeated, the chance of a zero total is one in 2^64.
 struct permutation_balance {
   using state = std::uint64_t;
+  static constexpr reduction_hooks hooks{};
   DSTL_FN static state start() { return 0; }
   DSTL_FN static void add(state& total, index position, index element) {
     total += random_bits(0, element) - random_bits(0, position);
@@ -185,7 +189,8 @@ DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unu
 
 struct invert_permutation_definition
     : extension<signature<takes::input, takes::output, takes::initial>> {
-  DSTL_BODY static auto run(auto executor, auto& p, auto& out, auto tag) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& p, sequence_operand auto& out,
+                            auto tag) {
     const index n = p.size();
     const auto to = out.open(n);
     require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
@@ -215,7 +220,8 @@ struct turn_cycle {
 template <bool Forward>
 struct permute_definition
     : extension<signature<takes::in_place, takes::input_along, takes::initial>> {
-  DSTL_BODY static void run(auto executor, auto& range, auto& p, auto tag) {
+  DSTL_BODY static void run(auto executor, sequence_operand auto& range, sequence_operand auto& p,
+                            auto tag) {
     const index n = range.size();
     if (p.size() != n && p.size() != largest_index)
       fail<std::invalid_argument>("dstl: a permutation of %lld does not fit %lld elements",

@@ -8,6 +8,7 @@
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/compact.hpp>
+#include <dstl/utility/philox.hpp>
 #include <dstl/utility/random_permutation.hpp>
 
 namespace dstl {
@@ -40,7 +41,7 @@ struct shuffle_round {
 
 struct shuffle_definition : signature<takes::reordered, takes::engine> {
   DSTL_STANDARD(shuffle)
-  DSTL_BODY static void run(auto executor, auto& range, auto* engine) {
+  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto* engine) {
     const index n = range.size();
     const random_permutation order = detail::draw_order(executor, n, *engine);
     if constexpr (allocating<decltype(executor)>) {
@@ -70,7 +71,8 @@ struct keep_sample {
 struct sample_definition
     : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
   DSTL_STANDARD(sample)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, index count, auto* engine) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+                            index count, auto* engine) {
     const keep_sample keep{detail::draw_order(executor, in.size(), *engine), count};
     const auto to = out.open(smaller(count, in.size()));
     return out.close(detail::compact(executor, in.size(), in.begin(), to, keep));
@@ -78,26 +80,6 @@ struct sample_definition
 };
 
 }  // namespace detail
-
-/// A small random number engine (SplitMix64) that kernels can use. When a warp or block calls
-/// `shuffle` or `sample`, the engine of its first thread decides the result.
-///
-/// @snippet doc/algorithms.cu shuffle
-class random_engine {
- public:
-  using result_type = std::uint64_t;
-
-  random_engine() = default;
-  DSTL_FN explicit random_engine(result_type seed) : seed_(seed) {}
-
-  DSTL_FN static constexpr result_type min() { return 0; }
-  DSTL_FN static constexpr result_type max() { return UINT64_MAX; }
-  DSTL_FN result_type operator()() { return detail::random_bits(seed_, drawn_++); }
-
- private:
-  result_type seed_ = 0;
-  detail::index drawn_ = 0;
-};
 
 /// `shuffle([executor,] range, engine)`
 ///

@@ -2,7 +2,7 @@
 // Every thread of the team must make the call.
 #pragma once
 
-#include <dstl/dispatch/operand.hpp>
+#include <dstl/dispatch/function.hpp>
 #include <dstl/dispatch/where.hpp>
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/terms.hpp>

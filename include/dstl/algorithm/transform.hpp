@@ -1,7 +1,6 @@
 // The `transform` algorithm, which applies a function to each element and stores the results.
 #pragma once
 
-#include <dstl/algorithm/watched.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/map.hpp>
 
@@ -27,10 +26,12 @@ struct transform_definition
           form<takes::input, takes::in_step<takes::output>, takes::unary>,
           form<takes::input, takes::input_along, takes::in_step<takes::output>, takes::function>> {
   DSTL_STANDARD(transform)
-  DSTL_BODY static auto run(auto executor, auto& in, auto& out, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+                            auto f) {
     return transform_operands(executor, in.size(), out, f, in);
   }
-  DSTL_BODY static auto run(auto executor, auto& a, auto& b, auto& out, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
+                            sequence_operand auto& out, auto f) {
     return transform_operands(executor, a.size(), out, f, a, b);
   }
 };

@@ -1,4 +1,4 @@
-// Brings the iterator and range spellings of a call to one: an argument for each role.
+// Arguments: one object for each parameter of a call, whether the user passed ranges or iterators.
 #pragma once
 
 #include <dstl/dispatch/signature.hpp>
@@ -6,9 +6,15 @@
 
 namespace dstl::detail {
 
-/// What a value or function is to routing: an iterator that can be anywhere.
+/// The `iterator` of an argument that is a value or a function. It is in no memory, so it does not
+/// affect the route.
 using no_sequence = counting_iterator<index>;
 
+/// One of the four structs below.
+template <class T>
+concept call_argument = parameter_role<typename T::role> && requires { typename T::iterator; };
+
+/// A range with a length of its own.
 template <class Role, class I>
 struct whole_argument {
   using role = Role;
@@ -17,6 +23,8 @@ struct whole_argument {
   I last;
 };
 
+/// The start of a sequence whose length follows from the other arguments. `Limited` says that the
+/// user passed a range, which has room for `capacity` elements.
 template <class Role, class I, bool Limited>
 struct start_argument {
   using role = Role;
@@ -26,7 +34,7 @@ struct start_argument {
   index capacity;
 };
 
-/// `T` is usually a reference to the caller's object.
+/// A value or a function. `T` is usually a reference to the caller's object.
 template <class Role, class T>
 struct plain_argument {
   using role = Role;
@@ -34,16 +42,34 @@ struct plain_argument {
   T value;
 };
 
+/// An optional argument that the user left out.
 template <class Role>
 struct omitted_argument {
   using role = Role;
   using iterator = no_sequence;
 };
 
-/// One that a thread's registers can hold.
+/// The type of the value that an argument holds, or of the elements that it reads. For any other
+/// argument it is `int`.
+template <class Argument>
+struct given_type : std::type_identity<int> {};
+template <class Role, class T>
+struct given_type<plain_argument<Role, T>> : std::decay<T> {};
+template <class Argument>
+  requires Argument::role::is_sequence && Argument::role::is_read
+struct given_type<Argument> : std::type_identity<value_of<typename Argument::iterator>> {};
+
+template <class... Arguments>
+inline constexpr space space_of_call = common_space<typename Arguments::iterator...>;
+
+template <class... Arguments>
+inline constexpr bool may_write = (Arguments::role::may_be_written || ...);
+
+/// An array that fits in a thread's registers.
 template <class R>
 concept is_short_array = fixed_length<R> > 0 && fixed_length<R> <= 32 && sizeof(R) <= 256;
 
+/// Makes the argument for one range, iterator or value.
 DSTL_EITHER_SIDE
 template <class Role, class A>
 DSTL_FN auto to_argument(A&& a) {
@@ -69,6 +95,7 @@ DSTL_FN auto to_argument(A&& a) {
   }
 }
 
+/// Turns an iterator into its position within a range, and throws if it is outside.
 DSTL_EITHER_SIDE
 template <class Whole, class I>
 DSTL_FN plain_argument<takes::middle, index> middle_of(const Whole& whole, const I& middle) {
@@ -89,21 +116,25 @@ DSTL_FN decltype(auto) nth(First&& first, [[maybe_unused]] Rest&&... rest) {
   }
 }
 
-/// The argument for the role that starts at `Position` among what the user gave.
+/// Makes the argument for parameter `Number` from all that the user passed.
 DSTL_EITHER_SIDE
-template <class Spelling, class Role, std::size_t Position, class... Args>
+template <class Spelling, class Role, std::size_t Number, class... Args>
 DSTL_FN auto argument_at([[maybe_unused]] Args&&... args) {
-  if constexpr (Position >= sizeof...(Args)) {
+  constexpr std::size_t position = Spelling::position_of(Number);
+  if constexpr (position >= sizeof...(Args)) {
     return omitted_argument<Role>{};
   } else if constexpr (std::is_same_v<Role, takes::middle>) {
     return middle_of(argument_at<Spelling, takes::input, 0>(args...), detail::nth<1>(args...));
   } else if constexpr (Role::is_whole && !Spelling::with_ranges) {
-    auto& first = detail::nth<Position>(args...);
-    auto& last = detail::nth<Position + (Spelling::has_middle ? 2 : 1)>(args...);
+    auto& first = detail::nth<position>(args...);
+    auto& last = detail::nth<position + (Spelling::has_middle ? 2 : 1)>(args...);
     return whole_argument<Role, std::common_type_t<decltype(first), decltype(last)>>{first, last};
   } else {
-    return to_argument<Role>(detail::nth<Position>(static_cast<Args&&>(args)...));
+    return to_argument<Role>(detail::nth<position>(static_cast<Args&&>(args)...));
   }
 }
+
+template <class Spelling, class Role, std::size_t Number, class... Args>
+using argument_type = decltype(argument_at<Spelling, Role, Number>(detail::declval<Args>()...));
 
 }  // namespace dstl::detail

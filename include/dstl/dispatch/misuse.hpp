@@ -1,7 +1,11 @@
-// Says what is wrong with a call, in the user's terms, before any body is instantiated.
+// Finds mistakes in a call at compile time. The checks run before the algorithm's body is
+// instantiated, so each mistake produces one short error that says how to fix it.
 #pragma once
 
+#include <compare>
+
 #include <dstl/dispatch/argument.hpp>
+#include <dstl/dispatch/lambdas.hpp>
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/segments.hpp>
 #include <dstl/utility/projection.hpp>
@@ -11,6 +15,7 @@ namespace dstl::detail {
 template <class I>
 concept has_value_type = requires { typename value_of<I>; } && !std::is_void_v<value_of<I>>;
 
+/// A proxy reference to which a `Value` can be assigned.
 template <class Reference, class Value>
 concept assignable_proxy =
     std::is_same_v<Value, discarded> ||
@@ -30,6 +35,7 @@ concept takes_elements_of = is_device_lambda<std::remove_cvref_t<F>> ||
                             std::is_invocable_v<F&, std::iter_reference_t<unwrapped_t<I>>> ||
                             std::is_invocable_v<F&, value_of<I>&>;
 
+/// Checks that one argument can do what its role needs.
 template <class Argument, class First>
 constexpr bool check_argument() {
   using iterator = typename Argument::iterator;
@@ -51,56 +57,129 @@ constexpr bool check_argument() {
   }
 }
 
-template <class First, class... Others>
-inline constexpr bool is_well_formed =
-    (check_argument<First, First>() && ... && check_argument<Others, First>());
-
-/// Whether a type is a `__device__` lambda, or is made of one as an iterator or a projection may
-/// be.
-template <class T>
-inline constexpr bool has_device_lambda = is_device_lambda<T>;
-template <template <class...> class Whole, class... Parts>
-inline constexpr bool has_device_lambda<Whole<Parts...>> =
-    is_device_lambda<Whole<Parts...>> || (has_device_lambda<std::remove_cvref_t<Parts>> || ...);
-
+/// The comparison that an argument stands for, or `void` if it is not a comparison.
 template <class Argument>
-inline constexpr bool runs_device_lambda = false;
+struct comparison_of : std::type_identity<void> {};
+template <class Role>
+struct comparison_of<omitted_argument<Role>> : std::type_identity<typename Role::default_type> {};
 template <class Role, class T>
-inline constexpr bool runs_device_lambda<plain_argument<Role, T>> =
-    Role::is_callable && has_device_lambda<std::remove_cvref_t<T>>;
-template <class Argument>
-  requires(Argument::role::is_sequence && in_host_memory<typename Argument::iterator>)
-inline constexpr bool runs_device_lambda<Argument> = has_device_lambda<typename Argument::iterator>;
+  requires(Role::is_callable && Role::is_optional)
+struct comparison_of<plain_argument<Role, T>> : std::type_identity<twin_of<std::decay_t<T>>> {};
+template <class T>
+struct comparison_of<plain_argument<takes::sought, T>> : std::type_identity<equal_to<>> {};
 
-#define DSTL_NO_DEVICE_LAMBDA \
-  "dstl: this call runs on the host, which cannot call a __device__ lambda; mark it DSTL_FN"
+/// Defines two concepts. `has_name<A, B>` says that `a op b` compiles, in one order or the other.
+/// `rewrites_name<T>` says that the compiler would implement `op` by calling `operator<=>`.
+#define DSTL_OPERATOR_TESTS(name, op)                                                             \
+  template <class A, class B>                                                                     \
+  concept has_##name = requires(A& a, B& b) { a op b; } || requires(A& a, B& b) { b op a; } ||    \
+                       requires(A& a, B& b) { detail::operand(a) op detail::operand(b); };        \
+  template <class T>                                                                              \
+  concept rewrites_##name = has_standard_three_way<T> && !requires(T& a) { a.operator op(a); } && \
+                            !requires(T& a) { operator op(a, a); };
 
-#ifdef __NVCC__
-[[gnu::error(DSTL_NO_DEVICE_LAMBDA)]] void host_calls_device_lambda();
+template <class T>
+concept has_standard_three_way = requires(T& a) {
+  { a.operator<=>(a) } -> std::convertible_to<std::partial_ordering>;
+} || requires(T& a) {
+  { operator<=>(a, a) } -> std::convertible_to<std::partial_ordering>;
+};
+
+DSTL_OPERATOR_TESTS(less, <)
+DSTL_OPERATOR_TESTS(greater, >)
+#undef DSTL_OPERATOR_TESTS
+
+template <class A, class B>
+concept has_equal = requires(A& a, B& b) { a == b; } ||
+                    requires(A& a, B& b) { detail::operand(a) == detail::operand(b); };
+
+/// Whether kernels can call the standard library's `constexpr` functions, as `<=>` needs them to.
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+inline constexpr bool kernels_call_constexpr = false;
+#else
+inline constexpr bool kernels_call_constexpr = true;
 #endif
 
-/// For a call that runs on the host, where nvcc turns a `__device__` lambda into a stub. Raw
-/// pointers may be a kernel's, so that call is refused only if the host compiler comes to generate
-/// it. The result type is deduced so that this error comes before the standard library's.
-template <class Where, class... Arguments>
-auto refuse_device_lambdas() {
-#ifdef __NVCC__
-  if constexpr ((runs_device_lambda<Arguments> || ...)) {
-    static_assert(
-        !std::is_same_v<Where, host_t> && (std::is_same_v<Where, serial_t> ||
-                                           !any_in<space::host, typename Arguments::iterator...>),
-        DSTL_NO_DEVICE_LAMBDA);
-    host_calls_device_lambda();
+/// Checks that the first range's elements, of type `T`, have the operator that the comparison `F`
+/// applies. `Others` are the types that they might be compared with.
+template <bool OnGpu, class F, class T, class... Others>
+constexpr bool check_operator() {
+  if constexpr (!std::is_class_v<T> || number<T> || any_range<T&> || std::is_void_v<F>) {
+    return true;
+  } else if constexpr (is_function<F, equal_to, T>) {
+    constexpr bool exists = (has_equal<T, Others> || ...);
+    static_assert(exists,
+                  "dstl: the elements have no operator==; define one and mark it DSTL_FN, or pass "
+                  "a predicate");
+    return exists;
+  } else if constexpr (is_function<F, less, T> || is_function<F, greater, T>) {
+    constexpr bool is_less = is_function<F, less, T>;
+    constexpr bool exists = ((is_less ? has_less<T, Others> : has_greater<T, Others>) || ...);
+    static_assert(exists,
+                  "dstl: the elements have no operator< (or operator>, for greater); define one "
+                  "and mark it DSTL_FN, or pass a comparison");
+    constexpr bool is_callable = !OnGpu || kernels_call_constexpr ||
+                                 ordered_members<T>::count > 0 ||
+                                 !(is_less ? rewrites_less<T> : rewrites_greater<T>);
+    static_assert(is_callable,
+                  "dstl: a kernel cannot compare through operator<=>; add an operator< marked "
+                  "DSTL_FN, compile with --expt-relaxed-constexpr, or pass dstl::host first");
+    return exists && is_callable;
+  } else {
+    return true;
   }
-#endif
 }
-
-#undef DSTL_NO_DEVICE_LAMBDA
 
 template <class Argument>
 inline constexpr bool is_function_pointer = false;
 template <class Role, class T>
 inline constexpr bool is_function_pointer<plain_argument<Role, T>> =
     Role::is_callable && is_address_of_code<std::decay_t<T>>;
+
+template <class... Arguments>
+inline constexpr bool has_long_double =
+    !is_host_backend && (std::is_same_v<typename given_type<Arguments>::type, long double> || ...);
+
+template <space Memory>
+inline constexpr bool is_host_memory = Memory == space::raw || Memory == space::host;
+
+/// Whether a call with this executor, on ranges in this memory, is for the device.
+template <class Where, space Memory>
+inline constexpr bool is_for_gpu = names_team<Where> || std::is_same_v<Where, on_stream> ||
+                                   (std::is_same_v<Where, automatic_t> && !is_host_memory<Memory>);
+
+/// Runs all the checks. `IsHostCode` says that the caller cannot be a kernel.
+template <class Where, bool IsHostCode, class First, class... Others>
+constexpr bool check_call() {
+  constexpr space memory = space_of_call<First, Others...>;
+  constexpr bool on_gpu = is_for_gpu<Where, memory> && !is_host_backend;
+  constexpr bool launches = on_gpu && !names_team<Where> && memory != space::view;
+
+  constexpr bool has_device_range = !std::is_same_v<Where, on_stream> || !is_host_memory<memory>;
+  static_assert(has_device_range,
+                "dstl: dstl::on(stream) needs a device range, and a raw pointer means host memory; "
+                "wrap a pointer to device memory in dstl::device_ptr");
+  constexpr bool has_no_pointer = !launches || !(is_function_pointer<Others> || ...);
+  static_assert(has_no_pointer,
+                "dstl: a kernel cannot call the host's pointer to a function; wrap the call in a "
+                "DSTL_FN lambda");
+  constexpr bool is_on_host =
+      IsHostCode || any_in<space::host, typename First::iterator, typename Others::iterator...>;
+  constexpr bool is_marked = !launches || !is_on_host || !needs_marking<First, Others...>;
+  static_assert(is_marked, DSTL_NO_PLAIN_LAMBDA);
+
+  if constexpr (!(check_argument<First, First>() && ... && check_argument<Others, First>())) {
+    return false;
+  } else {
+    using element = typename given_type<First>::type;
+    return has_device_range && has_no_pointer && is_marked &&
+           (check_operator<on_gpu, typename comparison_of<Others>::type, element, element,
+                           typename given_type<Others>::type...>() &&
+            ...);
+  }
+}
+
+template <class Where, bool IsHostCode, class... Arguments>
+inline constexpr bool is_well_formed = check_call<Where, IsHostCode, Arguments...>();
 
 }  // namespace dstl::detail

@@ -1,4 +1,5 @@
-// Gives every ordered algorithm the sort's order of NaNs, on every route.
+// Makes every algorithm that compares with `less` or `greater` place NaNs where the sort does, on
+// every route.
 #pragma once
 
 #include <dstl/dispatch/argument.hpp>
@@ -6,7 +7,7 @@
 
 namespace dstl::detail {
 
-/// The type that an argument gives a comparison, or `int` if it gives none.
+/// The type of the operands that a comparison gets from an argument, or `int` if it gets none.
 template <class Argument>
 struct compared_type : std::type_identity<int> {};
 template <class Role, class I>
@@ -25,16 +26,17 @@ DSTL_FN typename Role::default_type comparison_in(omitted_argument<Role> /*omitt
   return {};
 }
 
-/// Only these have a total form, so any other comparison is never copied here.
+/// A comparison that may have a version which orders NaNs. Any other is left alone, and so need not
+/// be copyable.
 template <class F>
 concept may_be_made_total =
     std::is_class_v<F> && (has_parts<F> || std::is_base_of_v<library_function, twin_of<F>>);
 
-/// One of a call's `Arguments`. If it is `less` or `greater` and could meet a NaN, this returns its
-/// total form, and otherwise the argument itself.
+/// If the argument is `less` or `greater` and could meet a NaN among the call's `Arguments`,
+/// returns the version that orders NaNs. Otherwise returns the argument itself.
 DSTL_EITHER_SIDE
-template <class... Arguments, class Argument>
-DSTL_FN decltype(auto) in_total_order(const Argument& argument) {
+template <class... Arguments, call_argument Argument>
+DSTL_FN auto in_total_order(type_list<Arguments...> /*all*/, Argument argument) {
   using role = typename Argument::role;
   if constexpr (role::orders == nans_in::nothing) {
     return argument;
@@ -51,5 +53,8 @@ DSTL_FN decltype(auto) in_total_order(const Argument& argument) {
     }
   }
 }
+
+template <class All, class Argument>
+using in_total_order_t = decltype(detail::in_total_order(All{}, detail::declval<Argument>()));
 
 }  // namespace dstl::detail

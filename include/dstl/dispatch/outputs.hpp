@@ -1,7 +1,7 @@
 // Refuses a call from the host whose outputs share an element, since one would overwrite the other.
 //
-// Bounds alone cannot tell: two columns of a matrix interleave, and share nothing. So this looks
-// for an address that is in both.
+// Comparing bounds is not enough, because two columns of a matrix interleave without sharing an
+// element. The check therefore looks for an address that is in both outputs.
 #pragma once
 
 #include <dstl/dispatch/overlap.hpp>
@@ -10,6 +10,7 @@
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/memory/rectangles.hpp>
+#include <dstl/memory/transfer.hpp>
 #include <dstl/utility/bisect.hpp>
 
 namespace dstl::detail {
@@ -33,7 +34,7 @@ template <class I, class F>
 inline constexpr bool has_known_addresses<transform_iterator<I, F>> =
     has_known_addresses<I> && picks_a_member<unchecked_t<F>> && std::is_class_v<value_of<I>>;
 
-/// One array that a call writes, from its lowest address up.
+/// The addresses of one array that a call writes, in ascending order.
 struct written_array {
   index size;
   index element_bytes;
@@ -45,15 +46,16 @@ struct written_array {
     return address_in(iterator, falls ? size - 1 - i : i);
   }
 
-  /// The first position from `i` on whose element ends after `address`.
+  /// Returns the first position, starting at `i`, whose element ends after `address`.
   [[nodiscard]] index skip_to(index i, std::uintptr_t address) const {
     return i +
            gallop(size - i, [&](index k) { return begin_of(i + k) + element_bytes <= address; });
   }
 };
 
-/// Each array skips ahead to the other's next element. Two arrays that take turns for this long
-/// without meeting are as regular as two columns, and are taken to be apart.
+/// Throws if two arrays share an element. The arrays take turns to skip ahead to the other's next
+/// element. If they have not met after `most_turns`, they interleave as regularly as two columns
+/// do, and the check passes.
 inline void require_apart(const written_array& a, const written_array& b) {
   constexpr int most_turns = 64;
   index i = 0;
@@ -77,7 +79,8 @@ template <class... Iterators>
 inline constexpr int written_arrays_in<zip_iterator<Iterators...>> =
     (written_arrays_in<Iterators> + ...);
 
-/// Appends the arrays under `n` elements from `first`, which must outlive them.
+/// Appends a `written_array` at `end` for each array that `first` writes. The entries refer to
+/// `first`, so it must outlive them.
 template <class I>
 void list_written([[maybe_unused]] const I& first, [[maybe_unused]] index n,
                   [[maybe_unused]] written_array*& end) {
@@ -101,7 +104,8 @@ template <class Argument>
 inline constexpr int written_arrays_of<Argument> =
     written_arrays_in<unwrapped_t<typename Argument::iterator>>;
 
-/// Checks the outputs among `arguments`. `length_of(argument)` says how much of each is written.
+/// Throws if two outputs among `arguments` share an element. `length_of(argument)` returns how many
+/// elements of each are written.
 template <class LengthOf, class... Arguments>
 void require_outputs_apart([[maybe_unused]] LengthOf length_of,
                            [[maybe_unused]] const Arguments&... arguments) {
@@ -124,9 +128,18 @@ void require_outputs_apart([[maybe_unused]] LengthOf length_of,
   }
 }
 
-/// Before a call, checks as much of its outputs as it is sure to write.
-template <class Definition, class... Arguments>
-void check_outputs(const Arguments&... arguments) {
+template <call_argument Argument>
+void expect_host_argument([[maybe_unused]] const Argument& argument) {
+  if constexpr (Argument::role::is_sequence) expect_host_memory(argument.first);
+}
+
+/// Before a call from the host, checks that no raw pointer points to device memory, and that the
+/// outputs share none of the elements that the call is certain to write.
+template <algorithm_definition Definition, executor Where, class... Arguments>
+void check_before(const Arguments&... arguments) {
+  // On the host back end, a call with `serial` may be in code that would be a kernel on a GPU.
+  if (!is_host_backend || !std::is_same_v<Where, serial_t>)
+    (detail::expect_host_argument(arguments), ...);
   if constexpr (can_measure<Arguments...> && (written_arrays_of<Arguments> + ...) > 1) {
     const index most = larger((detail::elements_in(arguments) + ...), 0);
     const auto length_of = [&]<class Argument>([[maybe_unused]] const Argument& argument) -> index {
@@ -143,7 +156,12 @@ void check_outputs(const Arguments&... arguments) {
   }
 }
 
-/// After a call that returns the ends of its two outputs, checks all that it wrote.
+/// Whether a call has two outputs whose lengths depend on the data, and so returns both their ends.
+template <class... Arguments>
+inline constexpr bool returns_two_ends =
+    (int{Arguments::role::must_be_writable} + ...) == 2 && (Arguments::role::may_stay_short || ...);
+
+/// After a call that `returns_two_ends`, checks all the elements that it wrote.
 template <class Ends, class... Arguments>
 void check_written([[maybe_unused]] const Ends& ends,
                    [[maybe_unused]] const Arguments&... arguments) {

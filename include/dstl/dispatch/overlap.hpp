@@ -1,12 +1,13 @@
-// A call acts as if it read all its inputs before it wrote anything. Where an output overlaps an
-// input, that takes a buffer for the output.
+// Detects an output that overlaps an input. A call acts as if it read all its inputs before it
+// wrote anything, so such an output needs a temporary buffer.
 #pragma once
 
 #include <dstl/dispatch/misuse.hpp>
 
 namespace dstl::detail {
 
-/// What an argument adds to the most that a call can read along or write.
+/// Returns the length of a range, or the value of a count. The sum over a call's arguments bounds
+/// how many elements the call can access through a lone iterator.
 DSTL_EITHER_SIDE
 template <class Argument>
 DSTL_FN index elements_in([[maybe_unused]] const Argument& argument) {
@@ -23,27 +24,31 @@ template <class... Arguments>
 inline constexpr bool can_measure =
     ((!Arguments::role::is_whole || multi_pass<typename Arguments::iterator>) && ...);
 
-/// A list's or a stream's iterator reaches no array, and nor does a computed one.
+/// An iterator whose elements are in arrays. That excludes the iterators of lists and streams, and
+/// those that compute their elements.
 template <class I>
 concept reaches_arrays = random_access<I> && space_of<I> != space::none &&
                          (space_of<I> != space::host || array_iterator<I> || declares_space<I> ||
                           made_by<I, std::reverse_iterator> || made_by<I, std::move_iterator>);
 
+/// An argument that reads arrays.
 template <class Argument>
 concept is_source = Argument::role::is_sequence && Argument::role::is_read &&
                     reaches_arrays<typename Argument::iterator>;
 
-/// A proxy of the user's own may take more than its `value_type`, so it gets what the call writes.
+/// An argument that writes arrays, and can be buffered. An iterator with a user-defined proxy
+/// cannot be, because the proxy may accept types other than its `value_type`.
 template <class Argument, class I = typename Argument::iterator>
 concept is_target = Argument::role::must_be_writable && reaches_arrays<I> && has_value_type<I> &&
                     is_proxy<std::iter_reference_t<I>>;
 
-/// The first argument is what the others are measured against, and is never buffered.
+/// Whether the types of a call allow an overlap. The first argument is never buffered.
 template <class First, class... Others>
 inline constexpr bool could_overlap = (is_source<First> || ... || is_source<Others>) &&
                                       (is_target<Others> || ...) && can_measure<First, Others...>;
 
-/// An unwrapped iterator to what a call may touch of an argument, and how much that is.
+/// Returns an unwrapped iterator to the elements of an argument that a call may access, and their
+/// number.
 template <class Argument>
 auto reach_of(const Argument& argument, index most) {
   if constexpr (Argument::role::is_whole) {
@@ -78,8 +83,9 @@ bool needs_buffer(void (*narrow)(footprint&), const First& first, const Others&.
   return (spoils_any(others) || ...);
 }
 
-/// A kernel has no buffer, so it refuses an array that the call would overwrite before reading it.
-/// With `InOrder`, the output may start before an input.
+/// Stops the kernel if `target` would overwrite `source` before it is read, because a call inside a
+/// kernel cannot allocate a buffer. With `InOrder`, the elements are processed in order, so the
+/// output may start before the input.
 template <bool InOrder, bool IsCopy, class Target, class Source>
 DSTL_FN void refuse_overlap([[maybe_unused]] const Target& target,
                             [[maybe_unused]] const Source& source, [[maybe_unused]] index most) {

@@ -1,5 +1,5 @@
-// The parts that an algorithm's parameters play. Each role states only how it differs from its
-// base.
+// Roles say how an algorithm uses each of its parameters. `takes::value` defines every property,
+// and each other role states only how it differs from its base.
 #pragma once
 
 #include <dstl/iterator/device_reference.hpp>
@@ -8,12 +8,12 @@
 
 namespace dstl::detail {
 
-/// What matching needs to know of an argument's type.
+/// What kind of type an argument has, for matching it to a role.
 struct shape {
   bool iterator;
   bool range;
   bool number;
-  bool count;  ///< It converts to an integer, as `std::integral_constant` does.
+  bool count;  ///< The type converts to an integer, as `std::integral_constant` does.
 };
 
 template <class A>
@@ -32,7 +32,7 @@ struct absent {};
 
 }  // namespace dstl::detail
 
-/// How a compiler's message names the parameters of a call that matches no form.
+/// These names appear in the compiler's error for a call that matches no form.
 namespace dstl::parameter {
 struct range;
 struct range_or_iterator;
@@ -53,16 +53,21 @@ namespace takes {
 struct value {
   using shown = parameter::value;
   static constexpr bool is_sequence = false;
-  static constexpr bool is_whole = false;  ///< It gives its own length: a range, or two iterators.
+  /// The argument has its own length, because it is a range or two iterators.
+  static constexpr bool is_whole = false;
   static constexpr bool is_read = true;
   static constexpr bool may_be_written = false;
   static constexpr bool must_be_writable = false;
-  static constexpr bool may_be_an_input = false;  ///< It may start where an input does, at no cost.
-  static constexpr bool may_stay_short = false;   ///< How much is written depends on the data.
-  static constexpr bool may_be_rows = false;      ///< The body writes the elements of each.
+  /// The output may start where an input does, and then needs no buffer.
+  static constexpr bool may_be_an_input = false;
+  /// The number of elements written depends on the data.
+  static constexpr bool may_stay_short = false;
+  /// The output may be a range of rows, and the body then writes the elements of each row.
+  static constexpr bool may_be_rows = false;
   static constexpr bool is_callable = false;
   static constexpr bool is_optional = false;
-  static constexpr nans_in orders = nans_in::nothing;  ///< Where `less` and `greater` place NaNs.
+  /// For a comparison, the kinds of element in which `less` and `greater` order NaNs.
+  static constexpr nans_in orders = nans_in::nothing;
   static constexpr bool accepts(shape /*argument*/) { return true; }
 };
 /// A value to find. The body gets a predicate that compares an element with it.
@@ -87,7 +92,8 @@ struct function : engine {
   using shown = parameter::function;
   static constexpr bool is_callable = true;
 };
-/// A function of the first range's elements.
+/// A function of the first range's elements. If threads run it in parallel, it must not change its
+/// own members.
 struct unary : function {};
 
 /// A range or one iterator, whose length follows from the other arguments.
@@ -96,7 +102,7 @@ struct input_along : value {
   static constexpr bool is_sequence = true;
   static constexpr bool accepts(shape argument) { return argument.range || argument.iterator; }
 };
-/// Written only if the user's function writes it.
+/// A sequence that is written only if the user's function writes it.
 struct visited_along : input_along {
   static constexpr bool may_be_written = true;
 };
@@ -106,7 +112,7 @@ struct in_place_along : visited_along {
 struct output : in_place_along {
   static constexpr bool is_read = false;
 };
-struct output_end : output {};  ///< Filled backwards from its end.
+struct output_end : output {};  ///< An output that is filled backwards from its end.
 struct shorter_output : output {
   static constexpr bool may_stay_short = true;
 };
@@ -129,7 +135,7 @@ struct whole : Along {
 struct input : whole<input_along> {};
 struct visited : whole<visited_along> {};
 struct in_place : whole<in_place_along> {};
-struct reordered : in_place {};  ///< It must be random-access.
+struct reordered : in_place {};  ///< The range must be random-access.
 /// A `reordered` array whose type gives its length.
 template <int Length>
 struct reordered_array : reordered {};
@@ -147,7 +153,7 @@ struct order : optional<function, Default> {
 
 struct ordering : order<less<>, nans_in::anything> {};  ///< The order of a sort.
 struct falling : order<greater<>, nans_in::anything> {};
-struct ranking : order<less<>, nans_in::members> {};  ///< Picks the least or the greatest.
+struct ranking : order<less<>, nans_in::members> {};  ///< It picks the least or greatest element.
 struct comparison : order<less<>, nans_in::nothing> {};
 struct equality : optional<function, equal_to<>> {};
 struct sum : optional<function, plus<>> {};
@@ -156,6 +162,10 @@ struct difference : optional<function, minus<>> {};
 struct initial : optional<value, absent> {};
 
 }  // namespace takes
+
+/// One of the roles in `takes`.
+template <class Role>
+concept parameter_role = std::is_base_of_v<takes::value, Role>;
 
 template <class Argument, class Role>
 concept plays = std::is_same_v<typename Argument::role, Role>;

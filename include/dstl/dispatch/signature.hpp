@@ -1,4 +1,5 @@
-// How an algorithm states its parameters, and how a call is matched against them.
+// Signatures: how an algorithm's definition states its parameters, and how a call is matched to
+// them.
 #pragma once
 
 #include <dstl/dispatch/role.hpp>
@@ -14,7 +15,7 @@ struct spelling {
   template <class Role>
   static constexpr std::size_t width = Role::is_whole && !WithRanges ? 2 : 1;
 
-  /// Where the arguments of parameter `number` start.
+  /// Returns the position, among what the user passed, at which parameter `number` starts.
   DSTL_FN static constexpr std::size_t position_of(std::size_t number) {
     std::size_t position = 0;
     std::size_t passed = 0;
@@ -34,13 +35,13 @@ struct spelling {
     if (width<Role> == 1) return Role::accepts(*next++);
     if (next + 1 == end) return false;
     next += 2;
-    // An array is an iterator too, but never the end of a range.
+    // An array decays to an iterator, but it is never taken as the end of a range.
     return next[-2].iterator && next[-1].iterator && !next[-1].range;
   }
 };
 
 /// A list of parameters.
-template <class... Roles>
+template <parameter_role... Roles>
 struct form {
   template <bool WithRanges>
   using spelt = spelling<WithRanges, Roles...>;
@@ -56,11 +57,12 @@ constexpr auto first_fit(std::type_identity<Args>... arguments) {
   }
 }
 
-/// The base of an algorithm's definition, for one that `std` has too.
+/// The base class of an algorithm's definition. It lists the forms that the algorithm accepts.
 template <class... Forms>
 struct overloads {
+  /// Whether the definition has `standard(...)`, which handles host iterators.
   static constexpr bool is_standard = true;
-  /// Whether it can move data without a kernel, and so be called from a `.cpp` file.
+  /// Whether the algorithm can move its data without a kernel, so that a `.cpp` file can call it.
   static constexpr bool only_copies = false;
 
   /// Whether the body gives the right result however its ranges overlap.
@@ -68,26 +70,46 @@ struct overloads {
 
   using shown = parameter::accepted_forms<typename Forms::shown...>;
 
-  /// `void` if nothing fits.
+  /// The first spelling that `Args` fit, or `void` if they fit none.
   template <class... Args>
   using spelling_for = decltype(first_fit<typename Forms::template spelt<false>...,
                                           typename Forms::template spelt<true>...>(
       std::type_identity<std::remove_cvref_t<Args>>{}...));
 };
 
-/// As `overloads`, with one form.
+/// The base class for an algorithm with one form.
 template <class... Roles>
 using signature = overloads<form<Roles...>>;
 
+// A definition changes the properties above only through these wrappers, so the compiler catches a
+// misspelling.
+
+/// Marks an algorithm whose body handles overlapping ranges itself.
 template <class Overloads>
 struct overlap_safe : Overloads {
   static constexpr bool handles_overlap = true;
 };
 
-/// The base of a definition with no `standard`. Host ranges go through its body too.
+/// Marks a plain copy, which needs no kernel and handles overlapping ranges itself.
+template <class Overloads>
+struct copying : overlap_safe<Overloads> {
+  static constexpr bool only_copies = true;
+};
+
+/// Marks an algorithm that the standard lacks. Its body runs for host ranges too.
 template <class Overloads>
 struct extension : Overloads {
   static constexpr bool is_standard = false;
 };
+
+template <class... Forms>
+void as_overloads(const overloads<Forms...>& definition);
+
+/// A struct that derives from `overloads` and has the body `run(executor, operands...)`. Unless it
+/// is an `extension`, it also has `standard(...)`. Both are templates, so a missing one is reported
+/// when a call needs it.
+template <class Definition>
+concept algorithm_definition =
+    requires(const Definition& definition) { detail::as_overloads(definition); };
 
 }  // namespace dstl::detail

@@ -1,4 +1,4 @@
-// What a public executor means for a call.
+// Translates the executors that users pass into what they mean for a call.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -15,13 +15,14 @@ namespace dstl::detail {
 template <class Where, class... Ranges>
 concept is_kernel_call = names_team<Where> || any_in<space::view, iterator_of<Ranges>...>;
 
-/// From host code, these run device ranges on the CPU.
+/// An executor that makes a call from host code run on the CPU, even for device ranges.
 template <class Where>
 concept names_cpu = std::same_as<Where, host_t> || std::same_as<Where, serial_t>;
 
 inline namespace DSTL_PER_COMPILER {
 
-/// The threads that share a call. The host back end has no teams: the caller does all the work.
+/// Returns the internal executor for the threads that share a call. The host back end has no teams,
+/// so there the caller does all the work.
 DSTL_EITHER_SIDE
 template <executor Where>
 DSTL_FN auto team_for(Where /*where*/) {
@@ -42,7 +43,8 @@ DSTL_FN auto team_for(Where /*where*/) {
 
 }  // namespace DSTL_PER_COMPILER
 
-/// For work that cannot be queued: waits for the stream, and gives the executor to go on with.
+/// Waits for the stream, before work that cannot be queued on it. Returns the executor to use for
+/// that work.
 template <executor Where>
 auto unqueued(Where where) {
   if constexpr (std::is_same_v<Where, on_stream>) {

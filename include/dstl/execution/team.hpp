@@ -38,7 +38,7 @@ template <int Lanes>
 struct warp_team {
   using warp = warp_team;
   static constexpr int group = Lanes == 0 ? warp_threads : Lanes;
-  static constexpr bool has_fixed_size = Lanes != 0;
+
   static constexpr int shared_bytes = 0;
 
   __device__ static int rank() { return any_block::rank() & (group - 1); }
@@ -109,7 +109,7 @@ struct warp_team {
 template <int Threads>
 struct block_team {
   using warp = warp_team<Threads != 0 && Threads % warp_threads == 0 ? warp_threads : 0>;
-  static constexpr bool has_fixed_size = Threads != 0;
+
   /// Sixteen words for each thread, but a quarter of a block's 48 KiB is left to its kernel.
   static constexpr int shared_bytes = static_cast<int>(smaller(64 * Threads, 36 << 10));
 
@@ -225,11 +225,6 @@ inline constexpr bool is_team<block_team<Threads>> = true;
 /// Every primitive leaves a team synchronised, with its writes visible to all members.
 template <class E>
 concept any_team = is_team<E>;
-
-/// The team of `dstl::warp`. It may be in a block of 1,024 threads, and keeps each address in every
-/// thread's registers, so it has the fewest to spare.
-template <class Team>
-concept plain_warp = std::is_same_v<Team, warp_team<0>>;
 
 /// The team that a public executor names.
 template <class Where>

@@ -48,7 +48,7 @@ void require_alike(const mpi::vector<A>& a, const mpi::vector<B>& b) {
 /// the host.
 template <class... Functions>
 constexpr void require_host_functions() {
-  static_assert(!(has_device_lambda<Functions> || ...),
+  static_assert(!(has_lambda<lambda_kind::device, Functions> || ...),
                 "dstl: this function also runs on the host, so mark it DSTL_FN and not __device__");
 }
 

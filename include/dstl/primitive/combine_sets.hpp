@@ -63,6 +63,7 @@ DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair
 #ifdef DSTL_HAS_KERNELS
 struct size_total {
   using state = index;
+  static constexpr reduction_hooks hooks{};
 
   DSTL_FN static index start() { return 0; }
   DSTL_FN static void add(index& total, index /*position*/, index size) { total += size; }

@@ -103,7 +103,7 @@ struct hash_table {
   template <others Others>
   DSTL_FN placed insert(const Key& key, std::uint64_t hashed, const Value& value) const {
     const placed result = place<Others>({key, hashed, equal}, value);
-    if (result.is_new) add(own_counts().size, 1);
+    if (result.is_new) step_counter(own_counts().size, 1);
     return result;
   }
 
@@ -139,8 +139,8 @@ struct hash_table {
     for (found entry = search<Others>(wanted); entry.slot != nullptr;
          entry = search<Others>(wanted)) {
       if (!entry.slot->vacate(entry.seen, slots > entry.slot)) continue;
-      add(own_counts().size, -1);
-      if (entry.slot >= slots) add(own_counts().erased_slots, 1);
+      step_counter(own_counts().size, -1);
+      if (entry.slot >= slots) step_counter(own_counts().erased_slots, 1);
       return true;
     }
     return false;
@@ -157,7 +157,6 @@ struct hash_table {
     word seen;
   };
 
-  DSTL_FN static void add(index& count, index n) { update_atomically(count, n, plus<>{}); }
   DSTL_FN static index read(const index& count) { return static_cast<index>(load_word(count)); }
 
   [[nodiscard]] DSTL_FN table_counts& own_counts() const {
@@ -168,7 +167,6 @@ struct hash_table {
   }
   [[nodiscard]] DSTL_FN index size() const {
     index total = 0;
-    DSTL_NO_UNROLL
     for (int i = 0; i < counts_for(slot_count); ++i) total += read(counts[i].size);
     return total;
   }
@@ -241,7 +239,7 @@ struct hash_table {
         at = after(at);
         probe += group;
       } else if (slots[at + seen.place].vacate(seen.word, false)) {
-        add(own_counts().erased_slots, 1);
+        step_counter(own_counts().erased_slots, 1);
       }
     }
     order_memory();
@@ -264,7 +262,7 @@ struct hash_table {
         if (seen.what == holding::this_key) return {slot, false};
         if (seen.what == holding::other_key) break;
         if (!slot->claim(seen.word, wanted, value)) continue;
-        if (seen.what == holding::erased) add(own_counts().erased_slots, -1);
+        if (seen.what == holding::erased) step_counter(own_counts().erased_slots, -1);
         return {slot, true};
       }
     }

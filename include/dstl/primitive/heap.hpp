@@ -5,8 +5,7 @@
 
 namespace dstl::detail {
 
-/// Sinks the element at `parent` until it is no less than its children. It swaps, because to hold
-/// a wide element throughout would take more registers than 1,024 threads have.
+/// Sinks the element at `parent` until it is no less than its children.
 template <class I, class Less>
 DSTL_FN void sift_down(index n, const I& heap, index parent, Less& less) {
   for (index child = 2 * parent + 1; child < n; child = 2 * parent + 1) {

@@ -4,22 +4,7 @@
 //   reduce_into(executor, n, reduction, deliver, in...)   `deliver(state)`, where the elements live
 //   evaluate<T>(executor, f)                              `f()`, by one thread where they live
 //
-// A reduction has:
-//
-//   using state = ...;                       storable
-//   state start();                           changes nothing when merged
-//   void add(state&, index, elements...);    each state sees rising indices
-//   state merge(state, state);               associative and commutative
-//
-// and it may have:
-//
-//   using wrapped_function = ...;            the function that `add` gives the elements to
-//   bool affects(state, elements...);        a cheap test of whether `add` would act
-//   void finish(state&);                     applied once, to the total
-//   static auto& sum_in(state&);             if `merge` only adds up this number
-//   static bool has_plain_merge;             no `finish`, and no user's code in `merge`
-//   auto begin_batch(state);                 a cheaper state, for elements numbered 0, 1, ...
-//   void end_batch(state&, that, position_of_number);
+// reduce/reduction.hpp says what a `reduction` is.
 #pragma once
 
 #include <dstl/primitive/reduce/serial.hpp>

@@ -19,64 +19,42 @@ struct random_element {
   }
 };
 
-/// The median of three elements from a pseudo-random place, a quarter of the range apart. Three
-/// wide ones would take too many registers, so it is then one.
+/// Returns the median of three elements that are a quarter of the range apart, starting at a
+/// pseudo-random position.
 template <class I, class Less>
 DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
-  constexpr bool draws_one = size_of<value_of<I>> > 16;
-  const index quarter = draws_one ? 0 : n >> 2;
+  const index quarter = n >> 2;
   data += random_below(n - 2 * quarter, random_bits(static_cast<std::uint64_t>(n), 0));
   value_of<I> low = *data;
-  if (draws_one) return low;
   value_of<I> high = data[quarter];
   value_of<I> third = data[2 * quarter];
   detail::swap_if(static_cast<bool>(less(high, low)), low, high);
   return less(third, low) ? low : (less(high, third) ? high : third);
 }
 
-/// Matches what is less than `pivot`, and its equals if `takes_equals`. It refers to both operands.
-template <class T, class Less>
-DSTL_FN auto goes_before(T& pivot, Less& less, bool takes_equals) {
-  return [&pivot, &less, takes_equals](auto&& element) {
-    return takes_equals ? !less(pivot, element) : static_cast<bool>(less(element, pivot));
-  };
-}
-
-/// Quickselect, until few elements are left around `nth`. Gives the first of them and their number.
-/// Where few are below the pivot, setting its equals apart keeps repeated values from slowing it.
-DSTL_EITHER_SIDE
-template <class Executor, class I, class Less>
-DSTL_FN pair<I, index> narrow_to_nth(Executor executor, index n, I data, index nth, Less less) {
-  for (int round = 0; n > few_to_sort(executor) && round < most_selection_rounds; ++round) {
-    value_of<I> pivot = detail::draw_pivot(n, data, less);
-    bool takes_equals = false;
-    // One call makes both splits: a second would take more registers than 1,024 threads have.
-    DSTL_NO_UNROLL
-    do {
-      const index matched = detail::partition_elements(
-          executor, n, data, detail::goes_before(pivot, less, takes_equals));
-      const index front = takes_equals ? larger(matched, 1) : matched;
-      if (nth < front) {
-        // All are below the pivot only if `less` is not a strict order.
-        if (takes_equals || front == n) return {data + nth, 0};
-        n = front;
-        break;
-      }
-      takes_equals = !takes_equals && front <= n / 8;
-      data += front;
-      nth -= front;
-      n -= front;
-    } while (takes_equals);
-  }
-  return {data, n};
-}
-
+/// Runs quickselect until few elements are left around `nth`, and then sorts those.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
-  const auto [first, few] = detail::narrow_to_nth(executor, n, data, nth, less);
-  // Only a comparison that is no order can leave more than an `int` holds.
-  detail::sort_elements(executor, static_cast<int>(smaller(few, INT32_MAX)), first, less);
+  for (int round = 0; n > few_to_sort(executor) && round < most_selection_rounds; ++round) {
+    const value_of<I> pivot = detail::draw_pivot(n, data, less);
+    index front = detail::partition_elements(executor, n, data, detail::is_below(pivot, less));
+    if (nth < front) {
+      n = front;
+      continue;
+    }
+    // If few elements are below the pivot, many may equal it. Setting those aside ensures progress.
+    if (front <= n / 8) {
+      front += detail::partition_elements(executor, n - front, data + front,
+                                          detail::is_not_above(pivot, less));
+      if (nth < front) return;
+    }
+    data += front;
+    nth -= front;
+    n -= front;
+  }
+  // Only a comparison that is not an order can leave more elements than an `int` can count.
+  detail::sort_elements(executor, static_cast<int>(smaller(n, INT32_MAX)), data, less);
 }
 
 #ifdef DSTL_HAS_KERNELS

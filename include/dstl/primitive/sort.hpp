@@ -4,7 +4,7 @@
 //   stable_sort_elements(executor, n, data, less)
 #pragma once
 
-#include <dstl/primitive/merge.hpp>
+#include <dstl/primitive/sort/in_place.hpp>
 #include <dstl/primitive/sort/serial.hpp>
 #include <dstl/utility/order.hpp>
 

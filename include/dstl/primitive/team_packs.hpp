@@ -6,14 +6,15 @@
 
 namespace dstl::detail {
 
-/// Finding the packs of any other layout takes more registers than a block of 1,024 threads has.
+/// An array, or elements computed from one. A team moves only these in packs, because finding the
+/// packs of another layout costs more code than a short range repays.
 template <class I>
 inline constexpr bool is_flat = std::is_pointer_v<I> || space_of<I> == space::none;
 template <class I, class F>
 inline constexpr bool is_flat<transform_iterator<I, F>> = is_flat<I>;
 
-/// The elements of each range that a team's thread takes at a time: at most four, in 32 bytes.
-/// Narrow ones take a register each, and a block of 1,024 threads has only 64.
+/// The elements of each range that a team's thread takes at a time: at most four, in 32 bytes. More
+/// would leave threads idle on short ranges.
 template <class... Iterators>
 inline constexpr int team_pack_length = [] {
   int length = (is_flat<Iterators> && ...) ? std::min(pack_length<Iterators...>, 4) : 1;

@@ -5,7 +5,7 @@
 #include <dstl/execution/capture.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/random/narrowing.hpp>
-#include <dstl/random/philox.hpp>
+#include <dstl/utility/philox.hpp>
 
 namespace dstl {
 namespace detail {

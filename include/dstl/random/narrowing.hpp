@@ -13,8 +13,7 @@ namespace dstl::detail {
 /// below it.
 template <floating T>
 DSTL_FN T neighbour(T x, bool upwards) {
-  using word = std::conditional_t<sizeof(T) == 2, std::uint16_t,
-                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+  using word = word_of<T>;
   constexpr word sign = word{1} << (8 * sizeof(T) - 1);
   if (detail::widened(x) == 0) return same_bits<T>(static_cast<word>(upwards ? 1 : sign + 1));
   const bool grows = upwards == (detail::widened(x) > 0);

@@ -11,6 +11,7 @@
 #include <dstl/algorithm/find.hpp>
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/heap.hpp>
+#include <dstl/algorithm/is_sorted.hpp>
 #include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/min_max.hpp>
 #include <dstl/algorithm/partial_sort.hpp>

@@ -2,7 +2,6 @@
 // converts its return value to the result type that `std::ranges` specifies.
 #pragma once
 
-#include <dstl/algorithm/scalar.hpp>
 #include <dstl/ranges/forms.hpp>
 
 namespace dstl::detail {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/algorithm/min_max.hpp>
+#include <dstl/algorithm/scalar.hpp>
 #include <dstl/ranges/results.hpp>
 
 namespace dstl::detail {

@@ -16,14 +16,6 @@ namespace dstl::detail {
 template <class T>
 concept fits_a_word = storable<T> && sizeof(T) <= 8 && sizeof(T) == alignof(T);
 
-template <std::size_t Bytes>
-using unsigned_of = std::conditional_t<
-    Bytes == 1, unsigned char,
-    std::conditional_t<Bytes == 2, unsigned short,
-                       std::conditional_t<Bytes == 4, unsigned, unsigned long long>>>;
-template <class T>
-using word_of = unsigned_of<sizeof(T)>;
-
 /// The same word. If it had no value, as padding has none, the compiler must now give it one.
 template <std::unsigned_integral Word>
 DSTL_FN Word with_fixed_value(Word word) {
@@ -196,6 +188,20 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
 #else
   return detail::update_by_swapping(cell, x, op);
 #endif
+}
+
+/// Adds `step`, which is 1 or -1, to a counter. The lanes of a warp that take the same step on the
+/// same counter share one atomic addition. ptxas does that by itself only in simple kernels.
+DSTL_FN inline void step_counter(index& counter, index step) {
+#ifdef __CUDA_ARCH__
+  const unsigned peers =
+      __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(&counter) + step);
+  unsigned lower_lanes = 0;
+  asm("mov.b32 %0, %%lanemask_lt;" : "=r"(lower_lanes));
+  if ((peers & lower_lanes) != 0) return;
+  step *= __popc(peers);
+#endif
+  update_atomically(counter, step, plus<>{});
 }
 
 /// Orders this thread's earlier reads and writes before its later ones. On the host, dstl's callers

@@ -60,13 +60,10 @@ template <class I>
 concept in_rows = (std::is_pointer_v<I> || has_layout<I, pitched> || finds_its_rows<I>) &&
                   packed_size<I> != unpackable;
 
+/// The type that one instruction loads or stores `Bytes` as.
 template <int Bytes>
-using word = std::conditional_t<
-    Bytes == 16, uint4,
-    std::conditional_t<
-        Bytes == 8, uint2,
-        std::conditional_t<Bytes == 4, std::uint32_t,
-                           std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>>;
+using access_of = std::conditional_t<Bytes == 16, uint4,
+                                     std::conditional_t<Bytes == 8, uint2, unsigned_of<Bytes>>>;
 
 template <in_rows I>
 __device__ auto* address_of(const I& it) {
@@ -157,7 +154,7 @@ __device__ pack<T, N> load_pack(const I& it, index offset) {
   if constexpr (in_rows<I>) {
     const T* address = Aligned ? detail::address_of(it) + offset : detail::address_of(it + offset);
     if (Aligned || is_one_word<N>(it + offset)) {
-      const auto bits = *reinterpret_cast<const word<N * sizeof(T)>*>(address);
+      const auto bits = *reinterpret_cast<const access_of<N * sizeof(T)>*>(address);
       pack<T, N> loaded;
       memcpy(static_cast<void*>(&loaded), &bits, sizeof bits);
       return loaded;
@@ -207,11 +204,11 @@ __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
   if constexpr (in_rows<I>) {
     T* address = Aligned ? detail::address_of(it) + offset : detail::address_of(it + offset);
     if (Aligned || is_one_word<N>(it + offset)) {
-      word<sizeof values> bits;
+      access_of<sizeof values> bits;
       memcpy(&bits, static_cast<const void*>(&values), sizeof bits);
       // nvcc would store the members one by one, and memory must read a sector to change a part.
       if constexpr (std::is_class_v<T> && sizeof bits == pack_bytes) keep_padding(bits);
-      *reinterpret_cast<word<sizeof values>*>(address) = bits;
+      *reinterpret_cast<access_of<sizeof values>*>(address) = bits;
       return;
     }
     if (within_row(it + offset, N)) {

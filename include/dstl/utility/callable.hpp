@@ -131,7 +131,7 @@ struct as_given {
     if constexpr (has_parts<F>) {
       return f.template with_parts<as_given>();
     } else if constexpr (requires { typename F::wrapped_function; }) {
-      return f.function;
+      return of(f.function);
     } else {
       return f;
     }

@@ -148,7 +148,7 @@ class real_bins : public library_function {
   }
 
  private:
-  using word = std::conditional_t<sizeof(Real) == sizeof(float), std::uint32_t, std::uint64_t>;
+  using word = word_of<Real>;
   static constexpr Real whole_numbers = sizeof(Real) == sizeof(float) ? 0x1.8p23 : 0x1.8p52;
 
   Lower lower_;

@@ -236,13 +236,20 @@ struct returning {
 /// `relation(element, value)` as a predicate of the element.
 template <class T, class Relation = equal_to<>>
 struct compared_with {
+  using is_made_of_parts = void;
   using wrapped_function = Relation;
   T value;
   Relation relation{};
 
+  DSTL_EITHER_SIDE
   template <class Element>
   DSTL_FN bool operator()(Element&& element) {
-    return static_cast<bool>(relation(std::forward<Element>(element), value));
+    return static_cast<bool>(relation(static_cast<Element&&>(element), value));
+  }
+  DSTL_EITHER_SIDE
+  template <class Adapt>
+  DSTL_FN compared_with<T, decltype(Adapt::of(relation))> with_parts() const {
+    return {value, Adapt::of(relation)};
   }
 };
 

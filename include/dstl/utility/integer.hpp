@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <dstl/utility/compiler.hpp>
 
@@ -15,6 +16,16 @@ inline constexpr index largest_index = PTRDIFF_MAX;
 
 template <class T>
 inline constexpr index size_of = static_cast<index>(sizeof(T));
+
+/// The unsigned integer type of 1, 2, 4 or 8 bytes.
+template <std::size_t Bytes>
+using unsigned_of = std::conditional_t<
+    Bytes == 1, unsigned char,
+    std::conditional_t<Bytes == 2, unsigned short,
+                       std::conditional_t<Bytes == 4, unsigned, unsigned long long>>>;
+/// The unsigned integer type that has the size of a `T`.
+template <class T>
+using word_of = unsigned_of<sizeof(T)>;
 
 DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
 DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }

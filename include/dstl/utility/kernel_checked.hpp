@@ -1,8 +1,9 @@
-// Makes host-only code in a kernel an error, whatever the flags.
+// Reports host-only code that a kernel would call, with an error that says how to fix it.
 //
-// From a DSTL_FN function nvcc only warns of it, and does so for calls that never leave the host
-// too. So a function that is bound for a kernel is called through a `__device__` one, whose name
-// gives the cure in nvcc's message.
+// compiler.hpp already makes such a call an error, but not inside a `DSTL_EITHER_SIDE` function,
+// and not after a header such as Eigen's has turned that diagnostic off. So a function that a
+// kernel will run is called from a `__device__` function, where host code is always an error. The
+// name of that function appears in nvcc's message.
 #pragma once
 
 #include <dstl/utility/total_order.hpp>
@@ -20,15 +21,6 @@ __device__ decltype(auto) mark_this_function_DSTL_FN_or_pass_dstl_host(F& f, Arg
 template <class F>
 struct operator_of;
 
-template <class T>
-inline constexpr bool has_members = false;
-template <class A, class B>
-inline constexpr bool has_members<std::pair<A, B>> = true;
-template <class A, class B>
-inline constexpr bool has_members<pair<A, B>> = true;
-template <class... Ts>
-inline constexpr bool has_members<tuple<Ts...>> = true;
-
 #define DSTL_OPERATOR_OF(name, on_members, ...)                               \
   template <class T>                                                          \
   struct operator_of<name<T>> {                                               \
@@ -39,7 +31,7 @@ inline constexpr bool has_members<tuple<Ts...>> = true;
       } else if constexpr (!std::is_void_v<T> &&                              \
                            !(std::is_same_v<A, T> && std::is_same_v<B, T>)) { \
         mark_this_operator_DSTL_FN_or_pass_dstl_host<T, T>(a, b);             \
-      } else if constexpr (has_members<A> && has_members<B>) {                \
+      } else if constexpr (compares_members<A, B> && !requires { a[0]; }) {   \
         check_members<on_members<>>(a, b);                                    \
       } else {                                                                \
         static_cast<void>(__VA_ARGS__);                                       \
@@ -49,16 +41,11 @@ inline constexpr bool has_members<tuple<Ts...>> = true;
 
 template <class F, class A, class B>
 __device__ void check_members(const A& a, const B& b) {
-  using apply = operator_of<F>;
-  if constexpr (requires { a.first; }) {
-    apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(a.first, b.first);
-    apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(a.second, b.second);
-  } else {
-    [&]<std::size_t... Each>(std::index_sequence<Each...>) {
-      (apply::mark_this_operator_DSTL_FN_or_pass_dstl_host(dstl::get<Each>(a), dstl::get<Each>(b)),
-       ...);
-    }(std::make_index_sequence<std::tuple_size_v<A>>{});
-  }
+  [&]<std::size_t... Each>(std::index_sequence<Each...>) {
+    (operator_of<F>::mark_this_operator_DSTL_FN_or_pass_dstl_host(element_at<Each>{}(a),
+                                                                  element_at<Each>{}(b)),
+     ...);
+  }(std::make_index_sequence<ordered_members<A>::count>{});
 }
 
 #pragma nv_diagnostic push

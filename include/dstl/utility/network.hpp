@@ -2,8 +2,6 @@
 // elements can stay in registers.
 #pragma once
 
-#include <climits>
-
 #include <dstl/utility/order.hpp>
 
 namespace dstl::detail {
@@ -11,34 +9,22 @@ namespace dstl::detail {
 /// Sorts numbers as unsigned words, with one instruction for each comparison.
 template <class T, bool Ascending>
 struct word_keys {
-  using key = std::conditional_t<(sizeof(T) > 4), unsigned long long, unsigned>;
-  using same_size =
-      std::conditional_t<std::is_floating_point_v<T>, T,
-                         std::conditional_t<std::is_signed_v<T>, std::make_signed_t<key>, key>>;
-  static constexpr key top_bit = key{1} << (sizeof(key) * CHAR_BIT - 1);
+  /// Narrow integers are widened, because registers have 32 bits.
+  using wide = std::conditional_t<(sizeof(T) < sizeof(int)), int, T>;
+  using key = word_of<wide>;
 
   DSTL_FN static key padding() { return ~key{0}; }
-  DSTL_FN static key encode(same_size element, int /*position*/ = 0) {
-    key bits = same_bits<key>(element);
-    bits ^= flips((bits & top_bit) != 0);
-    return Ascending ? bits : ~bits;
+  DSTL_FN static key encode(wide element, int /*position*/ = 0) {
+    return code_for<wide, Ascending>().encode(same_bits<key>(element));
   }
-  DSTL_FN static T decode(key bits) {
-    if (!Ascending) bits = ~bits;
-    bits ^= flips((bits & top_bit) == 0);
-    return static_cast<T>(same_bits<same_size>(bits));
+  DSTL_FN static T decode(key code) {
+    return static_cast<T>(same_bits<wide>(code_for<wide, Ascending>().decode(code)));
   }
   DSTL_FN static key pick(bool lesser, key a, key b) { return (b < a) == lesser ? b : a; }
   DSTL_FN static void order(key& a, key& b) {
     const key lesser = b < a ? b : a;
     b = a < b ? b : a;
     a = lesser;
-  }
-
- private:
-  DSTL_FN static key flips(bool is_negative) {
-    if (std::is_floating_point_v<T> && is_negative) return ~key{0};
-    return std::is_signed_v<T> ? top_bit : 0;
   }
 };
 

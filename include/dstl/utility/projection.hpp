@@ -178,32 +178,13 @@ struct projected_apart {
   }
 };
 
-/// `relation(element, value)`, where either may be host code.
-template <class T, class Relation = std::equal_to<>>
-struct related_to {
-  using is_made_of_parts = void;
-  T value;
-  mutable Relation relation{};
-
-  DSTL_EITHER_SIDE
-  template <class Element>
-  DSTL_FN bool operator()(Element&& element) const {
-    return relation(element, value);
-  }
-  DSTL_EITHER_SIDE
-  template <class Adapt>
-  DSTL_FN related_to<T, decltype(Adapt::of(relation))> with_parts() const {
-    return {value, Adapt::of(relation)};
-  }
-};
-
 /// What to keep of a value: not a proxy, and for a literal its pointer.
 template <class T>
 using value_for = referred_t<std::decay_t<const T>>;
 
 DSTL_EITHER_SIDE
 template <class T>
-DSTL_FN related_to<value_for<T>> equal_to_value(const T& value) {
+DSTL_FN compared_with<value_for<T>, std::equal_to<>> equal_to_value(const T& value) {
   return {static_cast<value_for<T>>(value)};
 }
 

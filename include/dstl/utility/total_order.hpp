@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include <dstl/utility/number_code.hpp>
 #include <dstl/utility/projection.hpp>
 
 namespace dstl {
@@ -50,30 +51,15 @@ template <class A, class B>
 concept compares_members =
     ordered_members<A>::count > 0 && ordered_members<A>::count == ordered_members<B>::count;
 
-template <class T>
-concept radix_sortable = number<T> && sizeof(T) <= 8;
-
-/// An integer in the same order as `value`. Floating point is a sign and a magnitude.
-template <radix_sortable T>
-DSTL_FN auto rank_of_number(const T& value) {
-  if constexpr (std::is_integral_v<T>) {
-    return value;
-  } else {
-    using word = std::conditional_t<sizeof(T) == 2, std::int16_t,
-                                    std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>;
-    constexpr auto magnitude = static_cast<word>(~std::uint64_t{0} >> (65 - 8 * sizeof(T)));
-    const auto bits = same_bits<word>(value);
-    return bits < 0 ? -(bits & magnitude) : +bits;
-  }
-}
-
 /// -1 or 1 for a NaN of that sign, and 0 for any other number.
 template <number T>
 DSTL_FN int side_of_nan([[maybe_unused]] const T& value) {
   if constexpr (std::is_integral_v<T>) {
     return 0;
   } else if constexpr (radix_sortable<T>) {
-    return equal_to<>{}(value, value) ? 0 : (detail::rank_of_number(value) < 0 ? -1 : 1);
+    return equal_to<>{}(value, value)
+               ? 0
+               : (same_bits<std::make_signed_t<word_of<T>>>(value) < 0 ? -1 : 1);
   } else {
     return detail::side_of_nan(static_cast<double>(value));
   }

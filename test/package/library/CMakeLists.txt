@@ -5,7 +5,7 @@ project(library LANGUAGES CXX)
 if(DSTL_SOURCE)
   add_subdirectory(${DSTL_SOURCE} dstl)
 else()
-  find_package(dstl 0.1 REQUIRED)
+  find_package(dstl 0.2 REQUIRED)
 endif()
 
 add_library(library STATIC library.cpp)

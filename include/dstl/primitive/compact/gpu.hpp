@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   });
 }
 
-template <class In, class Out, class Keep, class Rest = discard_iterator>
+template <class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
 index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {},
               compact_room room = {}) {
   if (n <= 0) return 0;

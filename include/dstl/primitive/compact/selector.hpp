@@ -1,9 +1,17 @@
-// A selector tells `compact` which elements to keep: `keep(in, i)`.
+// Selectors tell `compact` which elements to keep.
 #pragma once
+
+#include <concepts>
 
 #include <dstl/utility/integer.hpp>
 
 namespace dstl::detail {
+
+/// `keep(in, i)` returns whether to keep element `i` of the range that starts at `in`.
+template <class Keep, class In>
+concept selector_of = requires(Keep& keep, const In& in, index i) {
+  { keep(in, i) } -> std::same_as<bool>;
+};
 
 /// Keeps the elements that satisfy a predicate.
 template <class Predicate>
@@ -40,7 +48,6 @@ inline constexpr bool finds_run_starts = false;
 template <class Equal>
 inline constexpr bool finds_run_starts<keep_run_starts<Equal>> = true;
 
-/// A selector as a predicate of the position.
 /// How many elements each of `compact`'s outputs has room for.
 struct compact_room {
   index kept = largest_index;
@@ -52,6 +59,7 @@ struct compact_room {
   }
 };
 
+/// A selector as a predicate of the position.
 template <class In, class Keep>
 struct kept_at {
   In in;

@@ -6,7 +6,7 @@
 
 namespace dstl::detail {
 
-template <class In, class Out, class Keep, class Rest = discard_iterator>
+template <class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
 DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep keep,
                       Rest rest = {}, compact_room room = {}) {
   index kept = 0;

@@ -6,13 +6,10 @@
 
 namespace dstl::detail {
 
-template <any_team Team, class In, class Out, class Keep, class Rest = discard_iterator>
+template <any_team Team, class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
 __device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest rest = {},
                          compact_room room = {}) {
-  // A block of unknown size may have 1,024 threads, and few registers for a second output's places.
-  constexpr bool has_registers = std::is_same_v<Rest, discard_iterator> || Team::shared_bytes > 0;
-  constexpr int rounds =
-      has_registers && is_flat<In> && is_flat<Out> ? team_rounds<value_of<In>> : 1;
+  constexpr int rounds = team_rounds<value_of<In>>;
   index kept = 0;
   for (index tile = 0; tile < n; tile += rounds * Team::size()) {
     const auto own = striped_in_warp<Team, rounds>(tile, n);

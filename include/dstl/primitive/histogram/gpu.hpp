@@ -102,6 +102,7 @@ class busy_bins {
 template <bool HasLaterBins, class Kernel, class BinOf, class Counts>
 struct bin_counter : library_function {
   using state = bool;
+  static constexpr reduction_hooks hooks{};
   BinOf bin_of;
   first_bins<Kernel> first;
   Counts counts;

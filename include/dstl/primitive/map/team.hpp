@@ -13,11 +13,7 @@ __device__ void for_each_index(Team /*team*/, index n, F f) {
 
 template <any_team Team, class Out, class F, class... In>
 __device__ void map(Team /*team*/, index n, Out out, F f, In... in) {
-  if constexpr (team_pack_length<Out, In...> > 1 && (!plain_warp<Team> || sizeof...(In) <= 1)) {
-    detail::visit_all<Team>(n, map_action<F>{f}, out, in...);
-  } else {
-    for (index i = Team::rank(); i < n; i += Team::size()) assign(out[i], f(in[i]...));
-  }
+  detail::visit_all<Team>(n, map_action<F>{f}, out, in...);
   Team::sync();
 }
 

@@ -18,19 +18,13 @@ inline constexpr int merged_items = sizeof(T) <= 4    ? 9
 template <class Team, class T>
 inline constexpr bool stages_tile = Team::shared_bytes > 0 && alignof(T) <= 16 && sizeof(T) <= 36;
 
-/// In place, narrow elements and any layout but an array take more registers for each item.
-template <class Team, class I, class T = value_of<I>>
-inline constexpr int items_in_tile =
-    (is_flat<I> && sizeof(T) >= 4) || stages_tile<Team, T> ? merged_items<T>
-                                                           : std::min(3, merged_items<T>);
-
 template <class I, any_team Team>
 __device__ index tile_length(Team /*team*/) {
-  return items_in_tile<Team, I> * Team::size();
+  return merged_items<value_of<I>> * Team::size();
 }
 
 /// A thread's stretch of a tile of `n` elements.
-template <any_team Team, class Cells, int Items = items_in_tile<Team, Cells>>
+template <any_team Team, class Cells, int Items = merged_items<value_of<Cells>>>
 class tile_stretch {
   using element = value_of<Cells>;
 

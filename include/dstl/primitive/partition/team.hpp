@@ -8,8 +8,7 @@ namespace dstl::detail {
 /// they displace fills the room that they leave.
 template <any_team Team, class I, class Predicate>
 __device__ index partition_elements(Team /*team*/, index n, I data, Predicate matches) {
-  // A block of unknown size may have 1,024 threads, and no registers for more than one element.
-  constexpr int rounds = is_flat<I> && Team::shared_bytes > 0 ? team_rounds<value_of<I>> : 1;
+  constexpr int rounds = team_rounds<value_of<I>>;
   index front = 0;
   for (index tile = 0; tile < n; tile += rounds * Team::size()) {
     const auto size = static_cast<int>(smaller(n - tile, rounds * Team::size()));

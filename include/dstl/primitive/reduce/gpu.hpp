@@ -95,6 +95,7 @@ struct store_at {
 };
 
 template <class Reduction, class... In>
+  requires reduction_over<Reduction, In...>
 state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In... in) {
   using state = state_of<Reduction>;
   static_assert(size_of<state> <= 1024, "dstl: a reduction's value can be 1,000 bytes at most");
@@ -104,7 +105,7 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
     const index blocks = reduce_blocks<state, In...>(tiling);
     // A few partials reach the host sooner than their blocks could meet.
     const bool delivers_partials =
-        blocks == 1 || (merges_on_host<Reduction> && blocks < reduce_grid<state>() &&
+        blocks == 1 || (Reduction::hooks.merges_on_host && blocks < reduce_grid<state>() &&
                         blocks * size_of<state> <= workspace_lease::result_bytes);
     launch_kernel(reduce_kernel<Tiling, Reduction, store_at<state>, In...>, blocks, gpu.stream,
                   tiling, reduction, delivers_partials ? nullptr : lease.shared_state(), result,
@@ -114,7 +115,7 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
   [[maybe_unused]] const index partials = with_best_tiling(n, launch_over, in...);
   wait(gpu.stream);
   state total = *result.address;
-  if constexpr (merges_on_host<Reduction>) {
+  if constexpr (Reduction::hooks.merges_on_host) {
     for (index i = 1; i < partials; ++i) assign(total, reduction.merge(total, result.address[i]));
   }
   return total;
@@ -122,6 +123,7 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
 
 /// Takes its `grid_state` in stream order, since the host does not learn when the kernel ends.
 template <class Reduction, class Deliver, class... In>
+  requires reduction_over<Reduction, In...>
 void reduce_into(gpu_executor gpu, index n, const Reduction& reduction, const Deliver& deliver,
                  In... in) {
   using state = state_of<Reduction>;

@@ -1,6 +1,7 @@
 // What executors ask of a reduction, and the two that the primitive itself supplies.
 #pragma once
 
+#include <concepts>
 #include <utility>
 
 #include <dstl/utility/integer.hpp>
@@ -10,13 +11,39 @@ namespace dstl::detail {
 template <class Reduction>
 using state_of = typename Reduction::state;
 
-template <class Reduction>
-concept merges_on_host = Reduction::has_plain_merge;
+/// The optional members that a reduction has. Executors use a member if it is listed here, so a
+/// misspelt one fails to compile.
+struct reduction_hooks {
+  /// `bool affects(state, elements...)` is a cheap test of whether `add` would change the state.
+  bool affects = false;
+  /// `void finish(state&)` is applied once, to the total.
+  bool finish = false;
+  /// `static auto& sum_in(state&)` returns a number, and `merge` only adds up that number.
+  bool sum_in = false;
+  /// `begin_batch(state)` returns a cheaper state, to which elements are added with the numbers 0,
+  /// 1 and so on. `end_batch(state&, cheaper, position_of_number)` adds that to the real state.
+  bool batches = false;
+  /// The host may call `merge`, because it runs none of the user's code, and there is no `finish`.
+  bool merges_on_host = false;
+};
+
+/// Combines the elements of the ranges `In...` into a `state`, which must be `storable`.
+template <class Reduction, class... In>
+concept reduction_over =
+    requires(Reduction& reduction, state_of<Reduction>& state, index position, const In&... in) {
+      { Reduction::hooks } -> std::same_as<const reduction_hooks&>;
+      // Returns a state that changes nothing when it is merged.
+      { reduction.start() } -> std::same_as<state_of<Reduction>>;
+      // Adds the elements at a position. Each state gets its positions in ascending order.
+      reduction.add(state, position, in[position]...);
+      // It must be associative and commutative.
+      { reduction.merge(state, state) } -> std::same_as<state_of<Reduction>>;
+    };
 
 template <class Reduction>
 DSTL_FN state_of<Reduction> finished([[maybe_unused]] Reduction& reduction,
                                      state_of<Reduction> total) {
-  if constexpr (requires { reduction.finish(total); }) reduction.finish(total);
+  if constexpr (Reduction::hooks.finish) reduction.finish(total);
   return total;
 }
 
@@ -27,7 +54,7 @@ template <class Predicate>
 struct first_match {
   using state = index;
   using wrapped_function = Predicate;
-  static constexpr bool has_plain_merge = true;
+  static constexpr reduction_hooks hooks{.affects = true, .merges_on_host = true};
   Predicate matches;
 
   [[nodiscard]] DSTL_FN index start() const { return no_match; }
@@ -52,7 +79,7 @@ template <class Predicate>
 struct match_count {
   using state = index;
   using wrapped_function = Predicate;
-  static constexpr bool has_plain_merge = true;
+  static constexpr reduction_hooks hooks{.batches = true, .merges_on_host = true};
 
   Predicate matches;
 

@@ -6,6 +6,7 @@
 namespace dstl::detail {
 
 template <class Reduction, class... In>
+  requires reduction_over<Reduction, In...>
 DSTL_FN state_of<Reduction> reduce(thread_executor /*thread*/, index n, Reduction reduction,
                                    In... in) {
   state_of<Reduction> total = reduction.start();
@@ -19,6 +20,7 @@ DSTL_FN state_of<Reduction> reduce(thread_executor /*thread*/, index n, Reductio
 }
 
 template <class Reduction, class Deliver, class... In>
+  requires reduction_over<Reduction, In...>
 DSTL_FN void reduce_into(thread_executor thread, index n, Reduction reduction, Deliver deliver,
                          In... in) {
   deliver(reduce(thread, n, reduction, in...));

@@ -6,14 +6,6 @@
 
 namespace dstl::detail {
 
-template <class Reduction, class... Elements>
-concept can_test = requires(Reduction& reduction, state_of<Reduction>& state,
-                            Elements... elements) { reduction.affects(state, elements...); };
-
-template <class Reduction>
-concept has_batch_state =
-    requires(Reduction& reduction, state_of<Reduction>& state) { reduction.begin_batch(state); };
-
 /// Adds a batch to a state.
 template <class Reduction>
 struct reduce_action {
@@ -30,8 +22,7 @@ struct reduce_action {
   __device__ void add(Batch work, Items... items) const {
     constexpr int length = Batch::length;
     // Narrow elements come too fast to do more than test most of them.
-    if constexpr ((length > 4 || is_search<Reduction>) &&
-                  can_test<Reduction, decltype(items.at(0))...>) {
+    if constexpr ((length > 4 || is_search<Reduction>) && Reduction::hooks.affects) {
       DSTL_UNROLL
       for (int first = 0; first < Batch::size; first += length) {
         bool affected = false;
@@ -57,7 +48,7 @@ struct reduce_action {
         if (work.has(i)) reduction.add(total, number_of(i - first), items.at(i)...);
       }
     };
-    if constexpr (has_batch_state<Reduction>) {
+    if constexpr (Reduction::hooks.batches) {
       auto cheaper = reduction.begin_batch(state);
       add_to(cheaper, identity{});
       reduction.end_batch(state, cheaper, position_of);
@@ -91,10 +82,9 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
 template <any_team Team, class Reduction, class... In>
 __device__ void add_own_items(index begin, index end, Reduction& reduction,
                               state_of<Reduction>& total, const In&... in) {
-  constexpr int most = plain_warp<Team> ? 2 : 4;
-  // A wide state leaves no registers for more than one element.
-  constexpr int count = (std::is_pointer_v<In> && ...) && sizeof(total) <= 32
-                            ? larger(1, smaller(most, 48 / (size_of<value_of<In>> + ...)))
+  // Up to four elements, in 48 bytes, are in flight.
+  constexpr int count = (std::is_pointer_v<In> && ...)
+                            ? larger(1, smaller(4, 48 / (size_of<value_of<In>> + ...)))
                             : 1;
   const reduce_action<Reduction> add{reduction, total};
   begin = detail::visit_packs<Team>(begin, end, add, in...);
@@ -103,6 +93,7 @@ __device__ void add_own_items(index begin, index end, Reduction& reduction,
 }
 
 template <any_team Team, class Reduction, class... In>
+  requires reduction_over<Reduction, In...>
 __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reduction, In... in) {
   using state = state_of<Reduction>;
   state total = reduction.start();
@@ -115,7 +106,7 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
   } else {
     detail::add_own_items<Team>(0, n, reduction, total, in...);
   }
-  if constexpr (requires { Reduction::sum_in(total); }) {
+  if constexpr (Reduction::hooks.sum_in) {
     auto& sum = Reduction::sum_in(total);
     const plus<std::remove_reference_t<decltype(sum)>> add;
     sum = Team::template reduce<state>(sum, add);
@@ -128,6 +119,7 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
 }
 
 template <any_team Team, class Reduction, class Deliver, class... In>
+  requires reduction_over<Reduction, In...>
 __device__ void reduce_into(Team team, index n, Reduction reduction, Deliver deliver, In... in) {
   const state_of<Reduction> result = reduce(team, n, reduction, in...);
   if (Team::rank() == 0) deliver(result);

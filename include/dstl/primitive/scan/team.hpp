@@ -42,11 +42,7 @@ template <any_team Team, class In, class Out, class Op, class T, scan_kind Kind>
 __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T, Kind> start) {
   constexpr bool is_exclusive = Kind == scan_kind::exclusive_from;
   const auto terms = detail::transformed(in, returning<T>{});
-  // Copies of a user's operator, or wide terms, can take more registers than 1,024 threads have.
-  constexpr bool is_light = from_library<Op> && (sizeof(T) <= 4 || !plain_warp<Team>);
-  constexpr int length = is_light || Team::has_fixed_size
-                             ? team_pack_length<std::remove_const_t<decltype(terms)>, Out>
-                             : 1;
+  constexpr int length = team_pack_length<std::remove_const_t<decltype(terms)>, Out>;
   returning<T, Op> combine{op};
   maybe<T> carried =
       Kind == scan_kind::inclusive ? no_total<Op, T>() : maybe<T>{start.initial, true};

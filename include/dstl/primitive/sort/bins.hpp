@@ -62,10 +62,6 @@ class even_cells {
   __device__ unsigned operator()(Word rank) const {
     return static_cast<unsigned>(scaled(rank) >> 32U);
   }
-  /// Which of `parts` equal parts of its cell holds a word.
-  [[nodiscard]] __device__ unsigned part_of(Word rank, unsigned parts) const {
-    return __umulhi(static_cast<unsigned>(scaled(rank)), parts);
-  }
 
  private:
   [[nodiscard]] __device__ std::uint64_t scaled(Word rank) const {
@@ -168,10 +164,10 @@ class splitter_bins {
     if (place < count) {
       const int node = (count + place) >> __ffs(place);
       repeats = holds_equals(keys_, sorted, step, count, place);
-      Tile::shared().tree[node] = keys_.encode(sorted[place * step]);
-      Tile::shared().repeats[node] = repeats;
+      Tile::shared().extra.keys[node] = keys_.encode(sorted[place * step]);
+      Tile::shared().extra.repeats[node] = repeats;
     }
-    if (place == 1) Tile::shared().repeats[0] = false;
+    if (place == 1) Tile::shared().extra.repeats[0] = false;
     has_repeats_ = __syncthreads_or(repeats) != 0;
   }
 
@@ -183,7 +179,7 @@ class splitter_bins {
 
   /// A third of the items at a time, so that a short tile skips the rest.
   template <class Batch>
-  __device__ void classify(Batch own, typename Tile::held_keys& held,
+  __device__ void classify(Batch own, int /*first*/, typename Tile::held_keys& held,
                            unsigned (&bins)[Batch::size]) const {
     constexpr int third = (Batch::size + 2) / 3;
     DSTL_UNROLL
@@ -200,7 +196,7 @@ class splitter_bins {
  private:
   template <class ForEach>
   __device__ void descend(ForEach for_each) const {
-    const key* tree = Tile::shared().tree;
+    const key* tree = Tile::shared().extra.keys;
     // On the way down a node is an offset in bytes, which a load can take as it is.
     constexpr unsigned bytes = sizeof(key);
     for_each([&](key& element, unsigned& node) {
@@ -217,7 +213,7 @@ class splitter_bins {
     if (has_repeats_) {
       for_each([&](key& code, unsigned& node) {
         const unsigned above = node >> __ffs(static_cast<int>(~node));  // The last left turn.
-        if (Tile::shared().repeats[above] && !keys_.less(code, tree[above])) ++node;
+        if (Tile::shared().extra.repeats[above] && !keys_.less(code, tree[above])) ++node;
       });
     }
     for_each([&](key& code, unsigned& node) {

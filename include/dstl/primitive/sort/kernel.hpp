@@ -9,8 +9,8 @@
 #include <dstl/primitive/sort/audit.hpp>
 #include <dstl/primitive/sort/block_merge.hpp>
 #include <dstl/primitive/sort/block_numbers.hpp>
+#include <dstl/primitive/sort/chunk.hpp>
 #include <dstl/primitive/sort/plan.hpp>
-#include <dstl/primitive/sort/split.hpp>
 
 namespace dstl::detail {
 

@@ -1,12 +1,5 @@
-// What the GPU's sort knows of its keys. Each kind has
-//
-//   key                          how an element is stored
-//   encode(key), decode(key)     to and from the form that kernels compare
-//   less(key, key)               on that form
-//   is_stable                    whether equal keys must keep their order
+// The two kinds of key in the GPU's sort: numbers, and anything else under a comparison.
 #pragma once
-
-#include <climits>
 
 #include <dstl/simt/pack.hpp>
 #include <dstl/utility/order.hpp>
@@ -18,25 +11,27 @@ template <class T>
 using aligned_bytes =
     plain_bytes<sizeof(T), std::min<std::size_t>(pack_bytes, sizeof(T) & -sizeof(T))>;
 
-/// Numbers, as unsigned words in rising order. One kernel serves both signs and both directions.
+/// Describes the keys of a sort. `key` is the type in which an element is stored.
+template <class Keys>
+concept sort_keys = requires(const Keys& keys, const typename Keys::key& key) {
+  // These convert an element to and from the code that kernels compare.
+  { keys.encode(key) } -> std::same_as<typename Keys::key>;
+  { keys.decode(key) } -> std::same_as<typename Keys::key>;
+  // This compares two codes.
+  { keys.less(key, key) } -> std::same_as<bool>;
+  // Whether equal keys must keep their order.
+  { Keys::is_stable } -> std::convertible_to<bool>;
+};
+
+/// Numbers, whose codes are unsigned words in ascending order.
 template <class Word, bool IsFloat, bool Stable>
-struct number_keys {
+struct number_keys : number_code<Word, IsFloat> {
   using key = Word;
   using real = std::conditional_t<sizeof(Word) == sizeof(double), double, float>;
+  using number_code<Word, IsFloat>::top_bit;
   static constexpr bool is_stable = Stable;
   /// Whether `value_of` works. Such numbers are spread more evenly by value than by their bits.
   static constexpr bool is_real = IsFloat && sizeof(Word) == sizeof(real);
-  static constexpr Word top_bit = Word{1} << (sizeof(Word) * CHAR_BIT - 1);
-
-  Word flips;
-
-  [[nodiscard]] __device__ key encode(key bits) const {
-    bits ^= flips;
-    return IsFloat ? bits ^ (sign_everywhere(bits) | top_bit) : bits;
-  }
-  [[nodiscard]] __device__ key decode(key code) const {
-    return (IsFloat ? code ^ (sign_everywhere(~code) | top_bit) : code) ^ flips;
-  }
 
   /// As the code, but the same for all that are equal: a stable sort may not part the two zeros.
   __device__ static key rank(key code) {
@@ -49,13 +44,8 @@ struct number_keys {
     using signed_key = std::make_signed_t<key>;
     constexpr auto infinity =
         static_cast<signed_key>(sizeof(real) == 4 ? 0x7f800000 : 0x7ff0000000000000);
-    const auto given = static_cast<signed_key>(element ^ flips);
+    const auto given = static_cast<signed_key>(element ^ this->flips);
     return same_bits<real>(given < infinity ? given : infinity);
-  }
-
- private:
-  __device__ static key sign_everywhere(key bits) {
-    return static_cast<std::make_signed_t<key>>(bits) >> (sizeof(Word) * CHAR_BIT - 1);
   }
 };
 
@@ -88,14 +78,7 @@ compared_keys<T, Less> keys_of(const Less& less) {
 }
 template <class T, bool ShowsOrder, bool Ascending>
 auto keys_of(const numeric_order<Ascending>& /*order*/) {
-  using bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, word<sizeof(T)>>;
-  using keys = number_keys<bits, !std::is_integral_v<T>, ShowsOrder>;
-  if constexpr (std::is_integral_v<T>) {
-    return keys{
-        static_cast<bits>((std::is_signed_v<T> ? keys::top_bit : 0) ^ (Ascending ? 0 : ~bits{0}))};
-  } else {
-    return keys{Ascending ? bits{0} : keys::top_bit};
-  }
+  return number_keys<word_of<T>, floating<T>, ShowsOrder>{code_for<T, Ascending>()};
 }
 
 }  // namespace dstl::detail

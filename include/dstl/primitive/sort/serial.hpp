@@ -50,8 +50,8 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
   }
 }
 
-/// Up to this, sorting is quicker than partitioning. A longer network would leave the caller's
-/// kernel too few registers, if it has 1,024 threads.
+/// Up to this many elements, sorting is faster than partitioning. That covers a 3 by 3 window, and
+/// the code of a network grows quickly with its length.
 DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 9; }
 
 /// Sorts at most `few_to_sort` elements.

@@ -9,7 +9,7 @@
 namespace dstl::detail {
 
 /// Sorts within `n` elements. It takes all its scratch before it moves any of them.
-template <class Keys, class Value = no_values>
+template <sort_keys Keys, class Value = no_values>
 class sorter {
   using tile_type = sort_tile<Keys, Value>;
   using key = typename Keys::key;
@@ -26,20 +26,15 @@ class sorter {
   static constexpr bool fits_every_card = tile_type::widest <= 32;
 
   /// The longest run that one block sorts, or 0 if this card has no room for a tile.
-  static int capacity() {
-    constexpr index static_arrays = 1024;
-    constexpr index fixed = size_of<typename tile_type::shared_tables> + static_arrays;
-    const index rows =
-        (most_shared_bytes() - fixed) / (tile_type::bytes_per_element * rank_threads);
-    return static_cast<int>(smaller(rows, tile_type::items)) * rank_threads;
-  }
+  static int capacity() { return tile_type::largest_capacity(); }
 
   /// Gives `[wanted_begin, wanted_end)` what a sort of everything would, with no greater element
   /// before and no lesser one after.
   void sort(index wanted_begin, index wanted_end) {
     if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
     if constexpr (!numeric_keys<Keys> && !tile_type::has_values && sizeof(key) <= 4) {
-      if (n_ > index{work_.tile.capacity} * most_merged_runs &&
+      if (n_ > larger(index{work_.tile.capacity} * most_merged_runs,
+                      current_card().multiprocessors * 1024) &&
           n_ * size_of<key> * 5 / 2 <= current_card().cache_bytes)
         return sort_and_merge_pairs();
     }
@@ -167,10 +162,8 @@ class sorter {
   }
 
   void launch(index block_count, const sort_request& request) const {
-    launch_shape shape(block_count, rank_threads);
-    shape.shared_bytes = sizeof(typename tile_type::shared_tables) +
-                         (work_.tile.capacity + tile_type::slack) * tile_type::bytes_per_element;
-    launch_kernel(sort_kernel<tile_type>, shape, gpu_.stream, work_, request);
+    launch_kernel(sort_kernel<tile_type>, work_.tile.shape_for(block_count), gpu_.stream, work_,
+                  request);
   }
 
   gpu_executor gpu_;

@@ -18,7 +18,7 @@ class bitonic_sort {
 
  public:
   /// The keys in each thread's registers: up to 32 bytes of them, or none if they are too large.
-  static constexpr int count = keys_per_thread<keys> / (plain_warp<Team> && !is_flat<I> ? 4 : 2);
+  static constexpr int count = keys_per_thread<keys> / 2;
 
   __device__ static void run(Position n, I data, Less& less) {
     const bool has_chunks = count > 0 && Team::size() >= warp::group;
@@ -110,7 +110,7 @@ class bitonic_sort {
   }
 };
 
-/// Positions have the type of `n`, so an `int` saves registers.
+/// Positions have the type of `n`, because arithmetic on an `int` is faster.
 template <any_team Team, std::signed_integral Position, class I, class Less>
 __device__ void sort_elements(Team team, Position n, I data, Less less) {
   using element = value_of<I>;

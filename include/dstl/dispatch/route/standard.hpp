@@ -1,20 +1,19 @@
-// The route for host iterators: the `std::` algorithm, after the length checks that it lacks.
+// The route for ranges in host memory. It calls the `std::` algorithm, and adds the checks of
+// lengths and overlaps that the standard lacks.
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
 #include <dstl/dispatch/overlap.hpp>
-#include <dstl/iterator/appending.hpp>
+#include <dstl/dispatch/route/batched_output.hpp>
+#include <dstl/dispatch/route/deferred_output.hpp>
 
-/// In a definition: host iterators go to `std::name`.
+/// In a definition, this says that calls on host iterators go to `std::name`.
 #define DSTL_STANDARD(name)                        \
   template <class... Args>                         \
   static auto standard(Args&&... args) {           \
     return std::name(std::forward<Args>(args)...); \
   }
 
-/// As `DSTL_STANDARD`, for `(first, middle, last, ...)`.
+/// Like `DSTL_STANDARD`, for an algorithm that takes `(first, middle, last, ...)`.
 #define DSTL_STANDARD_AROUND_MIDDLE(name)                                                 \
   template <class I, class... Args>                                                       \
   static auto standard(I first, I last, index middle, Args&&... args) {                   \
@@ -23,7 +22,8 @@
 
 namespace dstl::detail {
 
-/// What the standard takes for an argument: two iterators, one, a value or nothing.
+/// Returns a tuple of what the `std::` algorithm takes for an argument: two iterators, one
+/// iterator, a value or nothing.
 template <class Argument>
 auto standard_parts(const Argument& argument) {
   if constexpr (Argument::role::is_whole) {
@@ -47,78 +47,7 @@ auto call_standard(const Arguments&... arguments) {
       std::tuple_cat(standard_parts(arguments)...));
 }
 
-/// An output that keeps what is written to it, in order.
-template <class I>
-class collector {
- public:
-  using iterator_category = std::output_iterator_tag;
-  using value_type = void;
-  using difference_type = index;
-  using pointer = void;
-  using reference = void;
-  using elements = std::vector<value_of<I>>;
-
-  /// An element that can only be assigned starts as a copy of `*model`.
-  collector(elements& kept, const I& model) : kept_(&kept), model_(model) {}
-  collector& operator*() { return *this; }
-  collector& operator++() { return *this; }
-  collector& operator--() { return *this; }
-  collector operator++(int) { return *this; }
-
-  template <class Value>
-    requires(!std::is_same_v<std::remove_cvref_t<Value>, collector>)
-  collector& operator=(Value&& value) {
-    if constexpr (std::is_constructible_v<value_of<I>, Value>) {
-      kept_->push_back(static_cast<value_of<I>>(std::forward<Value>(value)));
-    } else if constexpr (std::is_default_constructible_v<value_of<I>>) {
-      kept_->emplace_back() = std::forward<Value>(value);
-    } else {
-      kept_->emplace_back(*model_) = std::forward<Value>(value);
-    }
-    return *this;
-  }
-
- private:
-  elements* kept_;
-  I model_;
-};
-
-template <class Argument>
-concept limited = Argument::limited;
-
-template <class Argument, class I = typename Argument::iterator>
-concept collectable =
-    !Argument::role::is_read && has_value_type<I> && multi_pass<I> &&
-    std::move_constructible<value_of<I>> &&
-    (std::is_default_constructible_v<value_of<I>> || std::is_copy_constructible_v<value_of<I>>);
-
-/// An output that is written only when the algorithm has ended; any other argument as it is.
-template <class Argument>
-struct deferred {
-  const Argument& given;
-  [[nodiscard]] const Argument& argument() const { return given; }
-  void require_room() const {}
-  std::tuple<> write() { return {}; }
-};
-template <collectable Argument>
-struct deferred<Argument> {
-  using output = collector<typename Argument::iterator>;
-  const Argument& given;
-  typename output::elements kept{};
-
-  start_argument<typename Argument::role, output, false> argument() {
-    return {output(kept, given.first), 0};
-  }
-  void require_room() const { require_length(given.capacity, std::ssize(kept)); }
-  auto write() {
-    if constexpr (plays<Argument, takes::output_end>) {
-      return std::tuple(std::move_backward(kept.rbegin(), kept.rend(), given.first));
-    } else {
-      return std::tuple(std::move(kept.begin(), kept.end(), given.first));
-    }
-  }
-};
-
+/// Runs the algorithm into temporary vectors, checks that they fit, and moves them to the outputs.
 template <class Result, class Definition, class... Arguments>
 Result call_deferring(deferred<Arguments>... all) {
   [[maybe_unused]] const auto ends = call_standard<Definition>(all.argument()...);
@@ -135,7 +64,8 @@ Result call_deferring(deferred<Arguments>... all) {
   }
 }
 
-/// Throws if the argument is too short for `n`, or gives true if that depends on the data.
+/// Throws if the argument is too short for `n` elements. Returns true if it might be too short,
+/// depending on the data.
 template <class Argument>
 bool may_be_too_short([[maybe_unused]] const Argument& argument, [[maybe_unused]] index n) {
   if constexpr (limited<Argument>) {
@@ -145,7 +75,8 @@ bool may_be_too_short([[maybe_unused]] const Argument& argument, [[maybe_unused]
   return false;
 }
 
-/// `std::copy` may write before an array that it reads, and `std::copy_backward` after.
+/// Returns whether the standard allows this overlap. The output of `std::copy` may start before its
+/// input, and the output of `std::copy_backward` may end after it.
 template <class In, class... Others>
 bool copies_safely(const In& in, const Others&... others) {
   const auto& out = detail::nth<sizeof...(Others) - 1>(others...);
@@ -163,8 +94,9 @@ bool copies_safely(const In& in, const Others&... others) {
   }
 }
 
+/// Checks the lengths and overlaps, and then calls the algorithm.
 template <class Definition, class... Arguments>
-auto run_standard(const Arguments&... arguments) {
+auto check_and_call(const Arguments&... arguments) {
   using result = decltype(call_standard<Definition>(arguments...));
   constexpr bool can_defer = (collectable<Arguments> || ...);
   constexpr bool may_be_short = ((limited<Arguments> && Arguments::role::may_stay_short) || ...);
@@ -187,43 +119,34 @@ auto run_standard(const Arguments&... arguments) {
   return call_standard<Definition>(arguments...);
 }
 
-/// An output that appends to a device vector in bulk; any other argument as it is.
-template <class Argument, class I = typename Argument::iterator>
-struct batched {
-  const Argument& given;
-  [[nodiscard]] const Argument& argument() const { return given; }
-  void finish() const {}
-};
-template <class Argument, class I>
-  requires appends_to_device<I>
-struct batched<Argument, I> {
-  using batch = pending_appends<typename I::container_type>;
-  struct output : std::back_insert_iterator<batch> {
-    using std::back_insert_iterator<batch>::operator=;
-    const I* original;
-    operator I() const { return *original; }
-  };
-  const Argument& given;
-  batch pending{detail::container_of(given.first)};
-
-  start_argument<typename Argument::role, output, false> argument() {
-    return {output{std::back_inserter(pending), &given.first}, 0};
-  }
-  void finish() { pending.flush(); }
-};
-
 template <class Result, class Definition, class... Arguments>
 Result call_batching(batched<Arguments>&&... all) {
-  const auto ends = run_standard<Definition>(all.argument()...);
+  const auto ends = check_and_call<Definition>(all.argument()...);
   (all.finish(), ...);
   return ends;
 }
 
-template <class Definition, class... Arguments>
-  requires(appends_to_device<typename Arguments::iterator> || ...)
-auto run_standard(const Arguments&... arguments) {
-  using result = decltype(call_standard<Definition>(arguments...));
-  return call_batching<result, Definition, Arguments...>({arguments}...);
-}
+/// The type to return for the standard's result. A pair of pointers becomes a `dstl::pair`, which
+/// the same call would return in a kernel.
+template <class T>
+struct portable : std::type_identity<T> {};
+template <class A, class B>
+struct portable<std::pair<A, B>>
+    : std::conditional<any_in<space::host, A, B>, std::pair<A, B>, pair<A, B>> {};
+
+template <algorithm_definition Definition>
+struct standard_route {
+  template <executor Where, class... Arguments>
+  static auto run(Where /*where*/, const Arguments&... arguments) {
+    refuse_device_lambdas<Where, Arguments...>();
+    using result = decltype(call_standard<Definition>(arguments...));
+    using returned = typename portable<result>::type;
+    if constexpr ((appends_to_device<typename Arguments::iterator> || ...)) {
+      return static_cast<returned>(call_batching<result, Definition, Arguments...>({arguments}...));
+    } else {
+      return static_cast<returned>(check_and_call<Definition>(arguments...));
+    }
+  }
+};
 
 }  // namespace dstl::detail

@@ -47,14 +47,18 @@ class state_of_function {
   word words_[count];
 };
 
+/// A projection and its kin can be called as `const` even if their parts cannot. If they may have
+/// padding, they are checked up to this size.
+inline constexpr std::size_t largest_watched_parts = 128;
+
 /// Whether to check calls of `F` for changes to its members. Fixing the value of padding forces the
-/// members into registers. If `F` may have padding, that cost is too high for a large function. It
-/// is also too high to pay for every `const` function, which can change only `mutable` members.
+/// members into registers. That is too costly for every `const` function, which can change only
+/// `mutable` members.
 template <class F, class... Args>
 concept is_worth_watching =
     !std::is_empty_v<unchecked_t<F>> &&
-    (!state_of_function<F>::may_have_gaps ||
-     (sizeof(F) <= 128 && (has_parts<F> || !std::is_invocable_v<const F&, Args...>)));
+    (!state_of_function<F>::may_have_gaps || !std::is_invocable_v<const F&, Args...> ||
+     (has_parts<F> && sizeof(F) <= largest_watched_parts));
 
 /// Calls `function`, and reports a failure if the call changed its members, because the copies in
 /// other threads would not see the change. If the function changes nothing, the compiler removes
@@ -89,6 +93,16 @@ struct watched_function {
   };
 };
 
+template <class F>
+inline constexpr bool is_watched = false;
+template <class F, class Failures>
+inline constexpr bool is_watched<watched_function<F, Failures>> = true;
+
+/// The wrapper must not make the host think that it knows a `__device__` lambda's result type.
+template <class Fallback, class F, class Failures, class... Args>
+struct visible_result<Fallback, watched_function<F, Failures>, Args...>
+    : visible_result<Fallback, F, Args...> {};
+
 /// Whether a single thread makes all the calls, in order. The host back end is excluded, so that it
 /// rejects the same functions as a GPU would.
 template <class Executor>
@@ -99,7 +113,8 @@ concept calls_in_order = one_thread<Executor> && !runs_on_device<Executor>;
 DSTL_EITHER_SIDE
 template <class Executor, class F>
 DSTL_FN auto watched([[maybe_unused]] Executor executor, const F& f) {
-  if constexpr (calls_in_order<Executor> || std::is_base_of_v<library_function, unchecked_t<F>>) {
+  if constexpr (calls_in_order<Executor> || is_watched<F> ||
+                std::is_base_of_v<library_function, unchecked_t<F>>) {
     return f;
   } else {
     return watched_function<F, decltype(failures_of(executor))>{f, failures_of(executor)};

@@ -105,4 +105,10 @@ class philox {
   bool has_words_ = false;
 };
 
+/// Another name for `philox`. Pass one to `shuffle` or `sample`, in host code or in a kernel. If a
+/// warp or a block makes the call, the engine of its first thread decides the result.
+///
+/// @snippet doc/algorithms.cu shuffle
+using random_engine = philox;
+
 }  // namespace dstl
