@@ -12,7 +12,7 @@ ROOT = Path("include/dstl").resolve()
 HEADERS = {str(path) for folder in ("primitive", "simt") for path in (ROOT / folder).rglob("*.hpp")}
 
 
-def counts_in(data):
+def counts_in(data: Path) -> list[tuple[tuple[str, int], int]]:
     report = subprocess.run(["llvm-cov-22", "gcov", "--stdout", data], capture_output=True, check=True, text=True).stdout
     counts, source = [], None
     for count, number, text in (line.split(":", 2) for line in report.splitlines()):

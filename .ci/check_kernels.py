@@ -13,10 +13,10 @@ from pathlib import Path
 KERNEL = re.compile(r"^(_ZL?\d+__device_stub_)?_ZN4dstl6detailL?\d+(?!launch_)([a-z][a-z_]*_kernel)I")
 
 
-def kernels_without_code(path):
+def kernels_without_code(path: Path) -> tuple[int, Counter[str]]:
     symbols = subprocess.run(["nm", "--format=just-symbols", path], capture_output=True, text=True,
                              check=True).stdout.split()
-    launched, compiled = Counter(), Counter()
+    launched, compiled = Counter[str](), Counter[str]()
     for symbol in symbols:
         if "." in symbol:  # A part that the optimiser split off.
             continue

@@ -1,6 +1,7 @@
 """Checks the order of the layers, the macros that headers define, and the manual's snippets."""
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 LAYERS = ["utility", "runtime", "iterator", "memory", "simt", "execution", "primitive", "dispatch",
@@ -18,7 +19,7 @@ CONFINED = [
 ]
 
 
-def layer_problems():
+def layer_problems() -> Iterator[str]:
     for header in Path("include/dstl").glob("*/**/*.hpp"):
         name = header.relative_to("include/dstl").as_posix()
         layer = name.split("/")[0]
@@ -34,7 +35,7 @@ def layer_problems():
                 yield f"{header} has {what}, which belongs in {' or '.join(places) or 'no header'}"
 
 
-def macro_problems():
+def macro_problems() -> Iterator[str]:
     for header in Path("include/dstl").rglob("*.hpp"):
         if header.match("runtime/simulator/language.hpp"):  # It defines CUDA's keywords.
             continue
@@ -42,11 +43,11 @@ def macro_problems():
             yield f"{header} defines {name}, without the DSTL_ prefix"
 
 
-def stripped_lines(text):
+def stripped_lines(text: str) -> str:
     return "\n" + "\n".join(line.strip() for line in text.strip().splitlines()) + "\n"
 
 
-def manual_problems():
+def manual_problems() -> Iterator[str]:
     compiled = [stripped_lines(source.read_text())
                 for folder in ("example", "test", "include") for source in Path(folder).rglob("*")
                 if source.suffix in (".cu", ".cpp", ".hpp")]

@@ -39,12 +39,12 @@ TOPICS = {
 UNSHOWN = ("simt/", "primitive/", "runtime/simulator/", "runtime/host/")
 
 
-def topic_of(name):
+def topic_of(name: str) -> str:
     return next((topic for topic, places in TOPICS.items()
-                 if any(f"{name}/".startswith(f"{place}/") for place in places.split())), None)
+                 if any(f"{name}/".startswith(f"{place}/") for place in places.split())), "")
 
 
-def stage_headers(folder):
+def stage_headers(folder: Path) -> dict[str, str]:
     source = ROOT / "include/dstl"
     names = {path: path.relative_to(source).with_suffix("").as_posix() for path in sorted(source.rglob("*.hpp"))}
     interface = Interface(path for path, name in names.items() if not name.startswith(UNSHOWN))
@@ -62,7 +62,7 @@ def stage_headers(folder):
     return {name: comment for name, comment in interface.hidden_concepts.items() if name in shown}
 
 
-def stage_constraints(path, comments):
+def stage_constraints(path: Path, comments: dict[str, str]) -> None:
     """Explains each constraint that a signature shows by the first sentence of its comment."""
     if missing := [name for name, comment in comments.items() if not comment]:
         sys.exit(f"Public signatures show these concepts, which have no comment: {', '.join(missing)}")
@@ -71,28 +71,28 @@ def stage_constraints(path, comments):
     path.write_text(f"/** @addtogroup constraints\n\n| Name | Accepts |\n|---|---|\n{rows}*/\n")
 
 
-def label(path, heading=""):
+def label(path: Path, heading: str = "") -> str:
     return re.sub(r"\W", "_", f"page_{path.relative_to(ROOT)}_{heading}".rstrip("_"))
 
 
-def for_doxygen(prose):
+def for_doxygen(prose: str) -> str:
     """Doxygen shows the backticks in a link's text, and lets an apostrophe end a span of code."""
     prose = re.sub(r"\[[^][]*\]\(", lambda text: text[0].replace("`", ""), prose)
     return re.sub(r"`[^`]*`", lambda code: f"`{code[0]}`" if "'" in code[0] else code[0], prose)
 
 
-def stage_pages(folder):
+def stage_pages(folder: Path) -> None:
     """Gives each heading and link a label, and each other file that a page links to a page of its own."""
     readme = ROOT / "README.md"
     listed = re.findall(r"^\| \[.*?\]\((doc/.*?\.md)\)", readme.read_text(), re.M)
     files = set()
     folder.mkdir()
     for number, page in enumerate([readme, *(ROOT / name for name in listed)]):
-        def heading(found):
+        def heading(found: re.Match[str]) -> str:
             anchor = re.sub(r"[^\w -]", "", found[2].lower()).replace(" ", "-") if len(found[1]) > 1 else ""
             return found[0] if page == readme and not anchor else f"{found[0]} {{#{label(page, anchor)}}}"
 
-        def link(found):
+        def link(found: re.Match[str]) -> str:
             name, _, anchor = found[1].partition("#")
             target = (page.parent / name).resolve() if name else page
             if target.suffix == ".svg":
@@ -110,7 +110,7 @@ def stage_pages(folder):
         + "".join(f"/** @page {label(path)} {path.relative_to(ROOT)}\n@verbinclude {path}\n*/\n" for path in files))
 
 
-def main(folder):
+def main(folder: Path) -> str | int:
     for part in ("input", "html", "xml"):
         shutil.rmtree(folder / part, ignore_errors=True)
     (folder / "input").mkdir(parents=True)

@@ -1,5 +1,7 @@
 """Finds, in a built site, the public names that lack a comment, anything from `detail`, raw Markdown and broken links."""
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from collections import defaultdict
 from html import unescape
 from xml.etree import ElementTree
@@ -13,22 +15,23 @@ STANDARD_MEMBERS = set("""
     size starts_with stddev swap what""".split())
 
 
-def words(element):
-    return " ".join("".join(element.find(part).itertext()) for part in ("briefdescription", "detaileddescription"))
+def words(element: ElementTree.Element) -> str:
+    return " ".join("".join(part.itertext()) for tag in ("briefdescription", "detaileddescription")
+                    for part in element.findall(tag))
 
 
-def undocumented(folder):
-    comments = defaultdict(str)
+def undocumented(folder: Path) -> list[str]:
+    comments = defaultdict[str, str](str)
     for path in (folder / "xml").glob("*.xml"):
         scope = ElementTree.parse(path).find("compounddef")
         if scope is None:
             continue
-        owner = scope.findtext("compoundname")
+        owner = scope.findtext("compoundname", "")
         is_class = scope.get("kind") in ("class", "struct")
         if (is_class or scope.get("kind") == "concept") and not owner.endswith("::rebind"):
             comments[owner] += words(scope)
         for member in scope.iter("memberdef"):
-            name = member.findtext("name")
+            name = member.findtext("name", "")
             if name.startswith("operator") and name != "operator<<":
                 continue
             if not is_class:
@@ -39,7 +42,7 @@ def undocumented(folder):
     return [f"{name} has no comment" for name, text in sorted(comments.items()) if not text.strip()]
 
 
-def page_problems(folder):
+def page_problems(folder: Path) -> Iterator[str]:
     pages = {path.name: path.read_text() for path in (folder / "html").glob("*.html")}
     anchors = {name: set(re.findall(r' (?:id|name)="([^"]+)"', text)) for name, text in pages.items()}
     for name, text in pages.items():
@@ -53,5 +56,5 @@ def page_problems(folder):
                 yield f"{name} links to {target}, which does not exist"
 
 
-def problems(folder):
+def problems(folder: Path) -> list[str]:
     return [*undocumented(folder), *page_problems(folder)]

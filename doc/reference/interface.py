@@ -4,7 +4,9 @@ It splits code by lines and braces, and so relies on clang-format's layout.
 """
 import re
 import textwrap
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 # Members that are public only for the library's own use.
 PROTOCOL = {"advance", "distance_from", "unwrapped", "for_each_footprint", "memory_space", "contiguous", "members",
@@ -19,12 +21,12 @@ class Declaration:
     comment: str
     code: str
 
-    def __str__(self):
+    def __str__(self) -> str:
         comment = re.sub(r"\. It(\n///)? differs", ".\n///\n/// It differs", self.comment)
         return comment.replace("/// ", "/// @brief ", 1) + self.code
 
 
-def declarations(text):
+def declarations(text: str) -> Iterator[Declaration]:
     """The declarations of one scope, each with the `///` comment before it."""
     comment, code, depth = "", "", 0
     for line in text.splitlines(keepends=True):
@@ -38,14 +40,14 @@ def declarations(text):
         if code.lstrip().startswith("#"):
             ends = not bare.endswith("\\")
         else:
-            ends = depth == 0 and (re.fullmatch(r"(public|protected|private):|DSTL_\w+\(.*\)", bare)
-                                   or bare.endswith((";", "}")) and not bare.startswith("requires"))
+            ends = depth == 0 and bool(re.fullmatch(r"(public|protected|private):|DSTL_\w+\(.*\)", bare)
+                                       or bare.endswith((";", "}")) and not bare.startswith("requires"))
         if ends:
             yield Declaration(comment, code)
             comment, code, depth = "", "", 0
 
 
-def without_macros(text):
+def without_macros(text: str) -> str:
     """Expands the macros that a header defines for itself and then undefines."""
     text = re.sub(r"/// \\cond.*?/// \\endcond\n|^ *DSTL_EITHER_SIDE *\\?\n", "", text, flags=re.S | re.M)
     text = re.sub(r"^DSTL_(?:BINARY|UNARY)_FUNCTION\((\w+), (\S+),",
@@ -58,14 +60,15 @@ def without_macros(text):
         if name == "DSTL_FROM_SLICE":
             continue
 
-        def expand(call, parameters=found[1].split(", "), body=re.sub(r" *\\\n", "\n", found[2])):
-            values = dict(zip(parameters, call[1].split(", ")))
+        def expand(call: re.Match[str], parameters: str = found[1],
+                   body: str = re.sub(r" *\\\n", "\n", found[2])) -> str:
+            values = dict(zip(parameters.split(", "), call[1].split(", ")))
             return re.sub(r"\w+", lambda word: values.get(word[0], word[0]), textwrap.dedent(body))
         text = re.sub(rf"^ *{name}\((.*)\)\n", expand, text, flags=re.M)
     return text
 
 
-def without_template(code):
+def without_template(code: str) -> str:
     """What follows `template <...>` and its `requires` line."""
     code = code.lstrip()
     if not code.startswith("template"):
@@ -73,7 +76,7 @@ def without_template(code):
     return re.sub(r"^\s*requires.*\n(?: {4,}.*\n)*", "", after_brackets(code)).lstrip()
 
 
-def after_brackets(text):
+def after_brackets(text: str) -> str:
     depth = 0
     for i, letter in enumerate(text):
         depth += (letter == "<") - (letter == ">")
@@ -91,22 +94,22 @@ class Class:
     body: str
 
     @staticmethod
-    def parse(code):
+    def parse(code: str) -> "Class | None":
         rest = without_template(code)
         found = re.fullmatch(r"(class|struct) ([\w:]+)([^{;]*)\{(.*)\};\s*", rest, re.S)
-        return found and Class(code[:code.index(rest)], *found.groups())
+        return Class(code[:code.index(rest)], *found.groups()) if found else None
 
 
 class Interface:
-    def __init__(self, headers):
+    def __init__(self, headers: Iterable[Path]) -> None:
         self.texts = {path: without_macros(path.read_text()) for path in headers}
-        self.hidden = {}
-        self.hidden_aliases = set()
-        self.hidden_concepts = {}
+        self.hidden: dict[str, list[Class]] = {}
+        self.hidden_aliases: set[str] = set()
+        self.hidden_concepts: dict[str, str] = {}
         for text in self.texts.values():
             self.find_hidden(text, False)
 
-    def find_hidden(self, text, is_hidden):
+    def find_hidden(self, text: str, is_hidden: bool) -> None:
         for each in declarations(text):
             if scope := namespace(each.code):
                 self.find_hidden(scope[2], is_hidden or "detail" in scope[1])
@@ -117,11 +120,11 @@ class Interface:
             elif is_hidden and (concept := re.match(r"concept (\w+)", without_template(each.code))):
                 self.hidden_concepts[concept[1]] = " ".join(each.comment.replace("///", "").split())
 
-    def names_hidden_type(self, code):
+    def names_hidden_type(self, code: str) -> bool:
         return "typename " in code or any(name in self.hidden or name in self.hidden_aliases
                                           for name in re.findall(r"(?<!std::)\b\w+(?=<)", code))
 
-    def members(self, owner, shown_as, constructors=True):
+    def members(self, owner: Class, shown_as: str, constructors: bool = True) -> list[Declaration]:
         """The public members of a class, then those of its hidden bases that it does not replace."""
         own, is_public = [], owner.key == "struct"
         for each in declarations(owner.body):
@@ -139,22 +142,23 @@ class Interface:
         for base in re.findall(r"\w+", owner.bases):
             is_base = re.search(rf"(: |public |distribution<)(detail::)?{base}\b", owner.bases)
             if is_base and base in self.hidden and base not in STORAGE:
-                for each in self.hidden[base]:
-                    for member in self.members(each, shown_as, "using base::base" in owner.body):
+                for hidden in self.hidden[base]:
+                    for member in self.members(hidden, shown_as, "using base::base" in owner.body):
                         if name_of(member.code) not in names:
                             own.append(member)
                     names |= {name_of(member.code) for member in own} - {shown_as}
         return own
 
-    def as_class(self, comment, template, key, name, owner):
+    def as_class(self, comment: str, template: str, key: str, name: str, owner: Class) -> str:
         public_bases = "" if "detail::" in owner.bases or owner.name != name else re.sub(r"^<.*>", "", owner.bases)
         has_one_axis = "T, 1, dense" in owner.bases
         members = "".join(str(each) for each in self.members(owner, name)
                           if not (has_one_axis and re.search(MORE_AXES, each.code)))
         return str(Declaration(comment, f"{template}{key} {name}{public_bases} {{\n public:\n{members}}};\n"))
 
-    def scope(self, text, topic):
-        shown, announced, of_branches = "", {}, ""
+    def scope(self, text: str, topic: str) -> str:
+        shown, of_branches = "", ""
+        announced: dict[str, tuple[str, str]] = {}
         for each in declarations(text):
             if inner := namespace(each.code):
                 name = re.sub(r"(::inline )?DSTL_PER_\w+|conversions", "", inner[1])
@@ -172,7 +176,8 @@ class Interface:
                 shown += f"/** @addtogroup {topic}\n @{{ */\n{public}/** @}} */\n"
         return shown
 
-    def public_form(self, declared, announced, topic):
+    def public_form(self, declared: Declaration, announced: dict[str, tuple[str, str]],
+                    topic: str) -> Declaration | str | None:
         rest = without_template(declared.code)
         comment, template = declared.comment, declared.code[:declared.code.index(rest)]
         if found := Class.parse(declared.code):
@@ -189,7 +194,7 @@ class Interface:
         is_unshown = re.match(r"#|extern|using (namespace|conversions)|(\w+)\(.*\) -> \2<", rest)
         return None if is_unshown and not re.match(PUBLIC_MACROS, rest) else declared
 
-    def header(self, path, topic):
+    def header(self, path: Path, topic: str) -> str:
         text = self.scope(self.texts[path], topic)
         for pattern, replacement in [(r",\s+class Device = (detail::)?device_executor", ""),
                                      (r"\bdetail::index\b|(?<=[ (<])index(?= \w+[,)]|>)", "std::ptrdiff_t"),
@@ -203,17 +208,17 @@ class Interface:
         return text
 
 
-def namespace(code):
+def namespace(code: str) -> re.Match[str] | None:
     return re.fullmatch(r"(?:inline )?namespace ([\w: ]+) \{\n(.*)\}[^}]*", code, re.S)
 
 
-def name_of(code):
+def name_of(code: str) -> str | None:
     head = re.sub(r"\[\[\w+\]\]|explicit\(.*?\)|decltype\(auto\)", "", without_template(code))
     found = re.search(r"operator(\(\)|[^(]+)(?=\()|\w+(?=\s*[(=;{\[])", head)
-    return found and found[0]
+    return found[0] if found else None
 
 
-def is_plumbing(code):
+def is_plumbing(code: str) -> bool:
     rest = without_template(code)
-    return (name_of(code) in PROTOCOL or "trusted_strides /*" in code
-            or re.match(r"using (typename )?\w+::|static_assert|#undef|friend \w[\w:]*;", rest))
+    return bool(name_of(code) in PROTOCOL or "trusted_strides /*" in code
+                or re.match(r"using (typename )?\w+::|static_assert|#undef|friend \w[\w:]*;", rest))

@@ -3,18 +3,23 @@
 `print` only reads memory, so it works on a core file and never runs the program. `dstl-print` also shows
 what lies in a GPU's memory, which it has the program copy.
 """
+from __future__ import annotations
+
 import itertools
 import math
 import re
+from collections.abc import Callable, Iterator
 
 import gdb
 import gdb.printing
+
+Children = Iterator[tuple[str, object]]
 
 GPU_MEMORY = " in GPU memory"
 MOST_BYTES = 32768  # Read at once, within gdb's `max-value-size`.
 
 
-def uses_cuda():
+def uses_cuda() -> bool:
     """CUDA's device memory may read as zeros from the host, so it must not be read at all."""
     try:
         gdb.execute("info address cudaMalloc", to_string=True)
@@ -30,7 +35,7 @@ It has the stopped program call cudaMemcpy, which first waits for the default st
 
     is_running = False
 
-    def invoke(self, expression, from_tty):
+    def invoke(self, expression: str, from_tty: bool) -> None:
         PrintFromGpu.is_running = uses_cuda()
         try:
             gdb.execute(f"print {expression}", from_tty)
@@ -40,7 +45,7 @@ It has the stopped program call cudaMemcpy, which first waits for the default st
             PrintFromGpu.is_running = False
 
 
-def copied_from_gpu(address, size):
+def copied_from_gpu(address: int, size: int) -> memoryview:
     copy = int(gdb.parse_and_eval(f"((void* (*)(unsigned long)) malloc)({size})"))
     try:
         memcpy_default = 4
@@ -53,7 +58,7 @@ def copied_from_gpu(address, size):
         gdb.parse_and_eval(f"((void (*)(long)) free)({copy})")
 
 
-def read(first, count):
+def read(first: gdb.Value, count: int) -> gdb.Value:
     """The `count` elements at a pointer, as an array."""
     array_type = plain(first.type).target().array(count - 1)
     if PrintFromGpu.is_running:
@@ -61,7 +66,7 @@ def read(first, count):
     return first.cast(array_type.pointer()).dereference()
 
 
-def each(first, count):
+def each(first: gdb.Value, count: int) -> Iterator[gdb.Value]:
     """Yields the `count` elements at a pointer."""
     most = max(1, MOST_BYTES // plain(first.type).target().sizeof)
     for done in range(0, count, most):
@@ -69,66 +74,67 @@ def each(first, count):
         yield from (piece[i] for i in range(min(most, count - done)))
 
 
-def at(address):
+def at(address: gdb.Value) -> gdb.Value:
     return read(address, 1)[0] if PrintFromGpu.is_running else address.dereference()
 
 
-def plain(type_):
+def plain(type_: gdb.Type) -> gdb.Type:
     return type_.strip_typedefs().unqualified()
 
 
-def base_of(type_):
+def base_of(type_: gdb.Type) -> gdb.Type:
     return next(field.type for field in plain(type_).fields() if field.is_base_class)
 
 
-def is_host_space(space):
+def is_host_space(space: gdb.Value) -> bool:
     return str(space).endswith("raw")
 
 
-def is_host_memory(buffer):
+def is_host_memory(buffer: gdb.Value) -> bool:
     return plain(buffer["allocator_"].type).name.startswith(
         ("std::allocator<", "std::pmr::", "dstl::pinned_allocator<"))
 
 
-def numbers(per_axis):
+def numbers(per_axis: gdb.Value) -> list[int]:
     values = per_axis["values"]
     return [int(values[axis]) for axis in range(values.type.range()[1] + 1)]
 
 
-def add_bytes(pointer, count):
+def add_bytes(pointer: gdb.Value, count: int) -> gdb.Value:
     return gdb.Value(int(pointer) + count).cast(pointer.type)
 
 
-def row_major(extents, size, pitch=None):
+def row_major(extents: list[int], size: int, pitch: int | None = None) -> list[int]:
     pitch = extents[-1] * size if pitch is None else pitch
     return [pitch * math.prod(extents[axis + 1:-1]) for axis in range(len(extents) - 1)] + [size]
 
 
 class Text:
-    def __init__(self, text):
+    def __init__(self, text: object) -> None:
         self.text = text
 
-    def to_string(self):
+    def to_string(self) -> object:
         return self.text
 
 
 class Elements(Text):
     """A title, and the (name, value) pairs that `children()` yields. gdb stops at `print elements`."""
 
-    def __init__(self, title, children, hint=None):
+    def __init__(self, title: str, children: Callable[[], Children], hint: str | None = None) -> None:
         super().__init__(title)
         self.children = children
         self.display_hint = lambda: hint
 
 
-def unless_on_gpu(title, is_readable, make):
+def unless_on_gpu(title: str, is_readable: bool, make: Callable[[], Text]) -> Text:
     return make() if is_readable or PrintFromGpu.is_running or not uses_cuda() else Text(title + GPU_MEMORY)
 
 
-def grid(kind, data, extents, strides, is_readable, tables=None):
+def grid(kind: str, data: gdb.Value, extents: list[int], strides: list[int], is_readable: bool,
+         tables: list[gdb.Value] | None = None) -> Text:
     """On an axis with a table, the positions are the table's."""
 
-    def children():
+    def children() -> Children:
         for element in range(math.prod(extents)):
             position = [element // step % extent for step, extent in zip(row_major(extents, 1), extents)]
             places = [int(at(table + i)) if table else i for i, table in zip(position, tables or itertools.repeat(None))]
@@ -139,22 +145,22 @@ def grid(kind, data, extents, strides, is_readable, tables=None):
     return unless_on_gpu(title, is_readable, lambda: Elements(title, children, "array" if len(extents) == 1 else None))
 
 
-def container(kind, value, extents, row_alignment=1):
+def container(kind: str, value: gdb.Value, extents: list[int], row_alignment: int = 1) -> Text:
     memory = value["memory_"]
     size = plain(memory["data_"].type).target().sizeof
     pitch = -(-extents[-1] * size // row_alignment) * row_alignment
     return grid(kind, memory["data_"], extents, row_major(extents, size, pitch), is_host_memory(memory))
 
 
-def vector(value):
+def vector(value: gdb.Value) -> Text:
     return container("vector", value, [int(value["size_"])])
 
 
-def array(value):
+def array(value: gdb.Value) -> Text:
     return container("array", value, [int(value["memory_"]["size_"])])
 
 
-def tensor(value):
+def tensor(value: gdb.Value) -> Text:
     extents = numbers(value["extents_"])
     allocator, row_alignment = value["memory_"]["allocator_"], 1
     if base_of(value.type).template_argument(3).name == "dstl::pitched":
@@ -164,7 +170,7 @@ def tensor(value):
     return container({2: "matrix", 3: "cube"}.get(len(extents), "tensor"), value, extents, row_alignment)
 
 
-def basic_slice(value, is_in_kernel=False):
+def basic_slice(value: gdb.Value, is_in_kernel: bool = False) -> Text:
     data, extents = value["data_"], numbers(value["extents_"])
     has_strides = "per_axis<" in plain(value["strides_"].type).name
     strides = numbers(value["strides_"]) if has_strides else row_major(extents, plain(data.type).target().sizeof)
@@ -173,38 +179,38 @@ def basic_slice(value, is_in_kernel=False):
                 space == "raw" or is_in_kernel)
 
 
-def selection(value):
+def selection(value: gdb.Value) -> Text:
     first, extents = value["first_"], numbers(value["extents_"])
     tables = [first["map_"]["tables"][axis] for axis in range(len(extents))]
     return grid("selection", first["origin_"], extents, numbers(first["map_"]["grid"]["strides"]),
                 is_host_space(plain(value.type).template_argument(2)), tables)
 
 
-def host_copy(value):
+def host_copy(value: gdb.Value) -> Text:
     copy, extents = value["copy_"], numbers(value["shape_"])
     data = copy["first_"] if "::no_copy<" in plain(copy.type).name else copy["copy_"]["data_"]
     return grid("host_slice", data, extents, row_major(extents, plain(data.type).target().sizeof), True)
 
 
-def proxy(value):
+def proxy(value: gdb.Value) -> Text:
     return unless_on_gpu("an element", False, lambda: Text(at(value["address_"])))
 
 
-def pointer(value):
+def pointer(value: gdb.Value) -> Text:
     return Text(f"dstl::device_ptr to {int(value['address_']):#x}")
 
 
-def string_view(value):
+def string_view(value: gdb.Value) -> Text:
     data, size = value["data_"], int(value["size_"])
 
-    def text():
+    def text() -> object:
         return read(data, size) if PrintFromGpu.is_running else data.lazy_string(length=size)
 
     return unless_on_gpu(f"dstl::string_view of {size}", size == 0, lambda: Text(text() if size else '""'))
 
 
-def ragged(kind, values, offsets, rows, is_readable):
-    def children():
+def ragged(kind: str, values: gdb.Value, offsets: gdb.Value, rows: int, is_readable: bool) -> Text:
+    def children() -> Children:
         for row in range(rows):
             begin, end = map(int, each(offsets + row, 2))
             yield f"[{row}]", read(values + begin, end - begin) if end > begin else "{}"
@@ -213,23 +219,23 @@ def ragged(kind, values, offsets, rows, is_readable):
     return unless_on_gpu(title, is_readable, lambda: Elements(title, children, "array"))
 
 
-def ragged_vector(value):
+def ragged_vector(value: gdb.Value) -> Text:
     values, offsets = value["values_"]["memory_"], value["offsets_"]
     rows = max(int(offsets["size_"]) - 1, 0)
     return ragged("ragged_vector", values["data_"], offsets["memory_"]["data_"], rows, is_host_memory(values))
 
 
-def ragged_view(value):
+def ragged_view(value: gdb.Value) -> Text:
     first = value["first_"]
     rows = int(value["last_"]["offsets_"] - first["offsets_"])
     return ragged("ragged_view", first["values_"]["address_"], first["offsets_"], rows, False)
 
 
-def is_packed(slot_type):
+def is_packed(slot_type: gdb.Type) -> bool:
     return slot_type.name.startswith("dstl::detail::packed_slot<")
 
 
-def full_slots(slots, count):
+def full_slots(slots: gdb.Value, count: int) -> Iterator[gdb.Value]:
     """The rules are those of primitive/hash_table/slots.hpp."""
     slot_type = plain(plain(slots.type).target())
     if not is_packed(slot_type):
@@ -240,11 +246,11 @@ def full_slots(slots, count):
             if (int(slot["key"]) % keys >= keys - marks) == (i < 0))
 
 
-def table(value, slots, count):
+def table(value: gdb.Value, slots: gdb.Value, count: int) -> Text:
     name = plain(value.type).name.partition("<")[0]
     is_map = "map" in name
 
-    def children():
+    def children() -> Children:
         for slot in full_slots(slots, count) if count else ():
             yield "key", slot["key"]
             if is_map:
@@ -253,11 +259,11 @@ def table(value, slots, count):
     return unless_on_gpu(name, False, lambda: Elements(name, children, "map" if is_map else "array"))
 
 
-def table_view(value):
+def table_view(value: gdb.Value) -> Text:
     return table(value, value["table_"]["slots"], int(value["table_"]["slot_count"]))
 
 
-def hash_container(value):
+def hash_container(value: gdb.Value) -> Text:
     """The slots fill the last units of the allocation, as in container/hash/storage.hpp."""
     storage = value["storage_"]
     units, count = storage["memory_"], int(storage["slot_count_"])
@@ -266,21 +272,21 @@ def hash_container(value):
     return table(value, (units["data_"] + (int(units["size_"]) - slot_units)).cast(slot_pointer), count)
 
 
-def sparse(value, rows, columns, values):
+def sparse(value: gdb.Value, rows: gdb.Value, columns: gdb.Value, values: gdb.Value) -> Text:
     form = str(plain(value.type).template_argument(0)).rpartition(":")[2]
     arrays = [("row_offsets" if form == "csr" else "row_indices", rows), ("column_indices", columns), ("values", values)]
     return Elements(f"dstl {form} matrix of {'x'.join(map(str, numbers(value['extents_'])))}", lambda: iter(arrays))
 
 
-def sparse_matrix(value):
+def sparse_matrix(value: gdb.Value) -> Text:
     return sparse(value, *(value["entries_"][name] for name in ("rows", "columns", "values")))
 
 
-def sparse_view(value):
+def sparse_view(value: gdb.Value) -> Text:
     return sparse(value, value["rows_"], value["columns_"], value["values_"])
 
 
-PRINTERS = {
+PRINTERS: dict[str, Callable[[gdb.Value], Text]] = {
     "dstl::vector": vector,
     "dstl::array": array,
     "dstl::inline_array": lambda value: Text(value["elements"] if plain(value.type).template_argument(1) else "{}"),
@@ -304,7 +310,7 @@ PRINTERS = {
 
 
 class Printers(gdb.printing.PrettyPrinter):
-    def __call__(self, value):
+    def __call__(self, value: gdb.Value) -> Text | None:
         if value.type.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
             value = value.referenced_value()
         name = plain(value.type).tag or ""

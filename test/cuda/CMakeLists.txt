@@ -39,7 +39,9 @@ if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA)
     -I${PROJECT_SOURCE_DIR}/include -o whole_loads.ptx ${CMAKE_CURRENT_SOURCE_DIR}/whole_loads.cu)
   add_test(NAME cuda_whole_loads COMMAND ${CMAKE_COMMAND} -E cat whole_loads.ptx)
   set_tests_properties(cuda_whole_loads_compiles PROPERTIES FIXTURES_SETUP whole_loads)
+  # Wider loads must be found in the same form, or a change in nvcc's spelling would pass unseen.
   set_tests_properties(cuda_whole_loads PROPERTIES FIXTURES_REQUIRED whole_loads
+    PASS_REGULAR_EXPRESSION "ld[.]global[.a-z0-9]*[.][ubf]32.*ld[.]global[.a-z0-9]*[.][ubf]64"
     FAIL_REGULAR_EXPRESSION "ld[.]global[.a-z0-9]*[.][ub]8")
 endif()
 

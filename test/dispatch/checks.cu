@@ -60,6 +60,30 @@ BOOST_AUTO_TEST_CASE(a_function_keeps_its_state_or_is_refused) {
   BOOST_TEST(holds(v, {1296, 5776, 13456}));
 }
 
+struct every_other {
+  bool keeps = false;
+  DSTL_FN bool operator()(int /*x*/) { return keeps = !keeps; }
+};
+/// It is large, and has padding.
+struct recorder {
+  char count = 0;
+  int seen[64] = {};
+  DSTL_FN int operator()(int x) { return seen[count++ % 64] = x; }
+};
+
+BOOST_AUTO_TEST_CASE(a_predicate_or_a_large_function_cannot_keep_state_either) {
+  dstl::vector<int> v{1, 2, 3, 4};
+  dstl::vector<int> out(4);
+  BOOST_CHECK_THROW(dstl::copy_if(v, out, every_other{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::count_if(v, every_other{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::ranges::count_if(v, every_other{}, squared{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::transform_reduce(v, 0, dstl::plus<>{}, counter{}), std::logic_error);
+  BOOST_CHECK_THROW(dstl::transform(v, out, recorder{}), std::logic_error);
+  dstl::fill(out, 0);
+  dstl::copy_if(dstl::serial, v, out, every_other{});
+  BOOST_TEST(holds(out, {1, 3, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(the_host_checks_indices) {
   dstl::matrix<int> m(2, 2);
   BOOST_CHECK_THROW(m(0, 2) = 9, std::out_of_range);

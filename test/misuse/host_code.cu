@@ -7,13 +7,17 @@
 #include <dstl/algorithm/count.hpp>
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/algorithm/min_max.hpp>
-#ifdef HOST_PROJECTION
+#if defined(HOST_PROJECTION) || defined(PLAIN_PROJECTION)
 #include <dstl/ranges.hpp>
 #endif
 #ifdef HOST_HASH
 #include <dstl/unordered_set.hpp>
 #endif
 #include <dstl/vector.hpp>
+
+#ifdef AS_AFTER_EIGEN
+#pragma nv_diag_suppress 20011, 20014
+#endif
 
 struct version {
   int number;
@@ -22,6 +26,9 @@ struct version {
 struct unmarked {
   int number;
   bool operator<(const unmarked& other) const { return other.number > number; }
+};
+struct incomparable {
+  int number;
 };
 struct is_zero {
   bool operator()(int x) const { return x == 0; }
@@ -36,11 +43,24 @@ template <class F>
 __global__ void count_in_kernel(int* all, F matches) {
   all[0] = static_cast<int>(dstl::count_if(all, all + 3, matches));
 }
+__global__ void define_lambda_in_kernel(dstl::slice<int> all, int* count) {
+  *count = static_cast<int>(dstl::count_if(all, [](int x) { return x == 0; }));
+}
 #endif
 
 void misuse([[maybe_unused]] dstl::vector<int>& v) {
 #if defined(DEFAULTED_COMPARISON)
   dstl::min_element(dstl::vector<version>(3));
+#elif defined(NO_LESS)
+  dstl::min_element(dstl::vector<incomparable>(3));
+#elif defined(NO_EQUAL)
+  dstl::count(dstl::vector<incomparable>(3), incomparable{});
+#elif defined(PLAIN_LAMBDA)
+  dstl::count_if(v, [](int x) { return x == 0; });
+#elif defined(PLAIN_LAMBDA_ON_ITERATORS)
+  dstl::min_element(v.begin(), v.end(), [](int a, int b) { return a > b; });
+#elif defined(PLAIN_PROJECTION)
+  dstl::ranges::min_element(v, {}, [](int x) { return -x; });
 #elif defined(HOST_OPERATOR)
   dstl::min_element(dstl::vector<unmarked>(3));
 #elif defined(STANDARD_TUPLE)

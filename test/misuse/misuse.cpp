@@ -5,6 +5,7 @@
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/fill.hpp>
+#include <dstl/algorithm/find.hpp>
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/algorithm/transform.hpp>
 #include <dstl/io/print.hpp>
@@ -19,6 +20,10 @@
 #include <dstl/dstl.hpp>
 #endif
 
+struct opaque_key {
+  int number;
+};
+
 float halve(float x) { return x / 2; }
 
 void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<float>& list) {
@@ -30,6 +35,11 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
   dstl::sort(list);
 #elif defined(WRONG_FUNCTION)
   dstl::transform(v, v, [](const std::string& text) { return text.size(); });
+#elif defined(NO_LESS)
+  dstl::vector<opaque_key> keys(3);
+  dstl::sort(keys);
+#elif defined(NO_EQUAL)
+  dstl::find(std::vector<opaque_key>(3), opaque_key{});
 #elif defined(NOT_A_RANGE)
   dstl::fill(3, 1.0F);
 #elif defined(RAW_POINTERS_ON_STREAM)

@@ -36,10 +36,9 @@ DSTL_FN auto scan_plan(Executor /*executor*/, const Op& op, const scan_start<T, 
   using total = typename how::total;
   if constexpr (std::is_same_v<total, T>) {
     return pair(how::join(op), start);
-  } else if constexpr (totals_in_float<Op, T>) {
-    return pair(how::join(op), scan_start<total, Kind>{how::start(start.initial.value)});
-  } else if constexpr (one_thread<Executor> || Kind == scan_kind::inclusive ||
-                       !std::is_convertible_v<total, Out>) {
+  } else if constexpr (!totals_in_float<Op, T> &&
+                       (one_thread<Executor> || Kind == scan_kind::inclusive ||
+                        !std::is_convertible_v<total, Out>)) {
     return pair(op, start);
   } else {
     return pair(how::join(op), scan_start<total, Kind>{how::start(start.initial.value)});

@@ -196,7 +196,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   iterator replace(index at, index removed, size_type added, Write write) {
     const auto kept = static_cast<size_type>(size_ - removed);
     const index tail = size_ - removed - at;
-    detail::bytes_for<T>(added, "device");
+    detail::bytes_for<T>(added, is_device_allocator_v<Allocator> ? "device" : "host");
     const auto gap = static_cast<index>(added);
     if (kept + added > capacity()) {
       detail::buffer<T, Allocator> grown(std::max(kept + added, 2 * kept), this->get_allocator());

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <istream>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -71,13 +72,13 @@ class gzip_reader {
 /// false on failure.
 template <class Write>
 bool write_gzip(const std::string& name, const Write& write) {
-  gzFile file = gzopen(name.c_str(), "wb");
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(name.c_str(), "wb"), gzclose);
   if (file == nullptr) return false;
   bool is_whole = true;
   write([&](std::string_view text) {
-    is_whole = is_whole && gzwrite(file, text.data(), static_cast<unsigned>(text.size())) > 0;
+    is_whole = is_whole && gzwrite(file.get(), text.data(), static_cast<unsigned>(text.size())) > 0;
   });
-  return gzclose(file) == Z_OK && is_whole;
+  return gzclose(file.release()) == Z_OK && is_whole;
 }
 
 #else

@@ -142,7 +142,7 @@ struct reduce_shown_definition
     auto initial = initial_or<transformed_t<Shown, const element_of<In>*>>(given);
     if (in.size() == 0) return initial;
     auto all = detail::reduction_of<decltype(in.begin())>(initial, op, shown);
-    return static_cast<decltype(initial)>(
+    return detail::convert<decltype(initial)>(
         detail::reduce(executor, in.size(), reduction_of_kept<decltype(all), Keeps>{all, keeps},
                        in.begin())
             .held.value);

@@ -96,7 +96,7 @@ class device_allocations {
 
 inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
   void* memory = ::operator new(bytes, device_alignment, std::nothrow);
-  if (memory == nullptr) throw out_of_memory("device", bytes);
+  if (memory == nullptr) throw out_of_memory("pinned", bytes);
   return memory;
 }
 inline void free_pinned(void* memory) noexcept { ::operator delete(memory, device_alignment); }
