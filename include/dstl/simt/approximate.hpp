@@ -1,5 +1,5 @@
-// Functions that take a GPU one instruction, for a `float` that is not subnormal. CUDA's own take
-// four, to allow for those.
+// Fast approximate math functions that each compile to one GPU instruction. The argument must not
+// be subnormal. CUDA's own versions take four instructions, because they handle subnormals.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,4 @@
-// Relaxed atomic operations on 1 to 8 bytes, in kernels and on the host.
+// Relaxed atomic operations on values of 1 to 8 bytes, for kernels and for the host.
 #pragma once
 
 #include <atomic>
@@ -12,11 +12,12 @@
 
 namespace dstl::detail {
 
-/// One instruction can read or write all of it.
+/// A type that one instruction can read or write whole.
 template <class T>
 concept fits_a_word = storable<T> && sizeof(T) <= 8 && sizeof(T) == alignof(T);
 
-/// The same word. If it had no value, as padding has none, the compiler must now give it one.
+/// Returns `word` unchanged, but forces the compiler to give every bit a definite value. Bits that
+/// were copied from padding would otherwise be indeterminate.
 template <std::unsigned_integral Word>
 DSTL_FN Word with_fixed_value(Word word) {
   std::conditional_t<sizeof(Word) == 8, Word, unsigned> wide = word;
@@ -29,7 +30,8 @@ DSTL_FN Word with_fixed_value(Word word) {
   return static_cast<Word>(wide);
 }
 
-/// A value's bits. As a word they keep any padding, which a comparison then needs.
+/// Atomically loads the bits of `cell`. The result is an integer so that it preserves any padding
+/// bits, which a later compare-and-swap must match.
 template <fits_a_word T>
 DSTL_FN word_of<T> load_word(const T& cell) {
 #ifdef __CUDA_ARCH__
@@ -41,8 +43,9 @@ DSTL_FN word_of<T> load_word(const T& cell) {
 #endif
 }
 
-/// Reads words from a multiple of 16 bytes, that many at a time. With `Shared`, other threads may
-/// be changing them, in units of `Unit` bytes. PTX orders only accesses of one size.
+/// Loads `N` words, 16 bytes at a time, from an address that is aligned to 16 bytes. Set `Shared`
+/// if other threads may be writing the words. `Unit` is then the size in bytes of their writes,
+/// which the load must match because PTX orders only accesses of the same size.
 template <bool Shared, std::size_t Unit, class Word, int N>
 DSTL_FN void load_words(const Word* from, Word (&to)[N]) {
 #ifdef __CUDA_ARCH__
@@ -73,7 +76,8 @@ DSTL_FN void load_words(const Word* from, Word (&to)[N]) {
 #endif
 }
 
-/// Stores 16 aligned bytes as one. On the host, dstl's callers have one thread.
+/// Atomically stores 16 aligned bytes. The host version is a plain copy, because dstl calls it from
+/// only one host thread.
 template <class T>
   requires(sizeof(T) == 16 && alignof(T) == 16)
 DSTL_FN void store_two_words(T& cell, const T& value) {
@@ -89,7 +93,8 @@ DSTL_FN void store_two_words(T& cell, const T& value) {
 }
 
 #ifdef DSTL_HAS_KERNELS
-/// No instruction compares one byte. The runtime pads each allocation to a whole word for this.
+/// Compare-and-swap on one byte. The GPU has no such instruction, so this function works on the
+/// enclosing 4-byte word. The runtime pads each allocation to a whole word to make that safe.
 __device__ inline unsigned char swap_byte_if(unsigned char* cell, unsigned char expected,
                                              unsigned char desired) {
   const auto place = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(cell) % 4);
@@ -105,7 +110,8 @@ __device__ inline unsigned char swap_byte_if(unsigned char* cell, unsigned char 
 }
 #endif
 
-/// Stores `desired` if the cell holds `expected`, and gives what it held.
+/// Compare-and-swap: stores `desired` if `cell` holds `expected`. Returns the previous bits of
+/// `cell`.
 template <fits_a_word T>
 DSTL_FN word_of<T> swap_word_if(T& cell, word_of<T> expected, word_of<T> desired) {
   auto* word = reinterpret_cast<word_of<T>*>(__builtin_addressof(cell));
@@ -125,7 +131,7 @@ DSTL_FN word_of<T> swap_word_if(T& cell, word_of<T> expected, word_of<T> desired
 #endif
 }
 
-/// The operator of an exchange.
+/// The operator that makes `update_atomically` an atomic exchange.
 struct replacement : library_function {
   template <class T>
   DSTL_FN T operator()(const T& /*old*/, const T& given) const {
@@ -133,7 +139,7 @@ struct replacement : library_function {
   }
 };
 
-/// `a + b`, which wraps round for integers as the hardware's does.
+/// Computes `a + b`. Integers wrap around on overflow, as they do in the hardware's atomic add.
 struct wrapping_sum : library_function {
   template <class T>
   DSTL_FN T operator()(const T& a, const T& b) const {
@@ -146,6 +152,7 @@ struct wrapping_sum : library_function {
   }
 };
 
+/// Implements `update_atomically` for any operator, with a compare-and-swap loop.
 template <fits_a_word T, class Op>
 DSTL_FN T update_by_swapping(T& cell, const T& x, Op& op) {
   for (word_of<T> seen = load_word(cell);;) {
@@ -157,7 +164,8 @@ DSTL_FN T update_by_swapping(T& cell, const T& x, Op& op) {
   }
 }
 
-/// `cell = op(cell, x)`, by one instruction if there is one. It gives the old value.
+/// Atomically performs `cell = op(cell, x)` and returns the old value. Uses a single hardware
+/// instruction if one exists for this operator and type.
 template <fits_a_word T, class Op>
 DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
 #ifdef __CUDA_ARCH__
@@ -190,8 +198,9 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
 #endif
 }
 
-/// Adds `step`, which is 1 or -1, to a counter. The lanes of a warp that take the same step on the
-/// same counter share one atomic addition. ptxas does that by itself only in simple kernels.
+/// Atomically adds `step`, which must be 1 or -1, to `counter`. Warp lanes that add the same step
+/// to the same counter share one atomic addition. ptxas makes this optimisation itself only in
+/// simple kernels.
 DSTL_FN inline void step_counter(index& counter, index step) {
 #ifdef __CUDA_ARCH__
   const unsigned peers =
@@ -204,15 +213,16 @@ DSTL_FN inline void step_counter(index& counter, index step) {
   update_atomically(counter, step, plus<>{});
 }
 
-/// Orders this thread's earlier reads and writes before its later ones. On the host, dstl's callers
-/// have one thread.
+/// A memory fence that orders this thread's earlier reads and writes before its later ones. It does
+/// nothing on the host, where dstl calls it from only one thread.
 DSTL_FN inline void order_memory() {
 #ifdef DSTL_HAS_KERNELS
   DSTL_IF_IN_KERNEL(acquire_release_fence();)
 #endif
 }
 
-/// Belongs in every loop that waits for another thread.
+/// Pauses briefly so that other threads can make progress. Every loop that waits for another thread
+/// must call this function.
 DSTL_FN inline void let_others_run() {
 #ifdef __CUDA_ARCH__
   __nanosleep(32);
@@ -221,8 +231,9 @@ DSTL_FN inline void let_others_run() {
 #endif
 }
 
-/// A lock in a word that starts as zero. Lanes of one warp may contend for it, since from Volta on
-/// each can go on alone.
+/// Tries once to acquire a spin lock, and returns whether it succeeded. The word `lock` must start
+/// as zero. Lanes of the same warp may compete for the lock, because Volta and later GPUs schedule
+/// each lane independently.
 DSTL_FN inline bool try_lock(unsigned& lock) {
   const bool has_it = load_word(lock) == 0 && swap_word_if(lock, 0, 1) == 0;
   has_it ? order_memory() : let_others_run();

@@ -1,4 +1,5 @@
-// A counting sort's ranks within a block: where each item goes if the tile is ordered by counter.
+// The ranking step of a counting sort within one block. It computes the position that each item
+// takes when the tile is ordered by bin.
 #pragma once
 
 #include <dstl/simt/scan.hpp>
@@ -7,11 +8,13 @@
 
 namespace dstl::detail {
 
-/// Two such blocks leave a thread 64 registers, and one works while the other waits for memory.
+/// The number of threads in a block that ranks items. Two such blocks fit on a multiprocessor with
+/// 64 registers per thread, so one can work while the other waits for memory.
 inline constexpr int rank_threads = 512;
 using rank_block = block_shape<rank_threads>;
 
-/// This thread's part of a tile of `size` items, which the warps share evenly and in order.
+/// Returns this thread's batch of a tile of `size` items. The warps take equal, consecutive parts
+/// of the tile.
 template <int Items>
 __device__ batch<coverage::partial, Items> spread_over_block(int size) {
   const int stretch = (size + rank_threads - 1) / rank_threads * warp_threads;
@@ -19,8 +22,8 @@ __device__ batch<coverage::partial, Items> spread_over_block(int size) {
   return {first, warp_threads, ::min(stretch, size - first)};
 }
 
-/// The sum of what the last lanes of the first `warps` warps give. The next call must follow a
-/// barrier.
+/// Returns the sum of `total` over the first `warps` warps, taking each warp's value from its last
+/// lane. The block must pass a barrier before it calls this function again.
 __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
   auto* totals = shared_array<unsigned, rank_block::most_warps, rank_block>();
   if (lane_id() == warp_threads - 1) totals[warp_id()] = total;
@@ -28,27 +31,32 @@ __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
   return warp_sum(lane_id() < warps ? totals[lane_id()] : 0);
 }
 
-/// The sum of every thread's `value`. The next call must follow a barrier.
+/// Returns the sum of `value` over the whole block. The block must pass a barrier before it
+/// computes another sum.
 __device__ inline unsigned sum_of_block(unsigned value) {
   return sum_of_warps(warp_sum(value), rank_block::most_warps);
 }
 
-/// The sum of the earlier threads' `value`. The next call must follow a barrier.
+/// Returns the sum of `value` over all earlier threads of the block. The block must pass a barrier
+/// before it computes another sum.
 __device__ inline unsigned sum_of_earlier(unsigned value) {
   plus<unsigned> add;
   const unsigned through = warp_scan(value, add);
   return sum_of_warps(through, warp_id()) + through - value;
 }
 
-/// The logarithm of the most counters that each bin can have, up to one for each lane.
+/// Returns log2 of the number of counters that each bin can have when `bins` bins share `counters`
+/// counters. A bin never gets more than 32, which is one per warp lane.
 __device__ inline int spread_for(int bins, int counters) {
   return ::min(5, __clz(bins - 1) - __clz(counters - 1));
 }
 
 inline constexpr int most_rank_counters = 8192;
 
-/// The counters of either kind of rank. The upper half of each starts as its own offset, so one
-/// addition gives an item a ticket that holds both its counter and its turn there.
+/// The shared-memory counters that `unstable_rank` and `stable_rank` are built on. The low 16 bits
+/// of a counter hold its count, and the high 16 bits start as the counter's own byte offset. A
+/// single addition therefore returns a "ticket" that holds both an item's counter and its "turn",
+/// which is the number of items counted there before it.
 class rank_counters {
  public:
   struct alignas(pack_bytes) storage {
@@ -56,6 +64,7 @@ class rank_counters {
   };
 
   __device__ static int turn_of(unsigned ticket) { return static_cast<int>(ticket & low_half); }
+  /// Returns the rank in the tile of the item that holds `ticket`. Call it after `scan`.
   [[nodiscard]] __device__ int position_of(unsigned ticket) const {
     return turn_of(ticket + *add_bytes(words_, ticket >> 16U));
   }
@@ -72,10 +81,11 @@ class rank_counters {
   int size_;
 };
 
-/// Ranks by atomics, so the order within a bin depends on timing. Each bin has `1 << spread`
-/// counters, which lanes take by their number, so that they seldom meet in a bank or at a counter.
+/// Ranks items with atomic additions, so the order within a bin depends on timing. Each bin has
+/// `1 << spread` counters, and a warp lane picks one by its lane number. Lanes then seldom collide
+/// on a counter or on a shared-memory bank.
 ///
-/// After a barrier, every thread calls `count`, a barrier, and `scan`.
+/// Every thread of the block must run these steps in order: a barrier, `count`, a barrier, `scan`.
 template <int Counters>
 class unstable_rank : public rank_counters {
   static constexpr int rows = Counters / rank_threads / 4;
@@ -84,7 +94,7 @@ class unstable_rank : public rank_counters {
   __device__ unstable_rank(storage& memory, int size, int spread = 0)
       : rank_counters(memory, size), spread_(spread) {}
 
-  /// Turns each item's bin into a ticket.
+  /// Counts the items. Each entry of `items` holds a bin on entry, and a ticket on return.
   template <class Batch>
   __device__ void count(Batch own, unsigned (&items)[Batch::size]) const {
     thread_items<unsigned, rows, 4> fresh;
@@ -99,13 +109,14 @@ class unstable_rank : public rank_counters {
     });
   }
 
-  /// Says whether some four neighbouring counters hold more than `crowd` items.
+  /// Turns the counts into starting positions. Returns whether any group of four adjacent counters
+  /// holds more than `crowd` items.
   __device__ bool scan(unsigned crowd = low_half) const {
     auto own = own_words_.load(words_ + first_own());
     const auto sum_of = [&](int row) {
       return (own[4 * row] + own[4 * row + 1] + own[4 * row + 2] + own[4 * row + 3]) & low_half;
     };
-    // Two rows share each scan, as the halves of a word.
+    // One warp scan serves two rows, whose sums are packed into the two halves of a word.
     unsigned before[rows];
     unsigned in_warp = 0;
     unsigned most = 0;
@@ -144,8 +155,9 @@ class unstable_rank : public rank_counters {
   int spread_;
 };
 
-/// Keeps the items of each of 512 bins in order. Each warp has a row of counters, and each thread
-/// adds up a column. It is used as `unstable_rank` is.
+/// Ranks items into 512 bins, and preserves their order within each bin. Each warp counts in its
+/// own row of counters, and then each thread sums one column. Call it in the same way as
+/// `unstable_rank`.
 class stable_rank : public rank_counters {
   static constexpr int warps = rank_block::most_warps;
 

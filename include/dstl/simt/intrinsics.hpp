@@ -1,4 +1,4 @@
-// The hardware's instructions, for values of any type.
+// Wrappers for GPU instructions: shuffles of any type, votes, fences, prefetches and shared memory.
 #pragma once
 
 #include <dstl/runtime/error.hpp>
@@ -8,7 +8,8 @@
 #include <cuda_pipeline_primitives.h>
 #endif
 
-// In relocatable code, a function that is not inlined ignores its kernel's limit on registers.
+// Keeps a function out of line, except in relocatable device code. There, a function that is not
+// inlined would ignore its kernel's register limit.
 #ifdef __CUDACC_RDC__
 #define DSTL_OUT_OF_LINE __forceinline__
 #else
@@ -19,15 +20,15 @@ namespace dstl::detail {
 
 inline constexpr int warp_threads = 32;
 inline constexpr unsigned all_lanes = ~0U;
-/// What one `prefetch_to_l2` fetches.
+/// The size of a cache line, which is what one call of `prefetch_to_l2` fetches.
 inline constexpr int line_bytes = 128;
 
-// These three are for the library's own kernels, whose blocks have one axis.
+// The next three functions assume a one-dimensional block, so they are only for dstl's own kernels.
 __device__ inline int thread_id() { return static_cast<int>(threadIdx.x); }
 __device__ inline int lane_id() { return static_cast<int>(threadIdx.x % warp_threads); }
 __device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_threads); }
 
-/// A value's bytes, in the words that lanes exchange.
+/// Holds a value's bytes as 32-bit words, which is the unit that warp lanes can exchange.
 template <class T>
 struct words_of {
   static constexpr int count = (sizeof(T) + 3) / 4;
@@ -35,7 +36,8 @@ struct words_of {
 
   words_of() = default;
   __device__ explicit words_of(const T& from) {
-    const T whole(from);  // `memcpy` would read an operand in memory a byte at a time.
+    // Copy first, because `memcpy` would read an operand in memory one byte at a time.
+    const T whole(from);
     memcpy(words, static_cast<const void*>(__builtin_addressof(whole)), sizeof(T));
   }
   [[nodiscard]] __device__ T value() const {
@@ -45,7 +47,8 @@ struct words_of {
   }
 };
 
-/// The `value` of the lane `source`, counted within this lane's `Group`.
+/// Returns the `value` of warp lane `source`. The warp is split into groups of `Group` lanes, and
+/// `source` is counted from the start of the caller's group.
 template <int Group = warp_threads, class T>
 __device__ T shuffle(const T& value, int source, unsigned lanes = all_lanes) {
   words_of<T> bits(value);
@@ -54,7 +57,8 @@ __device__ T shuffle(const T& value, int source, unsigned lanes = all_lanes) {
   return bits.value();
 }
 
-/// The `value` of the lane `distance` below, or this lane's if its `Group` has none.
+/// Returns the `value` of the warp lane that is `distance` below the caller. If the caller's group
+/// of `Group` lanes has no such lane, returns the caller's own `value`.
 template <int Group = warp_threads, class T>
 __device__ T shuffle_up(const T& value, int distance, unsigned lanes = all_lanes) {
   words_of<T> bits(value);
@@ -76,8 +80,8 @@ __device__ inline void* dynamic_shared_storage() {
   return dstl_dynamic_shared;
 }
 
-/// Orders this thread's earlier reads and writes before its later ones, for the whole GPU.
-/// It is a template so that an old card is refused only by the programs that need this.
+/// Orders this thread's earlier reads and writes before its later ones, as seen by the whole GPU.
+/// It is a template so that only programs that use it fail to compile for an older GPU.
 template <int OldestArchitecture = 700>
 __device__ void acquire_release_fence() {
 #ifdef __CUDA_ARCH__
@@ -88,8 +92,11 @@ __device__ void acquire_release_fence() {
   asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
-/// The lanes whose `value` agrees with this one's in `bit`. The votes keep the logic unit busy, so
-/// the multiplier complements them, by a factor of -1 that the compiler cannot see.
+/// Returns the mask of warp lanes whose `value` matches the caller's in bit number `bit`.
+///
+/// A lane whose bit is clear must complement the ballot. The votes keep the logic unit busy, so the
+/// complement runs on the multiplier instead, as `x * -1 + -1`. The -1 is built from lane masks to
+/// hide it from the compiler.
 __device__ inline unsigned lanes_that_agree(unsigned value, int bit) {
   unsigned below = 0;
   unsigned others = 0;
@@ -104,41 +111,46 @@ __device__ inline unsigned lanes_that_agree(unsigned value, int bit) {
   return agree;
 }
 
-/// The lanes whose `value` has the same low `Bits`. A vote for each bit is quicker than the
-/// hardware's match, which takes a step for each different value.
+/// Returns the mask of warp lanes whose `value` has the same low `Bits` bits as the caller's. One
+/// vote per bit is faster than the hardware's match instruction, which takes one step per distinct
+/// value.
 template <int Bits>
 __device__ unsigned lanes_that_match(unsigned value) {
   unsigned same = Bits % 2 != 0 ? lanes_that_agree(value, 0) : all_lanes;
   DSTL_UNROLL
   for (int bit = Bits % 2; bit < Bits; bit += 2) {
-    asm("lop3.b32 %0, %0, %1, %2, 0x80;"  // An `and` of three, which the compiler does not find.
+    // A three-way AND, which the compiler does not generate by itself.
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;"
         : "+r"(same)
         : "r"(lanes_that_agree(value, bit)), "r"(lanes_that_agree(value, bit + 1)));
   }
   return same;
 }
 
-/// In a kernel that may start early, comes before any access to global memory.
+/// Waits for the previous kernel on the stream to finish. A kernel that is launched with
+/// `starting_early` must call this function before it accesses global memory.
 __device__ inline void wait_for_earlier_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
-/// Belongs in every loop that waits for another block.
+/// Lets the simulator switch to another thread, and does nothing on a GPU. Every loop that waits
+/// for another block must call this function.
 __device__ inline void keep_polling() {}
 
 __device__ inline void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.L2 [%0];" ::"l"(address));
 }
 
-/// Hides which bytes of `bits` are padding, so that all are stored with one instruction.
+/// Hides from the compiler which bytes of `bits` are padding, so that it stores all 16 bytes with
+/// one instruction.
 __device__ inline void keep_padding(uint4& bits) {
   asm("" : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w));
 }
 
-/// Starts a copy of one element to shared memory. `finish_copies` waits for all that a thread
-/// started.
+/// Starts copying one element to shared memory, asynchronously if its type allows. `finish_copies`
+/// waits for all the copies that the calling thread has started.
 template <class T, class Reference>
 __device__ void start_copy(T& to, Reference&& from) {
   if constexpr (std::is_lvalue_reference_v<Reference> && sizeof(T) == alignof(T) &&
@@ -178,9 +190,10 @@ inline void finish_copies() {}
 
 #endif
 
-/// Whether each of the `lanes` has its own memory at `address`. A GPU gives them all one address
-/// for local memory, and in the simulator the addresses differ. Comparing them on a GPU too would
-/// cost a team's calls a tenth of their speed.
+/// Returns whether `address` points to memory that is private to each of the `lanes`. A GPU uses
+/// the same local-memory address in every lane, so it tests the address space. In the simulator the
+/// addresses differ, so it compares them. Also comparing them on a GPU would slow a team's calls by
+/// a tenth.
 __device__ inline bool is_private_memory([[maybe_unused]] const void* address,
                                          [[maybe_unused]] unsigned lanes) {
 #ifdef DSTL_BACKEND_SIMULATOR
@@ -192,8 +205,8 @@ __device__ inline bool is_private_memory([[maybe_unused]] const void* address,
 #endif
 }
 
-/// Hides how a pointer to global memory was computed, so that each index from it takes one
-/// instruction and not five.
+/// Returns `it` unchanged, but hides from the compiler how a pointer to global memory was computed.
+/// Indexing from the pointer then takes one instruction instead of five.
 template <class I>
 __device__ I as_new_base(I it) {
 #ifdef __CUDA_ARCH__
@@ -205,9 +218,12 @@ __device__ I as_new_base(I it) {
   return it;
 }
 
-/// Given a kernel's template arguments, a `Purpose` that no other kernel has. In relocatable or
-/// debug code, a kernel that names two arrays which others name too gets a gap as long as the
-/// program's largest such array. So a large array needs this, as do all but one of its neighbours.
+/// A `Purpose` tag that gives a kernel shared arrays of its own. Pass the kernel's template
+/// arguments.
+///
+/// In relocatable or debug code, a kernel that uses two arrays which other kernels also use gets a
+/// gap between them, as long as the largest such array in the program. So every large array needs
+/// this tag, and so do all but one of the other arrays in its kernel.
 #if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__)
 template <class... Arguments>
 struct this_kernel;
@@ -216,7 +232,8 @@ template <class... Arguments>
 using this_kernel = void;
 #endif
 
-/// Shared memory for `Count` values. All who ask for one size and `Purpose` get the same.
+/// Returns shared memory for `Count` values of type `T`. All callers that ask for the same size,
+/// alignment and `Purpose` get the same memory.
 template <class T, int Count, class Purpose = void, std::size_t Alignment = alignof(T)>
 __device__ T* shared_array() {
   return static_cast<T*>(shared_storage<sizeof(T) * Count, Alignment, Purpose>());

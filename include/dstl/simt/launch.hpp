@@ -1,15 +1,17 @@
+// Launches kernels, on CUDA or in the simulator.
 #pragma once
 
 #include <dstl/runtime/backend.hpp>
 
 namespace dstl::detail {
 
-/// Small enough to fill every card's multiprocessors evenly, and large enough to share a barrier's
-/// cost.
+/// The default number of threads in a block. It is small enough to fill the multiprocessors of
+/// every GPU evenly, and large enough to amortise the cost of a barrier.
 inline constexpr int block_threads = 256;
 
-/// `wanted` blocks on a multiprocessor, or as many as it holds: Turing's holds 1,024 threads. Debug
-/// code is not inlined, so it cannot keep to the registers that several would leave it.
+/// Returns the number of blocks per multiprocessor to request in `__launch_bounds__`. The result is
+/// `wanted`, with two exceptions. A Turing multiprocessor holds only 1,024 threads. Debug code is
+/// not inlined, so it cannot stay within the register limit that several blocks would impose.
 constexpr int resident_blocks([[maybe_unused]] int wanted) {
 #if defined(__CUDACC_DEBUG__)
   return 1;
@@ -20,6 +22,7 @@ constexpr int resident_blocks([[maybe_unused]] int wanted) {
 #endif
 }
 
+/// The configuration of one kernel launch.
 struct launch_shape {
   launch_shape(index block_count, int threads_in_block = block_threads)
       : grid(static_cast<unsigned>(block_count)), block(static_cast<unsigned>(threads_in_block)) {}
@@ -30,13 +33,15 @@ struct launch_shape {
   bool starts_early = false;
 };
 
-/// For a kernel that starts with `wait_for_earlier_kernel`. That saves a microsecond between them.
+/// Returns `shape`, changed so that the kernel may start before the previous one has finished. This
+/// saves about a microsecond. The kernel must begin by calling `wait_for_earlier_kernel`.
 inline launch_shape starting_early(launch_shape shape) {
   shape.starts_early = true;
   return shape;
 }
 
-/// Queues a kernel. Unlike `<<<>>>`, it reports its own error and never an earlier call's.
+/// Queues a kernel on `stream`. Unlike a `<<<>>>` launch, it reports only its own error, never one
+/// that an earlier call left behind.
 template <class... Parameters>
 void launch_kernel(void (*kernel)(Parameters...), const launch_shape& shape, stream_handle stream,
                    const std::type_identity_t<Parameters>&... arguments) {

@@ -1,4 +1,4 @@
-// The least elements that a block has seen of a stream.
+// Keeps the smallest elements that a block has seen while it reads a sequence.
 #pragma once
 
 #include <climits>
@@ -7,14 +7,15 @@
 
 namespace dstl::detail {
 
-/// Every thread of the block makes each call.
+/// Collects the `wanted` smallest candidates in shared memory. Every thread of the block must take
+/// part in each call.
 template <class T, class Less, class Kernel = void>
 class least_so_far {
  public:
   static constexpr int threads = 1024;
 
-  /// Of equal elements, the lesser number counts as less. The result then repeats, and equal
-  /// elements stop arriving.
+  /// An element, and a number that breaks ties: among equal elements, the lower number is smaller.
+  /// This makes the result reproducible, and lets the bound reject further equal elements.
   struct candidate {
     slot<T> element;
     int number;
@@ -25,7 +26,8 @@ class least_so_far {
     clear();
   }
 
-  /// Offers each of this thread's candidates whose bit is set.
+  /// Offers `offered[i]` for each bit `i` that is set in `pending`. Whenever shared memory fills
+  /// up, sorts it to make room.
   template <int N>
   __device__ void offer(pack<candidate, N>& offered, unsigned pending) {
     for (;; sort()) {
@@ -43,14 +45,15 @@ class least_so_far {
     }
   }
 
-  /// Leaves the least in order at the front of `kept`, and gives their number.
+  /// Moves the smallest candidates, in order, to the front of `kept()`. Returns how many there are,
+  /// which is at most `wanted`.
   __device__ int sort() {
     int size = ::min(shared().size, threads);
     for (int before = INT_MAX; size < before && size > wanted_ + warp_threads;) {
       before = size;
       size = drop_greatest(size);
     }
-    // Several lanes share the ranking of each candidate.
+    // Several warp lanes work together to compute the rank of each candidate.
     const int spread = spread_for(::max(size, 1), threads);
     const int number = thread_id() >> spread;
     const int part = thread_id() - (number << spread);
@@ -68,7 +71,8 @@ class least_so_far {
     return ::min(size, wanted_);
   }
 
-  /// Starts on a stream that has all that were kept, under other numbers.
+  /// Empties the list but keeps the bound, to prepare for another sequence. That sequence must
+  /// contain all the elements that were kept, though their numbers may differ.
   __device__ void clear() {
     bound_.held.value.number = INT_MAX;
     __syncthreads();
@@ -83,7 +87,7 @@ class least_so_far {
   struct counters {
     int size;
     unsigned cuts[warps];
-    unsigned taken_ranks[warps];  ///< A bit for each. They are zero between sorts.
+    unsigned taken_ranks[warps];  ///< One bit per rank. All bits are zero between sorts.
   };
   __device__ static counters& shared() { return *shared_array<counters, 1, Kernel>(); }
 
@@ -93,8 +97,9 @@ class least_so_far {
     return is_less | (!is_greater & (b.number > a.number));
   }
 
-  /// Whether the ranks of the threads that `have` one are `0` to `size - 1`, each once. They are
-  /// for any strict weak order. It is a barrier.
+  /// Returns whether the threads for which `has` is true hold each rank from `0` to `size - 1`
+  /// exactly once. They always do if the comparison is a strict weak order. This function is also a
+  /// barrier.
   __device__ static bool are_all_different(bool has, int rank, int size) {
     const unsigned bit = 1U << rank % warp_threads;
     const bool collides =
@@ -105,7 +110,9 @@ class least_so_far {
     return are_different;
   }
 
-  /// Each warp ranks a sample. All after the least sample that leaves enough can go.
+  /// Discards candidates that cannot be among the smallest, and returns how many remain. Each warp
+  /// ranks one sample. The cut is at the smallest sample that has at least `wanted_` candidates
+  /// before it.
   __device__ int drop_greatest(int size) {
     const int sample = warp_id() * size / warps;
     unsigned rank = 0;
@@ -128,6 +135,7 @@ class least_so_far {
 
   int wanted_;
   Less less_;
+  /// The largest of the wanted candidates at the last sort. Only smaller candidates are accepted.
   maybe<candidate> bound_;
 };
 

@@ -1,6 +1,6 @@
-// How the blocks of a one-pass scan learn the total of the tiles before theirs: Merrill and
-// Garland's decoupled look-back. It relies, as CUB's does, on no block waiting for one that starts
-// later.
+// Decoupled look-back (Merrill and Garland), by which each block of a single-pass scan learns the
+// total of all earlier tiles. Like CUB's version, it relies on a block never waiting for one that
+// starts later.
 #pragma once
 
 #include <dstl/memory/buffer.hpp>
@@ -9,16 +9,18 @@
 
 namespace dstl::detail {
 
-// A block waits while it looks back, so its tile must be large for the memory to stay busy: two
-// blocks of 384 threads leave each thread 80 registers, of which 48 can hold elements.
+// A block is idle while it looks back, so its tile must be large to keep the memory system busy.
+// Two blocks of 384 threads leave each thread 80 registers, of which 48 can hold elements.
 inline constexpr int scan_threads = 384;
 inline constexpr int scan_blocks_per_multiprocessor = 2;
 inline constexpr int scan_words = 48;
 
+/// Whether `T` is the total of a segmented scan, which restarts at the beginning of each run.
 template <class T>
 inline constexpr bool can_restart = false;
 
-/// Whether a total would be the same with any before it, so that later tiles need look no further.
+/// Returns whether `total` is independent of everything before it, because a new run starts within
+/// it. Later tiles then need not look back any further.
 template <class T>
 __device__ bool forgets_earlier([[maybe_unused]] const T& total) {
   if constexpr (can_restart<T>) {
@@ -28,26 +30,30 @@ __device__ bool forgets_earlier([[maybe_unused]] const T& total) {
   }
 }
 
-/// A tile's place among those that one scan passes through. An earlier one has an earlier block.
+/// A tile's number, and the number of tiles in its scan. An earlier tile must belong to an earlier
+/// block.
 struct tile_place {
   unsigned number;
   unsigned count;
 };
 
-/// What each tile has published. Each word of a value is stored with its flag, so a value of any
-/// size needs no fence.
+/// The totals that the tiles have published in global memory. Each 32-bit word of a total is stored
+/// together with its flag, so a total of any size needs no fence.
 ///
-/// Tiles form groups, whose last tile publishes for all. Exact totals have groups of one. Others
-/// have groups of 32, added as a tree within and from left to right between: the grouping then
-/// never depends on timing, and floats repeat their bits.
+/// Tiles form groups, and the last tile of a group publishes the group's total. Types that add
+/// exactly use groups of one tile. Other types use groups of 32, which are summed as a tree within
+/// a group and from left to right between groups. The order of additions therefore never depends on
+/// timing, and floating-point results are reproducible bit for bit.
 template <class T>
 struct tile_status {
-  /// `aggregate` is a tile's or group's own total, and `prefix` includes all before it.
+  /// The kind of a published value. An `aggregate` is the total of one tile or group alone. A
+  /// `prefix` also includes everything before it.
   enum flag : std::uint32_t { pending, aggregate, prefix };  // NOLINT(performance-enum-size)
   static constexpr index bytes_per_tile = words_of<T>::count * size_of<std::uint64_t>;
 
   std::uint64_t* words;
-  /// Whether a tile may overwrite what earlier tiles read before they published.
+  /// Set this if a tile may overwrite memory that earlier tiles read before they published. The
+  /// look-back then uses fences.
   bool orders_memory = false;
 
   __device__ void publish(index tile, flag kind, const T& value) const {
@@ -56,7 +62,7 @@ struct tile_status {
     for (int i = 0; i < bits.count; ++i) word(tile, i) = std::uint64_t{kind} << 32U | bits.words[i];
   }
 
-  /// Waits for a tile's value, and leaves it pending again.
+  /// Waits for a tile's value, resets the tile to `pending`, and returns the value.
   __device__ T take(index tile) const {
     slot<T> value;
     while (read(tile, value) == pending) keep_polling();
@@ -65,8 +71,8 @@ struct tile_status {
     return value.value;
   }
 
-  /// The total of `before` and all tiles before this one. A whole warp must call. The last
-  /// tile's own total is not used.
+  /// Publishes this tile's total `own`, and returns the total of `before` and all earlier tiles.
+  /// All lanes of one warp must call this function. The last tile's `own` is not used.
   template <class Op>
   __device__ maybe<T> look_back(const T& own, maybe<T> before, Op& op, tile_place at) const {
     const int lane = lane_id();
@@ -77,7 +83,8 @@ struct tile_status {
     fence();
     if (is_needed && !ends_group && lane == 0) publish(tile, aggregate, own);
 
-    // Lane `i` adds up the group through its tile `i`, and meanwhile watches an earlier group.
+    // Lane `i` computes the group's total up to and including its tile `i`. While it waits, the
+    // lane also polls an earlier group.
     window groups{tile - place};
     slot<T> through = own;
     if constexpr (group_size > 1) {
@@ -104,7 +111,8 @@ struct tile_status {
  private:
   static constexpr int group_size = adds_exactly<T> ? 1 : warp_threads;
 
-  /// The 32 groups before the tile `end`, one for each lane, the last nearest.
+  /// One lane's view of the 32 groups that precede tile `end`. Each lane polls one group, and the
+  /// last lane polls the nearest.
   struct window {
     index end;
     flag kind = pending;
@@ -119,7 +127,7 @@ struct tile_status {
     if (orders_memory) acquire_release_fence();
   }
 
-  /// A value that is half written is still pending.
+  /// Reads a tile's value and returns its flag. A partly written value counts as `pending`.
   __device__ flag read(index tile, slot<T>& value) const {
     words_of<T> bits;
     std::uint32_t flags = 0;
@@ -133,12 +141,13 @@ struct tile_status {
     return flags == 1U << aggregate ? aggregate : (flags == 1U << prefix ? prefix : pending);
   }
 
+  /// Polls this lane's group of the window once.
   __device__ void watch(window& groups) const {
     const index last_tile = groups.end - 1 - (warp_threads - 1 - lane_id()) * group_size;
     groups.kind = read(larger(last_tile, group_size - 1), groups.total);
   }
 
-  /// The total of the nearest prefix and the groups after it.
+  /// Returns the total of all earlier groups, by adding the nearest prefix to the groups after it.
   template <class Op>
   __device__ T add_groups(window groups, Op& op) const {
     for (maybe<T> later;; groups.kind = pending) {
@@ -165,7 +174,7 @@ struct tile_status {
   }
 };
 
-/// The words of a `tile_status`, all pending. One tile needs none.
+/// Allocates the words of a `tile_status`, all set to `pending`. A single tile needs no words.
 template <class T>
 auto pending_status(index tiles, stream_handle stream) {
   const index count = tiles > 1 ? tiles * words_of<T>::count : 0;
@@ -174,13 +183,15 @@ auto pending_status(index tiles, stream_handle stream) {
   return words;
 }
 
-/// The thread that learns the total of the whole grid.
+/// Returns whether the caller is the grid's last thread, which is the one that learns the grand
+/// total.
 __device__ inline bool is_last_of_grid() {
   return blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1;
 }
 
-/// Given each warp's total, gives that of `initial` and all earlier warps in the grid. In the last
-/// block only the first `warps` need have a total, and only they and the next get an answer.
+/// Takes each warp's total, and returns the total of `initial` and all earlier warps in the grid.
+/// In the last block, only the first `warps` warps need to have a total, and only those warps and
+/// the next one get a valid result.
 template <int Threads, class T, class Op>
 __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
                                       const tile_status<T>& status,

@@ -1,4 +1,4 @@
-// Reads and writes several adjacent elements with one instruction, where memory allows it.
+// Loads and stores a pack (several adjacent elements) with one instruction, where alignment allows.
 #pragma once
 
 #include <algorithm>
@@ -11,11 +11,12 @@
 
 namespace dstl::detail {
 
-/// The widest load and store that a thread has.
+/// The size of the widest load or store that one thread can issue.
 inline constexpr int pack_bytes = 16;
 
-/// `N` unset elements. They share one slot, because under -G an array of slots is made by an
-/// indirect call, and the kernel then gets too small a stack.
+/// An array of `N` uninitialised elements. The whole array is in one `slot`, because under -G an
+/// array of slots is constructed by an indirect call, which leaves the kernel with too small a
+/// stack.
 template <class T, int N>
 struct pack {
   struct array {
@@ -24,11 +25,12 @@ struct pack {
   slot<array> held;
 
   __device__ T& operator[](int i) { return at(i); }
-  /// nvcc 12 cannot find `operator[]` in a pack expansion within a lambda.
+  /// The same as `operator[]`, which nvcc 12 cannot find in a pack expansion inside a lambda.
   __device__ T& at(int i) { return held.value.items[i]; }
 };
 
-/// The bytes of memory behind each element of `I`: 0 for none, or `unpackable`.
+/// `packed_size<I>` is the number of bytes of memory behind each element of the iterator `I`. It is
+/// 0 if `I` has no memory behind it, and `unpackable` if its elements cannot be accessed in packs.
 inline constexpr int unpackable = 2 * pack_bytes;
 template <class I>
 inline constexpr int packed_size = space_of<I> == space::none ? 0 : unpackable;
@@ -36,7 +38,8 @@ template <class T>
 inline constexpr int packed_size<T*> = pack_bytes % sizeof(T) == 0 ? sizeof(T) : unpackable;
 template <class T, std::size_t Rank>
 inline constexpr int packed_size<layout_iterator<T, Rank, pitched, space::raw>> = packed_size<T*>;
-/// An iterator that knows at run time whether elements are adjacent, as a selection's does.
+/// An iterator that can tell at run time whether its next elements are adjacent in memory, such as
+/// the iterator of a selection.
 template <class I>
 concept finds_its_rows = requires(const I& it) { it.within_row(1); };
 template <finds_its_rows I>
@@ -51,16 +54,17 @@ inline constexpr int widest_packed = std::max({packed_size<Iterators>...});
 template <class... Iterators>
 inline constexpr int packed_size<zip_iterator<Iterators...>> = widest_packed<Iterators...>;
 
-/// How many elements of each of `Iterators` a thread takes at a time.
+/// The number of elements in a pack, for a kernel that accesses all of `Iterators` together.
 template <class... Iterators>
 inline constexpr int pack_length =
     widest_packed<Iterators...> % unpackable == 0 ? 1 : pack_bytes / widest_packed<Iterators...>;
 
+/// An iterator over rows of adjacent elements that can be accessed in packs.
 template <class I>
 concept in_rows = (std::is_pointer_v<I> || has_layout<I, pitched> || finds_its_rows<I>) &&
                   packed_size<I> != unpackable;
 
-/// The type that one instruction loads or stores `Bytes` as.
+/// The type to use for loading or storing `Bytes` bytes with one instruction.
 template <int Bytes>
 using access_of = std::conditional_t<Bytes == 16, uint4,
                                      std::conditional_t<Bytes == 8, uint2, unsigned_of<Bytes>>>;
@@ -74,6 +78,7 @@ __device__ auto* address_of(const I& it) {
   }
 }
 
+/// Returns whether the `span` elements that start at `it` are adjacent in memory.
 template <in_rows I>
 __device__ bool within_row([[maybe_unused]] const I& it, [[maybe_unused]] index span) {
   if constexpr (std::is_pointer_v<I>) {
@@ -86,7 +91,8 @@ __device__ bool within_row([[maybe_unused]] const I& it, [[maybe_unused]] index 
   }
 }
 
-/// Whether all packs of `N` in the next `span` elements are aligned words, or have no memory.
+/// Returns whether every pack of `N` among the next `span` elements is aligned for a single access.
+/// An iterator with no memory behind it always counts as aligned.
 template <int N, class I>
 __device__ bool are_aligned([[maybe_unused]] const I& it, [[maybe_unused]] index span) {
   if constexpr (in_rows<I>) {
@@ -105,39 +111,43 @@ __device__ bool are_aligned([[maybe_unused]] const I& it, [[maybe_unused]] index
   }
 }
 
+/// Returns whether one instruction can access the `N` elements at `it`.
 template <int N, class I>
 __device__ bool is_one_word(const I& it) {
   return N * sizeof(value_of<I>) == alignof(value_of<I>) || are_aligned<N>(it, N);
 }
 
-/// Lets the compiler read `N` elements from `first` as one word, even one at a time.
+/// Returns `first`, and tells the compiler that it is aligned to a pack of `N` elements. The
+/// compiler can then merge reads of the single elements into one load.
 template <int N, class T>
 __device__ T* as_start_of_pack(T* first) {
   constexpr std::size_t bytes = N * sizeof(T);
-  const void* untyped = first;  // nvcc's back end refuses any other type here.
+  const void* untyped = first;  // nvcc's back end accepts no other pointer type here.
   untyped = __builtin_assume_aligned(untyped, bytes & (~bytes + 1));
   return static_cast<T*>(const_cast<void*>(untyped));
 }
 
+/// A transform iterator whose function can be given copies of the elements.
 template <class I>
 concept transforms_values =
     is_transform<I> &&
     takes_values<std::remove_reference_t<decltype(detail::declval<I>().function())>>;
 
-/// A function of the position that gives neighbouring results more cheaply together. Its
-/// `give<N>(position, put)` calls `put(i, result)` for each.
+/// A transform iterator whose function maps positions to results, and computes adjacent results
+/// more cheaply together. The function's `give<N>(position, put)` calls `put(i, result)` for each
+/// of `N` results.
 template <class I>
 concept gives_packs = is_transform<I> && requires(const I& it) {
   typename std::remove_cvref_t<decltype(it.function())>::is_pack_giver;
 };
 
-/// The pack `{f(0), f(1), ...}`.
+/// Returns the pack `{f(0), f(1), ...}`.
 template <class T, int N, class F>
 __device__ pack<T, N> pack_of(const F& f) {
   pack<T, N> made;
   DSTL_UNROLL
   for (int i = 0; i < N; ++i) {
-    // Converting here, in device code, makes a host-only conversion an error.
+    // Convert here, in device code, so that a host-only conversion is a compile error.
     if constexpr (std::is_class_v<T> && std::is_convertible_v<decltype(f(i)), T>) {
       const T converted = f(i);
       assign(made[i], converted);
@@ -148,7 +158,8 @@ __device__ pack<T, N> pack_of(const F& f) {
   return made;
 }
 
-/// The `N` elements at `offset` from `it`. With `Aligned`, the caller has asked `are_aligned`.
+/// Loads the `N` elements at `it + offset`. Set `Aligned` only if `are_aligned` has returned true
+/// for them.
 template <int N, bool Aligned, class I, class T = value_of<I>>
 __device__ pack<T, N> load_pack(const I& it, index offset) {
   if constexpr (in_rows<I>) {
@@ -180,7 +191,7 @@ __device__ pack<T, N> load_pack(const I& it, index offset) {
                         [&](auto&... each) { return zip(load_pack<N, Aligned>(each, offset)...); });
   } else if constexpr (Aligned && is_transform<I> &&
                        requires { requires in_rows<std::remove_cvref_t<decltype(it.base())>>; }) {
-    // The function gets the elements themselves.
+    // The function may tell a copy from the original, so pass it the elements in memory.
     auto* first = detail::as_start_of_pack<N>(detail::address_of(it.base()) + offset);
     return pack_of<T, N>([&](int i) { return it.function()(first[i]); });
   } else {
@@ -188,8 +199,8 @@ __device__ pack<T, N> load_pack(const I& it, index offset) {
   }
 }
 
-/// Calls `use(it)`, or gives it an iterator that reads each element as one word if that is more
-/// than the element's own alignment promises.
+/// Calls `use(it)`. If the elements turn out to be better aligned than their type guarantees, `use`
+/// gets an iterator that loads each element with one instruction instead.
 template <class I, class Use>
 __device__ void with_word_alignment(const I& it, Use use) {
   if constexpr (std::is_pointer_v<I> && in_rows<I> && alignof(value_of<I>) < sizeof(value_of<I>)) {
@@ -199,6 +210,7 @@ __device__ void with_word_alignment(const I& it, Use use) {
   use(it);
 }
 
+/// Stores `values` at `it + offset`. `Aligned` means the same as in `load_pack`.
 template <bool Aligned, class I, class T, int N>
 __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
   if constexpr (in_rows<I>) {
@@ -206,7 +218,8 @@ __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
     if (Aligned || is_one_word<N>(it + offset)) {
       access_of<sizeof values> bits;
       memcpy(&bits, static_cast<const void*>(&values), sizeof bits);
-      // nvcc would store the members one by one, and memory must read a sector to change a part.
+      // nvcc would otherwise store the members one by one, and the memory system must read a whole
+      // sector in order to change part of it.
       if constexpr (std::is_class_v<T> && sizeof bits == pack_bytes) keep_padding(bits);
       *reinterpret_cast<access_of<sizeof values>*>(address) = bits;
       return;
@@ -228,6 +241,7 @@ __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
   }
 }
 
+/// Stores a pack of tuples through a zip iterator, as one pack for each member.
 template <bool Aligned, class Zip, class T, int N, std::size_t... Members>
 __device__ void store_members(const Zip& it, index offset, pack<T, N>& tuples,
                               std::index_sequence<Members...> /*each*/) {

@@ -1,27 +1,29 @@
-// One kernel that runs phase after phase, each of a number of tasks that only the device knows.
+// Lets one kernel run a series of phases whose numbers of tasks are known only on the device.
 //
-// Blocks draw numbered tickets, and a phase is a stretch of them. A block waits only for tickets
-// that running blocks hold, so the grid need not fit on the card at once.
+// A block gets a task by drawing a numbered ticket, and each phase is a consecutive range of
+// tickets. A block waits only for tickets that running blocks hold, so the whole grid need not be
+// resident on the GPU at once.
 #pragma once
 
 #include <dstl/simt/intrinsics.hpp>
 
 namespace dstl::detail {
 
-/// Zero before the kernel starts.
+/// The state in global memory that all blocks share. It must be zero before the kernel starts.
 struct phase_state {
   alignas(128) unsigned long long tickets;
   unsigned long long finished;
-  /// The present phase's end and its kind. Idle blocks poll it, so it has a line to itself.
+  /// The ticket at which the current phase ends, packed with the phase's kind. Idle blocks poll
+  /// this word, so it has a cache line to itself.
   alignas(128) unsigned long long present;
 };
 
 struct phase {
-  /// For the phase at which the blocks leave.
+  /// The task count for the final phase, in which the blocks exit.
   static constexpr index endless = index{1} << 48U;
 
-  int kind;     ///< From 1 to 255.
-  index tasks;  ///< At least one.
+  int kind;     ///< What the tasks do, as a number from 1 to 255.
+  index tasks;  ///< The number of tasks, which must be at least one.
 };
 
 struct task {
@@ -29,6 +31,7 @@ struct task {
   index number;
 };
 
+/// Hands out tasks to blocks, and starts each phase only after the previous one has finished.
 template <class Kernel>
 class task_queue {
  public:
@@ -36,8 +39,9 @@ class task_queue {
     if (threadIdx.x == 0) own() = {};
   }
 
-  /// The block's next task, which sees all that earlier phases wrote. One thread of the grid calls
-  /// `after(kind)` for the next phase as each ends, and with 0 for the first.
+  /// Returns the block's next task. All writes of earlier phases are visible to that task. When a
+  /// phase ends, one thread of the grid calls `after(kind)`, which must return the next phase.
+  /// `after(0)` must return the first phase.
   template <class After>
   __device__ task next(const After& after) const {
     __syncthreads();
@@ -56,6 +60,8 @@ class task_queue {
   };
   __device__ static block_state& own() { return *shared_array<block_state, 1, task_queue>(); }
 
+  /// Draws a ticket and waits for its phase to start. A block reports its finished tasks only when
+  /// it draws a ticket beyond its current phase. The block that reports last starts the next phase.
   template <class After>
   __device__ void draw(const After& after) const {
     block_state& block = own();

@@ -1,4 +1,5 @@
-// Fetches a later block's input into the L2 cache, so that memory stays busy while blocks wait.
+// Prefetches a later block's input into the L2 cache, to keep the memory system busy while blocks
+// wait.
 #pragma once
 
 #include <dstl/iterator/layout.hpp>
@@ -8,10 +9,12 @@
 
 namespace dstl::detail {
 
-/// Prefetches a tile's worth of each array under an iterator, `lead_bytes` past this block's tile.
+/// Prefetches one tile of each array that an iterator reads, starting `lead_bytes_` after this
+/// block's tile.
 class prefetcher {
  public:
-  /// From much further ahead, lines are evicted before their block starts.
+  /// Prefetches an eighth of the cache's size ahead. Lines fetched from much further ahead would be
+  /// evicted before their block starts.
   prefetcher(index n, index tile)
       : n_(n), tile_(tile), lead_bytes_(current_card().cache_bytes / 8) {}
 

@@ -1,4 +1,5 @@
-// Refuses a container in device code, where it would be a copy whose members run only on the host.
+// Reports the use of a container in device code. A kernel would get a copy of the container, whose
+// member functions run only on the host.
 #pragma once
 
 #include <dstl/runtime/error.hpp>
@@ -8,8 +9,9 @@
 
 namespace dstl::detail {
 
-/// Only code that a kernel can reach is assembled, and the assembler quotes what it cannot read. In
-/// debug and relocatable builds it gets all code, so there the kernel stops when it runs.
+/// Fails the build if a kernel can reach this call. Only reachable code goes to the assembler,
+/// which rejects the invalid instruction below and quotes it as the error message. Debug and
+/// relocatable builds assemble all code, so in those builds the kernel fails at run time instead.
 [[noreturn]] DSTL_FN inline void refuse_container() {
 #if defined(__CUDA_ARCH__) && !defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__) && \
     defined(__NVCC__)

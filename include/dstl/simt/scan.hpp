@@ -1,11 +1,12 @@
-// The scans across a warp and across a block.
+// Scans and reductions across a warp or a block.
 #pragma once
 
 #include <dstl/simt/intrinsics.hpp>
 
 namespace dstl::detail {
 
-/// Where the calling thread stands in a block of `Threads` along one axis, or with 0 in any block.
+/// Describes the calling thread's position in a one-dimensional block of `Threads` threads. If
+/// `Threads` is 0, the block may have any size and shape.
 template <int Threads>
 struct block_shape {
   static constexpr int most_warps = Threads == 0 ? warp_threads : Threads / warp_threads;
@@ -20,7 +21,7 @@ struct block_shape {
   __device__ static int lane() { return rank() & (warp_threads - 1); }
   __device__ static int warp() { return static_cast<unsigned>(rank()) / warp_threads; }
   __device__ static int warps() { return (size() + warp_threads - 1) / warp_threads; }
-  /// The threads of this warp. The last of a block may have fewer than 32.
+  /// Returns the number of threads in this warp. The last warp of a block may have fewer than 32.
   __device__ static int lanes() {
     return Threads > 0 ? warp_threads : ::min(warp_threads, size() - (rank() - lane()));
   }
@@ -29,8 +30,10 @@ struct block_shape {
 
 using any_block = block_shape<0>;
 
-/// `op` over the values of the `reach` lanes below this one and its own, in order. Those lanes must
-/// reach as far down, and none `width` or more. A lane with no value passes a `reach` of 0.
+/// An inclusive scan across a warp. Returns `op` applied in order to the values of the `reach`
+/// lanes below the caller and to the caller's own value. Each of those lower lanes must reach down
+/// to the same first lane, and every `reach` must be less than `width`. A lane that has no value
+/// passes a `reach` of 0.
 template <int Group = warp_threads, class T, class Op>
 __device__ T warp_scan(const T& value, Op& op, int reach = lane_id(), int width = warp_threads,
                        unsigned lanes = all_lanes) {
@@ -42,8 +45,8 @@ __device__ T warp_scan(const T& value, Op& op, int reach = lane_id(), int width 
   return total.value;
 }
 
-/// The least of the warp's words, or their sum, in every lane. From compute capability 8.0, 32 bits
-/// take one instruction.
+/// `warp_least` and `warp_sum` return the minimum and the sum of `word` over the warp, in every
+/// lane. From compute capability 8.0, each takes one instruction for a 32-bit word.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 __device__ inline unsigned warp_least(unsigned word) {
   const auto lesser = [](unsigned a, unsigned b) { return ::min(a, b); };
@@ -67,8 +70,8 @@ __device__ Word warp_least(Word word) {
   }
 }
 
-/// The `value` of the lane before. Lane 0 gets `carried`, and keeps the last lane's there for the
-/// next row. The whole warp must call.
+/// Returns the `value` of the previous warp lane. Lane 0 gets `carried` instead, and its `carried`
+/// is then set to the last lane's value, ready for the next row. All lanes must call this function.
 template <class T>
 __device__ T shift_lanes(const T& value, slot<T>& carried) {
   const slot<T> rotated = detail::shuffle(value, (lane_id() + warp_threads - 1) % warp_threads);
@@ -78,11 +81,12 @@ __device__ T shift_lanes(const T& value, slot<T>& carried) {
   return earlier;
 }
 
-/// Scans the totals of the first `warps` warps, which their last lanes hold. The result is in
-/// shared memory until the block's next barrier: its element `w` is the total through warp `w`.
+/// Scans the totals of the first `warps` warps, taking each `warp_total` from the warp's last lane.
+/// Returns an array in shared memory whose element `w` is the total up to and including warp `w`.
+/// The array is valid until the block's next barrier.
 ///
-/// Given a `carry`, the first warp calls it with the block's total. The `maybe` that it gives
-/// starts the scan, and is the result's element -1.
+/// If a `carry` function is given, the first warp calls it with the block's total. The `maybe` that
+/// it returns is the scan's initial value, and is stored as element -1 of the result.
 template <class Block, class Kernel = void, class T, class Op, class... Carry>
 __device__ const T* block_scan(const T& warp_total, int warps, Op& op, Carry... carry) {
   constexpr int carries = sizeof...(Carry);

@@ -1,4 +1,4 @@
-// A bitonic sort in registers, by a group of threads.
+// A bitonic sort in which a group of threads holds the elements in registers.
 #pragma once
 
 #include <climits>
@@ -9,7 +9,7 @@
 
 namespace dstl::detail {
 
-/// Sorts anything stably, breaking ties by position.
+/// A key policy that sorts any type stably, by using the original position to break ties.
 template <class T, class Less>
 struct ranked_keys {
   struct key {
@@ -40,13 +40,16 @@ struct ranked_keys {
   }
 };
 
-/// Whether two threads that compare the same two keys might get different answers, so that both
-/// would keep one key. The thread that keeps the lesser then decides for both.
+/// Whether two threads that compare the same two keys might get different answers. Both would then
+/// keep the same key and lose the other. In that case, the thread that keeps the smaller key
+/// decides for both.
 template <class Keys>
 inline constexpr bool may_disagree = false;
 template <class T, class Less>
 inline constexpr bool may_disagree<ranked_keys<T, Less>> = !trusted_order<Less>;
 
+/// Returns the key policy for sorting `T`s: unsigned words if possible, and otherwise
+/// `ranked_keys`.
 template <class T, bool Stable, class Less>
 DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
   if constexpr (sorts_as_words<T, Stable, Less>) {
@@ -56,9 +59,11 @@ DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
   }
 }
 
-/// One thread's `Count` neighbouring keys. Every comparison points the same way, so padding at the
-/// group's end stays there. `compare(partner_bits, keeps_lesser, mirrors)` must call `meet` with
-/// the keys of the thread whose number differs in those bits.
+/// One thread's `Count` adjacent keys in a bitonic sort. Every comparison sorts in the same
+/// direction, so padding at the end of the group stays there.
+///
+/// The caller supplies `compare(partner_bits, keeps_lesser, mirrors)`. That function must call
+/// `meet` with the keys of the partner thread, whose number is this thread's XOR `partner_bits`.
 template <class Keys, int Count>
 struct bitonic_keys {
   Keys keys;
@@ -66,7 +71,8 @@ struct bitonic_keys {
 
   __device__ explicit bitonic_keys(const Keys& given) : keys(given) {}
 
-  /// `first` is the position of the first item.
+  /// Converts `items` to keys, and pads where an item is missing. `first` is the position of the
+  /// first item.
   template <class Batch, class Items>
   __device__ void encode(Batch own, Items& items, int first) {
     DSTL_UNROLL
@@ -78,8 +84,8 @@ struct bitonic_keys {
     network<Count, false>::run([this](int low, int high) { keys.order(held[low], held[high]); });
   }
 
-  /// Merges each two sorted runs of `run` threads. Without `mirrors`, they already make a sequence
-  /// that rises and falls once.
+  /// Merges each pair of sorted runs, where one run spans `run` threads. If `mirrors` is false,
+  /// each pair must already form a bitonic sequence, which rises once and falls once.
   template <class Compare>
   __device__ void merge(int member, int run, bool mirrors, Compare compare) {
     if (mirrors) compare(2 * run - 1, (member & run) == 0, std::true_type{});
@@ -95,7 +101,8 @@ struct bitonic_keys {
     }
   }
 
-  /// Keeps one of each key and `other(i)`, the partner's key at the same place or its mirror image.
+  /// Compares each key with one of the partner's, and keeps the smaller or the larger. `other(i)`
+  /// returns the partner's key `i`. With `Mirrors`, the partner's keys are taken in reverse order.
   template <bool Mirrors, class Other>
   __device__ void meet(bool keeps_lesser, std::bool_constant<Mirrors> /*tag*/, Other other) {
     DSTL_UNROLL
@@ -107,6 +114,7 @@ struct bitonic_keys {
     }
   }
 
+  /// Does the work of `meet` for a partner in the same warp, using shuffles.
   template <class Mirrors>
   __device__ void meet_lane(int lane, bool keeps_lesser, Mirrors mirrors,
                             unsigned lanes = all_lanes) {
@@ -133,10 +141,12 @@ struct bitonic_keys {
   }
 };
 
-/// Past this, a whole block sorts more quickly by counting or merging.
+/// The most elements to sort with a network. For more, a whole block sorts faster by counting or
+/// merging.
 inline constexpr int largest_network = 128;
 
-/// The keys that a thread holds: 64 bytes, a quarter of its registers, or 0 if they are too large.
+/// The number of keys that each thread holds. They fill up to 64 bytes, which is a quarter of the
+/// thread's registers. The number is 0 if the keys are too large for a network.
 template <class Keys>
 inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4    ? 16
                                        : sizeof(typename Keys::key) <= 8  ? 8
@@ -144,8 +154,8 @@ inline constexpr int keys_per_thread = sizeof(typename Keys::key) <= 4    ? 16
                                        : sizeof(typename Keys::key) <= 32 ? 2
                                                                           : 0;
 
-/// Sorts an array with each group of `members` threads. All `block_threads` must call, with the
-/// same `members`.
+/// Sorts one array with each group of `members` threads. All `block_threads` threads of the block
+/// must take part, with the same value of `members`.
 template <class Keys, class Kernel>
 class sorting_network {
   using key = typename Keys::key;
@@ -155,7 +165,8 @@ class sorting_network {
   __device__ sorting_network(const Keys& keys, int members)
       : own_(keys), members_(members), member_(thread_id() & (members - 1)) {}
 
-  /// Sorts `size` elements: at most `count` for each member.
+  /// Sorts the `size` elements at `data`. `size` must be at most `count` times the number of
+  /// members.
   template <class I>
   __device__ void sort(const I& data, int size) {
     const batch<coverage::partial, count> own{member_, members_, size - member_};
@@ -170,6 +181,7 @@ class sorting_network {
   }
 
  private:
+  /// Compares keys with a partner thread: by shuffles within a warp, or else through shared memory.
   template <class Mirrors>
   __device__ void compare_with(int partner_bits, bool keeps_lesser, Mirrors mirrors) {
     const int partner = thread_id() ^ partner_bits;
@@ -194,8 +206,8 @@ class sorting_network {
     __syncthreads();
   }
 
-  /// Each thread holds a stretch of the result. Shared memory deals it out, so that writes
-  /// coalesce.
+  /// Writes the sorted keys to `data`. Each thread holds consecutive keys, so they are first
+  /// transposed through shared memory to make the writes coalesce.
   template <class I>
   __device__ void store(const I& data, int size) {
     DSTL_UNROLL
@@ -215,7 +227,8 @@ class sorting_network {
     batch<coverage::partial, count>{first, width(), size - first}.store(data, items);
   }
 
-  /// Neighbouring lanes write one thread's array, or each element would be a write of its own.
+  /// Writes the results when each thread has sorted an array of its own. Adjacent lanes write one
+  /// thread's array together, because otherwise each element would need a separate transaction.
   template <class T>
   __device__ void store_each_together(T* data, int size) {
     DSTL_UNROLL
@@ -229,10 +242,12 @@ class sorting_network {
     __syncwarp();
   }
 
-  /// The group's threads within this warp, and this one's place among them.
+  /// `width` returns how many of the group's threads are in this warp, and `place` returns the
+  /// caller's position among them.
   [[nodiscard]] __device__ int width() const { return ::min(members_, warp_threads); }
   [[nodiscard]] __device__ int place() const { return member_ & (width() - 1); }
 
+  /// Skips one cell after every 32, to avoid shared-memory bank conflicts.
   __device__ static constexpr int padded(unsigned cell) {
     return static_cast<int>(cell + cell / warp_threads);
   }

@@ -1,5 +1,5 @@
-// The one way that kernels load and store a tile. Loading all of a thread's items before using any
-// hides the memory's latency.
+// Loads and stores a tile, which is the part of a range that one block processes. All kernels use
+// this code. A thread loads all of its items before it uses any, which hides memory latency.
 #pragma once
 
 #include <dstl/simt/launch.hpp>
@@ -7,7 +7,7 @@
 
 namespace dstl::detail {
 
-/// A thread's items, in registers: `Count` packs of `Length`.
+/// One thread's items, held in registers as `Count` packs of `Length` elements.
 template <class T, int Count, int Length = 1>
 struct thread_items {
   pack<pack<T, Length>, Count> packs;
@@ -15,11 +15,12 @@ struct thread_items {
   __device__ T& at(int i) { return packs.at(i / Length).at(i % Length); }
 };
 
-/// How many single elements a thread loads before it uses any: 64 bytes, in at most 16 loads.
+/// The number of single elements that a thread loads before it uses any: 64 bytes' worth, but at
+/// most 16 loads.
 template <class T>
 inline constexpr int items_in_flight = static_cast<int>(larger(1, smaller(16, 64 / size_of<T>)));
 
-/// A thread's items where they lie in memory.
+/// Accesses a thread's items directly in memory, without loading them into registers first.
 template <class I, int Length>
 struct items_in_place {
   I first;
@@ -27,13 +28,15 @@ struct items_in_place {
   __device__ decltype(auto) at(int i) const { return first[i / Length * step + i % Length]; }
 };
 
+/// What is known at compile time about the items of a batch.
 enum class coverage : unsigned char {
-  partial,  ///< The range may end among the items.
-  full,     ///< All exist.
-  aligned   ///< All exist, and each pack is an aligned word.
+  partial,  ///< The range may end before the last item.
+  full,     ///< All items exist.
+  aligned   ///< All items exist, and each pack is aligned for a single access.
 };
 
-/// Where a thread's items lie: `Count` packs of `Length` elements, `step` elements apart.
+/// The positions of one thread's items: `Count` packs of `Length` elements. The first pack starts
+/// at `begin`, and the packs start `step` elements apart.
 template <coverage Coverage, int Count, int Length = 1>
 struct batch {
   static constexpr int count = Count;
@@ -43,7 +46,7 @@ struct batch {
 
   index begin;
   int step;
-  /// A partial batch has the items whose offsets lie in `[skipped, left)`.
+  /// In a partial batch, only the items whose offsets lie in `[skipped, left)` exist.
   int left = 0;
   int skipped = 0;
 
@@ -56,7 +59,7 @@ struct batch {
     return {begin, step, left};
   }
 
-  /// Loads each item `i` that exists into `place(i)`, an element at a time.
+  /// Loads each existing item `i` into `place(i)`, one element at a time.
   template <class I, class Place>
   __device__ void load(const I& it, Place place) const {
     I next = it + begin;
@@ -67,7 +70,7 @@ struct batch {
     }
   }
 
-  /// Items that do not exist are all zero bytes.
+  /// Loads and returns the items. An item that does not exist is filled with zero bytes.
   template <class I>
   __device__ auto load(const I& it) const {
     thread_items<value_of<I>, Count, Length> items;
@@ -82,7 +85,8 @@ struct batch {
     return items;
   }
 
-  /// What to call `F` with: the elements themselves, unless it cannot tell them from copies.
+  /// Returns the items to pass to a function of type `F`. They are loaded into registers if `F`
+  /// cannot tell a copy from the original. Otherwise they are references to the elements in memory.
   template <class F, class I>
   __device__ auto operands_for(const I& it) const {
     if constexpr (takes_values<F> || !refers_to_elements<I>) {
@@ -95,7 +99,7 @@ struct batch {
     }
   }
 
-  /// Stores pack `i`.
+  /// Stores `values` as pack number `i`.
   template <class I, class T>
   __device__ void store(const I& it, int i, pack<T, Length> values) const {
     if constexpr (Coverage != coverage::partial && replaced_by<value_of<I>, T>) {
@@ -115,7 +119,8 @@ struct batch {
     for (int i = 0; i < Count; ++i) store(it, i, items.packs[i]);
   }
 
-  /// As `load` and `store`, but by whole words where the range and its alignment allow.
+  /// `load_widest` and `store_widest` work like `load` and `store`, but check at run time whether
+  /// the batch is complete and aligned. If it is, they access each pack with one instruction.
   template <class I>
   __device__ auto load_widest(const I& it) const {
     if constexpr (gains_from_words<I>) {
@@ -134,6 +139,7 @@ struct batch {
     store(it, items);
   }
 
+  /// Whether aligned accesses through `I` would be wider than ordinary ones.
   template <class I>
   static constexpr bool gains_from_words =
       packed_size<I> % unpackable != 0 && (Length > 1 || alignof(value_of<I>) < packed_size<I>);
@@ -144,8 +150,8 @@ struct batch {
   }
 };
 
-/// Calls `use(i)` for each item that exists. Leaving at the first that does not is cheaper than a
-/// branch round each.
+/// Calls `use(i)` for each item that exists. It returns at the first missing item, which is cheaper
+/// than a branch around each item.
 template <class Batch, class Use>
 __device__ void for_each_item(Batch own, Use use) {
   DSTL_UNROLL
@@ -155,27 +161,28 @@ __device__ void for_each_item(Batch own, Use use) {
   }
 }
 
-/// The batch from `begin`, in a range that ends at `end`.
+/// Returns the batch that starts at `begin`, clipped to a range that ends at `end`.
 template <int Count, int Length = 1>
 __device__ batch<coverage::partial, Count, Length> batch_within(index begin, int step, index end) {
   return {begin, step, static_cast<int>(larger(0, smaller(end - begin, index{Count} * step)))};
 }
 
-/// The first of this thread's `Count` packs in a block's tile. Each warp has a stretch of its own,
-/// in which a thread's packs are `warp_threads` apart.
+/// Returns the index of the first of this thread's `Count` packs in tile number `tile`. Each warp
+/// has a contiguous part of the tile, within which a thread's packs are `warp_threads` packs apart.
 template <int Count>
 __device__ index first_pack(index tile, int threads = block_threads) {
   return tile * Count * threads + ((thread_id() - lane_id()) * Count + lane_id());
 }
 
-/// This thread's batch in its block's tile of `n` elements.
+/// Returns this thread's batch of its block's tile, in a range of `n` elements.
 template <int Count, int Length = 1>
 __device__ auto warp_striped(index n, int threads = block_threads) {
   return batch_within<Count, Length>(first_pack<Count>(blockIdx.x, threads) * Length,
                                      warp_threads * Length, n);
 }
 
-/// The warps of a block that lie wholly within `n` elements, when each takes `stretch`.
+/// Returns how many warps of this block lie entirely within a range of `n` elements, when each warp
+/// takes `stretch` elements.
 template <int Threads>
 __device__ int full_warps(index n, int stretch) {
   constexpr int warps = Threads / warp_threads;

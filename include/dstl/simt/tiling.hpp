@@ -1,22 +1,26 @@
-// Cuts a range into pieces, one for each thread at a time, that start where packs are aligned.
+// Splits a range into pieces that start at aligned addresses. A piece is at most one pack long, and
+// one thread processes it.
 #pragma once
 
 #include <dstl/simt/tile.hpp>
 
 namespace dstl::detail {
 
-/// The positions `[begin, end)`. It is shorter than a pack, or empty, at the edge of a row.
+/// The positions `[begin, end)`. At the edge of a row, a piece may be shorter than a pack, or
+/// empty.
 struct piece {
   index begin;
   index end;
 };
 
-/// How many elements lie between the last aligned pack and `address`.
+/// Returns how many elements `address` lies past the previous boundary of an aligned pack of `N`.
 template <int N, class T>
 DSTL_FN index past_alignment(const T* address) {
   return static_cast<index>(reinterpret_cast<std::uintptr_t>(address) / sizeof(T) % N);
 }
 
+/// Splits `size` elements into pieces of `N`. The first piece is `shift` elements short, so that
+/// the others are aligned.
 template <int N>
 struct flat_tiling {
   static constexpr int length = N;
@@ -25,17 +29,18 @@ struct flat_tiling {
   index shift;
 
   [[nodiscard]] DSTL_FN index pieces() const { return divide_up(size + shift, N); }
-  /// What exists of the `span` positions from the start of piece `i`.
+  /// Returns the `span` positions that start at piece `i`, clipped to the range.
   [[nodiscard]] __device__ piece from(index i, index span) const {
     const index begin = i * N - shift;
     return {larger(begin, 0), smaller(begin + span, size)};
   }
 };
 
-/// In columns times pack length. Below it, a row's two edges cost more than its packs save.
+/// The largest product of column count and pack length for which a row counts as short. In a short
+/// row, the partial packs at the two ends cost more than the whole packs save.
 inline constexpr index longest_short_row = 1536;
 
-/// Starts afresh on each row of a pitched range, so that no piece spans padding.
+/// Splits each row of a pitched range separately, so that no piece spans the padding between rows.
 template <int N, class I>
 struct row_tiling {
   static constexpr int length = N;
@@ -58,7 +63,7 @@ struct row_tiling {
   }
 
   [[nodiscard]] DSTL_FN index pieces() const { return rows * pieces_per_row.value(); }
-  /// Whether the rows are short, and start or end within a pack.
+  /// Returns whether the rows are short, and also start or end in the middle of a pack.
   [[nodiscard]] bool has_many_short_pieces() const {
     const index columns = first.map().extents[I::rank - 1].value();
     return columns * N <= longest_short_row && pieces_per_row.value() * N != columns;
@@ -76,7 +81,7 @@ struct row_tiling {
   }
 };
 
-/// A tiling over `n` elements, aligned to the first of the iterators that has memory behind it.
+/// Returns a tiling of `n` elements that is aligned to the first iterator with memory behind it.
 template <int N, class I, class... Others>
 DSTL_FN auto aligned_tiling(index n, const I& it, const Others&... others) {
   if constexpr (N == 1 || (packed_size<I> == 0 && sizeof...(Others) == 0)) {
@@ -105,8 +110,9 @@ DSTL_FN auto tiling_of(index n, const Iterators&... iterators) {
   return aligned_tiling<pack_length<Iterators...>>(n, iterators...);
 }
 
-/// Calls `use(tiling)`. A thread takes a short piece an element at a time, so where there would be
-/// many the tiling has no packs, and neighbouring threads take neighbouring elements.
+/// Calls `use(tiling)` with the tiling that suits the iterators. A thread handles a short piece one
+/// element at a time. So if many pieces would be short, the tiling uses no packs, and adjacent
+/// threads take adjacent elements.
 template <class Use, class... Iterators>
 auto with_best_tiling(index n, const Use& use, const Iterators&... iterators) {
   const auto tiling = tiling_of(n, iterators...);
@@ -116,8 +122,9 @@ auto with_best_tiling(index n, const Use& use, const Iterators&... iterators) {
   return use(tiling);
 }
 
-/// Gives `action` the `Count` pieces from `first`, `step` apart: as one batch where they are all
-/// aligned words or single elements, and else a pack or an element at a time.
+/// Calls `action` on `Count` pieces, which start at piece `first` and are `step` pieces apart. If
+/// all are aligned packs or single elements, `action` gets them as one batch. Otherwise it gets one
+/// pack or one element at a time.
 template <int Count, class Tiling, class Action, class... Iterators>
 __device__ void visit_pieces(const Tiling& tiling, index first, int step, Action& action,
                              const Iterators&... iterators) {
@@ -145,7 +152,8 @@ __device__ void visit_pieces(const Tiling& tiling, index first, int step, Action
   }
 }
 
-/// The number of pieces in a batch that puts about `Bytes` of the widest element in flight.
+/// The number of pieces that a batch needs in order to have about `Bytes` bytes of the widest
+/// element type in flight. The number is at least 1 and at most `Most`.
 template <int Bytes, int Most, class... Iterators>
 inline constexpr int batch_size = static_cast<int>(std::clamp<index>(
     Bytes / (std::max({size_of<value_of<Iterators>>...}) * pack_length<Iterators...>), 1, Most));

@@ -1,4 +1,5 @@
-// The memory through which a reduction's blocks meet and its result reaches the host.
+// Reusable memory in which the blocks of a reduction combine their results and pass the final
+// result to the host.
 #pragma once
 
 #include <exception>
@@ -8,22 +9,23 @@
 
 namespace dstl::detail {
 
-/// What the blocks of a reduction share. Zero before its kernel starts, and zero again when it
-/// ends.
+/// The state that the blocks of a reduction share. It is zero before the kernel starts, and the
+/// kernel must leave it zero.
 struct alignas(128) grid_state {
-  /// `largest_index` less the first match known so far, so that zero means none.
+  /// `largest_index` minus the position of the earliest match found so far. Zero means no match.
   unsigned long long best_match;
 };
 
-/// Lends one call a workspace, so that it allocates nothing and shares nothing with other threads.
+/// Borrows a workspace for the duration of one call. The call then needs no allocation of its own,
+/// and shares no memory with other host threads.
 class workspace_lease {
  public:
-  /// Room for a partial result of 256 bytes from each block of a large card.
+  /// Enough room for a 256-byte partial result from each block on a large GPU.
   static constexpr index partial_bytes = index{256} << 10U;
-  /// One page.
+  /// The room for the final result, which is one page.
   static constexpr index result_bytes = 4096;
 
-  /// The caller is going to wait, so a stream that is being captured is refused.
+  /// Throws if `stream` is being captured into a graph, because the caller is going to wait for it.
   explicit workspace_lease(stream_handle stream)
       : stream_(stream), idle_(per_context<free_list<workspace>>()) {
     if (is_capturing(stream)) {
@@ -38,15 +40,16 @@ class workspace_lease {
   workspace_lease& operator=(const workspace_lease&) = delete;
   ~workspace_lease() {
     if (std::uncaught_exceptions() > exceptions_)
-      wait_quietly(stream_);  // A kernel may still use it.
+      wait_quietly(stream_);  // A kernel may still be using the workspace.
     idle_.give_back(own_);
   }
 
-  /// A `tile_status` of `partial_bytes` follows it.
+  /// Returns the zeroed `grid_state` in device memory. It is followed by `partial_bytes` bytes for
+  /// a `tile_status`.
   grid_state* shared_state() {
     if (own_->device == nullptr) {
       [[maybe_unused]] const relaxed_capture relaxed;
-      // Not from the pool, whose allocations would outlive a reset of the device.
+      // Bypass the memory pool, whose allocations would outlive a device reset.
       own_->device = allocate_device(sizeof(grid_state) + partial_bytes);
     }
     if (!own_->is_zeroed) set_bytes(own_->device, 0, sizeof(grid_state) + partial_bytes, stream_);
@@ -54,7 +57,7 @@ class workspace_lease {
     return static_cast<grid_state*>(own_->device);
   }
 
-  /// Host memory that a kernel writes directly, which saves a copy back.
+  /// Returns pinned host memory that a kernel can write directly, which saves a copy to the host.
   void* result() {
     if (own_->pinned == nullptr) {
       [[maybe_unused]] const relaxed_capture relaxed;
@@ -77,7 +80,8 @@ class workspace_lease {
   workspace* own_;
 };
 
-/// Calls `queue_work(address)`, and gives the `T` that the work leaves there.
+/// Calls `queue_work(address)`, waits for `stream`, and returns the `T` that the queued work wrote
+/// to that address.
 template <class T, class QueueWork>
 T wait_for_result(stream_handle stream, const QueueWork& queue_work) {
   static_assert(size_of<T> <= workspace_lease::result_bytes, "dstl: this result is over 4 KiB");
