@@ -1,4 +1,4 @@
-// Binary searches by one thread.
+// Binary searches that run in a single thread.
 #pragma once
 
 #include <type_traits>
@@ -7,7 +7,8 @@
 
 namespace dstl::detail {
 
-/// The first position of `[low, high)` at which `is_before` fails.
+/// Returns the first position in `[low, high)` for which `is_before` is false, or `high` if there
+/// is none.
 DSTL_EITHER_SIDE
 template <class Position, class IsBefore>
 DSTL_FN Position bisect(std::type_identity_t<Position> low, Position high, IsBefore is_before) {
@@ -32,7 +33,7 @@ DSTL_FN index upper_position(index n, const In& in, const T& value, Less& less) 
   return detail::bisect(0, n, [&](index i) { return !less(value, in[i]); });
 }
 
-/// `bisect` over `[0, n)`, for an answer that is likely to be small or `n`.
+/// Returns the same as `bisect` over `[0, n)`, but is faster when the answer is small or is `n`.
 DSTL_EITHER_SIDE
 template <class Position, class IsBefore>
 DSTL_FN Position gallop(Position n, IsBefore is_before) {

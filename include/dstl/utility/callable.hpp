@@ -1,4 +1,4 @@
-// Holding and calling a user's function.
+// Traits and wrappers for storing and calling a user's function.
 #pragma once
 
 #include <type_traits>
@@ -8,9 +8,11 @@
 
 namespace dstl::detail {
 
-/// The base of dstl's own function objects. They look only at their operands' values.
+/// The base class of dstl's own function objects. They depend only on the values of their operands,
+/// never on their addresses.
 struct library_function {};
 
+/// Whether `F` is a lambda that is marked `__device__` only.
 template <class F>
 inline constexpr bool is_device_lambda =
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
@@ -19,6 +21,7 @@ inline constexpr bool is_device_lambda =
     false;
 #endif
 
+/// Whether `F` is a lambda that is marked `__host__ __device__`, as `DSTL_FN` does.
 template <class F>
 inline constexpr bool is_marked_lambda =
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
@@ -27,7 +30,8 @@ inline constexpr bool is_marked_lambda =
     false;
 #endif
 
-/// Host code would take this function's result for an `int`, whatever it is.
+/// Whether `F` is a `__device__` lambda whose return type is hidden from host code. The host would
+/// see `int`, whatever the real type is.
 template <class F>
 inline constexpr bool hides_its_result =
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
@@ -36,6 +40,7 @@ inline constexpr bool hides_its_result =
     false;
 #endif
 
+/// The return type of `F`, with a clear compile error if the host cannot see that type.
 template <class F, class... Args>
 struct result_of {
   static_assert(
@@ -45,7 +50,8 @@ struct result_of {
   using type = std::invoke_result_t<F&, Args...>;
 };
 
-/// What `F` returns, or `Fallback` where the host cannot see that.
+/// The return type of `F`, or `Fallback` if `F` is a `__device__` lambda, whose return type the
+/// host may not see.
 template <class Fallback, class F, class... Args>
 struct visible_result {
   using type = std::remove_cvref_t<std::invoke_result_t<F&, Args...>>;
@@ -56,18 +62,21 @@ struct visible_result<Fallback, F, Args...> {
   using type = Fallback;
 };
 
-/// A function object that passes its operands on names the receiver as `wrapped_function`.
+/// The function inside any number of wrappers around `F`. A wrapper that forwards its operands to
+/// another function declares that function's type as `wrapped_function`.
 template <class F>
 struct innermost : std::type_identity<F> {};
 template <class F>
   requires requires { typename F::wrapped_function; }
 struct innermost<F> : innermost<std::remove_cv_t<typename F::wrapped_function>> {};
 
+/// One of dstl's own function objects, possibly inside wrappers.
 template <class F>
 concept from_library = std::is_base_of_v<library_function, typename innermost<F>::type>;
 
-/// A function that is made of others. Its `with_parts<Adapt>()` gives the same with `Adapt::of`
-/// each, which readies them for a kernel. Until then they may be host code.
+/// A function object that is composed of other functions. Its `with_parts<Adapt>()` returns a copy
+/// in which each part `p` is replaced by `Adapt::of(p)`. That step prepares the parts for a kernel,
+/// and until then they may be host-only code.
 template <class F>
 concept has_parts = requires { typename F::is_made_of_parts; };
 
@@ -79,16 +88,19 @@ template <class R, class C, class... Parameters>
 type_list<Parameters...> parameters_in(R (C::*)(Parameters...));
 template <class R, class C, class... Parameters>
 type_list<Parameters...> parameters_in(R (C::*)(Parameters...) const);
-/// For a function object with one call operator, which is not a template.
+/// The parameter types of a function object that has exactly one call operator, which must not be a
+/// template.
 template <class F>
 using parameters_of = decltype(detail::parameters_in(&innermost<F>::type::operator()));
 
-/// Whether `F` cannot tell a copy from the element itself, so that a kernel may give it a register.
-/// The host sees a `__device__` lambda as another type, so only device code may act on this.
+/// A function that cannot tell a copy from the original element, so a kernel may pass it a copy in
+/// a register. Only device code may act on this concept, because the host sees a `__device__`
+/// lambda as a different type.
 template <class F>
 concept takes_values = from_library<F> || requires { requires parameters_of<F>::are_values; };
 
-/// `op(left, right)`. `left` is an rvalue, as in the standard's left folds, if `op` allows that.
+/// Returns `op(left, right)`. Passes `left` as an rvalue if `op` accepts one, as the standard's
+/// left folds do.
 template <class Op, class T, class Right>
 DSTL_FN decltype(auto) fold_step(Op& op, T& left, Right&& right) {
   if constexpr (std::is_invocable_v<Op&, T, Right>) {
@@ -98,7 +110,8 @@ DSTL_FN decltype(auto) fold_step(Op& op, T& left, Right&& right) {
   }
 }
 
-/// Calls a function in place, so that its state stays with the caller.
+/// Calls a function through a reference, so that the caller sees any change to the function's
+/// state.
 template <class F>
 struct by_reference {
   F& function;
@@ -109,7 +122,8 @@ struct by_reference {
   }
 };
 
-/// Lets a function that may be host-only pass through code that is compiled for both sides.
+/// Wraps a function that may be host-only, so that it can pass through code that is compiled for
+/// both host and device.
 template <class F>
 struct unchecked {
   using wrapped_function = F;
@@ -123,7 +137,7 @@ struct unchecked {
   }
 };
 
-/// A function without what dispatch wrapped it in.
+/// Recovers the user's original function, by removing the wrappers that dispatch added.
 struct as_given {
   DSTL_EITHER_SIDE
   template <class F>
@@ -138,11 +152,12 @@ struct as_given {
   }
 };
 
-/// Makes a lambda default-constructible and assignable, as a member of an iterator must be.
+/// Holds a function, such as a lambda, and makes it default-constructible and assignable. A member
+/// of an iterator must be both.
 template <class F>
 class function_box {
  public:
-  DSTL_FN function_box() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
+  DSTL_FN function_box() {}  // NOLINT(modernize-use-equals-default): `= default` may be deleted.
   DSTL_EITHER_SIDE
   DSTL_FN explicit function_box(const F& function) : function_(function), full_(true) {}
   DSTL_FN function_box(const function_box& other) { fill_from(other); }
@@ -162,7 +177,7 @@ class function_box {
   DSTL_FN void fill_from(const function_box& other) {
     bool copies = other.full_;
 #ifdef __CUDA_ARCH__
-    // After a copy that depends on a test, a kernel's arguments take registers.
+    // Copy unconditionally, because a conditional copy forces a kernel's arguments into registers.
     if (std::is_trivially_copy_constructible_v<F>) copies = true;
 #endif
     if (copies) ::new (static_cast<void*>(__builtin_addressof(function_))) F(other.function_);

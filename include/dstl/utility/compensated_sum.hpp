@@ -1,3 +1,4 @@
+// A floating-point sum that keeps track of its own rounding error.
 #pragma once
 
 #include <cmath>
@@ -6,8 +7,8 @@
 
 namespace dstl::detail {
 
-/// A sum of `double`s with about twice their digits, so that its grouping does not show once it is
-/// rounded.
+/// A sum of `double`s that carries about twice their precision. The order of the additions then
+/// does not show in the result once it is rounded to `double`.
 class compensated_sum {
  public:
   compensated_sum() = default;
@@ -15,7 +16,8 @@ class compensated_sum {
 
   DSTL_FN explicit operator double() const { return low_ == 0 ? high_ : high_ + low_; }
 
-  /// Knuth's two-sum finds exactly what rounding drops from the sum of the high parts.
+  /// Adds two sums. Knuth's two-sum algorithm recovers the exact rounding error of adding the high
+  /// parts.
   DSTL_FN friend compensated_sum operator+(compensated_sum a, compensated_sum b) {
     compensated_sum sum(a.high_ + b.high_);
     const double from_b = sum.high_ - a.high_;

@@ -1,4 +1,4 @@
-// Marking code for the host, the device or both.
+// Macros that mark code for the host, the device or both, and that hide compiler differences.
 #pragma once
 
 #ifdef __CUDACC__
@@ -8,29 +8,31 @@
 #define DSTL_FN
 #endif
 
-// nvcc only warns when a DSTL_FN function calls host code, and the kernel then computes rubbish.
-// These warnings are errors from here to the end of the file, unless DSTL_ALLOW_HOST_CALLS is
-// defined.
+// nvcc only warns when a DSTL_FN function calls host code, and the kernel then computes wrong
+// results. This pragma turns those warnings into errors for the rest of the translation unit,
+// unless DSTL_ALLOW_HOST_CALLS is defined.
 #if defined(__NVCC__) && defined(__CUDACC__) && !defined(DSTL_ALLOW_HOST_CALLS)
 #pragma nv_diag_error 20011, 20013, 20014, 20015
 #endif
 
-// Precedes a DSTL_FN function whose template arguments decide the side that it runs on. It turns
-// nvcc's check off for that function alone, so such a function must not call a user's functor.
+// Goes before a DSTL_FN function whose template arguments decide whether it runs on the host or the
+// device. It turns off nvcc's execution-space check for that function alone. Such a function must
+// therefore not call a user's function directly, because the call would go unchecked.
 #ifdef __NVCC__
 #define DSTL_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else
 #define DSTL_EITHER_SIDE
 #endif
 
-// Declares an empty object that both host and device code can name.
+// Declares an empty constant object that both host and device code can use.
 #ifdef __CUDA_ARCH__
 #define DSTL_CONSTANT [[maybe_unused]] __device__ constexpr
 #else
 #define DSTL_CONSTANT inline constexpr
 #endif
 
-// These precede a loop. Only unrolled loops can index an array that is to stay in registers.
+// Put one of these macros before a loop to force or prevent unrolling. An array can stay in
+// registers only if the loops that index it are unrolled.
 #ifdef __CUDA_ARCH__
 #define DSTL_UNROLL _Pragma("unroll")
 #define DSTL_NO_UNROLL _Pragma("unroll 1")
@@ -41,7 +43,7 @@
 
 namespace dstl::detail {
 
-/// As `std::declval`, which clang does not let device code name.
+/// A replacement for `std::declval`, which clang does not allow in device code.
 template <class T>
 DSTL_FN T&& declval() noexcept;
 

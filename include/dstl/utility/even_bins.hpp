@@ -1,4 +1,5 @@
-// Which of some equal bins a number falls in, for samples and bounds of any types.
+// Finds which of several equal-width bins a number falls in. The samples and the bounds may have
+// any numeric types.
 #pragma once
 
 #include <cmath>
@@ -9,7 +10,8 @@
 
 namespace dstl::detail {
 
-/// A sample or bound as a 64-bit integer or a `double`, or a `float` as it is.
+/// Converts a sample or a bound to a standard type. Integers and enums become 64-bit integers,
+/// `float` and 16-bit floats become `float`, and anything else becomes `double`.
 template <class T>
 DSTL_FN auto as_number(T value) {
   if constexpr (std::is_enum_v<T>) {
@@ -25,7 +27,8 @@ DSTL_FN auto as_number(T value) {
   }
 }
 
-/// `a < b` by value, for two results of `as_number`.
+/// Returns whether `a < b` mathematically, even if the types differ. Both arguments must be results
+/// of `as_number`.
 template <class A, class B>
 DSTL_FN bool is_less_by_value(A a, B b) {
   if constexpr (std::is_same_v<A, B> ||
@@ -37,7 +40,8 @@ DSTL_FN bool is_less_by_value(A a, B b) {
                                : static_cast<std::int64_t>(b) > 0 &&
                                      static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
   } else {
-    // If they round to one double it is whole, and is an integer's value or just past them all.
+    // If both round to the same `double`, that `double` is a whole number. It either fits the
+    // integer type or is one past the type's maximum.
     const auto rounded = static_cast<double>(a);
     if (rounded != static_cast<double>(b)) return rounded < static_cast<double>(b);
     using whole = std::conditional_t<std::is_integral_v<A>, A, B>;
@@ -46,7 +50,8 @@ DSTL_FN bool is_less_by_value(A a, B b) {
   }
 }
 
-/// How far an integer is above another. It takes 65 bits if only one of them is signed.
+/// The difference `to - from` between two integers, where `to` is not the smaller. The difference
+/// needs 65 bits if only one of the two is signed.
 struct span_of_integers {
   std::uint64_t low;
   bool carry;
@@ -58,14 +63,15 @@ struct span_of_integers {
               static_cast<std::int64_t>(from) < 0 &&
               static_cast<std::uint64_t>(to) >= static_cast<std::uint64_t>(from)) {}
 
-  /// The upper and lower halves of the product.
+  /// Multiplies the difference by `n`, and returns the high and low 64 bits of the product.
   [[nodiscard]] DSTL_FN pair<std::uint64_t, std::uint64_t> times(index n) const {
     const auto factor = static_cast<std::uint64_t>(n);
     return {multiply_high(low, factor) + (carry ? factor : 0), low * factor};
   }
 };
 
-/// The bin of an integer among `bins` equal ones over `[lower, upper)`, or -1.
+/// Maps an integer to one of `bins` equal bins over `[lower, upper)`, or to -1 if it is out of
+/// range.
 template <class Lower, class Upper>
 class integer_bins : public library_function {
  public:
@@ -99,13 +105,16 @@ class integer_bins : public library_function {
   Lower lower_;
   Upper upper_;
   index bins_;
-  divisor width_;  ///< 0 if its product with the count needs over 63 bits.
-  /// 2^64 times the bins for each integer, rounded up, which is exact for offsets of 32 bits; or 0.
+  /// The width of the whole range, or 0 if its product with `bins_` needs more than 63 bits.
+  divisor width_;
+  /// `2^64 * bins / width`, rounded up. Multiplying a 32-bit offset by it yields the exact bin. It
+  /// is 0 if that shortcut does not apply.
   std::uint64_t share_ = 0;
 };
 
-/// The same where a sample or bound is floating point. An estimate in `Real` settles all but the
-/// samples near a bin's edge, which take a division of doubles.
+/// The counterpart of `integer_bins` for when a sample or a bound is floating point. A cheap
+/// estimate in type `Real` decides most samples. Only samples near the edge of a bin need a
+/// division of `double`s.
 template <class Real, class Lower, class Upper>
 class real_bins : public library_function {
  public:
@@ -113,7 +122,7 @@ class real_bins : public library_function {
       : lower_(lower),
         upper_(upper),
         bins_(bins),
-        // A power of two changes no digit, and keeps the product of a width and a count finite.
+        // Scaling by a power of two is exact, and keeps the width times the bin count finite.
         scale_(static_cast<double>(upper) > 0x1p900 || static_cast<double>(lower) < -0x1p900
                    ? 0x1p-100
                    : 1),
@@ -121,7 +130,7 @@ class real_bins : public library_function {
     const auto from = static_cast<double>(lower);
     if (width_ < 0x1p-60 || width_ > 0x1p60 || scale_ < 1 || bins > INT32_MAX) return;
     const double density = static_cast<double>(bins) / width_;
-    // Eight roundings of a number as large as any involved cover the estimate's error.
+    // The estimate's error is at most eight roundings of the largest number involved.
     const double rounding = sizeof(Real) == sizeof(float) ? 0x1p-21 : 0x1p-50;
     const double error = (static_cast<double>(bins) + fabs(from) * density) * rounding;
     if (error > 0.25) return;
@@ -134,7 +143,8 @@ class real_bins : public library_function {
   DSTL_FN index operator()(const Element& element) const {
     const auto x = detail::as_number(element);
     const Real estimate = (static_cast<Real>(x) - origin_) * density_ - Real{0.5};
-    // The sum has no bits for a fraction, so it rounds, at far less cost than a conversion.
+    // Adding `whole_numbers` leaves no bits for a fraction, so it rounds to an integer. This is
+    // much cheaper than a conversion.
     const Real rounded = estimate + whole_numbers;
     const word bin = same_bits<word>(rounded) - same_bits<word>(Real{whole_numbers});
     if ((std::fabs(estimate - (rounded - whole_numbers)) < clear_) &
@@ -158,9 +168,10 @@ class real_bins : public library_function {
   double width_;
   Real origin_ = 0;
   Real density_ = 0;
-  Real clear_ = 0;  ///< How far from a bin's middle the estimate is sure.
+  Real clear_ = 0;  ///< An estimate closer than this to the middle of a bin is certainly right.
 };
 
+/// Returns the function object that maps a `Sample` to its bin: an `integer_bins` or a `real_bins`.
 template <class Sample, class Lower, class Upper>
 DSTL_FN auto even_bins(Lower lower, Upper upper, index bins) {
   using number = decltype(detail::as_number(detail::declval<Sample>()));

@@ -1,4 +1,4 @@
-// The function objects of <functional>, callable in kernels.
+// Versions of the function objects in <functional> that kernels can call.
 #pragma once
 
 #include <type_traits>
@@ -7,15 +7,15 @@
 #include <dstl/utility/callable.hpp>
 #include <dstl/utility/pair.hpp>
 
-// Their standard namesakes, which algorithms accept in their place. <string> declares them at a
-// fraction of <functional>'s compile time.
+// Algorithms also accept the `std::` function objects of the same names. <string> declares those,
+// and compiles in a fraction of the time that <functional> takes.
 #include <string>
 
 namespace dstl {
 namespace detail {
 
-/// An operand that device code can apply operators to. `std::pair`'s are host-only, and a 16-bit
-/// float may have none.
+/// Returns `value` in a form whose operators work in device code. The operators of `std::pair` are
+/// host-only, and a 16-bit float may have no operators at all.
 template <class T>
 DSTL_FN constexpr decltype(auto) operand(const T& value) {
   return detail::widened(value);
@@ -25,10 +25,12 @@ DSTL_FN constexpr pair<A, B> operand(const std::pair<A, B>& value) {
   return value;
 }
 
-/// Arithmetic on two 16-bit floats of one type gives that type.
+/// Two 16-bit floats of the same type. Arithmetic on them returns that type.
 template <class A, class B>
 concept are_one_half = half_precision<A> && std::is_same_v<A, B>;
 
+/// Maps a standard function object, such as `std::plus`, to dstl's equivalent, which kernels can
+/// call. Any other function maps to itself.
 template <class F>
 struct device_twin {
   DSTL_FN static constexpr const F& of(const F& function) { return function; }
@@ -82,10 +84,12 @@ struct device_twin {
   };                                                         \
   DSTL_TWIN_OF_STANDARD(name)
 
-// Like the standard's, these take operands of mixed signedness without a warning.
+// Like the standard's function objects, these accept operands of mixed signedness without a
+// warning.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wsign-compare"
-// nvcc's first report of a host-only operator names nothing, and would hide its second, which does.
+// nvcc reports a host-only operator twice. The first report names nothing and would hide the
+// second, which names the operator, so suppress the first.
 #ifdef __NVCC__
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20014
@@ -120,7 +124,7 @@ DSTL_UNARY_FUNCTION(logical_not, !, bool)
 #undef DSTL_BINARY_FUNCTION
 #undef DSTL_TWIN_OF_STANDARD
 
-/// Gives its argument back.
+/// A function object that returns a copy of its argument.
 struct identity : detail::library_function {
   template <class T>
   DSTL_FN constexpr T operator()(const T& value) const {
@@ -128,7 +132,7 @@ struct identity : detail::library_function {
   }
 };
 
-/// The lesser of two values; the first if neither is.
+/// A function object that returns the smaller of two values, or the first if neither is smaller.
 template <class T = void>
 struct minimum : detail::library_function {
   template <class A, class B,
@@ -140,7 +144,7 @@ struct minimum : detail::library_function {
   }
 };
 
-/// The greater of two values; the first if neither is.
+/// A function object that returns the larger of two values, or the first if neither is larger.
 template <class T = void>
 struct maximum : detail::library_function {
   template <class A, class B,
@@ -179,18 +183,19 @@ struct without_check : std::type_identity<F> {};
 template <class F>
 struct without_check<kernel_checked<F>> : std::type_identity<F> {};
 
+/// `F` without its `kernel_checked` wrapper, if it has one.
 template <class F>
 using unchecked_t = typename without_check<F>::type;
 
 template <class F>
 using twin_of = std::remove_cvref_t<decltype(device_twin<F>::of(detail::declval<const F&>()))>;
 
-/// Whether `F` is `Function<>` or `Function<T>`.
+/// Whether `F` is `Function<>` or `Function<T>`, ignoring any `kernel_checked` wrapper.
 template <class F, template <class> class Function, class T>
 concept is_function =
     std::is_same_v<unchecked_t<F>, Function<void>> || std::is_same_v<unchecked_t<F>, Function<T>>;
 
-/// Gives its argument itself back, and not a copy.
+/// Like `identity`, but returns an lvalue argument by reference instead of copying it.
 struct forwarding : library_function {
   template <class T>
   DSTL_FN T operator()(T&& value) const {
@@ -209,6 +214,7 @@ struct negated {
   }
 };
 
+/// Calls a comparison with its two operands swapped.
 template <class F>
 struct flipped {
   using wrapped_function = F;
@@ -220,7 +226,8 @@ struct flipped {
   }
 };
 
-/// Fixes a function's result type, which the host cannot see in a `__device__` lambda.
+/// Wraps a function and converts its result to `Result`. The return type is then known to the host,
+/// which cannot see that of a `__device__` lambda.
 template <class Result, class F = identity>
 struct returning {
   using wrapped_function = F;
@@ -233,7 +240,7 @@ struct returning {
   }
 };
 
-/// `relation(element, value)` as a predicate of the element.
+/// A predicate on one element that returns `relation(element, value)`.
 template <class T, class Relation = equal_to<>>
 struct compared_with {
   using is_made_of_parts = void;
@@ -268,11 +275,13 @@ DSTL_FN compared_with<T, negated<flipped<Less>>> is_not_above(const T& value, co
   return {value, {{less}}};
 }
 
-/// Whether any grouping gives the same bits: a type that may hold a float has no unique bytes.
+/// Whether combining `T`s produces the same bits however the operations are grouped. A type that
+/// may contain a float is recognised by its lack of unique object representations.
 template <class T>
 inline constexpr bool adds_exactly = std::has_unique_object_representations_v<T> && !floating<T>;
 
-/// Whether folding `Term`s into a `T` gives the same result in any grouping, but for rounding.
+/// Whether folding `Term`s into a `T` with `Op` has the same result however the operations are
+/// grouped, apart from rounding.
 template <class Op, class T, class Term>
 concept can_regroup =
     number<T> && !std::is_same_v<T, bool> && number<Term> &&

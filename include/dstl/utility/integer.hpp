@@ -1,4 +1,4 @@
-// Positions, sizes and arithmetic on them.
+// The integer type for positions and sizes, and arithmetic helpers for it.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace dstl::detail {
 
-/// A position, count or byte offset.
+/// The signed type of every position, count and byte offset.
 using index = std::ptrdiff_t;
 
 inline constexpr index largest_index = PTRDIFF_MAX;
@@ -23,7 +23,7 @@ using unsigned_of = std::conditional_t<
     Bytes == 1, unsigned char,
     std::conditional_t<Bytes == 2, unsigned short,
                        std::conditional_t<Bytes == 4, unsigned, unsigned long long>>>;
-/// The unsigned integer type that has the size of a `T`.
+/// The unsigned integer type with the same size as `T`.
 template <class T>
 using word_of = unsigned_of<sizeof(T)>;
 
@@ -31,14 +31,14 @@ DSTL_FN constexpr index smaller(index a, index b) { return b < a ? b : a; }
 DSTL_FN constexpr index larger(index a, index b) { return a < b ? b : a; }
 DSTL_FN constexpr index divide_up(index a, index b) { return a / b + (a % b > 0 ? 1 : 0); }
 
-/// The least power of two that is at least `n`, but at most `most`.
+/// Returns the smallest power of two that is at least `n`, capped at the power of two `most`.
 inline int power_of_two_for(index n, int most) {
   int power = 1;
   while (power < n && power < most) power *= 2;
   return power;
 }
 
-/// The upper half of the 128-bit product.
+/// Returns the high 64 bits of the 128-bit product `a * b`.
 DSTL_FN inline std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
 #ifdef __CUDA_ARCH__
   return __umul64hi(a, b);
@@ -55,7 +55,8 @@ struct division {
   index remainder;
 };
 
-/// Divides by multiplying: a GPU has no instruction for 64-bit division.
+/// Divides by a fixed value by multiplying with its precomputed inverse, because a GPU has no
+/// instruction for 64-bit division.
 class divisor {
  public:
   divisor() = default;
@@ -64,7 +65,8 @@ class divisor {
 
   [[nodiscard]] DSTL_FN index value() const { return value_; }
 
-  /// `n` must not be negative. The estimate is then the quotient or one less.
+  /// Returns the quotient and remainder of `n`, which must not be negative. The first estimate is
+  /// then either the quotient or one less.
   [[nodiscard]] DSTL_FN division divide(index n) const {
     const auto estimate =
         static_cast<index>(multiply_high(static_cast<std::uint64_t>(n), inverse_));

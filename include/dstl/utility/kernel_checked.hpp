@@ -1,9 +1,10 @@
 // Reports host-only code that a kernel would call, with an error that says how to fix it.
 //
-// compiler.hpp already makes such a call an error, but not inside a `DSTL_EITHER_SIDE` function,
-// and not after a header such as Eigen's has turned that diagnostic off. So a function that a
-// kernel will run is called from a `__device__` function, where host code is always an error. The
-// name of that function appears in nvcc's message.
+// compiler.hpp already makes such a call an error. That check does not work inside a
+// `DSTL_EITHER_SIDE` function, or after a header such as Eigen's has turned the diagnostic off. So
+// dstl calls a user's function through a `__device__` function, in which calling host code is
+// always an error. nvcc's message shows the name of that `__device__` function, and the name states
+// the fix.
 #pragma once
 
 #include <dstl/utility/total_order.hpp>
@@ -17,7 +18,8 @@ __device__ decltype(auto) mark_this_function_DSTL_FN_or_pass_dstl_host(F& f, Arg
   return f(static_cast<Args&&>(args)...);
 }
 
-/// Applies a library function's operator to classes. It is compiled, and never called.
+/// Checks that the operator behind one of dstl's function objects works in device code for class
+/// operands. Its member function is compiled but never called.
 template <class F>
 struct operator_of;
 
@@ -39,6 +41,7 @@ struct operator_of;
     }                                                                         \
   };
 
+/// Checks the operator of `F` on each pair of corresponding members of `a` and `b`.
 template <class F, class A, class B>
 __device__ void check_members(const A& a, const B& b) {
   [&]<std::size_t... Each>(std::index_sequence<Each...>) {
@@ -49,7 +52,7 @@ __device__ void check_members(const A& a, const B& b) {
 }
 
 #pragma nv_diagnostic push
-#pragma nv_diag_suppress 174  // The expressions have no effect.
+#pragma nv_diag_suppress 174  // Silences "expression has no effect".
 DSTL_OPERATOR_OF(equal_to, equal_to, a == b)
 DSTL_OPERATOR_OF(not_equal_to, equal_to, a != b)
 DSTL_OPERATOR_OF(less, less, a < b)
@@ -86,6 +89,7 @@ template <bool Ascending, class T>
 struct operator_of<total_order<Ascending, T>>
     : operator_of<std::conditional_t<Ascending, less<T>, greater<T>>> {};
 
+/// Wraps a function so that compilation fails if a kernel calls it and it is host-only.
 template <class F>
 struct kernel_checked {
   using wrapped_function = F;
@@ -118,7 +122,9 @@ struct kernel_checked {
   }
 };
 
-/// A marked lambda is device code already, and so are the operators of numbers.
+/// Whether `F` needs a `kernel_checked` wrapper. A lambda that is marked for the device does not.
+/// dstl's own function objects need one only if an operand is a class (`OnClasses`), because
+/// operators on numbers always work in device code.
 template <class F, bool OnClasses>
 concept needs_check = std::is_class_v<F> && !is_device_lambda<F> && !is_marked_lambda<F> &&
                       (from_library<F> ? OnClasses && requires { sizeof(operator_of<F>); } : true);
@@ -130,6 +136,7 @@ concept needs_check = false;
 
 #endif
 
+/// The adapter for `with_parts` that wraps each part in `kernel_checked` if it needs the check.
 template <bool OnClasses>
 struct kernel_part {
   DSTL_EITHER_SIDE
@@ -145,7 +152,7 @@ struct kernel_part {
   }
 };
 
-/// `f` as a kernel is to call it.
+/// Returns `f` ready to pass to a kernel, with a check around every part that might be host-only.
 DSTL_EITHER_SIDE
 template <bool OnClasses = true, class F>
 DSTL_FN auto for_kernels(const F& f) {

@@ -1,12 +1,13 @@
-// Sorting networks for the elements that one thread holds. Every position is a constant, so the
-// elements can stay in registers.
+// Sorting networks for the elements that one thread holds. Every index is a compile-time constant,
+// so the elements can stay in registers.
 #pragma once
 
 #include <dstl/utility/order.hpp>
 
 namespace dstl::detail {
 
-/// Sorts numbers as unsigned words, with one instruction for each comparison.
+/// A key policy that sorts numbers as unsigned words, so that each comparison takes one
+/// instruction.
 template <class T, bool Ascending>
 struct word_keys {
   /// Narrow integers are widened, because registers have 32 bits.
@@ -28,7 +29,8 @@ struct word_keys {
   }
 };
 
-/// As words, -0.0 would pass an earlier +0.0, so a stable sort cannot take floating point that way.
+/// Whether `T`s can be sorted with `word_keys`. A stable sort of floating-point numbers cannot,
+/// because it would move -0.0 ahead of an earlier +0.0.
 template <class T, bool Stable, class Less>
 concept sorts_as_words =
     (std::is_same_v<Less, numeric_order<true>> || std::is_same_v<Less, numeric_order<false>>) &&
@@ -37,8 +39,8 @@ concept sorts_as_words =
 template <class T, class Less>
 using words_for = word_keys<T, std::is_same_v<Less, numeric_order<true>>>;
 
-/// The pairs of positions to compare, in order: Batcher's odd-even merges, or for a stable sort
-/// only neighbours.
+/// The pairs of positions that a network compares, in order. An unstable sort uses Batcher's
+/// odd-even merge sort. A stable sort compares only adjacent positions.
 template <int N, bool Stable>
 struct network_plan {
   int size = 0;
@@ -66,13 +68,14 @@ struct network_plan {
 
 template <int N, bool Stable,
           class Steps = std::make_integer_sequence<int, network_plan<N, Stable>().size>>
+/// A sorting network for `N` elements, unrolled at compile time.
 struct network;
 template <int N, bool Stable, int... Steps>
 struct network<N, Stable, std::integer_sequence<int, Steps...>> {
   static constexpr network_plan<N, Stable> plan{};
 
-  /// Calls `order(low, high)` for each pair. Leaving out those with `high >= n` sorts the first
-  /// `n`.
+  /// Calls `order(low, high)` for each pair of positions. To sort only the first `n` elements,
+  /// `order` can skip the pairs with `high >= n`.
   DSTL_EITHER_SIDE
   template <class Order>
   DSTL_FN static void run([[maybe_unused]] Order order) {

@@ -1,7 +1,7 @@
-// Which types are numbers, and how they convert.
+// Defines which types count as numbers, and how they convert to each other.
 //
-// The 16-bit floats are classes. PyTorch builds CUDA's with no operators or conversions, so dstl
-// does all its arithmetic on them in `float`.
+// The 16-bit floats are classes. PyTorch compiles CUDA's 16-bit floats without operators or
+// conversions, so dstl does all its arithmetic on them in `float`.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,7 @@ concept floating = std::is_floating_point_v<T> || half_precision<std::remove_cv_
 template <class T>
 concept number = std::is_integral_v<T> || floating<T>;
 
-/// `float` for a 16-bit float, and any other type as it is.
+/// `float` if `T` is a 16-bit float, and otherwise `T`.
 template <class T>
 using widened_t = std::conditional_t<half_precision<T>, float, T>;
 
@@ -54,14 +54,16 @@ DSTL_FN constexpr decltype(auto) widened(const T& value) {
   }
 }
 
-/// A `Real` in a type that names `Half`. Argument-dependent lookup then finds CUDA's conversions,
-/// so this header need not include CUDA's, which are slow to compile.
+/// Wraps a `Real` in a type that mentions `Half`, so that argument-dependent lookup finds CUDA's
+/// conversion functions. This header then need not include CUDA's headers, which are slow to
+/// compile.
 template <class Half, class Real>
 struct real_for {
   Real value;
   DSTL_FN operator Real() const { return value; }
 };
 
+/// Rounds a number to the 16-bit float type `T`.
 template <half_precision T, class From>
 DSTL_FN T rounded_to(From value) {
   constexpr bool is_wide = sizeof(From) > sizeof(float);
@@ -80,12 +82,12 @@ DSTL_FN T rounded_to(From value) {
   }
 }
 
-/// Two different numbers, of which at least one is a 16-bit float.
+/// Two different number types, of which at least one is a 16-bit float.
 template <class A, class B>
 concept meet_in_float =
     (half_precision<A> || half_precision<B>) && number<A> && number<B> && !std::is_same_v<A, B>;
 
-/// `static_cast<T>(value)`, for 16-bit floats too.
+/// Returns `static_cast<T>(value)`, but also works for 16-bit floats that have no conversions.
 template <class T, class From>
 DSTL_FN constexpr T convert(From&& value) {
   if constexpr (!meet_in_float<std::remove_cv_t<T>, std::remove_cvref_t<From>>) {
@@ -97,7 +99,7 @@ DSTL_FN constexpr T convert(From&& value) {
   }
 }
 
-/// `std::common_type_t`, for 16-bit floats too.
+/// Like `std::common_type_t`, but also works for 16-bit floats.
 template <class A, class B>
 using common_number =
     typename std::conditional_t<meet_in_float<A, B>, std::common_type<widened_t<A>, widened_t<B>>,
@@ -111,8 +113,8 @@ concept holds_every =
      (std::is_signed_v<Wide> || !std::is_signed_v<widened_t<Narrow>>) &&
      std::numeric_limits<Wide>::digits >= std::numeric_limits<widened_t<Narrow>>::digits);
 
-/// The wider of two numbers' types. If neither holds the other's values, it is one that holds
-/// `A`'s. For anything but numbers, it is `A`.
+/// Chooses the wider of two number types. If neither can hold all values of the other, it chooses a
+/// type that can hold those of `A`. If either type is not a number, it chooses `A`.
 template <class A, class B>
 struct wider : std::type_identity<A> {};
 
@@ -132,7 +134,7 @@ struct wider<A, B> {
 template <class A, class B>
 using wider_t = typename wider<A, B>::type;
 
-/// Whether a `T` holds every whole number from 0 to `largest`.
+/// Returns whether a `T` can represent every whole number from 0 to `largest` exactly.
 template <number T>
 DSTL_FN constexpr bool holds_up_to(std::int64_t largest) {
   constexpr int digits =
@@ -140,8 +142,8 @@ DSTL_FN constexpr bool holds_up_to(std::int64_t largest) {
   return digits >= 63 || largest < (std::int64_t{1} << digits % 63) + (floating<T> ? 1 : 0);
 }
 
-/// Whether converting a number to a `T` keeps its value. One floating-point type may round to
-/// another, but not overflow.
+/// Returns whether converting `given` to `T` preserves its value. A conversion between
+/// floating-point types is allowed to round, but not to overflow.
 template <number T, number From>
 DSTL_FN bool keeps_value([[maybe_unused]] From given) {
   if constexpr (holds_every<T, From>) {
@@ -154,7 +156,8 @@ DSTL_FN bool keeps_value([[maybe_unused]] From given) {
   } else if constexpr (floating<From>) {
     const auto value = detail::widened(given);
     using real = decltype(value);
-    // One past the largest integer is a power of two, so every floating-point type holds it.
+    // The largest integer plus one is a power of two, so every floating-point type represents it
+    // exactly.
     constexpr int digits = std::numeric_limits<T>::digits;
     constexpr real end = real{2} * static_cast<real>(std::uint64_t{1} << (digits - 1) / 2) *
                          static_cast<real>(std::uint64_t{1} << digits / 2);

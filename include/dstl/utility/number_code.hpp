@@ -1,5 +1,5 @@
-// The one mapping from numbers to unsigned words that are in the same order. Every sort and every
-// NaN-aware comparison uses it, so they all agree on where a NaN or a zero belongs.
+// Maps numbers to unsigned words, called codes, that have the same order. Every sort and every
+// NaN-aware comparison uses this mapping, so they all agree on where a NaN or a zero belongs.
 #pragma once
 
 #include <climits>
@@ -8,19 +8,20 @@
 
 namespace dstl::detail {
 
-/// A number that fits in a word.
+/// A number type of at most 8 bytes.
 template <class T>
 concept radix_sortable = number<T> && sizeof(T) <= 8;
 
-/// Converts between the bits of a number and its code. The signedness and the direction are in
-/// `flips` and not in the type, so that one kernel serves all four combinations.
+/// Converts between the bits of a number and its code. The signedness and the sort direction are
+/// stored in `flips` rather than in the type, so that one kernel serves all four combinations.
 template <class Word, bool IsFloat>
 struct number_code {
   static constexpr Word top_bit = Word{1} << (sizeof(Word) * CHAR_BIT - 1);
 
   Word flips;
 
-  /// A float is a sign and a magnitude, so a negative one has all its bits inverted.
+  /// Returns the code for `bits`. A float is stored as a sign and a magnitude, so all the bits of a
+  /// negative float are inverted.
   [[nodiscard]] DSTL_FN Word encode(Word bits) const {
     bits ^= flips;
     return IsFloat ? bits ^ (sign_everywhere(bits) | top_bit) : bits;
@@ -35,7 +36,8 @@ struct number_code {
   }
 };
 
-/// Returns the code under which `T`s ascend, or without `Ascending`, descend.
+/// Returns the encoding that puts `T`s in ascending order, or in descending order if `Ascending` is
+/// false.
 template <radix_sortable T, bool Ascending = true>
 DSTL_FN constexpr number_code<word_of<T>, floating<T>> code_for() {
   using word = word_of<T>;
@@ -44,7 +46,7 @@ DSTL_FN constexpr number_code<word_of<T>, floating<T>> code_for() {
   return {static_cast<word>((std::is_signed_v<T> ? top_bit : 0) ^ (Ascending ? 0 : ~word{0}))};
 }
 
-/// Returns an integer that is in the same order as `value`, and is the same for both zeros.
+/// Returns an integer that orders in the same way as `value`. -0.0 and +0.0 have the same result.
 template <radix_sortable T>
 DSTL_FN auto rank_of_number(const T& value) {
   if constexpr (std::is_integral_v<T>) {

@@ -1,4 +1,4 @@
-// The comparisons that sorting knows by type.
+// The comparisons that the sorts recognise by type, so that they can choose a faster method.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,8 @@
 
 namespace dstl::detail {
 
-/// `total_order` on two numbers of one type. The sorts take these apart into digits.
+/// `total_order` for two numbers of the same type. Given this comparison, a sort may work on the
+/// digits of the numbers instead of comparing them.
 template <bool Ascending>
 struct numeric_order : library_function {
   template <radix_sortable T>
@@ -16,19 +17,19 @@ struct numeric_order : library_function {
   }
 };
 
-/// Whether `F` is `less` on `T`s, or without `Ascending`, `greater`.
+/// Whether `F` is the natural order of `T`: `less` if `Ascending` is true, and otherwise `greater`.
 template <class F, bool Ascending, class T>
 concept is_own_order = (Ascending ? is_function<F, less, T> : is_function<F, greater, T>) ||
                        std::is_same_v<unchecked_t<F>, total_order<Ascending, void>> ||
                        std::is_same_v<unchecked_t<F>, total_order<Ascending, T>>;
 
-/// Whether a comparison is known to be a strict weak order. Any other may contradict itself, and
-/// the code that uses it must still keep every element.
+/// A comparison that is known to be a strict weak order. Any other comparison may contradict
+/// itself, and code that uses one must still not lose any element.
 template <class Less>
 concept trusted_order = std::is_same_v<typename innermost<Less>::type, numeric_order<true>> ||
                         std::is_same_v<typename innermost<Less>::type, numeric_order<false>>;
 
-/// The comparison to sort `T`s by, when the user asks for `given`.
+/// Returns the comparison that a sort of `T`s should use when the user passes `given`.
 DSTL_EITHER_SIDE
 template <class T, class Given>
 DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
@@ -46,7 +47,7 @@ DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
   }
 }
 
-/// Compares positions by their elements.
+/// Compares two positions by the elements of `data` at those positions.
 template <class I, class Less>
 struct compare_positions {
   I data;

@@ -1,3 +1,7 @@
+// `dstl::pair`, a pair that works in both host and device code.
+//
+// dstl has its own because parts of `std::pair` are host-only. libcu++'s pair takes twice as long
+// to compile and needs the CUDA Toolkit, which the host back end and the simulator do without.
 #pragma once
 
 #include <type_traits>
@@ -7,7 +11,7 @@
 
 namespace dstl {
 
-/// `std::pair` for kernels too. It converts to and from the standard's.
+/// A version of `std::pair` that also works in kernels. It converts to and from `std::pair`.
 ///
 /// @snippet doc/types.cu tuple
 template <class First, class Second>
@@ -50,7 +54,7 @@ struct pair {
 template <class First, class Second>
 pair(First, Second) -> pair<First, Second>;
 
-/// A `pair` of copies.
+/// Returns a `pair` that holds copies of the arguments.
 ///
 /// @snippet doc/types.cu tuple
 template <class First, class Second>

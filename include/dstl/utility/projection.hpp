@@ -1,16 +1,19 @@
-// Functions that look at a part of each element.
+// Function objects that apply a projection, such as taking one member, to each element before using
+// it.
 #pragma once
 
 #include <dstl/utility/functional.hpp>
 
 namespace dstl::detail {
 
-/// A pointer to a member as a function, of an object or of a pointer to one.
+/// Turns a pointer to a member into a function object. The argument may be an object, or a pointer
+/// to one.
 template <class Pointer>
 struct member_at;
 template <class Member, class Class>
 struct member_at<Member Class::*> {
-  std::type_identity_t<Member Class::*> pointer;  // nvcc respells the plain form, and g++ warns.
+  // Without `type_identity_t`, nvcc rewrites this declaration in a form that g++ warns about.
+  std::type_identity_t<Member Class::*> pointer;
 
   DSTL_EITHER_SIDE
   template <class T>
@@ -29,18 +32,20 @@ struct member_at<Member Class::*> {
   }
 };
 
-/// Only the side that took such an address can call it.
+/// Whether `F` holds the address of a function. An address taken on the host can be called only on
+/// the host, and likewise for the device.
 template <class F>
 inline constexpr bool is_address_of_code = std::is_pointer_v<F>;
 template <class Pointer>
 inline constexpr bool is_address_of_code<member_at<Pointer>> =
     std::is_member_function_pointer_v<Pointer>;
 
-/// What to hold for anything that `std::invoke` takes.
+/// The function object type in which to store an `F`, which may be anything that `std::invoke`
+/// accepts.
 template <class F>
 using callable_for = std::conditional_t<std::is_member_pointer_v<F>, member_at<F>, F>;
 
-/// Member `Position` of a pair, a tuple or an array.
+/// A function object that returns member number `Position` of a pair, a tuple or an array.
 template <std::size_t Position>
 struct element_at : library_function {
   DSTL_EITHER_SIDE
@@ -71,7 +76,7 @@ struct element_at : library_function {
   }
 };
 
-/// `function(projection(operands)...)`
+/// A function object that returns `function(projection(operands)...)`.
 template <class F, class Projection>
 struct projected {
   using is_made_of_parts = void;
@@ -97,7 +102,8 @@ inline constexpr bool is_projected = false;
 template <class F, class Projection>
 inline constexpr bool is_projected<projected<F, Projection>> = true;
 
-/// Marks an operand that is not from a call's first range, and can stand for it in an output.
+/// Marks an operand as not coming from the first range of a call. It converts to the original
+/// value, so it can be written to an output in that value's place.
 template <class T>
 struct from_second {
   T value;
@@ -130,7 +136,8 @@ struct mark_as_second : library_function {
   }
 };
 
-/// How a function of two ranges' elements tells which range an operand is from.
+/// Tags for the ways in which `projected_apart` can tell which range an operand comes from: by its
+/// position among the arguments, by a `from_second` mark, or by its type.
 struct sides {
   struct by_position;
   struct by_mark;
@@ -138,7 +145,8 @@ struct sides {
   struct by_type;
 };
 
-/// `function` of two operands, each through its own range's projection.
+/// Calls `function` on two operands, after applying to each the projection of the range that it
+/// comes from. `Told` is one of the tags in `sides`.
 template <class Told, class F, class First, class Second>
 struct projected_apart {
   using is_made_of_parts = void;
@@ -178,7 +186,8 @@ struct projected_apart {
   }
 };
 
-/// What to keep of a value: not a proxy, and for a literal its pointer.
+/// The type in which to store a value that the user passed. A proxy becomes its element's type, and
+/// a string literal becomes a pointer.
 template <class T>
 using value_for = referred_t<std::decay_t<const T>>;
 
@@ -191,7 +200,8 @@ DSTL_FN compared_with<value_for<T>, std::equal_to<>> equal_to_value(const T& val
 template <class F>
 concept is_identity = std::is_same_v<F, std::identity> || std::is_same_v<F, identity>;
 
-/// `f` of each operand's projection. With none it is `f` itself, which the fast paths know.
+/// Returns a function that applies `projection` to each operand and then calls `f`. For the
+/// identity projection it returns `f` itself, so that the fast paths still recognise `f`.
 DSTL_EITHER_SIDE
 template <class F, class Projection>
 DSTL_FN auto through(const F& f, [[maybe_unused]] const Projection& projection) {

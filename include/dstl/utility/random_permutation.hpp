@@ -1,12 +1,14 @@
+// A pseudo-random permutation that can be evaluated at any position without being stored.
 #pragma once
 
 #include <dstl/utility/hash.hpp>
 
 namespace dstl::detail {
 
-/// A pseudo-random permutation of `[0, n)`, as a Feistel network. The positions fill a square grid
-/// whose last row may be short. Even rounds reflect each row about a random point of its own, and
-/// odd rounds each column, so a round only swaps pairs and can run in place.
+/// A pseudo-random permutation of `[0, n)`, built as a Feistel network. The positions are laid out
+/// in a roughly square grid whose last row may be short. Even rounds reflect each row about its own
+/// random point, and odd rounds do the same to each column. A round therefore only swaps pairs of
+/// positions, and can run in place.
 class random_permutation {
  public:
   DSTL_EITHER_SIDE
@@ -17,19 +19,19 @@ class random_permutation {
     while (n >> (2 * column_bits_) > 1) ++column_bits_;
     whole_rows_ = static_cast<unsigned>(n >> column_bits_);
     last_row_ = static_cast<unsigned>(n) & (columns() - 1);
-    round_pairs_ = 4 + 32 / column_bits_;  // Short rows mix slowly.
+    round_pairs_ = 4 + 32 / column_bits_;  // Short rows mix slowly, so they need more rounds.
   }
 
   [[nodiscard]] DSTL_FN int rounds() const { return 2 * round_pairs_; }
 
-  /// Where one round takes `i`. It takes that position back to `i`.
+  /// Returns the position that `round` swaps with position `i`.
   [[nodiscard]] DSTL_FN index step(int round, index i) const {
     place at = place_of(i);
     round % 2 == 0 ? reflect_row(round, at) : reflect_column(round, at);
     return position_of(at);
   }
 
-  /// The position whose element ends at `i` after all rounds.
+  /// Returns the original position of the element that is at `i` after all rounds.
   DSTL_FN index operator()(index i) const {
     place at = place_of(i);
     for (int round = rounds() - 2; round >= 0; round -= 2) {

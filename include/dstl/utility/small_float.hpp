@@ -1,5 +1,5 @@
-// The 16-bit floats of the back ends that have no CUDA headers. Compilers differ in whether they
-// have such types, so these are classes, as CUDA's are.
+// The 16-bit float types for the back ends that have no CUDA headers. Not every compiler has such
+// types built in, so they are classes, as CUDA's are.
 #pragma once
 
 #include <cmath>
@@ -8,13 +8,13 @@
 
 namespace dstl::detail {
 
-/// The bits of a `small_float`, to construct one from.
+/// The raw bits from which to construct a `small_float`.
 struct small_float_bits {
   std::uint16_t x;
 };
 
-/// A sign, `ExponentBits` and a fraction. Arithmetic on two of them gives another. With any other
-/// number, it converts to `float`.
+/// A 16-bit float with a sign bit, `ExponentBits` exponent bits and a fraction. Arithmetic on two
+/// of them returns the same type. In arithmetic with any other number, it converts to `float`.
 template <int ExponentBits>
 class small_float {
  public:
@@ -58,12 +58,13 @@ class small_float {
   static constexpr int bias = (1 << (ExponentBits - 1)) - 1;
   static constexpr unsigned infinity = ((1U << ExponentBits) - 1) << fraction_bits;
 
-  /// Rounds ties to even. Every NaN becomes one positive NaN, as it does in CUDA.
+  /// Returns the bits of the nearest representable value, rounding ties to even. Every NaN becomes
+  /// the same positive NaN, as it does in CUDA.
   DSTL_FN static std::uint16_t nearest(double value) {
     if (std::isnan(value)) return 0x7fff;
     const double magnitude = std::fmin(std::fabs(value), std::ldexp(2.0, bias));
     const int exponent = std::ilogb(std::fmax(magnitude, std::ldexp(2.0, -bias)));
-    // The leading bit of the rounded digits adds one to the exponent.
+    // The leading bit of `digits` carries into the exponent field, and adds one to it.
     const auto digits =
         static_cast<int>(std::rint(std::ldexp(magnitude, fraction_bits - exponent)));
     return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) +

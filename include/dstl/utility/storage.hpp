@@ -1,4 +1,5 @@
-// Which types can live in device memory, and how to hold and overwrite them on either side.
+// Defines which types can be stored in device memory, and helpers to hold and overwrite them in
+// both host and device code.
 #pragma once
 
 #include <cstring>
@@ -11,21 +12,24 @@
 
 namespace dstl {
 
-/// A type whose bytes can be moved between memories. `std::pair<int, float>` is one.
+/// A type that can be copied between host and device memory as plain bytes. For example,
+/// `std::pair<int, float>` is storable.
 template <class T>
 concept storable = std::is_object_v<T> && std::is_trivially_copy_constructible_v<T> &&
                    std::is_trivially_destructible_v<T>;
 
 namespace detail {
 
-/// Whether `to = from` gives the same whatever the element held, so that it need not be read.
+/// Whether the result of assigning a `From` to a `T` is independent of the old value, so that the
+/// old value need not be read.
 template <class T, class From>
 concept replaced_by = storable<T> && (number<T> || std::is_convertible_v<From, T>);
 
-/// An object, so that no function of the user's can take its place.
+/// The type of `assign`. `assign` is an object so that argument-dependent lookup cannot choose a
+/// user's function instead.
 struct assign_element {
-  /// `to = from`. Storable classes are copy-constructed in place, because their assignment may be
-  /// host-only (as `std::pair`'s is) or missing.
+  /// Performs `to = from`. A storable class is copy-constructed in place, because its assignment
+  /// operator may be missing, or host-only like that of `std::pair`.
   template <class To, class From>
   DSTL_FN void operator()(To&& to, From&& from) const {
     using target = std::remove_reference_t<To>;
@@ -35,14 +39,14 @@ struct assign_element {
     } else if constexpr (number<target>) {
       to = detail::convert<target>(std::forward<From>(from));
     } else {
-      const target value = std::forward<From>(from);  // `from` may be `to`.
+      const target value = std::forward<From>(from);  // Copy first, because `from` may alias `to`.
       ::new (static_cast<void*>(__builtin_addressof(to))) target(value);
     }
   }
 };
 DSTL_CONSTANT assign_element assign{};
 
-/// An element's bytes, for code that only moves it.
+/// Stands in for any element of this size and alignment, in code that only moves elements.
 template <std::size_t Size, std::size_t Alignment>
 struct alignas(Alignment) plain_bytes {
   using unit = std::conditional_t<Alignment % 4 == 0, std::uint32_t,
@@ -52,15 +56,16 @@ struct alignas(Alignment) plain_bytes {
 template <class T>
 using bytes_of = plain_bytes<sizeof(T), alignof(T)>;
 
-/// Room for a storable `T`. It starts unset and can be assigned, even if `T` allows neither.
+/// Storage for a storable `T`. A slot can be left uninitialised and can be assigned, even if `T`
+/// allows neither.
 template <class T>
 struct slot {
   union {
     T value;
   };
 
-  DSTL_FN slot() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
-  /// All bytes zero, for a slot that is copied about before it is set.
+  DSTL_FN slot() {}  // NOLINT(modernize-use-equals-default): `= default` may be deleted.
+  /// Returns a slot of zero bytes. Use it for a slot that may be copied before it is set.
   DSTL_FN static slot blank() {
     slot zeroed;
     memset(static_cast<void*>(&zeroed), 0, sizeof(T));
@@ -75,8 +80,8 @@ struct slot {
   ~slot() = default;
 };
 
-/// `std::bit_cast`, for kernels too. It takes a value, since nvcc's `memcpy` would read an operand
-/// in memory a byte at a time.
+/// A version of `std::bit_cast` that also works in kernels. It takes its argument by value, because
+/// nvcc's `memcpy` would read an operand in memory one byte at a time.
 template <class To, class From>
 DSTL_FN To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -86,7 +91,8 @@ DSTL_FN To same_bits(From from) {
   return to.value;
 }
 
-/// A `T` or nothing: the state of a reduction whose operator has no known identity.
+/// An optional `T`. It holds the running total of a reduction whose operator has no known identity
+/// element.
 template <class T>
 struct maybe {
   slot<T> held = slot<T>::blank();

@@ -1,7 +1,7 @@
-// `less` and `greater` made strict weak orders, by giving NaNs a place.
+// Turns `less` and `greater` into strict weak orders, by giving NaNs a fixed place.
 //
-// A NaN lies beyond the infinity of its sign, which is where a radix sort puts it. Pairs, tuples
-// and arrays compare member by member in the same way.
+// A NaN sorts beyond the infinity of the same sign, which is where a radix sort puts it. Pairs,
+// tuples and arrays are compared member by member under the same rule.
 #pragma once
 
 #include <array>
@@ -17,7 +17,8 @@ struct inline_array;
 
 namespace detail {
 
-/// The members of a type whose `<` compares them in turn. `count` is 0 for any other type.
+/// Describes the members of a type whose `<` compares them lexicographically. `count` is 0 for any
+/// other type.
 template <class T>
 struct ordered_members {
   static constexpr std::size_t count = 0;
@@ -47,11 +48,12 @@ struct ordered_members<inline_array<T, N>> : members_of_types<N, T> {};
 template <class T, std::size_t N>
 struct ordered_members<std::array<T, N>> : members_of_types<N, T> {};
 
+/// Two types that are compared member by member, and that have the same number of members.
 template <class A, class B>
 concept compares_members =
     ordered_members<A>::count > 0 && ordered_members<A>::count == ordered_members<B>::count;
 
-/// -1 or 1 for a NaN of that sign, and 0 for any other number.
+/// Returns -1 for a negative NaN, 1 for a positive NaN, and 0 for any other number.
 template <number T>
 DSTL_FN int side_of_nan([[maybe_unused]] const T& value) {
   if constexpr (std::is_integral_v<T>) {
@@ -65,8 +67,8 @@ DSTL_FN int side_of_nan([[maybe_unused]] const T& value) {
   }
 }
 
-/// `a < b`, with NaNs at the ends. Members that are not numbers may have host-only operators, so
-/// `kernel_checked` looks at those.
+/// Returns `a < b`, with NaNs ordered at the two ends. A member that is not a number may have a
+/// host-only operator, which `kernel_checked` checks separately.
 DSTL_EITHER_SIDE
 template <std::size_t Member = 0, class A, class B>
 DSTL_FN bool is_totally_less(const A& a, const B& b) {
@@ -94,7 +96,7 @@ DSTL_FN bool is_totally_less(const A& a, const B& b) {
   }
 }
 
-/// `less<T>` or `greater<T>`, with NaNs at the ends.
+/// Like `less<T>`, or `greater<T>` if `Ascending` is false, but with NaNs ordered at the two ends.
 template <bool Ascending, class T>
 struct total_order : library_function {
   DSTL_EITHER_SIDE
@@ -112,15 +114,16 @@ struct total_order : library_function {
   }
 };
 
-/// Which elements a call gives a place to NaNs in.
+/// Selects the element types in which an algorithm gives NaNs a place in the order.
 enum class nans_in : unsigned char {
   nothing,
-  members,  ///< Only pairs, tuples and arrays. On a plain number, `<` says that a NaN is unordered.
+  /// Only pairs, tuples and arrays. Plain numbers use `<`, under which a NaN is unordered.
+  members,
   anything
 };
 
-/// What to compare operands of the types `Ts` by, when the user asks for an `F`. It is `F` itself
-/// unless that is `less` or `greater`, and a NaN could reach it.
+/// The comparison to use for operands of types `Ts` when the user passes an `F`. If `F` is `less`
+/// or `greater` and an operand may contain a NaN, it is a `total_order`. Otherwise it is `F`.
 template <nans_in Where, class F, class... Ts>
 struct total_form {
   using type = F;
@@ -142,7 +145,8 @@ template <nans_in Where, class T, class... Ts>
   requires may_hold_nans<Where, Ts...>
 struct total_form<Where, greater<T>, Ts...> : std::type_identity<total_order<false, T>> {};
 
-/// Not a number if the host cannot see it.
+/// The type that `Projection` returns for a `T`. If the host cannot see that type, the result is
+/// `void*`, so that it does not count as a number.
 template <class Projection, class T>
 using projected_key = typename visible_result<void*, Projection, T&>::type;
 
@@ -151,6 +155,7 @@ inline constexpr bool is_projected_apart = false;
 template <class Told, class F, class First, class Second>
 inline constexpr bool is_projected_apart<projected_apart<Told, F, First, Second>> = true;
 
+/// Returns `given` with its comparison replaced by `order`.
 DSTL_EITHER_SIDE
 template <class Told, class F, class First, class Second, class Order>
 DSTL_FN projected_apart<Told, Order, First, Second> compared_by(
@@ -158,7 +163,8 @@ DSTL_FN projected_apart<Told, Order, First, Second> compared_by(
   return {order, given.first, given.second};
 }
 
-/// `given`, or its `total_form`. A projection's operand is a `First`.
+/// Returns the `total_form` of the comparison `given`. If `given` has a projection, `First` is the
+/// type that the projection is applied to.
 DSTL_EITHER_SIDE
 template <nans_in Where, class First, class... Others, class Given>
 DSTL_FN auto made_total([[maybe_unused]] const Given& given) {
@@ -167,7 +173,8 @@ DSTL_FN auto made_total([[maybe_unused]] const Given& given) {
     auto order = detail::made_total<Where, projected_key<projection, First>>(given.function);
     return projected<decltype(order), projection>{order, given.projection};
   } else if constexpr (is_projected_apart<Given>) {
-    // Which operand takes which projection is not known here, so any of them may be a float.
+    // It is not known here which operand gets which projection, so assume that any key may be a
+    // float.
     return detail::compared_by(given, detail::made_total<Where, float>(given.function));
   } else {
     using function = twin_of<Given>;

@@ -1,3 +1,7 @@
+// `dstl::tuple`, a tuple that works in both host and device code.
+//
+// dstl has its own because parts of `std::tuple` are host-only. libcu++'s tuple takes twice as long
+// to compile and needs the CUDA Toolkit, which the host back end and the simulator do without.
 #pragma once
 
 #include <tuple>
@@ -12,7 +16,8 @@ template <class T>
 class device_reference;
 
 /// \cond
-/// A deleted function names one of these, so that the compiler's error says what to do.
+/// A deleted function mentions one of these types, so that the compiler's error says how to fix the
+/// call.
 namespace cure {
 struct write_v_at_i_itself_or_loop_over_host_access_or_name_the_type_to_copy;
 struct call_swap_unqualified_or_assign_a_tuple_of_values;
@@ -22,6 +27,7 @@ struct give_the_result_of_host_access_a_name_first;
 
 namespace detail {
 
+/// Stores one member of a tuple. A tuple derives from one leaf for each member.
 template <std::size_t Position, class T>
 struct tuple_leaf {
   T value;
@@ -41,12 +47,14 @@ inline constexpr bool is_device_reference<device_reference<T>> = true;
 template <class T>
 concept element_proxy = requires { typename std::remove_cvref_t<T>::is_element_proxy; };
 
-/// An element's proxy, or a tuple with one among its members.
+/// Whether `T` is an element proxy, or a tuple that contains one.
 template <class T>
 inline constexpr bool holds_element_proxy = element_proxy<T>;
 template <class... Ts>
 inline constexpr bool holds_element_proxy<tuple<Ts...>> = (holds_element_proxy<Ts> || ...);
 
+/// Whether `T` refers to a value stored elsewhere: a reference, an element proxy, or a tuple that
+/// contains either.
 template <class T>
 inline constexpr bool is_proxy = std::is_reference_v<T> || element_proxy<T>;
 template <class... Ts>
@@ -59,19 +67,20 @@ struct referred<T> : std::type_identity<typename std::remove_cvref_t<T>::value_t
 template <class... Ts>
 struct referred<tuple<Ts...>> : std::type_identity<tuple<typename referred<Ts>::type...>> {};
 
-/// The value behind a reference, a proxy, or a tuple of those.
+/// The value type behind a reference, a proxy, or a tuple of references and proxies.
 template <class T>
 using referred_t = typename referred<T>::type;
 
-/// The type of a structured binding to a member of type `T`.
+/// The type of a structured binding to a tuple member of type `T`.
 template <class T>
 struct binding_to : std::type_identity<T> {};
 
-/// What holds a copy of a `T`.
+/// The type that holds a copy of a `T`. For a proxy, it is the type of the element's value.
 template <class T>
 using copy_of = std::conditional_t<holds_element_proxy<T>, referred_t<T>, T>;
 
-/// A tuple's member, in the form in which it can be assigned to.
+/// Returns a tuple's member in a form that can be assigned to. A proxy is returned as an rvalue,
+/// because a named proxy cannot be assigned to.
 template <std::size_t Position, class T>
 DSTL_FN constexpr decltype(auto) member_to_write(const tuple_leaf<Position, T>& leaf) {
   if constexpr (holds_element_proxy<T>) {
@@ -83,7 +92,7 @@ DSTL_FN constexpr decltype(auto) member_to_write(const tuple_leaf<Position, T>& 
 
 }  // namespace detail
 
-/// A tuple's member at `Position`.
+/// Returns the member of a tuple at `Position`.
 ///
 /// @snippet doc/types.cu tuple
 template <std::size_t Position, class T>
@@ -99,8 +108,9 @@ DSTL_FN constexpr T&& get(detail::tuple_leaf<Position, T>&& leaf) {
   return static_cast<T&&>(leaf.value);
 }
 
-/// `std::tuple` for kernels too, read with `dstl::get` or structured bindings. It converts to and
-/// from the standard's. A tuple of references, as a zip gives, assigns to what it refers to.
+/// A version of `std::tuple` that also works in kernels. Read its members with `dstl::get` or
+/// structured bindings. It converts to and from `std::tuple`. Assigning to a tuple of references,
+/// such as an element of a zipped range, writes to the objects that it refers to.
 ///
 /// @snippet doc/types.cu tuple
 template <class... Ts>
@@ -151,7 +161,8 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
       class Cure = cure::write_v_at_i_itself_or_loop_over_host_access_or_name_the_type_to_copy>
     requires detail::holds_element_proxy<tuple>
   void operator=(Other&&) & = delete;
-  // `std::swap` would exchange two of these through a third, and lose a value.
+  // Deleted because `std::swap` would exchange two tuples of references through a third such tuple,
+  // and so lose one of the values.
   template <std::same_as<tuple> Other,
             class Cure = cure::call_swap_unqualified_or_assign_a_tuple_of_values>
     requires is_proxy && (!detail::holds_element_proxy<tuple>)
@@ -186,7 +197,7 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
 template <class... Ts>
 tuple(Ts...) -> tuple<detail::copy_of<Ts>...>;
 
-/// A `tuple` of copies. A proxy gives its element's value.
+/// Returns a `tuple` that holds copies of the arguments. For a proxy, it holds the element's value.
 ///
 /// @snippet doc/types.cu tuple
 template <class... Ts>
@@ -196,7 +207,7 @@ DSTL_FN constexpr tuple<detail::copy_of<Ts>...> make_tuple(Ts... values) {
 
 namespace detail {
 
-/// `f` of a tuple's members.
+/// Calls `f` with the members of a tuple as its arguments, and returns the result.
 DSTL_EITHER_SIDE
 template <std::size_t... Positions, class... Ts, class F>
 DSTL_FN auto with_members(const tuple_leaves<std::index_sequence<Positions...>, Ts...>& all,
@@ -222,7 +233,7 @@ DSTL_FN constexpr bool is_before(const A& a, const B& b,
 
 }  // namespace detail
 
-/// Tuples compare member by member, as the standard's do.
+/// Tuples are compared member by member, like `std::tuple`.
 template <class... Ts, class... Us>
 DSTL_FN constexpr bool operator==(const tuple<Ts...>& a, const tuple<Us...>& b) {
   return detail::are_equal(a, b, std::index_sequence_for<Ts...>{});
@@ -244,7 +255,7 @@ DSTL_FN constexpr bool operator>=(const tuple<Ts...>& a, const tuple<Us...>& b) 
   return !(a < b);
 }
 
-/// Exchanges what two tuples of references refer to.
+/// Swaps the values that two tuples of references refer to.
 template <class... Ts>
   requires(detail::is_proxy<Ts> && ...)
 DSTL_FN void swap(tuple<Ts...> a, tuple<Ts...> b) {
@@ -263,7 +274,8 @@ template <std::size_t Position, class... Ts>
 struct std::tuple_element<Position, dstl::tuple<Ts...>>
     : dstl::detail::binding_to<std::tuple_element_t<Position, std::tuple<Ts...>>> {};
 
-// A zip's references and values meet at a tuple of values, as the iterator concepts require.
+// The iterator concepts require a common reference type for a zip iterator's references and values.
+// That type is a tuple of values.
 template <class... Ts, class... Us, template <class> class TQualified,
           template <class> class UQualified>
   requires(sizeof...(Ts) == sizeof...(Us))

@@ -1,4 +1,5 @@
-// Making tuples of references, and passing a tuple's members to a function.
+// `tie`, `apply` and `unzip`, which make tuples of references and pass a tuple's members to a
+// function.
 #pragma once
 
 #include <dstl/utility/projection.hpp>
@@ -42,6 +43,7 @@ struct apply_function {
   }
 };
 
+/// The function object that `unzip` returns.
 template <class F>
 struct unzipped {
   using is_made_of_parts = void;
@@ -70,19 +72,21 @@ struct unzip_function {
 
 /// `tie(variables...) -> tuple<Ts&...>`
 ///
-/// References to the variables, to compare them in order or to assign a tuple or a pair to them.
+/// Returns a tuple of references to the variables. Use it to compare them lexicographically, or to
+/// assign a tuple or a pair to them.
 ///
 /// @snippet doc/types.cu tuple
 DSTL_CONSTANT detail::tie_function tie{};
 /// `apply(f, members)`
 ///
-/// Calls `f` with the members of a tuple, a pair or an `inline_array`, as lvalues.
+/// Calls `f` with the members of a tuple, a pair or an `inline_array`, which it passes as lvalues.
 ///
 /// @snippet doc/types.cu tuple
 DSTL_CONSTANT detail::apply_function apply{};
 /// `unzip(f)`
 ///
-/// A function of one tuple that calls `f` with its members, which `f` may write to.
+/// Returns a function that takes one tuple and calls `f` with the tuple's members. `f` may write to
+/// the members.
 ///
 /// @snippet doc/ranges.cu unzip
 DSTL_CONSTANT detail::unzip_function unzip{};
