@@ -1,11 +1,12 @@
-// Refusing a call that a CUDA graph would replay wrongly.
+// Rejects calls that a CUDA graph would replay incorrectly.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
 
 namespace dstl::detail {
 
-/// A graph would keep the engine's state at capture, and so repeat its numbers at each launch.
+/// Throws if the executor's stream is being captured into a graph. The graph would store the random
+/// engine's state at the time of capture, and so produce the same numbers at every launch.
 DSTL_EITHER_SIDE
 template <class Executor>
 DSTL_FN void refuse_captured_engine([[maybe_unused]] const Executor& executor) {

@@ -1,5 +1,5 @@
-// Executors say where an algorithm runs. Each primitive has an overload for each
-// kind: one thread, a team of threads in a kernel, and the whole GPU.
+// Executors, which say where an algorithm runs. Each primitive has an overload for each kind of
+// executor: one thread, a team of threads in a kernel, and the whole GPU.
 #pragma once
 
 #include <concepts>
@@ -7,8 +7,9 @@
 #include <dstl/memory/buffer.hpp>
 #include <dstl/runtime/failure.hpp>
 
-/// Starts a function of `auto` parameters whose executor decides which side it runs on. nvcc
-/// heeds `DSTL_EITHER_SIDE` only before the word `template`.
+/// Begins a function with `auto` parameters whose executor decides whether it runs on the host or
+/// the device. The dummy template head is there because nvcc honours `DSTL_EITHER_SIDE` only before
+/// the keyword `template`.
 #define DSTL_BODY         \
   DSTL_EITHER_SIDE        \
   template <class = void> \
@@ -34,38 +35,43 @@ template <int Threads>
 struct block_of_t {};
 /// The type of `host`.
 struct host_t {};
-/// What `on` gives.
+/// The executor type that `on` returns.
 struct on_stream {
-  /// Where the work is queued.
+  /// The stream on which the work is queued.
   stream_handle stream;
 };
 
-/// The same as no executor, so that generic code can always pass one.
+/// Has the same effect as passing no executor, so that generic code can always pass one.
 DSTL_CONSTANT automatic_t automatic{};
-/// Runs in the calling thread, with no heap allocation.
+/// Runs an algorithm in the calling thread, with no heap allocation.
 DSTL_CONSTANT serial_t serial{};
-/// Runs across the calling warp. All of its threads must call, with the same arguments.
+/// Runs an algorithm across the calling warp. All threads of the warp must make the call, with the
+/// same arguments.
 DSTL_CONSTANT warp_t warp{};
-/// Runs across the calling block. All of its threads must call, with the same arguments.
+/// Runs an algorithm across the calling block. All threads of the block must make the call, with
+/// the same arguments.
 DSTL_CONSTANT block_t block{};
-/// Runs across each group of `Lanes` neighbouring threads, a power of two up to 32. All of a group
-/// must call, with the same arguments.
+/// Runs an algorithm across each group of `Lanes` adjacent threads. `Lanes` must be a power of two,
+/// at most 32. All threads of a group must make the call, with the same arguments.
 template <int Lanes>
 DSTL_CONSTANT warp_of_t<Lanes> warp_of{};
-/// As `block`, for a block of exactly `Threads`. It is quicker, and may take shared memory.
+/// Like `block`, but for a block of exactly `Threads` threads. It is faster than `block`, and may
+/// use shared memory.
 template <int Threads>
 DSTL_CONSTANT block_of_t<Threads> block_of{};
-/// Runs on the CPU, copying device ranges there and back: for plain lambdas and `.cpp` files.
+/// Runs an algorithm on the CPU, and copies any device ranges to the host and back. Use it with
+/// lambdas that are not marked `DSTL_FN`, and in `.cpp` files.
 inline constexpr host_t host{};
 
-/// Queues the work on `stream`. The call waits only to return a value that depends on the data, or
-/// to stage pageable host memory.
+/// Returns an executor that queues an algorithm's work on `stream`. The algorithm waits only if it
+/// must return a value that depends on the data, or must stage pageable host memory.
 ///
 /// @snippet doc/types.cu streams
 inline on_stream on(stream_handle stream) { return {stream}; }
 
 namespace detail {
 
+/// Whether `E` is a public executor that stands for a team of threads.
 template <class E>
 inline constexpr bool names_team = std::same_as<E, warp_t> || std::same_as<E, block_t>;
 template <int Lanes>
@@ -77,39 +83,43 @@ inline constexpr bool names_team<block_of_t<Threads>> = true;
 template <class E>
 concept in_kernel_executor =
     std::same_as<E, automatic_t> || std::same_as<E, serial_t> || names_team<E>;
-/// Either `host` or what `on` gives.
+/// Either `host` or the result of `on(stream)`.
 template <class E>
 concept host_side_executor = std::same_as<E, host_t> || std::same_as<E, on_stream>;
 
 }  // namespace detail
 
-/// What any algorithm takes first: `automatic`, `serial`, a team, `host` or `on(stream)`.
+/// A type that any algorithm accepts as its first argument: that of `automatic`, `serial`, a team
+/// such as `warp` or `block`, `host`, or `on(stream)`.
 template <class E>
 concept executor = detail::in_kernel_executor<E> || detail::host_side_executor<E>;
 
 namespace detail {
 
-/// The calling thread. It cannot allocate.
+/// Runs work in the calling thread, and cannot allocate memory.
 struct thread_executor {};
 
-/// One CPU thread with scratch memory, for elements in `Space`.
+/// Runs work in one CPU thread, on elements in the memory space `Space`. It can allocate scratch
+/// memory.
 template <space Space>
 struct cpu_executor {
   static constexpr space memory_space = Space;
   stream_handle stream = default_stream();
   bool may_wait = true;
 
-  /// It takes a thread's primitives, except where it has better ones.
+  /// This conversion selects the single-thread overload of any primitive that has no better
+  /// overload for the CPU.
   operator thread_executor() const { return {}; }
 };
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Kernels on a stream.
+/// Runs work as kernels on a stream.
 struct gpu_executor {
   static constexpr space memory_space = space::device;
   stream_handle stream = default_stream();
-  /// False under `dstl::on`, where an algorithm that returns nothing about the data must not wait.
+  /// Whether an algorithm may wait for the stream. It is false under `dstl::on`, where an algorithm
+  /// must not wait unless its return value depends on the data.
   bool may_wait = true;
 };
 
@@ -125,12 +135,12 @@ using device_executor = gpu_executor;
 template <class E>
 concept one_thread = std::convertible_to<E, thread_executor>;
 
-/// An executor that host code drives. It can take scratch memory and stage ranges.
+/// An executor that is driven from host code, and so can allocate scratch memory and stage ranges.
 template <class E>
 concept allocating = requires { E::memory_space; };
 
-/// False in a CUDA build's `.cpp` files. It takes types so that a `static_assert` can wait for
-/// them.
+/// Whether this translation unit can run work on device memory. It is false in the `.cpp` files of
+/// a CUDA build. It is a template so that a `static_assert` on it fires only on instantiation.
 template <class...>
 #if defined(DSTL_HAS_KERNELS) || defined(DSTL_BACKEND_HOST)
 constexpr bool can_run_on_device = true;
@@ -145,15 +155,16 @@ constexpr void require_kernels() {
                 "to run it on the CPU");
 }
 
-/// How many threads share the work of a call.
+/// Returns the number of threads that share the work of a call.
 DSTL_FN constexpr index workers(thread_executor /*thread*/) { return 1; }
 constexpr index workers(gpu_executor /*gpu*/) { return largest_index; }
 
-/// Whether the host starts the executor's work in device memory, as kernels or their stand-ins.
+/// An executor with which the host starts work on device memory. The work runs as kernels, or as
+/// CPU loops in the host back end.
 template <class E>
 concept runs_on_device = allocating<E> && E::memory_space == space::device;
 
-/// What the executor's work reports a failure to.
+/// Returns the object to which the executor's work reports a failure.
 DSTL_BODY auto failures_of([[maybe_unused]] auto executor) {
   if constexpr (runs_on_device<decltype(executor)>) {
     return deferred_failures::of_this_thread();
@@ -162,13 +173,15 @@ DSTL_BODY auto failures_of([[maybe_unused]] auto executor) {
   }
 }
 
-/// The check of positions or counts that the executor's work writes as `T`s.
+/// Returns a function object with which the executor's work checks that a position or count fits in
+/// a `T`.
 DSTL_EITHER_SIDE
 template <class T, class Executor>
 DSTL_FN auto fitted_for(Executor executor) {
   return fitted_to<T, decltype(failures_of(executor))>{failures_of(executor)};
 }
 
+/// Allocates temporary memory for `n` elements, in the executor's memory space and on its stream.
 template <class T, allocating E>
 auto scratch(const E& executor, index n) {
   return scratch_in<T, E::memory_space>(n, executor.stream);

@@ -1,4 +1,4 @@
-// Launching a kernel of the user's own, with no `<<<>>>`.
+// `dstl::launch`, which launches a user's kernel without the `<<<>>>` syntax.
 #pragma once
 
 #include <concepts>
@@ -14,7 +14,8 @@
 
 namespace dstl {
 
-/// After a launch's block shape, asks for this much shared memory for each block.
+/// Requests this many bytes of dynamic shared memory for each block. Pass it to `launch` after the
+/// block shape.
 struct shared_bytes {
   template <std::integral Count>
   explicit constexpr shared_bytes(Count n) : count(static_cast<std::size_t>(n)) {}
@@ -25,7 +26,8 @@ struct shared_bytes {
 
 /// `dynamic_shared<T>() -> T*`
 ///
-/// In a kernel, the memory that `shared_bytes` asked for. It is aligned to 16 bytes, and unset.
+/// In a kernel, returns the shared memory that `shared_bytes` requested. The memory is aligned to
+/// 16 bytes, and is not initialised.
 template <storable T>
 __device__ T* dynamic_shared() {
   return static_cast<T*>(detail::dynamic_shared_storage());
@@ -37,13 +39,15 @@ namespace detail {
 
 #ifdef DSTL_HAS_KERNELS
 
-/// A grid's or block's shape, wide enough to hold a wrong one.
+/// The shape of a grid or block. The integers are wider than those of `dim3`, so that an invalid
+/// shape can be reported instead of being truncated.
 struct launch_extents {
   template <std::integral X, std::integral Y = int, std::integral Z = int>
   launch_extents(X width, Y height = 1, Z depth = 1) : sizes(width, height, depth) {}
   launch_extents(dim3 shape) : sizes(shape.x, shape.y, shape.z) {}
 
-  /// Throws unless each extent is at least 1 and within `most`, and their product within `in_all`.
+  /// Returns the shape as a `dim3`. Throws if an extent is below 1 or above its limit in `most`, or
+  /// if the product of the extents exceeds `in_all`.
   [[nodiscard]] dim3 checked(const char* what, per_axis<3> most, index in_all,
                              const char* rule) const {
     bool fits = true;
@@ -64,7 +68,8 @@ struct launch_extents {
 
 inline namespace DSTL_PER_COMPILER {
 
-/// Each argument converts to its parameter as in a call, so a container gives its view.
+/// The type of `launch`. Each argument converts to the kernel's parameter type as in an ordinary
+/// call, so a container converts to its view.
 struct launch_function {
   template <class... Parameters>
   void operator()(on_stream where, void (*kernel)(Parameters...), launch_extents grid,
@@ -128,9 +133,10 @@ struct launch_function {
 
 /// `launch([on(stream),] kernel, blocks, threads[, shared_bytes{n}], arguments...)`
 ///
-/// Runs a `__global__` function, on CUDA or in the simulator. Each shape is a number or a `dim3`,
-/// and containers convert to the kernel's views. It is finished when it returns, unless given a
-/// stream. A bad shape or a fault in the kernel throws `cuda_error`.
+/// Runs a `__global__` function, on CUDA or in the simulator. `blocks` and `threads` can each be a
+/// number or a `dim3`. A container argument converts to the view that the kernel takes. The call
+/// waits for the kernel to finish, unless you pass a stream. An invalid shape or a fault in the
+/// kernel throws `cuda_error`.
 ///
 /// @snippet 03_kernel.cu launch
 inline constexpr detail::launch_function launch{};

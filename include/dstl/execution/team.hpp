@@ -1,5 +1,6 @@
-// The threads of a warp or block as an executor, and the few collectives that primitives build on.
-// A block's collectives share memory, so a `sync` must come between any two.
+// Teams, which are executors made of the threads of a warp or block, and the collective operations
+// that primitives build on. A block's collectives reuse the same shared memory, so the block must
+// call `sync` between any two of them.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -9,7 +10,7 @@
 
 namespace dstl::detail {
 
-/// Adds `next` to the right of a total that may have no term yet.
+/// Sets `total` to `op(total, next)`, or to `next` if `total` is still empty.
 template <class T, class Op>
 __device__ void extend(maybe<T>& total, const T& next, Op& op) {
   if (total.present) {
@@ -19,21 +20,22 @@ __device__ void extend(maybe<T>& total, const T& next, Op& op) {
   }
 }
 
-/// Whether `Op` adds 32-bit integers, which one instruction does across a warp.
+/// Whether `Op` adds 32-bit integers. One instruction can compute such a sum across a warp.
 template <class Op, class T>
 inline constexpr bool adds_words =
     std::is_integral_v<T> && sizeof(T) == 4 && is_function<std::remove_const_t<Op>, plus, T>;
 template <class Op, class T>
 inline constexpr bool adds_words<returning<T, Op>, T> = adds_words<Op, T>;
 
-/// A total with no term yet. A zero will do for a sum of words, and saves asking each time.
+/// Returns an empty total. A sum of 32-bit integers starts as zero instead, which avoids testing
+/// for emptiness at each step.
 template <class Op, class T>
 __device__ maybe<T> no_total() {
   return {slot<T>::blank(), adds_words<Op, T>};
 }
 
-/// A group of `Lanes` neighbouring threads. With 0 it is the calling warp, which may be the short
-/// last one of its block.
+/// A team of `Lanes` adjacent threads. If `Lanes` is 0, the team is the calling warp, which has
+/// fewer than 32 threads if it is an incomplete last warp of its block.
 template <int Lanes>
 struct warp_team {
   using warp = warp_team;
@@ -51,38 +53,40 @@ struct warp_team {
     }
   }
 
-  /// The lanes of this group, if it is whole.
+  /// Returns the mask of this group's warp lanes, assuming that the group is complete.
   __device__ static unsigned group_mask() {
     return all_lanes >> (warp_threads - group) << first_lane();
   }
   __device__ static unsigned mask() { return Lanes == 0 ? any_block::mask() : group_mask(); }
   __device__ static void sync() { __syncwarp(mask()); }
-  /// How many of the team's threads have not returned. In a block, it is also a `sync`.
+  /// Returns the number of the team's threads that have not exited. In a `block_team`, this call is
+  /// also a `sync`.
   __device__ static int count_present() { return __popc(ballot(true)); }
   __device__ static bool any(bool vote) { return __any_sync(mask(), vote) != 0; }
-  /// A bit for each rank.
+  /// Returns a mask in which bit `i` is the `vote` of the thread with rank `i`.
   __device__ static unsigned ballot(bool vote) {
     return (__ballot_sync(mask(), vote) & mask()) >> first_lane();
   }
 
-  /// The `value` of the thread at rank `source`.
+  /// Returns the `value` of the thread with rank `source`.
   template <class T>
   __device__ static T broadcast(const T& value, int source = 0) {
     return detail::shuffle<group>(value, source, mask());
   }
-  /// The `value` of the rank before, or rank 0's own.
+  /// Returns the `value` of the thread with the previous rank. Rank 0 gets its own `value`.
   template <class T>
   __device__ static T previous(const T& value) {
     return detail::shuffle_up<group>(value, 1, mask());
   }
 
-  /// `op` over the values of ranks 0 to this one, in order. Only the first `count` have one.
+  /// An inclusive scan: returns `op` applied in order to the values from rank 0 to the caller's
+  /// rank. Only the first `count` ranks have a value.
   template <class T, class Op>
   __device__ static T scan(const T& value, Op& op, int count = group) {
     return detail::warp_scan<group>(value, op, rank() < count ? rank() : 0, group, mask());
   }
 
-  /// `op` over every thread's value, in order. Every thread gets the result.
+  /// Returns, in every thread, `op` applied in order to the values of all threads.
   template <class Room = void, class T, class Op>
   __device__ static T reduce(const T& value, Op& op) {
     if constexpr (group == warp_threads && adds_words<Op, T>) {
@@ -91,8 +95,9 @@ struct warp_team {
     return broadcast(scan(value, op), size() - 1);
   }
 
-  /// Given the results of each warp's `scan` over the team's first `count` values, adds them all to
-  /// `carried`, and gives what it held before this thread's warp.
+  /// Combines the scans of the team's warps. `through` is this thread's result from its warp's
+  /// `scan`, and only the team's first `count` ranks have a value. Adds all of those values to
+  /// `carried`. Returns the old `carried` combined with the values of all earlier warps.
   template <class T, class Op>
   __device__ static maybe<T> before_warp(const T& through, Op& op, int count, maybe<T>& carried) {
     const maybe<T> before = carried;
@@ -104,13 +109,14 @@ struct warp_team {
   __device__ static int first_lane() { return any_block::lane() & -group; }
 };
 
-/// A block of any shape, with `Threads` in all, or with 0 any number. Its collectives mean what
-/// `warp_team`'s do.
+/// A team made of a whole block, of any shape, with `Threads` threads in total. If `Threads` is 0,
+/// the block may have any size. Its collectives have the same meaning as those of `warp_team`.
 template <int Threads>
 struct block_team {
   using warp = warp_team<Threads != 0 && Threads % warp_threads == 0 ? warp_threads : 0>;
 
-  /// Sixteen words for each thread, but a quarter of a block's 48 KiB is left to its kernel.
+  /// The size of the team's shared scratch memory: sixteen words per thread, but capped to leave a
+  /// quarter of the block's 48 KiB for the kernel itself.
   static constexpr int shared_bytes = static_cast<int>(smaller(64 * Threads, 36 << 10));
 
   __device__ static int rank() { return any_block::rank(); }
@@ -126,7 +132,8 @@ struct block_team {
   __device__ static int count_present() { return __syncthreads_count(1); }
   __device__ static bool any(bool vote) { return __syncthreads_or(static_cast<int>(vote)) != 0; }
 
-  /// The `shared_bytes`, which all calls in a kernel share.
+  /// Returns the team's `shared_bytes` bytes of scratch memory. All calls in a kernel use the same
+  /// memory.
   template <class T>
   __device__ static T* cells() {
     return static_cast<T*>(shared_storage<shared_bytes, 16, block_team>());
@@ -140,7 +147,8 @@ struct block_team {
     return *cell;
   }
 
-  /// It takes the shared memory that a `Room` would.
+  /// Reduces across the block. If `Room` is given, the call uses the shared memory that a reduction
+  /// of `Room` values would use.
   template <class Room = void, class T, class Op>
   __device__ static T reduce(const T& value, Op& op) {
     maybe<T> all;
@@ -158,8 +166,8 @@ struct block_team {
   static constexpr int most_warps =
       Threads == 0 ? any_block::most_warps : static_cast<int>(divide_up(Threads, warp_threads));
 
-  /// Each warp adds up the warps' totals for itself, which saves the second barrier of
-  /// `block_scan`.
+  /// Implements `before_warp` and `reduce`. Every warp sums the per-warp totals for itself, which
+  /// avoids the second barrier that `block_scan` needs.
   template <class Room, bool GivesBefore, class T, class Op>
   __device__ static maybe<T> add_warps(const T& through, Op& op, int count, maybe<T>& carried) {
     T* totals = reinterpret_cast<T*>(warp_cells<Room>());
@@ -194,7 +202,8 @@ struct block_team {
     return before;
   }
 
-  /// The total of the first `some`, and of all. A whole warp must call.
+  /// Returns the total of the first `some` entries of `totals`, and the total of the first `all`.
+  /// All lanes of the warp must call this function.
   template <bool NeedsSome, class T, class Op>
   __device__ static pair<T, T> across_lanes(const T* totals, Op& op, int some, int all) {
     const int lane = any_block::lane();
@@ -209,6 +218,7 @@ struct block_team {
     }
   }
 
+  /// Returns shared memory for one `T` per warp.
   template <class T>
   __device__ static T* warp_cells() {
     return shared_array<T, most_warps, void, Threads == 0 ? alignof(T) : larger(16, alignof(T))>();
@@ -222,11 +232,12 @@ inline constexpr bool is_team<warp_team<Lanes>> = true;
 template <int Threads>
 inline constexpr bool is_team<block_team<Threads>> = true;
 
-/// Every primitive leaves a team synchronised, with its writes visible to all members.
+/// A `warp_team` or a `block_team`. Every primitive leaves its team synchronised, with its writes
+/// visible to all of the team's threads.
 template <class E>
 concept any_team = is_team<E>;
 
-/// The team that a public executor names.
+/// Maps a public executor, such as `warp` or `block_of`, to the team type that implements it.
 template <class Where>
 struct team_named;
 template <>
@@ -243,20 +254,22 @@ __device__ index workers(Team /*team*/) {
   return Team::size();
 }
 
-/// How many `T`s the team's `cells` hold.
+/// The number of `T`s that fit in the team's `cells`.
 template <class Team, class T>
 inline constexpr int cell_count =
     alignof(T) <= 16 ? Team::shared_bytes / static_cast<int>(sizeof(T)) : 0;
 
-/// The values of this warp's ranks, through this one. Only the team's first `count` ranks have one.
+/// Returns the total of the values in this warp, up to and including the caller's. Only the team's
+/// first `count` ranks have a value.
 template <any_team Team, bool AllHaveValues, class T, class Op>
 __device__ T total_in_warp(const T& value, Op& op, int count) {
   using warp = typename Team::warp;
   return warp::scan(value, op, AllHaveValues ? warp::group : count - (Team::rank() - warp::rank()));
 }
 
-/// `carried`, then the values of the ranks before this one. Only the first `count` ranks have a
-/// value, and all of those are added to `carried`. Ranks past `count` get nothing of use.
+/// An exclusive scan across the team: returns `carried` combined with the values of all earlier
+/// ranks. Only the first `count` ranks have a value, and all of those values are then added to
+/// `carried`. The result is meaningless for ranks above `count`.
 template <any_team Team, bool AllHaveValues = false, class T, class Op>
 __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& carried) {
   using warp = typename Team::warp;
@@ -268,7 +281,7 @@ __device__ maybe<T> total_before(const T& value, Op& op, int count, maybe<T>& ca
   return before;
 }
 
-/// As `total_before`, with this rank's value too.
+/// An inclusive scan across the team: like `total_before`, but includes the caller's own value.
 template <any_team Team, bool AllHaveValues = false, class T, class Op>
 __device__ maybe<T> total_through(const T& value, Op& op, int count, maybe<T>& carried) {
   const T through = detail::total_in_warp<Team, AllHaveValues>(value, op, count);
@@ -277,14 +290,16 @@ __device__ maybe<T> total_through(const T& value, Op& op, int count, maybe<T>& c
   return total;
 }
 
-/// The true votes that come before each of a thread's own, and the number in all.
+/// The result of `count_votes`: the number of true votes before each of this thread's votes, and
+/// the number in the whole team.
 template <int Rounds>
 struct vote_counts {
   int before[Rounds];
   int total;
 };
 
-/// The order is by warp, then by round, then by lane.
+/// Counts the true votes of a team in which each thread casts `Rounds` votes. The votes are ordered
+/// by warp, then by round, then by lane.
 template <any_team Team, int Rounds>
 __device__ vote_counts<Rounds> count_votes(const bool (&votes)[Rounds]) {
   using warp = typename Team::warp;
