@@ -1,3 +1,5 @@
+# The package file that find_package(dstl) loads. It defines the targets and checks the components.
+
 if(NOT TARGET dstl::dstl)
   get_filename_component(dstl_include_dir "${CMAKE_CURRENT_LIST_DIR}/../../../include" ABSOLUTE)
   get_property(dstl_languages GLOBAL PROPERTY ENABLED_LANGUAGES)

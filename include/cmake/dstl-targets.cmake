@@ -1,4 +1,5 @@
-# Defines dstl::dstl, dstl::strict, and dstl::mpi where MPI is found, for the headers in ${dstl_include_dir}.
+# Defines the targets dstl::dstl and dstl::strict, and dstl::mpi if MPI is found. The including file
+# must set dstl_include_dir to the directory that holds the headers.
 
 set(DSTL_BACKEND auto CACHE STRING "Where device memory lives: cuda, simulator, host, or auto")
 set_property(CACHE DSTL_BACKEND PROPERTY STRINGS auto cuda simulator host)
@@ -20,7 +21,7 @@ if(NOT dstl_FIND_QUIETLY)
   message(STATUS "dstl back end: ${dstl_backend}")
 endif()
 
-# No target is defined until all that it needs has been found.
+# Find every required dependency first, so that no target is defined if one is missing.
 set(dstl_missing "")
 find_package(Threads QUIET)
 if(NOT TARGET Threads::Threads)
@@ -44,7 +45,8 @@ elseif(dstl_missing)
   message(FATAL_ERROR "${dstl_missing}")
 endif()
 
-# Imported, so that a library that links it can export itself.
+# Adds an interface target. It is an imported target, so that a library that links to it can still
+# export itself.
 function(dstl_add_target name)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
   set_target_properties(${name} PROPERTIES
@@ -52,22 +54,23 @@ function(dstl_add_target name)
 endfunction()
 
 dstl_add_target(dstl::dstl Threads::Threads)
-# As system headers, dstl's would lose nvcc's check for host code in kernels. CMake makes system
-# headers of whatever comes through another package's target, so CUDA gets the path as an option.
+# If dstl's headers were system headers, nvcc would not report host code that a kernel calls. CMake
+# treats any include directory that comes through another package's target as a system directory, so
+# CUDA sources get the path as a plain -I option.
 target_include_directories(dstl::dstl INTERFACE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${dstl_include_dir}>")
 target_compile_options(dstl::dstl INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-I${dstl_include_dir}>" $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)
 target_compile_features(dstl::dstl INTERFACE cxx_std_20)
-# CMake before 3.25.2 does not know that nvcc has C++20.
+# CMake before 3.25.2 does not know that nvcc supports C++20.
 if(CMAKE_VERSION VERSION_LESS 3.25.2)
   target_compile_options(dstl::dstl INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 else()
-  # In a directory that has not enabled CUDA, asking for one of its features is an error.
+  # Requesting a CUDA feature is an error in a directory that has not enabled CUDA.
   target_compile_features(dstl::dstl INTERFACE $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>)
 endif()
 
 if(dstl_backend STREQUAL "cuda")
-  # The runtime that the linking target asks for, since a program must have only one.
+  # Link the CUDA runtime that the consuming target asks for, because a program must have only one.
   set(dstl_runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>")
   target_link_libraries(dstl::dstl INTERFACE CUDA::toolkit
     "$<$<STREQUAL:${dstl_runtime},SHARED>:CUDA::cudart>"
@@ -79,19 +82,20 @@ else()
   target_compile_definitions(dstl::dstl INTERFACE DSTL_BACKEND_HOST)
 endif()
 
-# With zlib, Matrix Market files may be gzipped.
+# If zlib is found, dstl supports gzipped Matrix Market files.
 find_package(ZLIB QUIET)
 if(TARGET ZLIB::ZLIB)
   target_link_libraries(dstl::dstl INTERFACE ZLIB::ZLIB)
   target_compile_definitions(dstl::dstl INTERFACE DSTL_USE_ZLIB)
 endif()
 
-# dstl's headers make an error of host code in a kernel. This does so in a target's other files too.
+# dstl's headers make it an error for a kernel to call host code. dstl::strict does the same for all
+# of a target's files, including those that do not include dstl.
 dstl_add_target(dstl::strict dstl::dstl)
 target_compile_options(dstl::strict INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--diag-error=20011,20013,20014,20015>")
 
-# dstl::mpi exists where MPI does. Nothing else needs it.
+# dstl::mpi is defined only if MPI is found. No other target needs MPI.
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
   dstl_add_target(dstl::mpi dstl::dstl MPI::MPI_CXX)

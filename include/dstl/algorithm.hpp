@@ -1,4 +1,4 @@
-// The algorithms of <algorithm>, and a few more.
+// Provides dstl's versions of the algorithms in <algorithm>, and some related ones.
 #pragma once
 
 #include <dstl/algorithm/binary_search.hpp>

@@ -1,4 +1,4 @@
-// dstl::array.
+// Provides `dstl::array`, a container of fixed size in device memory.
 #pragma once
 
 #include <dstl/container/array.hpp>

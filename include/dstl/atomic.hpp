@@ -1,4 +1,4 @@
-// dstl::atomic_add and its kin.
+// Provides `dstl::atomic_add` and the other atomic operations.
 #pragma once
 
 #include <dstl/algorithm/atomic.hpp>

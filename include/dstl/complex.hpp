@@ -1,4 +1,5 @@
-// dstl::complex: the complex numbers that kernels can compute with. They convert to and from std's.
+// Provides `dstl::complex`, a complex number type that works in kernels. It converts to and from
+// `std::complex`.
 #pragma once
 
 #include <complex>

@@ -1,4 +1,4 @@
-// dstl::cube and dstl::host_cube.
+// Provides the three-dimensional containers `dstl::cube` and `dstl::host_cube`.
 #pragma once
 
 #include <dstl/tensor.hpp>

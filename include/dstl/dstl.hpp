@@ -1,6 +1,6 @@
-// The whole library, except for four headers that are slow to compile or need other libraries.
-// Include those by name: <dstl/complex.hpp>, <dstl/half.hpp>, <dstl/matrix_market.hpp> and
-// <dstl/mpi.hpp>.
+// Includes the whole library, except for four headers that are slow to compile or need other
+// libraries. Include those yourself if you need them: <dstl/complex.hpp>, <dstl/half.hpp>,
+// <dstl/matrix_market.hpp> and <dstl/mpi.hpp>.
 #pragma once
 
 #include <dstl/algorithm.hpp>

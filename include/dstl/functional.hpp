@@ -1,4 +1,4 @@
-// Function objects that kernels can call.
+// Provides function objects that kernels can call, such as `dstl::plus` and `dstl::less`.
 #pragma once
 
 #include <dstl/utility/functional.hpp>

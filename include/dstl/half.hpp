@@ -1,4 +1,5 @@
-// dstl::half and dstl::bfloat16: the 16-bit floats, under one name on every back end.
+// Provides the 16-bit floats `dstl::half` and `dstl::bfloat16`, which have the same names on every
+// back end.
 #pragma once
 
 #include <iosfwd>
@@ -17,9 +18,9 @@
 namespace dstl {
 
 #ifdef DSTL_BACKEND_CUDA
-/// A 16-bit float with 11 significant bits, up to 65,504. On CUDA it is `__half`.
+/// A 16-bit float with 11 significant bits, whose largest value is 65,504. On CUDA it is `__half`.
 using half = __half;
-/// A 16-bit float with 8 significant bits, and the range of `float`. On CUDA it is `__nv_bfloat16`.
+/// A 16-bit float with 8 significant bits and the range of `float`. On CUDA it is `__nv_bfloat16`.
 using bfloat16 = __nv_bfloat16;
 #else
 using half = detail::small_float<5>;
@@ -28,6 +29,7 @@ using bfloat16 = detail::small_float<8>;
 
 namespace detail {
 
+/// Returns the 16-bit float that has the bit pattern `bits`.
 template <half_precision T>
 DSTL_FN constexpr T with_bits(unsigned short bits) {
 #ifdef DSTL_BACKEND_CUDA
@@ -42,14 +44,16 @@ DSTL_FN constexpr T with_bits(unsigned short bits) {
 
 /// \cond
 #ifdef DSTL_BACKEND_CUDA
-/// Prints as a `float`, which is what the other back ends' classes convert to.
+/// Prints a 16-bit float as a `float`. The other back ends need no such operator, because their
+/// classes convert to `float` implicitly.
 template <class Char, class Traits, dstl::detail::half_precision T>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, T value) {
   return out << dstl::detail::widened(value);
 }
 #endif
 
-// A partial specialisation, so that it does not collide with a program's own for `__half`.
+// This is a partial specialisation so that it does not collide with a program's own full
+// specialisation for `__half`.
 template <dstl::detail::half_precision T>
 struct std::numeric_limits<T> : std::numeric_limits<float> {
  private:

@@ -1,4 +1,4 @@
-// dstl::inline_array.
+// Provides `dstl::inline_array`, a fixed-size array that stores its elements inside the object.
 #pragma once
 
 #include <dstl/container/inline_array.hpp>

@@ -1,4 +1,4 @@
-// Iterator traits, adaptors and pipes.
+// Provides iterator traits, iterator adaptors, and views that compose with `|`.
 #pragma once
 
 #include <dstl/iterator/back_inserter.hpp>

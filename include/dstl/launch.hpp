@@ -1,4 +1,4 @@
-// dstl::launch, for kernels that run on CUDA and in the simulator.
+// Provides `dstl::launch`, which runs your own kernels on CUDA or in the simulator.
 #pragma once
 
 #include <dstl/execution/launch.hpp>

@@ -1,4 +1,4 @@
-// Reading and writing Matrix Market files.
+// Provides functions that read and write Matrix Market files.
 #pragma once
 
 #include <dstl/io/read_matrix_market.hpp>

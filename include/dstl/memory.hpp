@@ -1,4 +1,4 @@
-// Allocators and device_ptr.
+// Provides the allocators and `dstl::device_ptr`.
 #pragma once
 
 #include <dstl/iterator/device_ptr.hpp>

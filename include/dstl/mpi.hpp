@@ -1,4 +1,5 @@
-// A vector spread over MPI ranks, and algorithms on it. Link dstl::mpi.
+// Provides a vector that is distributed over MPI ranks, and algorithms for it. Link to the CMake
+// target `dstl::mpi` to use this header.
 #pragma once
 
 #include <dstl/mpi/algorithm.hpp>

@@ -1,4 +1,4 @@
-// The algorithms of <numeric>, and a few more.
+// Provides dstl's versions of the algorithms in <numeric>, and some related ones.
 #pragma once
 
 #include <dstl/algorithm/fill.hpp>

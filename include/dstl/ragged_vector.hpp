@@ -1,4 +1,4 @@
-// dstl::ragged_vector.
+// Provides `dstl::ragged_vector`, a container of rows that may differ in length.
 #pragma once
 
 #include <dstl/container/ragged_vector.hpp>

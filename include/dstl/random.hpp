@@ -1,4 +1,4 @@
-// Random numbers that are the same on every back end.
+// Provides random number generation that produces the same numbers on every back end.
 #pragma once
 
 #include <dstl/random/distributions.hpp>

@@ -1,4 +1,4 @@
-// The algorithms of `std::ranges`, every view, and `to`.
+// Provides dstl's versions of the `std::ranges` algorithms, all the views, and `to`.
 #pragma once
 
 #include <dstl/iterator.hpp>

@@ -1,4 +1,4 @@
-// Streams, events, devices and errors.
+// Provides streams, events, device management and error types.
 #pragma once
 
 #include <dstl/runtime/device.hpp>

@@ -1,4 +1,4 @@
-// Algorithms on each row, column, lane or segment.
+// Provides algorithms that run separately on each row, column, lane or segment of their input.
 #pragma once
 
 #include <dstl/segmented/reduce.hpp>

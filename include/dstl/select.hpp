@@ -1,4 +1,4 @@
-// Selections, assignment and transposition.
+// Provides functions that select, assign and transpose parts of containers.
 #pragma once
 
 #include <dstl/container/assign.hpp>

@@ -1,5 +1,5 @@
-// Sparse matrices, their products with vectors, and element-wise arithmetic on matrices of any
-// kind.
+// Provides sparse matrices, sparse matrix-vector products, and element-wise arithmetic on both
+// sparse and dense matrices.
 #pragma once
 
 #include <dstl/io/print_sparse.hpp>

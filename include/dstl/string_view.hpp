@@ -1,4 +1,4 @@
-// dstl::string_view, split and strings.
+// Provides `dstl::string_view`, `split` and `strings`, for working with text.
 #pragma once
 
 #include <dstl/container/split.hpp>

@@ -1,4 +1,5 @@
-// dstl::tensor, and its ranks 2 and 3: matrix and cube.
+// Provides the multidimensional container `dstl::tensor`, and `matrix` and `cube`, which are
+// tensors of rank 2 and 3.
 #pragma once
 
 #include <dstl/container/host_access.hpp>

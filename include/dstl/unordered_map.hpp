@@ -1,4 +1,4 @@
-// dstl::unordered_map, map_view and hash.
+// Provides the hash map `dstl::unordered_map`, its view `map_view`, and `dstl::hash`.
 #pragma once
 
 #include <dstl/container/unordered_map.hpp>

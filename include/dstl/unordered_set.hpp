@@ -1,4 +1,4 @@
-// dstl::unordered_set, set_view and hash.
+// Provides the hash set `dstl::unordered_set`, its view `set_view`, and `dstl::hash`.
 #pragma once
 
 #include <dstl/container/unordered_set.hpp>

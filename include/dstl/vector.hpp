@@ -1,4 +1,4 @@
-// dstl::vector.
+// Provides `dstl::vector`, a resizable container in device memory.
 #pragma once
 
 #include <dstl/container/append.hpp>

@@ -1,14 +1,14 @@
-// The version of dstl. CMakeLists.txt reads it from here.
+// Defines the version of dstl. CMakeLists.txt reads the version from this file.
 #pragma once
 
-// NOLINTBEGIN(modernize-macro-to-enum): they are for #if.
-/// The first part of the version.
+// NOLINTBEGIN(modernize-macro-to-enum): these must be macros, so that #if can test them.
+/// The major version number.
 #define DSTL_VERSION_MAJOR 0
-/// The second part.
+/// The minor version number.
 #define DSTL_VERSION_MINOR 2
-/// The third part.
+/// The patch version number.
 #define DSTL_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 
-/// As one number: 1.2.3 is 10203.
+/// The whole version as one number. For example, version 1.2.3 is 10203.
 #define DSTL_VERSION (DSTL_VERSION_MAJOR * 10000 + DSTL_VERSION_MINOR * 100 + DSTL_VERSION_PATCH)

@@ -1,4 +1,4 @@
-// dstl::view and dstl::slice.
+// Provides `dstl::view` and `dstl::slice`, which refer to elements without owning them.
 #pragma once
 
 #include <dstl/container/relations.hpp>

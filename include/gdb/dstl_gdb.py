@@ -1,7 +1,7 @@
-"""Shows dstl's containers, slices, views and proxies in gdb by their elements: `source dstl_gdb.py`.
+"""gdb pretty-printers that show the elements of dstl's containers, slices, views and proxies.
 
-`print` only reads memory, so it works on a core file and never runs the program. `dstl-print` also shows
-what lies in a GPU's memory, which it has the program copy.
+Load them with `source dstl_gdb.py`. `print` only reads memory, so it works on a core file and never
+runs the program. `dstl-print` also shows elements in GPU memory, by making the program copy them.
 """
 from __future__ import annotations
 
@@ -16,11 +16,14 @@ import gdb.printing
 Children = Iterator[tuple[str, object]]
 
 GPU_MEMORY = " in GPU memory"
-MOST_BYTES = 32768  # Read at once, within gdb's `max-value-size`.
+MOST_BYTES = 32768  # The most to read at once. It must not exceed gdb's `max-value-size`.
 
 
 def uses_cuda() -> bool:
-    """CUDA's device memory may read as zeros from the host, so it must not be read at all."""
+    """Returns whether the program uses CUDA.
+
+    If it does, device memory must not be read directly, because it may appear to hold zeros.
+    """
     try:
         gdb.execute("info address cudaMalloc", to_string=True)
     except gdb.error:
@@ -29,9 +32,9 @@ def uses_cuda() -> bool:
 
 
 class PrintFromGpu(gdb.Command):
-    """As `print`, but shows the elements that lie in GPU memory: dstl-print EXPRESSION
+    """Like `print`, but also shows elements in GPU memory: dstl-print EXPRESSION
 
-It has the stopped program call cudaMemcpy, which first waits for the default stream."""
+The command makes the stopped program call cudaMemcpy, which first waits for the default stream."""
 
     is_running = False
 
@@ -46,6 +49,7 @@ It has the stopped program call cudaMemcpy, which first waits for the default st
 
 
 def copied_from_gpu(address: int, size: int) -> memoryview:
+    """Makes the program copy `size` bytes from the GPU, and returns them."""
     copy = int(gdb.parse_and_eval(f"((void* (*)(unsigned long)) malloc)({size})"))
     try:
         memcpy_default = 4
@@ -59,7 +63,7 @@ def copied_from_gpu(address: int, size: int) -> memoryview:
 
 
 def read(first: gdb.Value, count: int) -> gdb.Value:
-    """The `count` elements at a pointer, as an array."""
+    """Returns the `count` elements at the pointer `first`, as an array."""
     array_type = plain(first.type).target().array(count - 1)
     if PrintFromGpu.is_running:
         return gdb.Value(copied_from_gpu(int(first), array_type.sizeof), array_type)
@@ -67,7 +71,7 @@ def read(first: gdb.Value, count: int) -> gdb.Value:
 
 
 def each(first: gdb.Value, count: int) -> Iterator[gdb.Value]:
-    """Yields the `count` elements at a pointer."""
+    """Yields the `count` elements at the pointer `first`, reading them in chunks."""
     most = max(1, MOST_BYTES // plain(first.type).target().sizeof)
     for done in range(0, count, most):
         piece = read(first + done, min(most, count - done))
@@ -75,6 +79,7 @@ def each(first: gdb.Value, count: int) -> Iterator[gdb.Value]:
 
 
 def at(address: gdb.Value) -> gdb.Value:
+    """Returns the element at `address`, copying it from the GPU under `dstl-print`."""
     return read(address, 1)[0] if PrintFromGpu.is_running else address.dereference()
 
 
@@ -105,6 +110,7 @@ def add_bytes(pointer: gdb.Value, count: int) -> gdb.Value:
 
 
 def row_major(extents: list[int], size: int, pitch: int | None = None) -> list[int]:
+    """Returns row-major strides for elements of `size` bytes, with rows `pitch` bytes apart."""
     pitch = extents[-1] * size if pitch is None else pitch
     return [pitch * math.prod(extents[axis + 1:-1]) for axis in range(len(extents) - 1)] + [size]
 
@@ -118,7 +124,10 @@ class Text:
 
 
 class Elements(Text):
-    """A title, and the (name, value) pairs that `children()` yields. gdb stops at `print elements`."""
+    """Prints a title, followed by the (name, value) pairs that `children()` yields.
+
+    gdb stops asking for pairs when it reaches its `print elements` limit.
+    """
 
     def __init__(self, title: str, children: Callable[[], Children], hint: str | None = None) -> None:
         super().__init__(title)
@@ -127,12 +136,16 @@ class Elements(Text):
 
 
 def unless_on_gpu(title: str, is_readable: bool, make: Callable[[], Text]) -> Text:
+    """Returns the printer `make()`, or only a title if the elements cannot be read."""
     return make() if is_readable or PrintFromGpu.is_running or not uses_cuda() else Text(title + GPU_MEMORY)
 
 
 def grid(kind: str, data: gdb.Value, extents: list[int], strides: list[int], is_readable: bool,
          tables: list[gdb.Value] | None = None) -> Text:
-    """On an axis with a table, the positions are the table's."""
+    """Returns a printer for a multidimensional array whose strides are in bytes.
+
+    If an axis has an entry in `tables`, index `i` on that axis refers to position `table[i]`.
+    """
 
     def children() -> Children:
         for element in range(math.prod(extents)):
@@ -164,7 +177,7 @@ def tensor(value: gdb.Value) -> Text:
     extents = numbers(value["extents_"])
     allocator, row_alignment = value["memory_"]["allocator_"], 1
     if base_of(value.type).template_argument(3).name == "dstl::pitched":
-        # g++ leaves the constant out of the debugging information.
+        # g++ omits pitch_allocator's row_alignment from the debug information.
         is_ours = plain(allocator.type).name.startswith("dstl::pitch_allocator<")
         row_alignment = 512 if is_ours else int(allocator["row_alignment"])
     return container({2: "matrix", 3: "cube"}.get(len(extents), "tensor"), value, extents, row_alignment)
@@ -236,7 +249,7 @@ def is_packed(slot_type: gdb.Type) -> bool:
 
 
 def full_slots(slots: gdb.Value, count: int) -> Iterator[gdb.Value]:
-    """The rules are those of primitive/hash_table/slots.hpp."""
+    """Yields the occupied slots, following the rules in primitive/hash_table/slots.hpp."""
     slot_type = plain(plain(slots.type).target())
     if not is_packed(slot_type):
         return (slot for slot in each(slots, count) if int(slot["tag"]) < 1 << 30)
@@ -264,7 +277,7 @@ def table_view(value: gdb.Value) -> Text:
 
 
 def hash_container(value: gdb.Value) -> Text:
-    """The slots fill the last units of the allocation, as in container/hash/storage.hpp."""
+    """Prints a map or set. Its slots end its allocation, as in container/hash/storage.hpp."""
     storage = value["storage_"]
     units, count = storage["memory_"], int(storage["slot_count_"])
     slot_pointer = plain(plain(storage.type).template_argument(0)["slots"].type)
@@ -292,7 +305,8 @@ PRINTERS: dict[str, Callable[[gdb.Value], Text]] = {
     "dstl::inline_array": lambda value: Text(value["elements"] if plain(value.type).template_argument(1) else "{}"),
     "dstl::tensor": tensor,
     "dstl::detail::basic_slice": basic_slice,
-    "basic_slice": lambda value: basic_slice(value, True),  # In a kernel, cuda-gdb's names have no namespace.
+    # Inside a kernel, cuda-gdb reports type names without their namespace.
+    "basic_slice": lambda value: basic_slice(value, True),
     "dstl::detail::accessed": host_copy,
     "dstl::detail::selection": selection,
     "dstl::device_reference": proxy,
