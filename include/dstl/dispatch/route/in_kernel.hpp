@@ -70,7 +70,7 @@ class in_kernel_route {
       return static_cast<Result>(
           run<(may_stay_on_host ? side::maybe_host : side::kernel)>(where, arguments...));
     } else {
-      dstl_pass_serial_to_use_this_kind_of_iterator_in_a_kernel();
+      DSTL_IF_IN_KERNEL(dstl_pass_serial_to_use_this_kind_of_iterator_in_a_kernel();)
       __builtin_unreachable();
     }
   }
