@@ -10,6 +10,9 @@ namespace detail {
 
 template <class I, class F>
 struct visit_element {
+  /// A thread visits several elements of up to this many bytes, to keep enough loads in flight.
+  static constexpr index largest_small_element = 8;
+
   I elements;
   F function;
 
@@ -18,7 +21,8 @@ struct visit_element {
 
 #ifdef DSTL_HAS_KERNELS
 template <class I, class F>
-inline constexpr int indices_per_thread<visit_element<I, F>> = size_of<value_of<I>> > 8 ? 1 : 4;
+inline constexpr int indices_per_thread<visit_element<I, F>> =
+    size_of<value_of<I>> > visit_element<I, F>::largest_small_element ? 1 : 4;
 #endif
 
 /// Calls `f` on each of `n` elements. If one thread makes all the calls, it uses `f` itself rather

@@ -20,9 +20,14 @@ struct alignas(256) append_count {
 /// Splits the `room` elements reserved for an append into `count` parts of `length` elements.
 struct append_parts {
   static constexpr unsigned most_parts = 8;
+  /// With less room than this, one counter is fast enough and leaves no gaps to close.
+  static constexpr std::size_t least_room_to_split = 1U << 20U;
+  /// The number of blocks that start with part 0, so that a small grid fills the parts in order and
+  /// leaves no gaps.
+  static constexpr unsigned blocks_in_order = 2048;
 
   std::size_t room;
-  unsigned count = !is_host_backend && room >= 1U << 20U ? most_parts : 1;
+  unsigned count = !is_host_backend && room >= least_room_to_split ? most_parts : 1;
   std::size_t length = (room + count - 1) / count;
 
   /// Claims and returns a free position, or returns `room` if none is left. An extra counter, after
@@ -30,9 +35,7 @@ struct append_parts {
   DSTL_FN std::size_t take_place(append_count* counts) const {
     unsigned first = 0;
 #ifdef DSTL_HAS_KERNELS
-    // The first blocks all start with part 0, so a small grid fills the parts in order and leaves
-    // no gaps.
-    DSTL_IF_IN_KERNEL(first = blockIdx.x >= 2048 ? blockIdx.x : 0;)
+    DSTL_IF_IN_KERNEL(first = blockIdx.x >= blocks_in_order ? blockIdx.x : 0;)
 #endif
     DSTL_UNROLL
     for (unsigned tried = 0; tried < most_parts; ++tried) {

@@ -285,7 +285,10 @@ class market_reader {
     const index promised = header_.symmetry == symmetry::general
                                ? header_.entries
                                : smaller(header_.entries, largest / 2) * 2;
-    if (taken_ >= header_.entries / 16 && promised > stored_ + more) resize(promised);
+    // A false count can then reserve room for only this many entries for each one that was read.
+    constexpr index trusted_per_entry_read = 16;
+    if (taken_ >= header_.entries / trusted_per_entry_read && promised > stored_ + more)
+      resize(promised);
     resize(stored_ + more);
   }
   void resize(index n) {

@@ -124,8 +124,10 @@ class pending_appends {
   /// The most elements to buffer: enough to hide a transfer's latency, and few enough to stay in
   /// the CPU's cache.
   static constexpr std::size_t most_held = divide_up(index{1} << 19U, size_of<value_type>);
+  /// The buffer starts this many times smaller than its limit, so a short append allocates little.
+  static constexpr std::size_t most_growth = 512;
   /// The number of elements that the buffer holds at first, and the least that a vector grows by.
-  static constexpr std::size_t fewest_held = most_held / 512 + 1;
+  static constexpr std::size_t fewest_held = most_held / most_growth + 1;
 
   vector<value_type, typename Container::allocator_type>& as_vector() { return target_; }
 

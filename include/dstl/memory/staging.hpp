@@ -112,8 +112,11 @@ class staging_lease {
   }
 
  private:
-  struct alignas(256) line {
-    char bytes[256];
+  /// Pageable buffers are aligned like CUDA's allocations, so they suit the same element types.
+  static constexpr std::size_t buffer_alignment = 256;
+
+  struct alignas(buffer_alignment) line {
+    char bytes[buffer_alignment];
   };
 
   staging_pool* pool_;

@@ -246,7 +246,9 @@ void replicate(To to, index n, const value_of<To>& value, stream_handle stream) 
       }
     }
     const index row = leading_rectangle(detail::unwrap(to), n).width;
-    const index seeded = smaller(row, divide_up(16384, size_of<element>));
+    // Uploading this much costs little more than one element, and saves many doubling steps.
+    constexpr index seed_bytes = 16384;
+    const index seeded = smaller(row, divide_up(seed_bytes, size_of<element>));
     const host_scratch<element> seed(static_cast<std::size_t>(seeded));
     replicate(seed.data(), seeded, value, stream);
     upload(seed.data(), seeded, detail::unwrap(to), {stream});

@@ -225,7 +225,9 @@ DSTL_FN inline void order_memory() {
 /// must call this function.
 DSTL_FN inline void let_others_run() {
 #ifdef __CUDA_ARCH__
-  __nanosleep(32);
+  // A short pause lets other threads run, and adds little delay once the wait is over.
+  constexpr unsigned pause_nanoseconds = 32;
+  __nanosleep(pause_nanoseconds);
 #elif defined(DSTL_HAS_KERNELS)
   DSTL_IF_IN_KERNEL(keep_polling();)
 #endif

@@ -16,7 +16,8 @@ constexpr int resident_blocks([[maybe_unused]] int wanted) {
 #if defined(__CUDACC_DEBUG__)
   return 1;
 #elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-  return static_cast<int>(smaller(wanted, 1024 / block_threads));
+  constexpr int turing_resident_threads = 1024;
+  return static_cast<int>(smaller(wanted, turing_resident_threads / block_threads));
 #else
   return wanted;
 #endif

@@ -11,11 +11,11 @@ namespace dstl::detail {
 
 /// The state in global memory that all blocks share. It must be zero before the kernel starts.
 struct phase_state {
-  alignas(128) unsigned long long tickets;
+  alignas(line_bytes) unsigned long long tickets;
   unsigned long long finished;
   /// The ticket at which the current phase ends, packed with the phase's kind. Idle blocks poll
   /// this word, so it has a cache line to itself.
-  alignas(128) unsigned long long present;
+  alignas(line_bytes) unsigned long long present;
 };
 
 struct phase {

@@ -13,10 +13,8 @@ namespace dstl::detail {
 /// block's tile.
 class prefetcher {
  public:
-  /// Prefetches an eighth of the cache's size ahead. Lines fetched from much further ahead would be
-  /// evicted before their block starts.
   prefetcher(index n, index tile)
-      : n_(n), tile_(tile), lead_bytes_(current_card().cache_bytes / 8) {}
+      : n_(n), tile_(tile), lead_bytes_(current_card().cache_bytes / leads_per_cache) {}
 
   template <class T>
   __device__ void operator()(T* array) const {
@@ -40,6 +38,10 @@ class prefetcher {
   }
 
  private:
+  /// The lead is the cache's size divided by this number, because lines fetched from much further
+  /// ahead would be evicted before their block starts.
+  static constexpr int leads_per_cache = 8;
+
   index n_;
   index tile_;
   index lead_bytes_;

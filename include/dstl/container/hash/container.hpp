@@ -265,7 +265,9 @@ class hash_container {
   index most_distinct_keys([[maybe_unused]] Executor executor, index n,
                            [[maybe_unused]] Keys keys) const {
     if constexpr (std::conjunction_v<std::is_same<Hash, hash<Key>>, is_fully_hashed<Key>>) {
-      if (n > (1 << 17))
+      // Up to this size, reserving room for every key is too cheap to justify an extra pass.
+      constexpr index largest_small_batch = 1 << 17;
+      if (n > largest_small_batch)
         return most_distinct(executor, n, transformed(keys, hash_in<table_type>{storage_.table()}));
     }
     return n;

@@ -206,9 +206,13 @@ class table_storage {
         scratch_table(hash_.get(), equal_.get(), pool_allocator<char>(device.stream))
             .with_room_for(larger(room, 0), device.stream);
     // Inserting into a full table is slow. So try a short prefix first, which ends the count early
-    // when most keys are new.
+    // when most keys are new. The prefix is a little longer than `room`, so that it still exceeds
+    // `room` if some of its keys are repeated or already present.
+    constexpr index room_per_extra_key = 4;
+    constexpr index fewest_extra_keys = 16;
+    const index prefix = larger(room, 0) + larger(room, 0) / room_per_extra_key + fewest_extra_keys;
     index done = 0;
-    for (const index end : {smaller(n, larger(room, 0) * 5 / 4 + 16), n}) {
+    for (const index end : {smaller(n, prefix), n}) {
       for_each_index(device, end - done,
                      collect_absent<Table, Keys>{table(), seen.table(), keys + done});
       const table_counts found = seen.counts(device.stream);
@@ -228,7 +232,9 @@ class table_storage {
   /// Returns whether erased slots are common enough to justify a rebuild. They slow the table down,
   /// because a search must continue past them and an insert that meets one takes a lock.
   [[nodiscard]] bool has_many_erased(const table_counts& now) const {
-    return now.erased_slots > slot_count_ / 8;
+    // A rebuild visits every slot, so it waits until a fixed share of them has been erased.
+    constexpr index slots_per_erased_slot = 8;
+    return now.erased_slots > slot_count_ / slots_per_erased_slot;
   }
 
   /// Throws any failure that a view has recorded. The thread that created the view would see the
