@@ -74,7 +74,7 @@ struct size_total {
 template <class Rule, class Pair, class Out>
 index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out,
                    index room) {
-  const index length = wide_chunk_length;
+  const index length = merge_tuning::wide_chunk_length;
   const index chunks = divide_up(from.size(), length);
   const auto counts = detail::tabulated(count_chunk<Rule, Pair>{from, length});
   if constexpr (!std::is_same_v<Out, discard_iterator>) {

@@ -16,6 +16,23 @@ struct hash;
 
 namespace dstl::detail {
 
+/// The tuning constants of the hash table.
+struct hash_tuning {
+  /// The number of slots that count as near a key's home. At half load, very few inserts go
+  /// further.
+  template <index Group>
+  static constexpr index window = larger(32, 16 * Group);
+  /// The number of locks. With more locks, fewer keys share one, but the table takes more memory.
+  DSTL_FN static constexpr index locks_for(index slots) { return smaller(slots / 16 + 1, 1 << 16); }
+  /// The most copies of `table_counts`. More copies take more atomic updates at once, but `size`
+  /// must read them all.
+  static constexpr int most_counts = 64;
+  /// The number of copies that a table uses, which must be a power of two.
+  DSTL_FN static constexpr int counts_for(index slots) {
+    return slots >= 1 << 18 ? most_counts : (slots >= 1 << 14 ? 8 : 1);
+  }
+};
+
 /// Starts as zeros. A large table has several, far enough apart to take atomics at once, and each
 /// has a part of the first two numbers.
 struct table_counts {
@@ -26,8 +43,6 @@ struct table_counts {
   index spacing[28];
 };
 
-inline constexpr int most_table_counts = 64;
-
 template <class Key, class Value, class Hash, class Equal>
 struct hash_table {
   using key_type = Key;
@@ -37,7 +52,7 @@ struct hash_table {
   /// A search takes so many slots at a time, and the table has a whole number of them.
   static constexpr index group = slot_type::group;
   /// The slots near home. At half load, very few inserts go further.
-  static constexpr index window = larger(32, 16 * group);
+  static constexpr index window = hash_tuning::window<group>;
   /// Before slot 0 come the side slots, and before them a spare one that holds no entry.
   static constexpr index side_slots = slot_type::side_slots;
 
@@ -53,12 +68,6 @@ struct hash_table {
   deferred_failures failures;  ///< Where an insert that finds no room is reported, if anywhere.
   Hash hash;
   Equal equal;
-
-  DSTL_FN static constexpr index locks_for(index count) { return smaller(count / 16 + 1, 1 << 16); }
-
-  DSTL_FN static constexpr int counts_for(index count) {
-    return count >= 1 << 18 ? most_table_counts : (count >= 1 << 14 ? 8 : 1);
-  }
 
   /// The size salts it, or one table's order would crowd the start of a smaller one.
   [[nodiscard]] DSTL_FN std::uint64_t hash_of(const Key& key) const {
@@ -161,13 +170,14 @@ struct hash_table {
 
   [[nodiscard]] DSTL_FN table_counts& own_counts() const {
 #ifdef DSTL_HAS_KERNELS
-    DSTL_IF_IN_KERNEL(return counts[(blockIdx.x + blockIdx.y) & (counts_for(slot_count) - 1)];)
+    DSTL_IF_IN_KERNEL(
+        return counts[(blockIdx.x + blockIdx.y) & (hash_tuning::counts_for(slot_count) - 1)];)
 #endif
     return *counts;
   }
   [[nodiscard]] DSTL_FN index size() const {
     index total = 0;
-    for (int i = 0; i < counts_for(slot_count); ++i) total += read(counts[i].size);
+    for (int i = 0; i < hash_tuning::counts_for(slot_count); ++i) total += read(counts[i].size);
     return total;
   }
 
@@ -178,7 +188,7 @@ struct hash_table {
     return at + group == slot_count ? 0 : at + group;
   }
   [[nodiscard]] DSTL_FN unsigned& lock_for(std::uint64_t hashed) const {
-    return locks[random_below(locks_for(slot_count), hashed)];
+    return locks[random_below(hash_tuning::locks_for(slot_count), hashed)];
   }
 
   template <others Others>

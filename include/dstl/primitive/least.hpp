@@ -71,7 +71,7 @@ template <class Order>
 DSTL_FN up_to_position<Order> least_selector(auto executor, index n, index count, Order precedes) {
   pivot_lottery<Order> lottery{precedes};
   up_to_position<Order> least{precedes, 0};
-  for (index round = 0; round < most_selection_rounds; ++round) {
+  for (index round = 0; round < select_tuning::most_rounds; ++round) {
     const auto tickets = detail::tabulated(lottery);
     least.last = detail::reduce(executor, n,
                                 detail::finder_of_least(executor, tickets, dstl::less<>{}), tickets)
@@ -130,8 +130,9 @@ DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, a
   if (count == 0) return;
 #ifdef DSTL_HAS_KERNELS
   if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
-    if constexpr (size_of<value_of<decltype(in)>> <= widest_few) {
-      if (count <= most_few) return detail::select_few(executor, n, in, count, out, order);
+    if constexpr (size_of<value_of<decltype(in)>> <= select_tuning::widest_few) {
+      if (count <= select_tuning::most_few)
+        return detail::select_few(executor, n, in, count, out, order);
     }
     if (stripes(n, count).pay()) return detail::select_least(executor, n, in, count, out, order);
   }

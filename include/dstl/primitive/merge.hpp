@@ -3,6 +3,7 @@
 
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/merge/sorted_pair.hpp>
+#include <dstl/primitive/merge/tuning.hpp>
 #include <dstl/primitive/reduce.hpp>
 
 #ifdef DSTL_HAS_KERNELS
@@ -14,7 +15,7 @@ namespace dstl::detail {
 
 /// How many of `n` elements one thread walks after finding its place by binary search.
 DSTL_BODY index chunk_length(auto executor, index n) {
-  return larger(4, divide_up(n, workers(executor)));
+  return larger(merge_tuning::least_team_chunk, divide_up(n, workers(executor)));
 }
 
 /// The operator with which an exclusive scan gives each thread the value of the one before.

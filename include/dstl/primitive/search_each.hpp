@@ -12,6 +12,14 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of `search_each`.
+struct search_tuning {
+  /// A bucket of this many elements is searched in one or two reads of memory.
+  static constexpr index bucket_length = 16;
+  /// With fewer values than this, the table of buckets is not worth its two launches.
+  static constexpr index least_values = 1 << 18;
+};
+
 enum class answer : unsigned char { lower, upper, presence };
 
 /// `narrow(value, size)` gives the first and last position at which a value's bounds can be.
@@ -112,9 +120,8 @@ DSTL_FN void search_each(Executor executor, index size, In sorted, index n, Valu
   if constexpr (std::is_same_v<Executor, gpu_executor> && std::is_arithmetic_v<element> &&
                 std::is_same_v<element, value_of<Values>> &&
                 (is_own_order<Less, true, element> || is_own_order<Less, false, element>)) {
-    // A bucket of 16 is one or two reads of memory. With few values, two more launches do not pay.
-    const index count = smaller(size, n) / 16;
-    if (n >= 1 << 18 && count >= 64 && size <= UINT32_MAX) {
+    const index count = smaller(size, n) / search_tuning::bucket_length;
+    if (n >= search_tuning::least_values && count >= 64 && size <= UINT32_MAX) {
       const auto buckets = scratch<even_buckets>(executor, 1);
       const auto starts = scratch<unsigned>(executor, count + 1);
       detail::map(executor, 1, buckets.data(), choose_buckets<In>{sorted, size, count},

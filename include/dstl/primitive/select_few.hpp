@@ -6,6 +6,7 @@
 #pragma once
 
 #include <dstl/primitive/map.hpp>
+#include <dstl/primitive/select/tuning.hpp>
 #include <dstl/simt/least_so_far.hpp>
 
 namespace dstl::detail {
@@ -45,16 +46,14 @@ struct least_of_stripe {
 
 /// The levels of minima lie end to end, from the top one.
 struct levels_of_minima {
-  static constexpr int top = 1024;
-  /// One block reads this many for each element that is wanted, at each level.
-  static constexpr int longest_stripe = 128;
+  static constexpr int top = select_tuning::top_level;
 
   int count = 0;
   int stripe = 1;
 
   explicit levels_of_minima(index n) {
     if (n <= 2 * top) return;
-    for (index reached = top; reached < n; reached *= longest_stripe) ++count;
+    for (index reached = top; reached < n; reached *= select_tuning::longest_few_stripe) ++count;
     while (size(count) < n) ++stripe;
   }
 
@@ -64,10 +63,6 @@ struct levels_of_minima {
   }
 };
 
-inline constexpr int most_few = 256;
-/// Wider elements would not fit the block's shared memory.
-inline constexpr index widest_few = 32;
-
 template <class In, class Out, class Less>
 __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
     select_few_kernel(index n, In in, const value_of<In>* minima, levels_of_minima levels,
@@ -76,7 +71,7 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
   using kernel = this_kernel<In, Out, Less>;
   using best = least_so_far<value_of<In>, Less, kernel>;
   constexpr int in_flight = (items_in_flight<value_of<In>> + 1) / 2;
-  auto* chosen = shared_array<index, most_few, kernel>();
+  auto* chosen = shared_array<index, select_tuning::most_few, kernel>();
   if (threadIdx.x == 0) chosen[0] = 0;
   best least(wanted, less);
   index stripes = 1;

@@ -20,14 +20,16 @@ struct stripes {
   stripes(index n, index wanted) {
     const auto balanced =
         static_cast<index>(std::sqrt(static_cast<double>(n) / static_cast<double>(wanted)));
-    length = smaller(balanced, larger(128, n / (current_card().multiprocessors * 2048)));
+    length =
+        smaller(balanced,
+                larger(128, n / (current_card().multiprocessors * select_tuning::stripes_per_sm)));
     count = n / length;
     if (count > warp_threads * wanted) count -= count % warp_threads;  // Whole lines.
     length = n / count;
   }
 
   /// Otherwise sorting is quicker.
-  [[nodiscard]] bool pay() const { return length >= 8 && count * length > 8192; }
+  [[nodiscard]] bool pay() const { return select_tuning::stripes_beat_sort(count, length); }
 };
 
 /// The positions in some chosen stripes, then those after the last whole row.
@@ -89,10 +91,8 @@ numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, La
 /// Leaves the `count` least sorted at the front. It may drop others.
 template <class T, class Less>
 void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less) {
-  // Up to this, sorting takes two launches.
-  constexpr index few = 32'768;
   index n = std::ssize(all.elements);
-  for (; n > few && stripes(n, count).pay(); n = std::ssize(all.elements))
+  for (; n > select_tuning::most_to_sort && stripes(n, count).pay(); n = std::ssize(all.elements))
     all = detail::candidates_for_least(gpu, n, all.elements.data(), all.positions.data(), count,
                                        less);
   detail::sort_part<true>(gpu, n, all.begin(), by_key<Less>{less}, 0, count);

@@ -36,7 +36,7 @@ DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
-  for (int round = 0; n > few_to_sort(executor) && round < most_selection_rounds; ++round) {
+  for (int round = 0; n > few_to_sort(executor) && round < select_tuning::most_rounds; ++round) {
     const value_of<I> pivot = detail::draw_pivot(n, data, less);
     index front = detail::partition_elements(executor, n, data, detail::is_below(pivot, less));
     if (nth < front) {
@@ -72,8 +72,7 @@ struct read_bounds {
 template <class I, class Less>
 void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
   using element = value_of<I>;
-  constexpr index samples = 65536;
-  constexpr index margin = 512;  // Four standard deviations of a sample's rank.
+  constexpr index samples = select_tuning::samples;
   // Each pass waits for a count. That pays only for many elements, and some callers must not wait.
   // The sort then splits only the bins that hold `nth`.
   while (gpu.may_wait && n > current_card().multiprocessors * samples) {
@@ -82,8 +81,8 @@ void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
     sort_elements(gpu, samples, sample.data(), less);
     const auto centre =
         static_cast<index>(static_cast<double>(nth) / static_cast<double>(n) * samples);
-    const element* low = sample.data() + larger(centre - margin, 0);
-    const element* high = sample.data() + smaller(centre + margin, samples - 1);
+    const element* low = sample.data() + larger(centre - select_tuning::margin, 0);
+    const element* high = sample.data() + smaller(centre + select_tuning::margin, samples - 1);
     const auto [least, greatest, are_equal] =
         evaluate<tuple<element, element, bool>>(gpu, read_bounds<element, Less>{low, high, less});
 

@@ -18,7 +18,7 @@ namespace dstl::detail {
 /// Counts the keys of each bin into `cursors`. With `Moves`, it moves each element to the place
 /// that its bin's cursor gives.
 template <bool Moves, class Tile, class BinOf>
-__global__ void __launch_bounds__(rank_threads, resident_blocks(2))
+__global__ void __launch_bounds__(rank_threads, resident_blocks(split_tuning::blocks_per_sm))
     split_kernel(Tile tile, index n, int chunk, typename Tile::columns from,
                  typename Tile::columns to, int bins, BinOf bin_of, unsigned long long* cursors) {
   const index begin = index{blockIdx.x} * chunk;
@@ -44,8 +44,7 @@ void split_by_bin(gpu_executor gpu, index n, key_columns<Key, Value> from,
   set_bytes(ends, 0, bins * sizeof *ends, gpu.stream);
   if (n == 0) return;
   const tile_type tile{tile_type::largest_capacity()};
-  // Several tiles for each block share the cost of clearing and adding up its counters.
-  const int chunk = 4 * tile.capacity;
+  const int chunk = split_tuning::tiles_per_block * tile.capacity;
   const launch_shape shape = tile.shape_for(divide_up(n, chunk));
   launch_kernel(split_kernel<false, tile_type, BinOf>, shape, gpu.stream, tile, n, chunk, from, to,
                 bins, bin_of, ends);

@@ -6,6 +6,26 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of the primitives that a warp or a block runs.
+struct team_tuning {
+  /// The elements for each thread in a tile of `compact` or a partition: as many as make 16 bytes.
+  /// More than four would leave threads idle on short ranges.
+  template <class T>
+  static constexpr int rounds = static_cast<int>(std::clamp<index>(pack_bytes / size_of<T>, 1, 4));
+  /// The elements that each thread tests between votes on whether a search is over. More save
+  /// votes, but read further past a match.
+  static constexpr index search_items = 16;
+  /// The elements for each thread in a tile that is merged: at most 36 bytes, which the team's
+  /// shared memory must hold. An odd number starts the threads in different banks.
+  template <class T>
+  static constexpr int merged_items = sizeof(T) <= 4 ? 9 : (sizeof(T) <= 12 ? 3 : 1);
+  /// A selection sorts what is left when each thread has this many elements. Sorting makes more
+  /// comparisons than partitioning again, but needs no further rounds.
+  static constexpr int few_to_sort = 4;
+  /// A histogram of up to this many bins is counted in a warp's registers.
+  static constexpr int voted_bins = 256;
+};
+
 /// An array, or elements computed from one. A team moves only these in packs, because finding the
 /// packs of another layout costs more code than a short range repays.
 template <class I>
@@ -48,11 +68,6 @@ __device__ void visit_all(index n, Action action, const Iterators&... iterators)
        i += Team::size())
     action(batch<coverage::full, 1>{i, 0}, iterators...);
 }
-
-/// As many elements of type `T` as make 16 bytes, up to four.
-template <class T>
-inline constexpr int team_rounds =
-    static_cast<int>(std::clamp<index>(pack_bytes / size_of<T>, 1, 4));
 
 /// This thread's items in the tile that starts at `tile`, in the order of `count_votes`.
 template <any_team Team, int Rounds>

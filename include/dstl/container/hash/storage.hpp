@@ -77,7 +77,7 @@ class table_storage {
     if (slot_count_ == 0) return {nullptr, nullptr, nullptr, 0, {}, hash_.get(), equal_.get()};
     auto* counts = reinterpret_cast<table_counts*>(memory_.data());
     return {counts,
-            reinterpret_cast<unsigned*>(counts + Table::counts_for(slot_count_)),
+            reinterpret_cast<unsigned*>(counts + hash_tuning::counts_for(slot_count_)),
             reinterpret_cast<slot_type*>(memory_.data() + head_units(slot_count_)),
             slot_count_,
             lent_failures_,
@@ -143,11 +143,11 @@ class table_storage {
   /// Reads the counts of entries and erased slots from the device, waiting for stream `in`.
   [[nodiscard]] table_counts counts(stream_handle in) const {
     if (slot_count_ == 0) return {};
-    table_counts parts[most_table_counts];
+    table_counts parts[hash_tuning::most_counts];
     table_counts& now = parts[0];
-    transfer(device_ptr(table().counts), Table::counts_for(slot_count_), &now, {in});
+    transfer(device_ptr(table().counts), hash_tuning::counts_for(slot_count_), &now, {in});
     report_refusals();
-    for (int i = 1; i < Table::counts_for(slot_count_); ++i) {
+    for (int i = 1; i < hash_tuning::counts_for(slot_count_); ++i) {
       now.size += parts[i].size;
       now.erased_slots += parts[i].erased_slots;
     }
@@ -253,8 +253,8 @@ class table_storage {
   /// Returns the number of units before slot 0, which hold the counts, the locks, the spare slot
   /// and the side slots.
   static index head_units(index slots) {
-    return divide_up(Table::counts_for(slots) * size_of<table_counts> +
-                         Table::locks_for(slots) * size_of<unsigned> +
+    return divide_up(hash_tuning::counts_for(slots) * size_of<table_counts> +
+                         hash_tuning::locks_for(slots) * size_of<unsigned> +
                          (Table::side_slots + 1) * size_of<slot_type>,
                      unit_bytes);
   }

@@ -7,6 +7,19 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of `accumulate_by_key`.
+struct accumulate_tuning {
+  /// The shared memory for a block's caches. At this size, several blocks share a multiprocessor.
+  static constexpr int cache_bytes = 32768;
+  /// A hit raises a cell's score by this much, and a miss lowers it by one. A higher value keeps
+  /// rarer keys in the cache.
+  static constexpr int hit_votes = 4;
+  /// The limit on a score, which bounds how long a key that has become rare keeps its cell.
+  static constexpr int best_score = 256;
+  /// More blocks hide more latency, but every warp ends by sending its totals to the table.
+  static constexpr int blocks_per_sm = 8;
+};
+
 template <class Table>
 struct keyed_total {
   slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
@@ -26,7 +39,8 @@ struct cached_total {
 template <class Table>
 constexpr int cache_bits() {
   int bits = 8;
-  while (bits >= 0 && (block_threads / warp_threads * sizeof(cached_total<Table>) << bits) > 32768)
+  while (bits >= 0 && (block_threads / warp_threads * sizeof(cached_total<Table>) << bits) >
+                          accumulate_tuning::cache_bytes)
     --bits;
   return bits;
 }
@@ -37,8 +51,6 @@ __global__ void __launch_bounds__(block_threads)
   using key_type = typename Table::key_type;
   using value_type = typename Table::mapped_type;
   constexpr int cells = 1 << Bits;
-  constexpr int votes_for_hit = 4;
-  constexpr int best_score = 256;
   cached_total<Table>* const cache =
       shared_array<cached_total<Table>, cells * block_threads / warp_threads,
                    this_kernel<Table, Keys, Values, Op>>() +
@@ -80,12 +92,12 @@ __global__ void __launch_bounds__(block_threads)
     __syncwarp();
 
     if (leads && cell.score <= 0 && hitters == 0) {
-      cache[place] = {own.key, own.value, votes_for_hit};
+      cache[place] = {own.key, own.value, accumulate_tuning::hit_votes};
       own = {cell.key, cell.value};
       has_own = cell.score == 0;
     } else if (leads) {
-      const int votes = votes_for_hit * __popc(hitters) - __popc(peers & ~hitters);
-      cache[place].score = ::min(::max(cell.score + votes, 0), best_score);
+      const int votes = accumulate_tuning::hit_votes * __popc(hitters) - __popc(peers & ~hitters);
+      cache[place].score = ::min(::max(cell.score + votes, 0), accumulate_tuning::best_score);
       if (hitters != 0) cache[place].value = cell.value;
     }
     if (has_own && !hits) send(own);
@@ -103,7 +115,8 @@ void accumulate_by_key(gpu_executor gpu, index n, const Table& table, Keys keys,
                        const Op& op) {
   if (n == 0) return;
   // Every warp ends by sending its totals, so each should have seen many keys.
-  const index blocks = smaller(divide_up(n, 4 * block_threads), 8 * current_card().multiprocessors);
+  const index blocks = smaller(divide_up(n, 4 * block_threads),
+                               accumulate_tuning::blocks_per_sm * current_card().multiprocessors);
   launch_kernel(accumulate_kernel<cache_bits<Table>(), Table, Keys, Values, Op>, blocks, gpu.stream,
                 n, table, keys, values, op);
 }

@@ -11,6 +11,24 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of the kernels that use `flagged_items`.
+struct compact_tuning {
+  /// The elements for each thread that fill `Words` registers. A selector that is more than a
+  /// predicate needs registers of its own, and so gets fewer elements.
+  template <int Words, class In, class Keep, int Each = words_of<value_of<In>>::count>
+  static constexpr int rounds = std::max(1, is_predicate<Keep>       ? Words / Each
+                                            : finds_run_starts<Keep> ? Words * 5 / 6 / Each
+                                                                     : Words / std::max(2, Each));
+  /// Four blocks of the partition on a multiprocessor leave each thread 64 registers.
+  static constexpr int partition_blocks = 4;
+  /// Half of those registers hold elements.
+  static constexpr int partition_words = 32;
+  /// In `reduce_runs`, a thread's keys wait in up to this many registers.
+  static constexpr int run_key_words = 30;
+  /// A block's values wait in this much shared memory, which is within the static limit of 48 KiB.
+  static constexpr int run_value_bytes = 45 << 10;
+};
+
 /// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
 template <int Rounds, class In>
 class flagged_items {
@@ -94,13 +112,6 @@ class flagged_items {
   thread_items<value_of<In>, Rounds> items_;
 };
 
-/// The rounds that fill `Words` registers. A selector that is more than a predicate gets fewer.
-template <int Words, class In, class Keep, int Each = words_of<value_of<In>>::count>
-inline constexpr int ballot_rounds =
-    std::max(1, is_predicate<Keep>       ? Words / Each
-                : finds_run_starts<Keep> ? Words * 5 / 6 / Each
-                                         : Words / std::max(2, Each));
-
 template <int Rounds, class In, class Out, class Keep, class Rest>
 __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
     compact_kernel(index n, In in, Out out, Keep keep, Rest rest, compact_room room,
@@ -125,7 +136,7 @@ template <class In, class Out, selector_of<In> Keep, class Rest = discard_iterat
 index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {},
               compact_room room = {}) {
   if (n <= 0) return 0;
-  constexpr int rounds = ballot_rounds<scan_words, In, Keep>;
+  constexpr int rounds = compact_tuning::rounds<scan_words, In, Keep>;
   constexpr index tile = index{rounds} * scan_threads;
   const index tiles = divide_up(n, tile);
   const auto status = pending_status<index>(tiles, gpu.stream);

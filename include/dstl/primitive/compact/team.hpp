@@ -9,7 +9,7 @@ namespace dstl::detail {
 template <any_team Team, class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
 __device__ index compact(Team /*team*/, index n, In in, Out out, Keep keep, Rest rest = {},
                          compact_room room = {}) {
-  constexpr int rounds = team_rounds<value_of<In>>;
+  constexpr int rounds = team_tuning::rounds<value_of<In>>;
   index kept = 0;
   for (index tile = 0; tile < n; tile += rounds * Team::size()) {
     const auto own = striped_in_warp<Team, rounds>(tile, n);

@@ -8,9 +8,15 @@
 
 namespace dstl::detail {
 
-/// The counters that a block keeps in shared memory: 32 KiB, the most that is a power of two and
-/// static.
-inline constexpr int shared_counters = 8192;
+/// The tuning constants of the histogram. Its grid follows `reduce_tuning`.
+struct histogram_tuning {
+  /// The counters that a block keeps in shared memory. They take 32 KiB, the largest power of two
+  /// that fits in static shared memory.
+  static constexpr int counters = 8192;
+  /// The slots for busy bins beyond those. More slots collide less often, but take more shared
+  /// memory.
+  static constexpr int busy_slots = 1024;
+};
 
 /// Counts the first bins in shared memory. Where they are few each has `1 << spread` counters,
 /// which lanes take by their number, so that no two meet in a bank.
@@ -18,8 +24,8 @@ template <class Kernel>
 class first_bins {
  public:
   __device__ explicit first_bins(index size)
-      : size_(static_cast<unsigned>(smaller(size, shared_counters))),
-        spread_(spread_for(static_cast<int>(size_), shared_counters)),
+      : size_(static_cast<unsigned>(smaller(size, histogram_tuning::counters))),
+        spread_(spread_for(static_cast<int>(size_), histogram_tuning::counters)),
         own_(counters() + threadIdx.x % (1U << spread_)) {
     for (unsigned i = threadIdx.x; i < (size_ + 1) << spread_; i += block_threads)
       counters()[i] = 0;
@@ -46,7 +52,7 @@ class first_bins {
 
  private:
   __device__ static unsigned* counters() {
-    return shared_array<unsigned, shared_counters + warp_threads, Kernel>();
+    return shared_array<unsigned, histogram_tuning::counters + warp_threads, Kernel>();
   }
 
   unsigned size_;
@@ -58,7 +64,7 @@ class first_bins {
 /// otherwise queue for.
 template <class Kernel>
 class busy_bins {
-  static constexpr int slots = 1024;
+  static constexpr int slots = histogram_tuning::busy_slots;
 
  public:
   /// Each thread gives one sample's bin.
@@ -69,7 +75,7 @@ class busy_bins {
     // A bin that a warp drew twice goes last, and so keeps its slot.
     for (int turn = 0; turn < 2; ++turn) {
       __syncthreads();
-      if (repeats == (turn == 1) && sampled >= shared_counters)
+      if (repeats == (turn == 1) && sampled >= histogram_tuning::counters)
         atomicExch(&bins()[slot_of(sampled)], sampled);
     }
   }
@@ -117,7 +123,7 @@ struct bin_counter : library_function {
 };
 
 template <bool HasLaterBins, class Tiling, class Bins, class Counts>
-__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
+__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
     histogram_kernel(Tiling tiling, Bins bins, index size, Counts counts) {
   using bin_of = std::remove_reference_t<decltype(bins.function())>;
   using kernel = this_kernel<std::bool_constant<HasLaterBins>, Tiling, Bins, Counts>;
@@ -144,8 +150,9 @@ void histogram(gpu_executor gpu, index n, Bins bins, index size, Counts counts) 
   auto tiling = tiling_of(n, bins);
   // Enough blocks that no shared count can pass 32 bits.
   const index blocks = larger(reduce_blocks<bool, Bins>(tiling), n >> 31U);
-  launch_kernel(size > shared_counters ? histogram_kernel<true, decltype(tiling), Bins, Counts>
-                                       : histogram_kernel<false, decltype(tiling), Bins, Counts>,
+  launch_kernel(size > histogram_tuning::counters
+                    ? histogram_kernel<true, decltype(tiling), Bins, Counts>
+                    : histogram_kernel<false, decltype(tiling), Bins, Counts>,
                 blocks, gpu.stream, tiling, bins, size, counts);
 }
 

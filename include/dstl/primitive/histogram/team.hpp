@@ -26,14 +26,11 @@ struct count_action {
   }
 };
 
-/// Up to this many bins fit the registers of a warp.
-inline constexpr int voted_bins = 256;
-
 /// Counts with no shared memory. A vote on each bit of the samples' bins tells each lane which
 /// samples fall in its own. The team must be whole warps.
 template <any_team Team, class Bins, class Counts>
 __device__ void count_by_votes(index n, const Bins& bins, int size, const Counts& counts) {
-  constexpr int each = voted_bins / warp_threads;
+  constexpr int each = team_tuning::voted_bins / warp_threads;
   const int lane = any_block::lane();
   unsigned totals[each] = {};
   for (index tile = Team::rank() - lane; tile < n; tile += Team::size()) {
@@ -75,7 +72,7 @@ __device__ void histogram(Team /*team*/, index n, Bins bins, index size, Counts 
       return Team::sync();
     }
   } else if constexpr (Team::warp::group == warp_threads) {
-    if (size <= voted_bins && n >= 4 * Team::size() && n <= UINT32_MAX &&
+    if (size <= team_tuning::voted_bins && n >= 4 * Team::size() && n <= UINT32_MAX &&
         Team::size() % warp_threads == 0) {
       detail::count_by_votes<Team>(n, bins, static_cast<int>(size), counts);
       return Team::sync();

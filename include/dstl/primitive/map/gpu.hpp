@@ -8,6 +8,22 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of element-wise kernels and of the transposing copy.
+struct map_tuning {
+  /// A loop is short up to this many indices for each multiprocessor, which is four times the
+  /// threads that one holds.
+  static constexpr index short_loop = 8192;
+  /// The most packs or indices that a thread takes. More would put more loads in flight, but need
+  /// more registers.
+  static constexpr int most_in_flight = 4;
+  /// The base-2 logarithm of the elements in a transposed tile. A tile of 16 to 32 KiB keeps enough
+  /// loads in flight, and fits in static shared memory.
+  template <class T>
+  static constexpr int tile_bits = sizeof(T) <= 4 ? 12 : 10;
+  /// Tiles are not used if they would have over this many cells for each element.
+  static constexpr index most_tile_waste = 16;
+};
+
 /// Gives each thread one batch. Many short blocks reach more bandwidth than a few that loop.
 template <int Count, class Tiling, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
@@ -37,8 +53,8 @@ void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                           ? 4
                           : (Tiling::divides ? 2 : 1));
     constexpr int pieces_in_pack = pack_length<Iterators...> / Tiling::length;
-    launch_tiles<batch_size<bytes, 4, Iterators...> * pieces_in_pack>(gpu, tiling, action,
-                                                                      iterators...);
+    launch_tiles<batch_size<bytes, map_tuning::most_in_flight, Iterators...> * pieces_in_pack>(
+        gpu, tiling, action, iterators...);
   };
   with_best_tiling(n, launch_over, iterators...);
 }
@@ -87,18 +103,15 @@ struct exchange_action {
   }
 };
 
-/// For each multiprocessor: four times the threads that it holds.
-inline constexpr index short_loop = 8192;
-
 /// The indices that a thread takes in a long loop, for four loads in flight. A function of wide
 /// elements may ask for fewer.
 template <class F>
-inline constexpr int indices_per_thread = 4;
+inline constexpr int indices_per_thread = map_tuning::most_in_flight;
 
 template <class F>
 void for_each_index(gpu_executor gpu, index n, const F& f) {
   // A short loop may have a long body, so it gets a thread for each index.
-  if (n <= current_card().multiprocessors * short_loop)
+  if (n <= current_card().multiprocessors * map_tuning::short_loop)
     return launch_tiles<1>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
   launch_tiles<indices_per_thread<F>>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
 }
@@ -110,7 +123,7 @@ void map(gpu_executor gpu, index n, Out out, const F& f, In... in) {
 
 template <class I, class Predicate, class T>
 void overwrite_if(gpu_executor gpu, index n, I data, const Predicate& matches, const T& value) {
-  launch_tiles<batch_size<2 * pack_bytes, 4, I>>(
+  launch_tiles<batch_size<2 * pack_bytes, map_tuning::most_in_flight, I>>(
       gpu, tiling_of(n, data), overwrite_action<Predicate, T>{matches, value}, data);
 }
 

@@ -25,18 +25,14 @@ struct tile_grid {
   divisor second_tiles;
 };
 
-/// A tile of 16 to 32 KiB keeps enough loads in flight, and fits in static shared memory.
-template <class T>
-inline constexpr int tile_bits = sizeof(T) <= 4 ? 12 : 10;
-
 template <int XBits, class From, class To, std::size_t Rank>
 __global__ void __launch_bounds__(block_threads)
     transpose_kernel(tile_grid shape, tiled_side<const From, Rank> from, tiled_side<To, Rank> to) {
-  constexpr int area = 1 << tile_bits<To>;
+  constexpr int area = 1 << map_tuning::tile_bits<To>;
   constexpr int rounds = area / block_threads;
   using kernel = this_kernel<std::index_sequence<XBits, Rank>, From, To>;
   To* tile = shared_array<To, area + area / warp_threads, kernel>();
-  constexpr int y_bits = tile_bits<To> - XBits;
+  constexpr int y_bits = map_tuning::tile_bits<To> - XBits;
   // One spare cell a row puts a column's cells in different banks.
   const auto cell = [&](unsigned x, unsigned y) -> To& {
     return tile[(y << XBits) + x + (((y << XBits) + x) >> (XBits > 5 ? XBits : 5))];
@@ -127,7 +123,7 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
   if (x == y || n == 0) return false;
 
   // A square tile, unless one side is too short to fill much of it.
-  constexpr int bits = tile_bits<to_type>;
+  constexpr int bits = map_tuning::tile_bits<to_type>;
   constexpr int narrow = 3;
   const int x_bits =
       extents[x] <= 2 << narrow ? narrow : (extents[y] <= 2 << narrow ? bits - narrow : bits / 2);
@@ -144,7 +140,7 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
   per_axis<Rank> planes = extents;
   planes[x] = planes[y] = 1;
   const index blocks = x_tiles * y_tiles * product(planes);
-  if (blocks > largest_grid || (blocks - 1) << bits > 16 * n) return false;
+  if (blocks > largest_grid || (blocks - 1) << bits > map_tuning::most_tile_waste * n) return false;
   launch_kernel(kernel, blocks, gpu.stream, shape,
                 tiled_side<const from_type, Rank>{&*in, {planes, from}, from[x], from[y]},
                 tiled_side<to_type, Rank>{&*out, {planes, to}, to[x], to[y]});

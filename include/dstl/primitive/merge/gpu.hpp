@@ -45,9 +45,7 @@ concept fits_merge_tile = storable<cell_for<Pair>> && sizeof(cell_for<Pair>) <= 
 template <class Rule, class Pair, class Kernel = void>
 struct merge_tile {
   using cell = cell_for<Pair>;
-  /// As many as let five blocks share a multiprocessor's memory. Odd, so that the threads'
-  /// stretches start in different banks.
-  static constexpr int per_thread = static_cast<int>(smaller(27, 112 / size_of<cell>)) | 1;
+  static constexpr int per_thread = merge_tuning::items<cell>;
   static constexpr int capacity = per_thread * block_threads;
   /// A split that keeps a pair together gives the next tile one more element.
   static constexpr int length = Rule::pairs ? capacity - 1 : capacity;
@@ -112,7 +110,7 @@ concept merges_in_registers =
     sizeof(cell_for<Pair>) <= 16 && takes_values<decltype(Pair::less)>;
 
 template <class Pair, class Out>
-__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+__global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
     merge_in_registers_kernel(Pair from, const merge_split<>* splits, Out out) {
   wait_for_earlier_kernel();
   using tile = merge_tile<merge_rule, Pair, this_kernel<Pair, Out>>;
@@ -130,7 +128,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(5))
 /// Each thread notes which cells it takes. The last three parameters are for set operations, whose
 /// tiles look back for their place and write nothing past `most`.
 template <class Rule, class Pair, class Out>
-__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+__global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
     merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
                  index most, index* total) {
   wait_for_earlier_kernel();
@@ -209,16 +207,13 @@ struct merge_chunk {
   }
 };
 
-/// How many elements one thread walks, if they are too large for a tile.
-inline constexpr index wide_chunk_length = 16;
-
 template <class Pair, class Out>
 void merge_into(gpu_executor gpu, const Pair& from, Out out) {
   if (from.size() == 0) return;
   if constexpr (fits_merge_tile<Pair>) {
     launch_merge<merge_rule>(gpu, from, out, from.size(), nullptr);
   } else {
-    const auto splits = detail::find_splits<merge_rule>(gpu, from, wide_chunk_length);
+    const auto splits = detail::find_splits<merge_rule>(gpu, from, merge_tuning::wide_chunk_length);
     detail::for_each_index(gpu, std::ssize(splits) - 1,
                            merge_chunk<Pair, Out>{from, splits.data(), out});
   }

@@ -3,18 +3,16 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/merge/sorted_pair.hpp>
+#include <dstl/primitive/merge/tuning.hpp>
 #include <dstl/simt/intrinsics.hpp>
 #include <dstl/simt/launch.hpp>
 
 namespace dstl::detail {
 
-/// One block checks all the splits, so it is as large as a block can be.
-inline constexpr int split_checking_threads = 1024;
-
 /// With `searches`, each thread finds one split. A grid of one block then checks that every split
 /// is a step from the one before. If any is not, the tiles take the ranges end to end.
 template <class Rule, class Pair>
-__global__ void __launch_bounds__(split_checking_threads)
+__global__ void __launch_bounds__(merge_tuning::checking_threads)
     merge_splits_kernel(Pair from, index length, index tiles, merge_split<>* splits,
                         bool searches) {
   wait_for_earlier_kernel();
@@ -46,7 +44,7 @@ device_scratch<merge_split<>> find_splits(gpu_executor gpu, const Pair& from, in
                   splits.data(), searches);
   };
   launch(divide_up(tiles + 1, block_threads), true);
-  if (tiles >= block_threads) launch(starting_early({1, split_checking_threads}), false);
+  if (tiles >= block_threads) launch(starting_early({1, merge_tuning::checking_threads}), false);
   return splits;
 }
 

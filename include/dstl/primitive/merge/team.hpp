@@ -8,23 +8,17 @@
 
 namespace dstl::detail {
 
-/// At most 36 bytes for each thread. An odd number starts the threads in different banks.
-template <class T>
-inline constexpr int merged_items = sizeof(T) <= 4    ? 9
-                                    : sizeof(T) <= 12 ? 3
-                                                      : 1;
-
 /// Whether the team's shared memory holds a tile.
 template <class Team, class T>
 inline constexpr bool stages_tile = Team::shared_bytes > 0 && alignof(T) <= 16 && sizeof(T) <= 36;
 
 template <class I, any_team Team>
 __device__ index tile_length(Team /*team*/) {
-  return merged_items<value_of<I>> * Team::size();
+  return team_tuning::merged_items<value_of<I>> * Team::size();
 }
 
 /// A thread's stretch of a tile of `n` elements.
-template <any_team Team, class Cells, int Items = merged_items<value_of<Cells>>>
+template <any_team Team, class Cells, int Items = team_tuning::merged_items<value_of<Cells>>>
 class tile_stretch {
   using element = value_of<Cells>;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/primitive/map.hpp>
+#include <dstl/primitive/merge/tuning.hpp>
 #include <dstl/primitive/merge_entries/sparse_rows.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/workspace.hpp>
@@ -14,10 +15,7 @@ template <class Key, class AValue, class BValue, class Result>
 struct entry_tile {
   static constexpr index value_bytes =
       larger(size_of<Result>, larger(size_of<AValue>, size_of<BValue>));
-  /// As many as let five blocks share a multiprocessor's memory. Odd, so that neighbouring threads
-  /// start in different banks.
-  static constexpr int steps_per_thread =
-      static_cast<int>(smaller(11, 180 / (size_of<Key> + value_bytes + 4)) - 1) | 1;
+  static constexpr int steps_per_thread = merge_tuning::entry_steps<size_of<Key> + value_bytes + 4>;
   static constexpr int steps = steps_per_thread * block_threads;
 
   alignas(16) unsigned char values[(steps + 2) * value_bytes];
@@ -37,7 +35,7 @@ __device__ void start_copies(const Rows& from, index first, int n, Key* keys, Va
 }
 
 template <class Tile, class A, class B, class Out, class Rule>
-__global__ void __launch_bounds__(block_threads, resident_blocks(5))
+__global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
     merge_entries_kernel(index rows, const entry_cursor<index>* cuts, A a, B b, Out out, Rule rule,
                          tile_status<index> status, index* total) {
   using key = value_of<decltype(a.keys)>;

@@ -19,7 +19,7 @@ struct split_counts {
 /// A block claims its room with one atomic addition at each end, so that none waits for another.
 /// Four blocks leave each thread 64 registers, half of them for elements.
 template <int Rounds, class In, class Out, class Keep>
-__global__ void __launch_bounds__(block_threads, resident_blocks(4))
+__global__ void __launch_bounds__(block_threads, resident_blocks(compact_tuning::partition_blocks))
     split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
   flagged_items<Rounds, In> items(n, in, keep, block_threads);
   const unsigned kept = items.kept();
@@ -49,7 +49,8 @@ template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches,
                  split_counts* counts) {
   if (n == 0) return 0;
-  constexpr int rounds = ballot_rounds<32, In, keep_if<Predicate>>;
+  constexpr int rounds =
+      compact_tuning::rounds<compact_tuning::partition_words, In, keep_if<Predicate>>;
   return wait_for_result<index>(gpu.stream, [&](index* front) {
     set_bytes(counts, 0, sizeof(split_counts), gpu.stream);
     launch_kernel(split_kernel<rounds, In, Out, keep_if<Predicate>>,

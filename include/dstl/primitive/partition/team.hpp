@@ -8,7 +8,7 @@ namespace dstl::detail {
 /// they displace fills the room that they leave.
 template <any_team Team, class I, class Predicate>
 __device__ index partition_elements(Team /*team*/, index n, I data, Predicate matches) {
-  constexpr int rounds = team_rounds<value_of<I>>;
+  constexpr int rounds = team_tuning::rounds<value_of<I>>;
   index front = 0;
   for (index tile = 0; tile < n; tile += rounds * Team::size()) {
     const auto size = static_cast<int>(smaller(n - tile, rounds * Team::size()));

@@ -8,13 +8,19 @@
 
 namespace dstl::detail {
 
-/// 1,024 threads with 128 bytes in flight each keep the memory busy, and fit every card.
-inline constexpr int reduce_blocks_per_multiprocessor = 4;
-
-/// Those 128 bytes, but at most 64 elements, since a narrow one takes a whole register.
-template <class... In>
-inline constexpr int reduce_batch_size =
-    batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
+/// The tuning constants of reductions and searches.
+struct reduce_tuning {
+  /// 1,024 threads with 128 bytes in flight each keep the memory busy, and fit every GPU.
+  static constexpr int blocks_per_sm = 4;
+  /// The packs that make up those 128 bytes. They hold at most 64 elements, because even a narrow
+  /// element takes a whole register.
+  template <class... In>
+  static constexpr int batch =
+      batch_size<128 / sizeof...(In), std::min(8, 64 / pack_length<In...>), In...>;
+  /// A searching warp checks for other warps' matches once in this many rounds, because all warps
+  /// read the same address.
+  static constexpr int rounds_per_poll = 8;
+};
 
 /// Tells the other blocks of this warp's match, and says whether the search is over for it. Every
 /// warp asks at one address, so each asks only now and then.
@@ -28,7 +34,7 @@ __device__ inline bool search_is_over(index match, index reached, index round, g
     }
     return true;
   }
-  if (round % 8 != 1) return false;
+  if (round % reduce_tuning::rounds_per_poll != 1) return false;
   const auto best = *static_cast<volatile unsigned long long*>(&grid->best_match);
   return __all_sync(all_lanes, largest_index - static_cast<index>(best) <= reached) != 0;
 }
@@ -36,10 +42,10 @@ __device__ inline bool search_is_over(index match, index reached, index round, g
 /// One launch: each block reduces its tiles, and the last merges the partials in a fixed order,
 /// so the same call gives the same bits. With no `grid`, each block delivers its own partial.
 template <class Tiling, class Reduction, class Deliver, class... In>
-__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_per_multiprocessor))
+__global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
     reduce_kernel(Tiling tiling, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
   using state = state_of<Reduction>;
-  constexpr int count = reduce_batch_size<In...>;
+  constexpr int count = reduce_tuning::batch<In...>;
   state total = reduction.start();
   const reduce_action<Reduction> add{reduction, total};
   const index tiles = divide_up(tiling.pieces(), index{count} * block_threads);
@@ -74,13 +80,14 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_blocks_p
 /// The blocks that fill the device.
 template <class State>
 index reduce_grid() {
-  return smaller(current_card().multiprocessors * reduce_blocks_per_multiprocessor,
+  return smaller(current_card().multiprocessors * reduce_tuning::blocks_per_sm,
                  workspace_lease::partial_bytes / tile_status<State>::bytes_per_tile);
 }
 
 template <class State, class... In>
 index reduce_blocks(const auto& tiling) {
-  const index tiles = divide_up(tiling.pieces(), index{reduce_batch_size<In...>} * block_threads);
+  const index tiles =
+      divide_up(tiling.pieces(), index{reduce_tuning::batch<In...>} * block_threads);
   return larger(1, smaller(tiles, reduce_grid<State>()));
 }
 

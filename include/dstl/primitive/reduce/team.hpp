@@ -98,7 +98,7 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
   using state = state_of<Reduction>;
   state total = reduction.start();
   if constexpr (is_search<Reduction>) {
-    const index tile = index{16} * Team::size();
+    const index tile = team_tuning::search_items * Team::size();
     for (index first = 0; first < n; first += tile) {
       detail::add_own_items<Team>(first, smaller(first + tile, n), reduction, total, in...);
       if (first + tile < n && Team::any(total != no_match)) break;

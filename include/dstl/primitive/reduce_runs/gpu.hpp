@@ -147,8 +147,9 @@ index reduce_runs(gpu_executor gpu, index n, Keys keys, Values values, KeysOut k
   if (n <= 0) return 0;
   // The keys wait in up to 30 registers, and the values in 45 KiB of shared memory. An odd number
   // starts each thread in a bank of its own.
-  constexpr index most = smaller(30 / larger(words_of<value_of<Keys>>::count, words_of<T>::count),
-                                 (45 << 10) / (scan_threads * size_of<T>));
+  constexpr index most = smaller(
+      compact_tuning::run_key_words / larger(words_of<value_of<Keys>>::count, words_of<T>::count),
+      compact_tuning::run_value_bytes / (scan_threads * size_of<T>));
   constexpr auto rounds = static_cast<int>(larger(most - 1, 0) | 1);
   constexpr index tile = index{rounds} * scan_threads;
   const index tiles = divide_up(n, tile);

@@ -9,15 +9,18 @@
 
 namespace dstl::detail {
 
+/// The tuning of the scan. simt/look_back.hpp has the block size and `scan_words`.
+struct scan_tuning {
+  /// The packs of `Length` elements that fill a thread's registers. Single elements leave eight
+  /// registers for operands. A range that is not an array also needs registers for each address.
+  template <class T, class In, int Length>
+  static constexpr int packs = static_cast<int>(
+      std::clamp<index>((Length == 1 ? scan_words - 8 : scan_words) / (Length * words_of<T>::count),
+                        1, Length > 1 || std::is_pointer_v<In> ? 16 : 8));
+};
+
 template <class T>
 inline constexpr bool can_restart<run_total<T, int>> = true;
-
-/// As many packs as fill a thread's registers, less eight for a single element's operands. Any but
-/// an array needs registers for each address too.
-template <class T, class In, int Length>
-inline constexpr int scan_packs = static_cast<int>(
-    std::clamp<index>((Length == 1 ? scan_words - 8 : scan_words) / (Length * words_of<T>::count),
-                      1, Length > 1 || std::is_pointer_v<In> ? 16 : 8));
 
 /// Makes each item the total of the warp's stretch up to it, and gives the stretch's total.
 template <class Batch, class T, int Count, int Length, class Op>
@@ -63,7 +66,7 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
     scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_status<T> status,
                 prefetcher prefetch) {
   constexpr int length = pack_length<In, Out>;
-  constexpr int count = scan_packs<T, In, length>;
+  constexpr int count = scan_tuning::packs<T, In, length>;
   const index used = Kind == scan_kind::exclusive_from ? n - 1 : n;
   returning<T, Op> op{given};
 
@@ -92,7 +95,7 @@ void scan(gpu_executor gpu, index n, In in, Out out, const Op& op,
           const scan_start<T, Kind>& start) {
   if (n <= 0) return;
   constexpr int length = pack_length<In, Out>;
-  constexpr index tile = index{scan_packs<T, In, length>} * length * scan_threads;
+  constexpr index tile = index{scan_tuning::packs<T, In, length>} * length * scan_threads;
   const index tiles = divide_up(n, tile);
   const auto status = pending_status<T>(tiles, gpu.stream);
   launch_kernel(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out,

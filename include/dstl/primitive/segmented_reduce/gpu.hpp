@@ -10,8 +10,25 @@
 
 namespace dstl::detail {
 
-/// Enough loads in flight to hide the latency, at half of a multiprocessor's threads.
-inline constexpr int strided_batch = 8;
+/// The tuning constants of the segmented reduction.
+struct segmented_reduce_tuning {
+  /// Four blocks fill half of a multiprocessor's threads, and leave each thread 64 registers.
+  static constexpr int blocks_per_sm = 4;
+  /// With this many loads in flight for each thread, those blocks hide the latency of memory.
+  static constexpr int batch = 8;
+  /// The fewest elements for each thread of a chunk or of an interleaved group. More elements
+  /// spread the cost of merging the states, but keep fewer threads busy.
+  static constexpr index items = 64;
+  /// The blocks to aim for on each multiprocessor: several waves, so that the idle part of the last
+  /// wave is small.
+  static constexpr int grid_per_sm = 48;
+  /// Ragged segments up to this length are reduced in the first launch. Longer ones may be listed,
+  /// which costs an atomic operation but keeps the groups' work even.
+  static constexpr index short_ragged = 256;
+  /// The part of a long ragged segment that one warp takes: long enough to be worth listing, and
+  /// short enough to spread one segment over the GPU.
+  static constexpr index ragged_chunk = 8192;
+};
 
 /// Reduces `[begin, end)` of a segment, or merges that stretch of the partial results.
 struct segment_task {
@@ -55,7 +72,8 @@ __device__ T exchange_in_block(const T& value, int distance) {
 }
 
 template <class Plan, class Segments, class Work, class State>
-__global__ void __launch_bounds__(block_threads, resident_blocks(4))
+__global__ void __launch_bounds__(block_threads,
+                                  resident_blocks(segmented_reduce_tuning::blocks_per_sm))
     reduce_segments_kernel(Plan plan, arrangement shape, Segments segments, Work work,
                            State* partials) {
   const int spacing = shape.across ? shape.groups() : 1;
@@ -76,7 +94,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(4))
       for (index i = task.begin + member; i < task.end; i += shape.members)
         total = reduction.merge(total.value, partials[i]);
     } else {
-      add_every<(size_of<value_of<decltype(in)>> <= 16 ? strided_batch : 1)>(
+      add_every<(size_of<value_of<decltype(in)>> <= 16 ? segmented_reduce_tuning::batch : 1)>(
           shape.members, task.begin + member, task.end, reduction, total.value, in);
     }
     for (int distance = spacing; distance < spacing * shape.members; distance *= 2) {
@@ -125,7 +143,7 @@ struct regular_plan {
 };
 
 /// As many loads in flight as a longer segment has.
-inline constexpr int tiny_slots = strided_batch;
+inline constexpr int tiny_slots = segmented_reduce_tuning::batch;
 
 /// Segments too short to keep a thread's loads in flight: each thread takes several, and gives each
 /// `1 << slot_bits` of its slots.
@@ -159,6 +177,7 @@ __global__ void __launch_bounds__(block_threads)
 
 template <regular_segments Segments, class Work>
 void reduce_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
+  using tuning = segmented_reduce_tuning;
   if (count == 0) return;
   const index length = segments.length();
   if constexpr (size_of<value_of<segment_iterator_of<Segments>>> <= 16) {
@@ -171,13 +190,13 @@ void reduce_segments(gpu_executor gpu, index count, const Segments& segments, co
   }
   arrangement shape = along(length);
   if (are_interleaved(count, segments)) {
-    shape = {power_of_two_for(length / 64, block_threads / power_of_two_for(count, 128)), true};
+    shape = {power_of_two_for(length / tuning::items, block_threads / power_of_two_for(count, 128)),
+             true};
   }
-  // Enough blocks for several waves, so that the last one's idle part is small.
-  const index threads_wanted = current_card().multiprocessors * 48 * block_threads;
-  const index most_chunks =
-      larger(1, smaller(threads_wanted / (count * shape.members), length / (64 * shape.members)));
-  const index batch_length = index{strided_batch} * shape.members;
+  const index threads_wanted = current_card().multiprocessors * tuning::grid_per_sm * block_threads;
+  const index most_chunks = larger(1, smaller(threads_wanted / (count * shape.members),
+                                              length / (tuning::items * shape.members)));
+  const index batch_length = index{tuning::batch} * shape.members;
   const index chunk_length =
       larger(1, divide_up(length, most_chunks * batch_length)) * batch_length;
   regular_plan plan{divisor(count), larger(1, divide_up(length, chunk_length)), chunk_length,
@@ -194,8 +213,7 @@ void reduce_segments(gpu_executor gpu, index count, const Segments& segments, co
 /// Reduces the short segments and lists the chunks of the long ones, then reduces those, then
 /// merges them.
 struct ragged_plan {
-  /// A warp's work: long enough to pay for listing it, and short enough to spread one segment.
-  static constexpr index chunk_length = 8192;
+  static constexpr index chunk_length = segmented_reduce_tuning::ragged_chunk;
   enum stage : unsigned char { short_segments, listed_chunks, merging };
   struct listed_chunk {
     index segment;
@@ -236,8 +254,9 @@ void reduce_segments(gpu_executor gpu, index count, const Segments& segments, co
   const index total = segments.value_count();
   // Computed elements may gather from elsewhere, and so push a thread's next ones out of the cache.
   const bool takes_widest = !std::is_pointer_v<segment_iterator_of<Segments>> && total / count > 32;
-  const arrangement shape = along(takes_widest ? 256 : smaller(total / count, 256));
-  const index longest_short = larger(256, index{64} * shape.members);
+  constexpr index limit = segmented_reduce_tuning::short_ragged;
+  const arrangement shape = along(takes_widest ? limit : smaller(total / count, limit));
+  const index longest_short = larger(limit, segmented_reduce_tuning::items * shape.members);
   const index capacity = smaller(count, total / longest_short) + total / ragged_plan::chunk_length;
   const auto list = scratch<ragged_plan::listed_chunk>(gpu, capacity);
   const auto partials = scratch<segment_state<Segments, Work>>(gpu, capacity);

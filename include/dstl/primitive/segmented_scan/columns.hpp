@@ -5,17 +5,14 @@
 #pragma once
 
 #include <dstl/primitive/scan/gpu.hpp>
+#include <dstl/primitive/segmented_scan/tuning.hpp>
 #include <dstl/primitive/segments.hpp>
 
 namespace dstl::detail {
 
-/// Wider totals would not leave the registers for a look-back.
-inline constexpr index widest_column_total = 8;
-
 template <class T>
 struct column_tile {
-  /// Two such blocks leave a thread 64 registers, half of them for elements.
-  static constexpr int threads = 512;
+  static constexpr int threads = segmented_scan_tuning::column_threads;
   static constexpr int warps = threads / warp_threads;
   static constexpr int rows_in_warp = 32 / words_of<T>::count;
   static constexpr int rows = warps * rows_in_warp;

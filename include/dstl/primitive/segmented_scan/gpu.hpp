@@ -141,13 +141,14 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
   if (count == 0 || length == 0) return;
   const is_multiple is_start(length);
   if (are_interleaved(count, segments)) {
-    if constexpr (size_of<T> <= widest_column_total) {
+    if constexpr (size_of<T> <= segmented_scan_tuning::widest_column_total) {
       if (column_tile<T>::suits(count, length))
         return detail::scan_columns(gpu, count, segments, out, op, start);
     }
-    // Several waves of threads, so that the last one's idle part is small.
-    const index threads_wanted = current_card().multiprocessors * 7500;
-    const index chunk_length = larger(64, divide_up(length, divide_up(threads_wanted, count)));
+    const index threads_wanted =
+        current_card().multiprocessors * segmented_scan_tuning::threads_per_sm;
+    const index chunk_length = larger(segmented_scan_tuning::least_chunk,
+                                      divide_up(length, divide_up(threads_wanted, count)));
     const index chunks = divide_up(length, chunk_length);
     const auto totals = scratch<T>(gpu, count * (chunks - 1));
     scan_chunk<Segments, Out, Op, T, Kind> pass{

@@ -8,6 +8,14 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of the segmented sort. Long segments follow `sort_tuning`.
+struct segmented_sort_tuning {
+  /// Four blocks leave each thread 64 registers, a quarter of which hold keys.
+  static constexpr int blocks_per_sm = 4;
+  /// A list may be far shorter than its bound, so only this many blocks start, and they loop.
+  static constexpr int list_blocks = 4096;
+};
+
 /// Segments that lie in one array.
 template <class T, class Offsets>
 struct array_segments {
@@ -49,7 +57,8 @@ __device__ DSTL_OUT_OF_LINE void sort_in_network(Keys keys, int members, I data,
 
 /// It passes over a segment that is too long for `members` threads.
 template <class Chosen, class Segments, class Keys>
-__global__ void __launch_bounds__(block_threads, resident_blocks(4))
+__global__ void __launch_bounds__(block_threads,
+                                  resident_blocks(segmented_sort_tuning::blocks_per_sm))
     sort_short_kernel(Chosen chosen, int members, Segments segments, Keys keys) {
   const int member_bits = __ffs(members) - 1;
   const index groups = block_threads >> member_bits;
@@ -66,9 +75,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(4))
 template <class Chosen, class Segments, class Keys>
 void sort_short(gpu_executor gpu, const Chosen& chosen, index most, int members,
                 const Segments& segments, const Keys& keys) {
-  // A list may be far shorter than `most`, so its blocks loop, and few start for nothing.
-  const index blocks = smaller(divide_up(most, block_threads / members),
-                               std::is_same_v<Chosen, listed_segments> ? 4096 : largest_grid);
+  const index blocks = smaller(
+      divide_up(most, block_threads / members),
+      std::is_same_v<Chosen, listed_segments> ? segmented_sort_tuning::list_blocks : largest_grid);
   if (blocks > 0)
     launch_kernel(sort_short_kernel<Chosen, Segments, Keys>, blocks, gpu.stream, chosen, members,
                   segments, keys);

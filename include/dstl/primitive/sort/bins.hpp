@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include <dstl/primitive/sort/tile.hpp>
+#include <dstl/primitive/sort/tuning.hpp>
 
 namespace dstl::detail {
 
@@ -76,10 +77,6 @@ class even_cells {
   unsigned scale_;
 };
 
-/// A margin is eight of a sample's gaps. With four, some end bin of a large sort would overflow,
-/// and cost a round.
-inline constexpr int margins_in_span = 128;
-
 /// Even bins between a sample's bounds and a margin. The first and last also take what lies
 /// outside.
 template <class Keys>
@@ -101,7 +98,8 @@ struct linear_bins<Keys> {
                                                                          : sampled.high + margin)},
         cells(bounds, count) {}
   __device__ linear_bins(const Keys& kind, key_bounds<key> sampled, int count)
-      : linear_bins(kind, sampled, static_cast<key>(sampled.span() / margins_in_span), count) {}
+      : linear_bins(kind, sampled, static_cast<key>(sampled.span() / sort_tuning::margins_in_span),
+                    count) {}
 
   __device__ static bool is_usable() { return true; }
   /// For a bin of one value: whether no key from outside the bounds can join it.
@@ -132,8 +130,8 @@ struct linear_bins<Keys> {
       : keys(kind), last(static_cast<float>(count - 1)) {
     const real low = keys.value_of(keys.decode(sampled.low));
     const real width = keys.value_of(keys.decode(sampled.high)) - low;
-    origin = low - width / margins_in_span;
-    scale = static_cast<real>(count) / (width + 2 * width / margins_in_span);
+    origin = low - width / sort_tuning::margins_in_span;
+    scale = static_cast<real>(count) / (width + 2 * width / sort_tuning::margins_in_span);
   }
 
   /// False if the bounds were equal, too close or not finite.

@@ -58,9 +58,6 @@ __device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
   }
 }
 
-/// Comparing a key with this many others costs about as much as one digit.
-inline constexpr int comparisons_per_digit = 16;
-
 /// For an unstable sort, whose tile is in the order of its even cells. Cells of equal keys need no
 /// more, so it writes the tile out, unless the other cells are too long. Says whether it did.
 template <class Tile>
@@ -84,7 +81,7 @@ __device__ DSTL_OUT_OF_LINE bool try_equal_cells(Tile tile, typename Tile::colum
   __syncthreads();
   const auto comparisons =
       static_cast<int>(sum_of_block(lengths[threadIdx.x] * lengths[threadIdx.x]));
-  if (comparisons > comparisons_per_digit * bounds.digits() * size) return false;
+  if (comparisons > sort_tuning::comparisons_per_digit * bounds.digits() * size) return false;
 
   tile.write_sorted({}, to, size, [&](int i, key code) {
     const unsigned cell = cell_of(code);

@@ -30,7 +30,8 @@ __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
 
   __syncthreads();
   const bool is_one_step = !keys_type::is_stable && cell_of.is_exact();
-  const bool is_crowded = ranks.scan(comparisons_per_digit * bounds.digits() + 12) && !is_one_step;
+  const bool is_crowded =
+      ranks.scan(sort_tuning::comparisons_per_digit * bounds.digits() + 12) && !is_one_step;
 
   const int first = static_cast<int>(own.begin);
   const auto put = [&](int position, key code, int tag) {

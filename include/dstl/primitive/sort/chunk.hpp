@@ -110,7 +110,8 @@ class sort_chunk {
                       tables().before_tile + chunk_ * work_.moves_per_chunk() * bins_);
     if (thread_id() >= bins_) return;
     unsigned long long* sums =
-        is_stable ? tables().before_group + chunk_ / chunks_per_group * bins_ : tables().starts;
+        is_stable ? tables().before_group + chunk_ / sort_tuning::group_chunks * bins_
+                  : tables().starts;
     if (total > 0) atomicAdd(sums + thread_id(), total);
     if constexpr (is_stable) tables().chunk_counts[chunk_ * bins_ + thread_id()] = total;
   }
@@ -118,14 +119,14 @@ class sort_chunk {
   /// Where this tile's keys of this thread's bin go, after those of the segment's earlier tiles.
   [[nodiscard]] __device__ index start_in_bin() const {
     const auto all = tables();
-    const index group = chunk_ / chunks_per_group;
-    auto earlier =
-        batch_within<chunks_per_group - 1>(group * chunks_per_group * bins_, bins_, chunk_ * bins_)
-            .load(all.chunk_counts + thread_id());
+    const index group = chunk_ / sort_tuning::group_chunks;
+    auto earlier = batch_within<sort_tuning::group_chunks - 1>(
+                       group * sort_tuning::group_chunks * bins_, bins_, chunk_ * bins_)
+                       .load(all.chunk_counts + thread_id());
     unsigned in_group =
         part_ > chunk_ * work_.moves_per_chunk() ? all.before_tile[part_ * bins_ + thread_id()] : 0;
     DSTL_UNROLL
-    for (int i = 0; i + 1 < chunks_per_group; ++i) in_group += earlier[i];
+    for (int i = 0; i + 1 < sort_tuning::group_chunks; ++i) in_group += earlier[i];
     return static_cast<index>(all.starts[thread_id()] +
                               all.before_group[group * bins_ + thread_id()]) +
            in_group;

@@ -7,9 +7,6 @@
 
 namespace dstl::detail {
 
-/// Larger elements are sorted by position, and then moved once.
-inline constexpr index largest_sorted_element = 64;
-
 /// Calls `sort(positions, less_at)`, and moves the elements to match.
 /// With a fixed `Executor`, g++ alone would instantiate the first copy, whose kernel would have no
 /// code.
@@ -42,7 +39,7 @@ void sort_part_by_position(gpu_executor gpu, index n, I data, const Less& less, 
 template <bool Stable, class I, class Less>
 void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin, index end) {
   if (n < 2) return;
-  if constexpr (size_of<value_of<I>> > largest_sorted_element) {
+  if constexpr (size_of<value_of<I>> > sort_tuning::largest_element) {
     detail::sort_part_by_position(gpu, n, data, less, begin, end);
   } else {
     auto keys = detail::lone_keys<value_of<I>, Stable>(less);
@@ -59,7 +56,7 @@ void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin,
 
 /// Always stable, so that the values' order repeats from run to run.
 template <bool Stable, class Keys, class Values, class Less>
-  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= largest_sorted_element)
+  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= sort_tuning::largest_element)
 void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
                const by_key<Less>& order, index begin, index end) {
   if (n < 2) return;

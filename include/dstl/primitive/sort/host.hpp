@@ -7,14 +7,12 @@
 #include <algorithm>
 
 #include <dstl/iterator/traits.hpp>
+#include <dstl/primitive/select/tuning.hpp>
+#include <dstl/primitive/sort/tuning.hpp>
 #include <dstl/utility/hash.hpp>
 #include <dstl/utility/order.hpp>
 
 namespace dstl::detail {
-
-/// A selection by random pivots needs about `3 * ln(n)` rounds. One that takes this many has a
-/// comparison that is no order, and would otherwise take time in proportion to `n * n`.
-inline constexpr index most_selection_rounds = 160;
 
 template <random_access I, class Less>
 void host_insertion_sort(I first, I last, Less& less) {
@@ -38,8 +36,8 @@ void host_sort(I first, I last, Less less) {
   } else if constexpr (trusted_order<Less>) {
     std::stable_sort(first, last, less);
   } else {
-    constexpr index most_by_insertion = 24;
-    if (last - first <= most_by_insertion) return detail::host_insertion_sort(first, last, less);
+    if (last - first <= sort_tuning::most_by_insertion)
+      return detail::host_insertion_sort(first, last, less);
     const I middle = first + (last - first) / 2;
     detail::host_sort<Stable>(first, middle, less);
     detail::host_sort<Stable>(middle, last, less);
@@ -53,7 +51,7 @@ void host_nth_element(I first, I nth, I last, Less less) {
   if constexpr (trusted_order<Less>) {
     std::nth_element(first, nth, last, less);
   } else if (nth != last) {
-    for (index round = 0; round < most_selection_rounds && last - first > 1; ++round) {
+    for (index round = 0; round < select_tuning::most_rounds && last - first > 1; ++round) {
       std::iter_swap(first, first + random_below(last - first, random_bits(0, round)));
       const I equal =
           std::partition(first + 1, last, [&](auto&& x) { return less(x, *first); }) - 1;

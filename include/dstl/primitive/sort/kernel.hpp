@@ -25,9 +25,6 @@ struct sort_request {
   unsigned long long* balances = nullptr;  ///< To zero, for the `merge_audit` of those runs.
 };
 
-/// Many jobs go several to a task, so that a block can prefetch its next.
-__device__ inline int jobs_per_task(index jobs) { return jobs > index{gridDim.x} * 32 ? 4 : 1; }
-
 template <class Tile>
 __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, int ended) {
   using enum sort_step;
@@ -49,7 +46,7 @@ __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, 
                                     : step == count || step == move ? lengths.chunks
                                                                     : lengths.segments[list]);
     if (step == move) tasks *= work.moves_per_chunk();
-    if (step == jobs) tasks = divide_up(tasks, jobs_per_task(tasks));
+    if (step == jobs) tasks = divide_up(tasks, sort_tuning::jobs_per_task(tasks, gridDim.x));
     if (tasks > 0) return {2 * static_cast<int>(step) + list, tasks};
     if (step == count) return {2 * static_cast<int>(leave), phase::endless};
   }
@@ -59,7 +56,7 @@ template <class Tile>
 __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& request, index number) {
   const bool is_listed = request.run == 0;
   const index jobs = is_listed ? static_cast<index>(work.counters->jobs) : gridDim.x;
-  const int each = is_listed ? jobs_per_task(jobs) : 1;
+  const int each = is_listed ? sort_tuning::jobs_per_task(jobs, gridDim.x) : 1;
   const index end = smaller((number + 1) * each, jobs);
   for (index j = number * each; j < end; ++j) {
     const sort_piece job =
@@ -85,10 +82,8 @@ __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& reques
   }
 }
 
-inline constexpr int sort_blocks_per_multiprocessor = 2;
-
 template <class Tile>
-__global__ void __launch_bounds__(rank_threads, resident_blocks(sort_blocks_per_multiprocessor))
+__global__ void __launch_bounds__(rank_threads, resident_blocks(sort_tuning::blocks_per_sm))
     sort_kernel(sort_work<Tile> work, sort_request request) {
   using enum sort_step;
   const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);

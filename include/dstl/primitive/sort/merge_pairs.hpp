@@ -4,6 +4,7 @@
 
 #include <dstl/primitive/merge/team.hpp>
 #include <dstl/primitive/sort/audit.hpp>
+#include <dstl/primitive/sort/tuning.hpp>
 
 namespace dstl::detail {
 
@@ -19,9 +20,7 @@ __device__ int bisect_in_warp(int low, int high, IsBefore is_before) {
   return low;
 }
 
-/// A few more than a power of two, so that a short run's last tile is nearly full.
-inline constexpr int paired_items = 17;
-inline constexpr int paired_tile = paired_items * block_threads;
+inline constexpr int paired_tile = sort_tuning::paired_items * block_threads;
 
 /// Each pair of runs has `tiles` blocks.
 template <class Keys, class Key>
@@ -54,16 +53,17 @@ __global__ void __launch_bounds__(block_threads)
   b += b_first - of_a;
 
   Key* cells = shared_array<Key, paired_tile, this_kernel<Keys, Key>>();
-  const batch<coverage::partial, paired_items> own{thread_id(), block_threads, n - thread_id()};
-  thread_items<Key, paired_items> items;
+  const batch<coverage::partial, sort_tuning::paired_items> own{thread_id(), block_threads,
+                                                                n - thread_id()};
+  thread_items<Key, sort_tuning::paired_items> items;
   DSTL_UNROLL
-  for (int i = 0; i < paired_items; ++i) {
+  for (int i = 0; i < sort_tuning::paired_items; ++i) {
     const int at = ::min(thread_id() + own.offset(i), n - 1);
     items[i] = (at < of_a ? a : b)[at];
   }
   own.store(cells, items);
-  tile_stretch<block_team<block_threads>, Key*, paired_items>(n, cells).merge(0, of_a, n, false,
-                                                                              less);
+  tile_stretch<block_team<block_threads>, Key*, sort_tuning::paired_items>(n, cells).merge(
+      0, of_a, n, false, less);
   __syncthreads();
   items = own.load(cells);
   own.store(to + first + done, items);

@@ -39,7 +39,7 @@ __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
     }
     const linear_bins<keys_type> trial(keys, bounds, sample.cells);
     if (!trial.is_usable()) return false;
-    if (const float crowding = sample.crowding(trial); crowding <= 3) {
+    if (const float crowding = sample.crowding(trial); crowding <= sort_tuning::most_crowding) {
       // The power gives the fullest bin of a normal distribution. Filling it to seven eighths
       // leaves room for a slope that the sample cannot show.
       const float weight =
@@ -66,7 +66,7 @@ __device__ void draw_splitters(const sort_work<Tile>& work, int most,
                               weight / 2 / static_cast<float>(work.job_size), limit);
   chosen.method = split_method::splitters;
   chosen.bins = 1 << (32 - __clz(wanted - 1));
-  chosen.sample_step = ::min(16, work.tile.capacity / chosen.bins);
+  chosen.sample_step = ::min(sort_tuning::samples_per_splitter, work.tile.capacity / chosen.bins);
 
   const sort_piece& piece = chosen.piece;
   const int samples = chosen.bins * chosen.sample_step;
@@ -89,7 +89,7 @@ __device__ void choose_bins(const sort_work<Tile>& work, int list, index number)
   typename sort_work<Tile>::segment chosen{listed.piece, split_method::copy, 0, 0, 0, 0, 0, {}};
   if (chosen.piece.kind == piece_kind::unsorted) {
     const auto most = static_cast<int>(
-        smaller(most_bins, chosen.piece.size * bins_per_tile / work.tile.capacity));
+        smaller(most_bins, chosen.piece.size * sort_tuning::bins_per_tile / work.tile.capacity));
     bool is_linear = false;
     if constexpr (numeric_keys<typename Tile::keys_type>)
       is_linear = try_linear_bins(work, most, chosen);
@@ -98,7 +98,7 @@ __device__ void choose_bins(const sort_work<Tile>& work, int list, index number)
 
   using tables_type = bin_tables<typename Tile::keys_type>;
   chosen.chunks = divide_up(chosen.piece.size, work.chunk_size);
-  const index groups = divide_up(chosen.chunks, chunks_per_group);
+  const index groups = divide_up(chosen.chunks, sort_tuning::group_chunks);
   const index bytes =
       chosen.bins * tables_type::bytes_per_bin(groups, chosen.chunks,
                                                divide_up(chosen.piece.size, work.job_size));
@@ -158,9 +158,10 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
   const auto tables = work.tables_of(segment);
   index count = 0;
   if (exists) {
-    count = Tile::keys_type::is_stable ? add_up_column(tables.before_group + bin, segment.bins,
-                                                       divide_up(segment.chunks, chunks_per_group))
-                                       : static_cast<index>(tables.starts[bin]);
+    count = Tile::keys_type::is_stable
+                ? add_up_column(tables.before_group + bin, segment.bins,
+                                divide_up(segment.chunks, sort_tuning::group_chunks))
+                : static_cast<index>(tables.starts[bin]);
   }
 
   bool holds_equals = false;
@@ -187,7 +188,8 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
   unsettled_before[bin + 1] = static_cast<unsigned>(so_far.unsettled);
 
   // Only equal keys fill one bin, unless the comparison is no strict weak order.
-  if (__syncthreads_or(count == piece.size || work.counters->rounds >= most_sort_rounds) != 0) {
+  if (__syncthreads_or(count == piece.size || work.counters->rounds >= sort_tuning::most_rounds) !=
+      0) {
     if (bin == 0) listed.method = piece.is_away ? split_method::copy : split_method::nothing;
     return;
   }

@@ -28,11 +28,11 @@ template <class Tile>
 class number_sample {
   using keys_type = typename Tile::keys_type;
   using key = typename Tile::key;
-  static constexpr int each = 2;
+  static constexpr int each = sort_tuning::samples_per_thread;
 
  public:
   static constexpr int size = each * rank_threads;
-  static constexpr int cells = 256;
+  static constexpr int cells = sort_tuning::sample_cells;
 
   __device__ number_sample(const keys_type& keys, const key* all, const sort_piece& piece)
       : keys_(keys) {

@@ -6,6 +6,7 @@
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/heap.hpp>
 #include <dstl/primitive/sort/host.hpp>
+#include <dstl/primitive/sort/tuning.hpp>
 #include <dstl/utility/network.hpp>
 
 namespace dstl::detail {
@@ -35,7 +36,7 @@ DSTL_FN void sort_by_network(int n, I data, Less less) {
 /// The longest range that `stable_sort_tile` takes.
 template <class I>
 DSTL_FN constexpr index tile_length(thread_executor /*thread*/) {
-  return 16;
+  return sort_tuning::serial_tile;
 }
 
 /// Sorts a few elements stably, by insertion. The first `sorted` are in order already.
@@ -52,7 +53,7 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
 
 /// Up to this many elements, sorting is faster than partitioning. That covers a 3 by 3 window, and
 /// the code of a network grows quickly with its length.
-DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return 9; }
+DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return sort_tuning::serial_few; }
 
 /// Sorts at most `few_to_sort` elements.
 template <class I, class Less>
@@ -87,9 +88,9 @@ DSTL_FN void sort_by_exchanges(int n, I data, Less& less) {
 /// A quicksort makes fewer comparisons than either of these, but parts the threads of a warp.
 template <class I, class Less>
 DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
-  constexpr index most_by_exchanges = 256;
   if (n <= few_to_sort(thread)) return detail::sort_few(thread, n, data, less);
-  if (n <= most_by_exchanges) return detail::sort_by_exchanges(static_cast<int>(n), data, less);
+  if (n <= sort_tuning::most_exchanged)
+    return detail::sort_by_exchanges(static_cast<int>(n), data, less);
   detail::heap_sort(n, data, less);
 }
 

@@ -34,7 +34,7 @@ class sorter {
     if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
     if constexpr (!numeric_keys<Keys> && !tile_type::has_values && sizeof(key) <= 4) {
       if (n_ > larger(index{work_.tile.capacity} * most_merged_runs,
-                      current_card().multiprocessors * 1024) &&
+                      current_card().multiprocessors * sort_tuning::paired_per_sm) &&
           n_ * size_of<key> * 5 / 2 <= current_card().cache_bytes)
         return sort_and_merge_pairs();
     }
@@ -49,13 +49,13 @@ class sorter {
   /// each.
   const sort_work<tile_type>& empty_lists(index jobs) {
     const index segments = n_ / work_.tile.capacity;
-    const index bins = n_ * bins_per_tile / work_.tile.capacity;
+    const index bins = n_ * sort_tuning::bins_per_tile / work_.tile.capacity;
     const index whole_chunks = n_ / work_.chunk_size;
     // Each segment may add a part of a tile, of a chunk and of a group to the whole ones.
     const index table_bytes =
         bins * tables::bytes_per_bin(1, 1, 1) + segments * tables::padding +
-        most_bins * (tables::bytes_per_bin(whole_chunks / chunks_per_group + 1, whole_chunks,
-                                           n_ / work_.job_size));
+        most_bins * (tables::bytes_per_bin(whole_chunks / sort_tuning::group_chunks + 1,
+                                           whole_chunks, n_ / work_.job_size));
     work_.most_segments = segments;
     allocate([&](auto take) {
       take(work_.counters, 1);
@@ -71,17 +71,15 @@ class sorter {
   void sort_listed() { launch(blocks(), {}); }
 
  private:
-  static index blocks() { return current_card().multiprocessors * sort_blocks_per_multiprocessor; }
+  static index blocks() { return current_card().multiprocessors * sort_tuning::blocks_per_sm; }
 
   static sort_work<tile_type> work_on(index n, const tile_type& tile,
                                       typename tile_type::columns home) {
-    // Below this, a task's fixed cost outweighs what more blocks gain.
-    constexpr index least_task = 2048;
-    // Enough that the last chunks leave few blocks idle.
-    constexpr index chunks_per_block = 4;
-    const index share = larger(least_task, divide_up(n, blocks() * rank_threads) * rank_threads);
+    const index share =
+        larger(sort_tuning::least_task, divide_up(n, blocks() * rank_threads) * rank_threads);
     const auto job = static_cast<int>(smaller(share, tile.capacity));
-    const index tiles = smaller(divide_up(share, chunks_per_block * job), most_tiles_in_chunk);
+    const index tiles = smaller(divide_up(share, sort_tuning::chunks_per_block * job),
+                                sort_tuning::most_chunk_tiles);
     return {tile, home, {}, 0, n, static_cast<int>(tiles) * job, job, {}, {}, {}, 0, {}, {}, {}};
   }
 
@@ -106,7 +104,8 @@ class sorter {
   /// and for longer where the round would have to sort a sample.
   [[nodiscard]] index most_to_merge() const {
     const index in_one_step = index{work_.tile.capacity} * most_merged_runs;
-    const index in_two = current_card().multiprocessors * (numeric_keys<Keys> ? 2048 : 3072);
+    const index in_two =
+        current_card().multiprocessors * sort_tuning::merged_per_sm(numeric_keys<Keys>);
     return std::clamp(in_two, in_one_step + work_.tile.capacity, in_one_step * most_merged_runs);
   }
 
@@ -153,11 +152,9 @@ class sorter {
 
   void undo_if_failed([[maybe_unused]] const merge_audit& audit) const {
     if constexpr (!numeric_keys<Keys>) {
-      // It seldom has work, and a few blocks start and end sooner than many.
-      constexpr index copying_blocks = 16;
       launch_kernel(undo_failed_merge_kernel<typename tile_type::columns>,
-                    starting_early(copying_blocks), gpu_.stream, audit, work_.spare, work_.home,
-                    static_cast<int>(n_));
+                    starting_early(sort_tuning::undo_blocks), gpu_.stream, audit, work_.spare,
+                    work_.home, static_cast<int>(n_));
     }
   }
 

@@ -130,7 +130,7 @@ __device__ void sort_elements(Team team, Position n, I data, Less less) {
 
 template <any_team Team>
 __device__ index few_to_sort(Team /*team*/) {
-  return 4 * Team::size();
+  return team_tuning::few_to_sort * Team::size();
 }
 
 }  // namespace dstl::detail

@@ -8,7 +8,7 @@ namespace dstl::detail {
 
 /// The keys that each thread holds: as many as fit in 24 registers, up to 16. A merge needs an odd
 /// number, so that threads start in different shared memory banks.
-template <class Keys, class Value, int Most = split_items<typename Keys::key, Value>>
+template <class Keys, class Value, int Most = split_tuning::items<typename Keys::key, Value>>
 inline constexpr int sort_items = numeric_keys<Keys> ? Most : (Most - 1) | 1;
 
 /// The splitters of a segment, as a binary search tree. A tile of samples has at least eight for

@@ -54,16 +54,6 @@ struct sort_counters {
   int rounds;  ///< How many have ended.
 };
 
-/// A round cuts a segment into at least four parts. A sort that takes this many has a comparison
-/// that is no order, and might only ever cut a few keys off.
-inline constexpr int most_sort_rounds = 48;
-
-/// A segment has at most this many bins for each tile, which bounds the lists.
-inline constexpr int bins_per_tile = 16;
-/// So that a count of the earlier tiles in a chunk fits 16 bits.
-inline constexpr int most_tiles_in_chunk = 8;
-inline constexpr int chunks_per_group = 16;
-
 /// What a segment records for each of its bins. Counts are added up at every level, so that a tile
 /// of a stable sort finds its place from a few rows and waits for no other tile.
 template <class Keys>
@@ -129,7 +119,8 @@ struct sort_work {
 
   [[nodiscard]] __device__ bin_tables<typename Tile::keys_type> tables_of(
       const segment& one) const {
-    return {tables + one.tables, one.bins, divide_up(one.chunks, chunks_per_group), one.chunks};
+    return {tables + one.tables, one.bins, divide_up(one.chunks, sort_tuning::group_chunks),
+            one.chunks};
   }
 
   /// A segment's sample lies in the room that its elements will move to.

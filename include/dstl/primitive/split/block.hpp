@@ -28,7 +28,8 @@ template <class Tile>
 class block_split {
   using key = typename Tile::key;
   using columns = typename Tile::columns;
-  using rank_type = std::conditional_t<Tile::is_stable, stable_rank, unstable_rank<split_counters>>;
+  using rank_type =
+      std::conditional_t<Tile::is_stable, stable_rank, unstable_rank<split_tuning::counters>>;
 
  public:
   __device__ block_split(const Tile& tile, int bins, int size, int tile_size)
@@ -127,7 +128,7 @@ class block_split {
 
  private:
   /// Each bin has `1 << spread()` counters, as in `unstable_rank`.
-  [[nodiscard]] __device__ int spread() const { return spread_for(bins_, split_counters); }
+  [[nodiscard]] __device__ int spread() const { return spread_for(bins_, split_tuning::counters); }
 
   /// Calls `use(batch, first, size)` for each tile. With cheap bins, testing whether each item
   /// exists would be a large part of the work, so full tiles get code of their own.

@@ -6,6 +6,20 @@
 
 namespace dstl::detail {
 
+/// The tuning constants of the split.
+struct split_tuning {
+  /// With two blocks on a multiprocessor, one works while the other waits for memory.
+  static constexpr int blocks_per_sm = 2;
+  /// With more counters, fewer lanes would collide on one, but scanning them would take longer.
+  /// `split_tile::tags` uses the other half.
+  static constexpr int counters = most_rank_counters / 2;
+  /// Several tiles share the cost of clearing and adding up a block's counters.
+  static constexpr int tiles_per_block = 4;
+  /// The keys that each thread holds: as many as fit in 24 registers, up to 16.
+  template <class Key, class Value>
+  static constexpr int items = std::min<int>(16, 96 / std::max(sizeof(Key), sizeof(Value)));
+};
+
 struct no_values {};
 
 /// Keys, and the values that move with them.
@@ -22,16 +36,9 @@ struct key_columns {
 /// A block has one thread for each bin.
 inline constexpr int most_bins = rank_threads;
 
-/// With more counters, fewer lanes would collide on one, but scanning them would take longer.
-inline constexpr int split_counters = most_rank_counters / 2;
-
-/// The keys that each thread holds: as many as fit in 24 registers, up to 16.
-template <class Key, class Value>
-inline constexpr int split_items = std::min<int>(16, 96 / std::max(sizeof(Key), sizeof(Value)));
-
 /// Each thread holds `Items` keys. `Stable` keeps the order of the keys within each bin. `Extra` is
 /// shared memory for the caller's own use.
-template <class Key, class Value, bool Stable, int Items = split_items<Key, Value>,
+template <class Key, class Value, bool Stable, int Items = split_tuning::items<Key, Value>,
           class Extra = no_values>
 struct split_tile {
   using key = Key;
@@ -87,7 +94,7 @@ struct split_tile {
   /// memory that this saves becomes L1 cache.
   [[nodiscard]] __device__ std::uint16_t* tags() const {
     if (!Stable)
-      return reinterpret_cast<std::uint16_t*>(shared().counters.words + split_counters + 1);
+      return reinterpret_cast<std::uint16_t*>(shared().counters.words + split_tuning::counters + 1);
     return reinterpret_cast<std::uint16_t*>(cells<char>() + (capacity + slack) * widest);
   }
 
