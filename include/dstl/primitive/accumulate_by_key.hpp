@@ -1,8 +1,9 @@
-// The primitive that combines values into a hash table.
+// The primitive that combines values into a hash table by key.
 //
 //   accumulate_by_key(executor, n, table, keys, values, op)
 //
-// It calls `table.accumulate` as if for each of `n` keys, in any order and grouping.
+// The effect is that of calling `table.accumulate` for each of the `n` keys and its value. The
+// order and grouping of the calls to `op` are unspecified.
 #pragma once
 
 #include <dstl/primitive/hash_table.hpp>

@@ -1,4 +1,8 @@
-// The primitive behind the set operations.
+// The primitive behind the set operations, such as `set_union`.
+//
+// The merged sequence is cut into chunks. Each thread counts the output of its chunk, a scan finds
+// where that output goes, and the thread then writes it. merge/gpu.hpp has the faster GPU version
+// for elements that fit a tile.
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
@@ -8,7 +12,7 @@
 
 namespace dstl::detail {
 
-/// The number of elements that a chunk writes.
+/// Returns the number of elements that a chunk will write.
 template <class Rule, class Pair>
 struct count_chunk {
   Pair from;
@@ -35,9 +39,9 @@ struct write_chunk {
   }
 };
 
-/// Writes the elements of a `sorted_pair` that a `set_rule` takes, and returns their number. `out`
-/// overlaps neither range. A comparison that is no order may take more than `room`, and those are
-/// dropped. Each thread takes one chunk.
+/// Writes the elements of a `sorted_pair` that a `set_rule` selects, and returns how many it wrote.
+/// `out` must not overlap either range. An inconsistent comparison may select more than `room`
+/// elements, in which case the excess is dropped. Each thread takes one chunk.
 DSTL_EITHER_SIDE
 template <class Executor, class Rule, class Pair, class Out>
 DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
@@ -52,7 +56,7 @@ DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
   return smaller(detail::reduce_values(executor, count, plus<index>{}), room);
 }
 
-/// One thread has no place to find, so it counts as it writes.
+/// A single thread starts at the front of the output, so it needs no separate pass to count.
 template <class Rule, class Pair, class Out>
   requires(!std::is_same_v<Out, discard_iterator>)
 DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair& from, Out out,
@@ -61,6 +65,7 @@ DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair
 }
 
 #ifdef DSTL_HAS_KERNELS
+/// A reduction that adds up sizes.
 struct size_total {
   using state = index;
   static constexpr reduction_hooks hooks{};
@@ -70,7 +75,7 @@ struct size_total {
   DSTL_FN static index merge(index a, index b) { return a + b; }
 };
 
-/// For the pairs that do not fit the merging kernel's tile.
+/// The GPU version for elements that are too large for the tile of the merging kernel.
 template <class Rule, class Pair, class Out>
 index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out,
                    index room) {

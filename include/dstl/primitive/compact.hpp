@@ -1,12 +1,15 @@
-// The primitive that keeps some elements, in order.
+// The primitive that copies selected elements and keeps their order.
 //
 //   compact(executor, n, in, out, keep[, rest[, room]])
 //
-// It copies the elements for which `keep(in, i)` to `out` and the others to `rest`, and gives the
-// number kept. `out` may be `in`, even for a selector that reads the element before its own: until
-// that has been read, nothing but itself is written there. It writes nothing past `room`, which
-// matters if the selector gave other answers when the room was counted. It still returns the whole
-// number.
+// It copies the elements for which `keep(in, i)` is true to `out` and the others to `rest`, and
+// returns the number kept.
+//
+// `out` may be `in`, even if the selector reads the previous element: until an element has been
+// read, it can be overwritten only by itself.
+//
+// Nothing is written past `room`, which matters if the selector returned different answers when the
+// room was counted. The result is still the full number kept.
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>
@@ -22,6 +25,7 @@
 
 namespace dstl::detail {
 
+/// Returns the number of elements that `compact` would keep.
 DSTL_BODY index count_kept(auto executor, index n, auto in, auto keep) {
   return count_matches(executor, n, kept_at<decltype(in), decltype(keep)>{in, keep}, positions());
 }

@@ -1,3 +1,4 @@
+// Copies between any two ranges, each of which may be in host or device memory.
 #pragma once
 
 #include <dstl/iterator/appending.hpp>
@@ -10,7 +11,8 @@ namespace dstl::detail {
 /// The most device memory that staging takes at a time.
 inline constexpr index device_staging_bytes = index{16} << 20U;
 
-/// Crosses the bus through dense device memory, which a kernel packs or unpacks.
+/// Copies between the host and a device range that is not contiguous. The data goes through a
+/// contiguous device buffer, which a kernel packs or unpacks.
 template <allocating Executor, class From, class To>
 To transfer_packed(Executor device, From from, index n, To to) {
   using element = value_of<std::conditional_t<in_host_memory<To>, From, To>>;
@@ -32,12 +34,14 @@ To transfer_packed(Executor device, From from, index n, To to) {
   return to;
 }
 
-/// Copies `n` elements between any two iterators, as the user gave them, and returns the end of the
-/// output. It takes a kernel only where one is needed or faster. The copy may still be running.
+/// Copies `n` elements between any two of the user's iterators, and returns the end of the output.
+/// It launches a kernel only where that is necessary or faster. The copy may still be running when
+/// this function returns.
 template <allocating Executor, class From, class To>
 To copy_between(Executor device, From from, index n, To to) {
   constexpr bool on_device = !in_host_memory<From> && !in_host_memory<To>;
-  // The runtime's own copies are slow on short rows.
+  // The runtime's own copies are slow on short rows, so a kernel packs ranges that are not
+  // contiguous.
   constexpr bool is_dense = (in_host_memory<From> || is_contiguous_v<From>) &&
                             (in_host_memory<To> || is_contiguous_v<To>);
   if constexpr (on_device && can_run_on_device<From>) {
@@ -53,13 +57,14 @@ To copy_between(Executor device, From from, index n, To to) {
   }
 }
 
-/// The same into a device vector's inserter. It has finished when it returns.
+/// Appends `n` elements through an inserter of a device vector. The copy is complete when this
+/// function returns.
 template <allocating Executor, class From, class To>
   requires appends_to_device<To>
 To copy_between(Executor device, From from, index n, To to) {
   using element = typename To::container_type::value_type;
   auto& container = detail::container_of(to);
-  // A class's conversion may be host code.
+  // Converting a class may need host code, so such elements are converted on the host.
   constexpr bool needs_no_host_code =
       std::is_same_v<value_of<From>, element> ||
       (can_run_on_device<From> && number<value_of<From>> && number<element>);

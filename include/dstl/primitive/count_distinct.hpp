@@ -1,9 +1,9 @@
-// The primitive that sizes a hash table for a batch that may repeat its keys.
+// The primitive that estimates the number of distinct keys in a batch, to size a hash table.
 //
 //   most_distinct(executor, n, hashes)
 //
-// It gives a bound on the number of different values among `n` well-mixed hashes, from a
-// HyperLogLog sketch of one in 64 of them. The estimate's standard error is 3%.
+// It returns a probable upper bound on the number of distinct values among `n` well-mixed hashes.
+// The bound comes from a HyperLogLog sketch of one in 64 of the values, whose standard error is 3%.
 #pragma once
 
 #include <cmath>
@@ -14,7 +14,9 @@
 
 namespace dstl::detail {
 
+/// More cells make the estimate more accurate, but take longer to copy to the host.
 inline constexpr int sketch_cells = 1024;
+/// Only one in this many distinct hashes enters the sketch, which saves memory accesses.
 inline constexpr int sketch_sampling = 64;
 
 template <class Hashes>
@@ -43,12 +45,13 @@ index most_distinct(Executor executor, index n, Hashes hashes) {
 
   double sum = 0;
   for (const unsigned rank : ranks) sum += std::ldexp(1.0, -static_cast<int>(rank));
-  // The formula is too high for few values, and never gives less than 0.72 of the cells.
+  // The formula overestimates small numbers: it never returns less than 0.72 of the number of
+  // cells.
   const double estimate = 0.7213 * sketch_cells * sketch_cells / sum * sketch_sampling;
   return static_cast<index>(std::min(static_cast<double>(n), 1.125 * estimate));
 }
 
-/// The fewest different values for which `most_distinct` might return `most`.
+/// Returns the smallest number of distinct values for which `most_distinct` might return `most`.
 inline index fewest_distinct(index most) { return most / 2 - sketch_cells * sketch_sampling; }
 
 }  // namespace dstl::detail

@@ -1,7 +1,8 @@
-// Finds a run of matches on the GPU, in one pass.
+// Finds the first run of consecutive matches of a given length on the GPU, in one pass.
 //
-// Cut the range into stretches. A run lies within one, where a warp sees it, or else reaches an
-// edge, and so shows in the first and last mismatch of each.
+// The range is cut into stretches, one for each warp. A run that lies within a stretch is found by
+// that warp. Any other run reaches the edge of a stretch, and is found afterwards from the first
+// and last mismatch of each stretch.
 #pragma once
 
 #include <dstl/primitive/reduce.hpp>
@@ -10,18 +11,19 @@
 
 namespace dstl::detail {
 
-/// For one warp. Each lane has 16 elements in flight.
+/// The length of one warp's stretch. Each lane has 16 loads in flight.
 inline constexpr int run_stretch = 16 * warp_threads;
 
-/// Whether `find_long_run` can, and should. It misses a run within a lane's 16 elements, and takes
-/// more launches than a thread that follows each run.
+/// Returns whether `find_long_run` is both correct and worthwhile. It would miss a run that lies
+/// within one lane's 16 elements, and it takes more launches than following each run with a thread.
 inline bool is_long_run(index n, index length) {
   return length >= run_stretch / warp_threads && (length >= run_stretch || n >= index{1} << 16U);
 }
 
-/// Notes where each stretch's first mismatch is, and the position after its last. With none, they
-/// are its end and 0. What lies past `n` is a mismatch. `within` falls to the start of each run of
-/// `length` between two of a stretch's mismatches.
+/// Writes the position of each stretch's first mismatch to `firsts`, and the position after its
+/// last mismatch to `afters`. A stretch with no mismatch writes its own end and 0. Positions past
+/// `n` count as mismatches. `*within` is lowered to the start of any run of at least `length` that
+/// lies between two mismatches of one stretch.
 template <class In, class Predicate>
 __global__ void __launch_bounds__(block_threads)
     stretch_edges_kernel(index n, In in, index length, Predicate matches, index* firsts,
@@ -32,7 +34,7 @@ __global__ void __launch_bounds__(block_threads)
   if (begin >= n) return;
   if (load_word(*within) < static_cast<std::size_t>(begin)) own.left = 0;
   auto items = own.template operands_for<Predicate>(in);
-  // Each lane gathers the mismatches among `rows` neighbours.
+  // Each lane collects the mismatch bits of `rows` consecutive elements.
   unsigned misses = 0;
   DSTL_UNROLL
   for (int i = 0; i < rows; ++i) {
@@ -60,8 +62,9 @@ struct ends_long_run {
   }
 };
 
+/// Returns the earlier start of two runs: one that reaches an edge, and one within a stretch.
 struct earlier_run {
-  const index* across;  ///< Null if no run reaches an edge.
+  const index* across;  ///< Null if no long enough run reaches an edge.
   const std::size_t* within;
   index n;
 
@@ -71,7 +74,8 @@ struct earlier_run {
   }
 };
 
-/// Where the first `length` matches in a row begin, or `n`.
+/// Returns the position where the first `length` consecutive matches begin, or `n` if there is
+/// none.
 template <class In, class Predicate>
 index find_long_run(gpu_executor gpu, index n, In in, index length, const Predicate& matches) {
   const index stretches = divide_up(n, run_stretch);

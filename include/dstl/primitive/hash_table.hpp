@@ -1,8 +1,11 @@
-// An open-addressing hash table that any number of threads may use at once. It owns nothing.
+// An open-addressing hash table that any number of threads may use at once. It does not own its
+// memory.
 //
-// An insert takes no lock if it meets an empty slot near its key's home, with no erased one before
-// it. To take any other slot while others may erase, it holds its key's lock, and first marks the
-// empty slots near home as erased. So two threads can never put one key in two slots.
+// A key's home is the slot that its hash selects, and its window is the first few slots from there.
+// An insert takes no lock if it finds an empty slot in the window with no erased slot before it. To
+// take any other slot while other threads may erase, an insert holds its key's lock, and first
+// marks the empty slots in the window as erased. Two threads can therefore never put the same key
+// in two slots.
 #pragma once
 
 #include <dstl/primitive/hash_table/slots.hpp>
@@ -33,13 +36,14 @@ struct hash_tuning {
   }
 };
 
-/// Starts as zeros. A large table has several, far enough apart to take atomics at once, and each
-/// has a part of the first two numbers.
+/// A table's counters, which start as zeros. A large table has several copies, spaced apart so that
+/// their atomic updates run in parallel. `size` and `erased_slots` are sums over all the copies.
 struct table_counts {
   index size;
   index erased_slots;
-  index longest_probe;  ///< No key is further from its home, except within the first window.
-  index is_full;        ///< Not zero once an insert has found no room.
+  /// No key outside its first window is further than this from its home.
+  index longest_probe;
+  index is_full;  ///< Nonzero once an insert has found no room.
   index spacing[28];
 };
 
@@ -49,11 +53,12 @@ struct hash_table {
   using mapped_type = Value;
   using slot_type = slot_for<Key, Value, Equal>;
 
-  /// A search takes so many slots at a time, and the table has a whole number of them.
+  /// The number of slots that a search reads at a time. The slot count is a multiple of it.
   static constexpr index group = slot_type::group;
-  /// The slots near home. At half load, very few inserts go further.
+  /// The number of slots in a key's window.
   static constexpr index window = hash_tuning::window<group>;
-  /// Before slot 0 come the side slots, and before them a spare one that holds no entry.
+  /// The side slots (see `packed_slot`) come before slot 0. Before them is a spare slot that never
+  /// holds an entry.
   static constexpr index side_slots = slot_type::side_slots;
 
   struct placed {
@@ -65,19 +70,22 @@ struct hash_table {
   unsigned* locks = nullptr;
   slot_type* slots = nullptr;
   index slot_count = 0;
-  deferred_failures failures;  ///< Where an insert that finds no room is reported, if anywhere.
+  /// Where to report an insert that finds no room. It may be null.
+  deferred_failures failures;
   Hash hash;
   Equal equal;
 
-  /// The size salts it, or one table's order would crowd the start of a smaller one.
+  /// Returns the key's mixed hash. It is salted with the slot count, because otherwise inserting
+  /// keys in one table's order would crowd the start of a smaller table.
   [[nodiscard]] DSTL_FN std::uint64_t hash_of(const Key& key) const {
     if constexpr (hashes_words) {
-      return random_bits(static_cast<std::uint64_t>(key), slot_count);  // Once is enough.
+      // The default hash would only mix the bits a second time.
+      return random_bits(static_cast<std::uint64_t>(key), slot_count);
     } else {
       return random_bits(static_cast<std::uint64_t>(detail::for_kernels(hash)(key)), slot_count);
     }
   }
-  /// Not mixed, but seldom the same for two keys.
+  /// Returns a cheap hash that may be poorly mixed, but is seldom the same for two keys.
   [[nodiscard]] DSTL_FN unsigned quick_hash_of(const Key& key) const {
     if constexpr (hashes_words && sizeof(Key) <= 4) {
       return static_cast<unsigned>(key);
@@ -92,7 +100,8 @@ struct hash_table {
     return slot_count == 0 ? nullptr : search<Others>({key, hash_of(key), equal}).slot;
   }
 
-  /// Sets `to` to the key's value, if it is there. For a table that nothing is changing.
+  /// Sets `to` to the key's value if the key is present, and returns whether it is. No thread may
+  /// be changing the table.
   DSTL_FN bool read_value(const Key& key, Value& to) const {
     if (slot_count == 0) return false;
     const found entry = search<others::read>({key, hash_of(key), equal});
@@ -116,17 +125,20 @@ struct hash_table {
     return result;
   }
 
-  /// Inserts, or replaces the key's value by `op(old, value)`.
+  /// Inserts the entry if the key is absent, and otherwise replaces its value with
+  /// `op(old, value)`.
   template <class Op>
   DSTL_FN void accumulate(const Key& key, std::uint64_t hashed, const Value& value, Op& op) const {
     placed result{};
-    // A frequent key is then read from the L1 cache. A stale slot can only hide a key.
+    // A plain search comes first, because it reads a frequent key from the L1 cache. A stale slot
+    // can only hide a key, which the insert then finds.
     if constexpr (sizeof(word) == sizeof(slot_type))
       result.slot = search<others::read>({key, hashed, equal}).slot;
     if (result.slot == nullptr) result = insert<others::insert>(key, hashed, value);
     if (result.is_new || result.slot == nullptr) return;
 #ifdef __CUDA_ARCH__
-    result.slot = detail::as_new_base(result.slot);  // A sum then waits for no answer.
+    // This lets an atomic sum proceed without waiting for its result.
+    result.slot = detail::as_new_base(result.slot);
 #endif
     if constexpr (fits_a_word<Value>) {
       detail::update_atomically(result.slot->value, value, op);
@@ -206,6 +218,7 @@ struct hash_table {
     }
   }
 
+  /// Returns the key's slot, and fills a vacant one if the key is absent.
   template <others Others>
   DSTL_FN placed place(const sought& wanted, const Value& value) const {
     if (const index side = slot_type::side_slot_of(wanted.key); side < 0) {
@@ -229,7 +242,8 @@ struct hash_table {
     }
     for (;;) {
       if (slot_type* const slot = search<Others>(wanted).slot) return {slot, false};
-      // While slots only fill, threads with one key meet at the first that is vacant.
+      // If no thread erases, no lock is needed: threads with the same key meet at the first vacant
+      // slot.
       if constexpr (Others != others::do_anything) return place_anywhere<Others>(wanted, value);
       if (!try_lock(lock_for(wanted.hash))) continue;
       const bool is_absent = close_window<Others>(wanted) && search<Others>(wanted).slot == nullptr;
@@ -239,7 +253,7 @@ struct hash_table {
     }
   }
 
-  /// Marks the empty slots near home as erased. It gives up if it meets the key.
+  /// Marks the empty slots in the key's window as erased. Returns false if it finds the key there.
   template <others Others>
   DSTL_FN bool close_window(const sought& wanted) const {
     for (index at = home_of(wanted), probe = 0; probe < window;) {
@@ -256,11 +270,13 @@ struct hash_table {
     return true;
   }
 
+  /// Takes the first vacant slot from the key's home onwards, or reports that the table is full.
   template <others Others>
   DSTL_FN placed place_anywhere(const sought& wanted, const Value& value) const {
     for (index at = home_of(wanted), probe = 0; probe < slot_count;
          at = after(at), probe += group) {
-      // A table that is nearly full refuses a long probe, which every later search would repeat.
+      // A nearly full table refuses a long probe, because every later search would have to repeat
+      // it.
       if (probe > 0 && probe % window == 0) {
         if (size() >= slot_count - slot_count / 4) break;
         update_atomically(counts->longest_probe, probe, maximum<>{});

@@ -1,11 +1,11 @@
-// The steps of a binary max-heap, by one thread.
+// The operations on a binary max-heap, for a single thread.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
 
 namespace dstl::detail {
 
-/// Sinks the element at `parent` until it is no less than its children.
+/// Moves the element at `parent` down until it is not less than its children.
 template <class I, class Less>
 DSTL_FN void sift_down(index n, const I& heap, index parent, Less& less) {
   for (index child = 2 * parent + 1; child < n; child = 2 * parent + 1) {
@@ -16,7 +16,7 @@ DSTL_FN void sift_down(index n, const I& heap, index parent, Less& less) {
   }
 }
 
-/// Raises the element at `child` until it is no greater than its parent.
+/// Moves the element at `child` up until it is not greater than its parent.
 template <class I, class Less>
 DSTL_FN void sift_up(const I& heap, index child, Less& less) {
   for (; child > 0 && less(heap[(child - 1) / 2], heap[child]); child = (child - 1) / 2) {
@@ -24,7 +24,7 @@ DSTL_FN void sift_up(const I& heap, index child, Less& less) {
   }
 }
 
-/// Moves the top to position `n - 1`, and leaves a heap before it.
+/// Moves the greatest element to position `n - 1`, and makes the elements before it a heap again.
 template <class I, class Less>
 DSTL_FN void pop_top(index n, const I& heap, Less& less) {
   swap_elements(heap, heap + (n - 1));

@@ -1,8 +1,9 @@
-// The primitive that counts into bins.
+// The primitive that counts values into bins.
 //
 //   histogram(executor, n, bins, size, counts)
 //
-// It adds one to `counts[bin]` for each of the `n` values of `bins` that lies in `[0, size)`.
+// For each of the `n` bin numbers in `bins`, it adds one to `counts[bin]`. Numbers outside
+// `[0, size)` are ignored.
 #pragma once
 
 #include <dstl/primitive/histogram/serial.hpp>

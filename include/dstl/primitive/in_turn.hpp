@@ -1,8 +1,9 @@
-// The primitive for work that must be sequential.
+// The primitive for work that must run sequentially.
 //
 //   for_each_in_turn<Executor, Reads>(n, f, its...)
 //
-// It calls `f(its[i]...)` for each `i`, in the calling thread. `Reads` says whether to fetch ahead.
+// The calling thread calls `f(its[i]...)` for each `i` in order. `Reads` says whether `f` reads the
+// elements, in which case they are prefetched.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -14,8 +15,9 @@
 namespace dstl::detail {
 
 #ifdef DSTL_HAS_KERNELS
-/// Brings `Count` elements into the L1 cache, by copies that nothing reads. The prefetch
-/// instruction leaves the loop three times slower. `Which` keeps two arrays' copies apart.
+/// Brings `Count` elements into the L1 cache, by asynchronous copies whose results are never read.
+/// With the prefetch instruction instead, the loop is three times slower. `Which` gives two arrays
+/// separate destinations.
 template <int Count, std::size_t Which, class T>
 __device__ void warm_cache(const T* first) {
   constexpr int sector = 32;
@@ -26,12 +28,13 @@ __device__ void warm_cache(const T* first) {
   for (int i = 0; i < sectors; ++i) start_copy(unused[i], words[i * sector / 4]);
 }
 
-/// For a thread that has a kernel to itself, and so nothing else to hide its waits for memory. It
-/// goes through whole stretches, and says where they end. Each access stays in its turn, unless the
-/// compiler sees that `f` cannot tell.
+/// The loop for a thread that runs alone in its kernel, and so has no other threads to hide the
+/// latency of memory. It processes whole stretches with prefetching, and returns the position where
+/// it stopped. Accesses stay in order, unless the compiler can see that `f` would not notice.
 template <bool Reads, class F, class T, class... Others>
 __device__ index stretches_in_turn(index n, F& f, T* first, Others*... others) {
-  // Long enough to hide the loop's own steps behind one instruction for each element.
+  // A stretch is long enough to hide the loop's overhead even if each element takes one
+  // instruction.
   constexpr int stretch = 64;
   constexpr int lead = 4 * stretch;
   constexpr int length = pack_length<T*>;
@@ -44,7 +47,7 @@ __device__ index stretches_in_turn(index n, F& f, T* first, Others*... others) {
       detail::warm_cache<lead, 0>(first + i + lead);
       (detail::warm_cache<lead, 1>(others + i + lead), ...);
     }
-    // In a loop nvcc forgets a promise of alignment, but not a mask.
+    // Inside a loop, nvcc forgets an assumption about alignment, but it does remember a mask.
     auto* aligned = reinterpret_cast<T*>(  // NOLINT(performance-no-int-to-ptr)
         reinterpret_cast<std::uintptr_t>(first + i) & -std::uintptr_t{pack_bytes});
     DSTL_UNROLL

@@ -1,4 +1,4 @@
-// The reduction that finds the least element of a range.
+// The reduction that finds the position of the least element of a range.
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>

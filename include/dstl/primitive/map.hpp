@@ -1,7 +1,7 @@
-// The primitives that treat each position on its own, in any order.
+// The primitives that treat each position independently, in any order.
 //
 //   for_each_index(executor, n, f)       calls `f(i)` for each `i` in `[0, n)`
-//   map(executor, n, out, f, in...)      `out[i] = f(in[i]...)`; `out` may be an unshifted `in`
+//   map(executor, n, out, f, in...)      `out[i] = f(in[i]...)`; `out` may equal an `in`
 //   exchange(executor, n, a, b)          swaps `a[i]` with `b[i]`; the ranges must not overlap
 //   copy_forward(executor, n, in, out)   copies as if in order, so `out` may start before `in`
 #pragma once
@@ -25,7 +25,7 @@ DSTL_FN void copy_elements(Executor executor, index n, In in, Out out) {
   detail::map(executor, n, out, identity{}, detail::read_only(in));
 }
 
-/// An iterator over the same memory, whose elements are plain bytes.
+/// Returns an iterator over the same memory whose elements are plain bytes.
 template <class T,
           class Bytes = std::conditional_t<std::is_const_v<T>, const bytes_of<T>, bytes_of<T>>>
 Bytes* as_bytes(T* it) {
@@ -43,17 +43,19 @@ auto as_bytes(const constant_iterator<T>& it) {
   return constant_iterator(same_bits<bytes_of<T>>(value));
 }
 
+/// Whether a copy from `In` to `Out` is better made as a copy of bytes.
 template <class In, class Out>
 concept copies_bytes =
     std::is_same_v<value_of<In>, value_of<Out>> && storable<value_of<In>> &&
     (!std::is_arithmetic_v<value_of<In>> || std::is_same_v<value_of<In>, long double>) &&
     requires(In in, Out out) { detail::as_bytes(in), detail::as_bytes(out); };
 
-/// `out[i] = in[i]`, for ranges that do not overlap.
+/// Copies `n` elements between ranges that do not overlap.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out>
 DSTL_FN void copy_apart(Executor executor, index n, In in, Out out) {
-  // The kernel then does not name the type, which may be one that no kernel can name.
+  // Copying bytes keeps the element type out of the kernel's name. nvcc does not allow some types
+  // there.
   if constexpr (std::is_same_v<Executor, gpu_executor> && copies_bytes<In, Out>) {
     copy_elements(executor, n, detail::as_bytes(in), detail::as_bytes(out));
   } else {
@@ -72,7 +74,7 @@ struct overwrite_match {
   }
 };
 
-/// Sets the elements that match to `value`. Memory with no match is only read.
+/// Sets the matching elements to `value`. Memory that holds no match is read but not written.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Predicate, class T>
 DSTL_FN void overwrite_if(Executor executor, index n, I data, const Predicate& matches,
@@ -80,7 +82,7 @@ DSTL_FN void overwrite_if(Executor executor, index n, I data, const Predicate& m
   detail::for_each_index(executor, n, overwrite_match<I, Predicate, T>{data, matches, value});
 }
 
-/// A copy of `n` elements in scratch memory.
+/// Returns a copy of `n` elements in scratch memory.
 template <allocating Executor, class In>
 auto scratch_copy(Executor executor, index n, In in) {
   auto copy = scratch<value_of<In>>(executor, n);
@@ -88,13 +90,13 @@ auto scratch_copy(Executor executor, index n, In in) {
   return copy;
 }
 
-/// Keeps a footprint of unknown length within its allocation.
+/// Limits a footprint of unknown length to the allocation that contains it.
 inline void narrow_to_allocation(footprint& reached) {
   const auto [begin, bytes] = allocation_around(reached.inside);
   if (bytes > 0) reached = {begin, begin + bytes};
 }
 
-/// How two ranges in the executor's memory overlap.
+/// Returns how two ranges in the executor's memory overlap.
 template <allocating Executor, class A, class B>
 overlap overlap_in(Executor /*executor*/, const A& a, index a_size, const B& b, index b_size) {
   return detail::overlap_of(

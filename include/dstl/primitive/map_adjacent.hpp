@@ -11,12 +11,13 @@
 
 namespace dstl::detail {
 
-/// `out[0] = in[0]`, and `out[i] = op(in[i], in[i - 1])`. `out` may be `in`, but not a shifted one.
+/// Sets `out[0] = in[0]` and `out[i] = op(in[i], in[i - 1])`. `out` may equal `in`, but must not
+/// overlap it in any other way.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out, class Op>
 DSTL_FN void map_adjacent(Executor executor, index n, In in, Out out, const Op& op) {
   if (n <= 0) return;
-  // From last to first, so that in place no element is read after it is overwritten.
+  // Going from last to first means that, in place, no element is read after it is overwritten.
   const auto results = combined<value_of<Out>>(in + 1, in, op);
   detail::copy_forward(executor, n - 1, detail::backwards(results, n - 1),
                        detail::backwards(out, n));

@@ -1,4 +1,6 @@
-// The primitives that merge sorted ranges, stably.
+// The primitive that merges two sorted ranges stably.
+//
+// Each thread finds its part of the output by binary search, and merges that part sequentially.
 #pragma once
 
 #include <dstl/primitive/collective.hpp>
@@ -13,17 +15,19 @@
 
 namespace dstl::detail {
 
-/// How many of `n` elements one thread walks after finding its place by binary search.
+/// Returns how many of `n` elements each thread merges.
 DSTL_BODY index chunk_length(auto executor, index n) {
   return larger(merge_tuning::least_team_chunk, divide_up(n, workers(executor)));
 }
 
-/// The operator with which an exclusive scan gives each thread the value of the one before.
+/// With this operator, an exclusive scan gives each thread the previous thread's value.
 struct later_value : library_function {
   DSTL_FN index operator()(index /*earlier*/, index later) const { return later; }
 };
 
-/// Merges a `sorted_pair` into `out`, which overlaps neither range. Each thread takes one chunk.
+/// Merges a `sorted_pair` into `out`, which must not overlap either range. Each thread takes one
+/// chunk. If the threads' splits are inconsistent, the ranges are treated as if laid end to end, so
+/// that no element is lost.
 DSTL_EITHER_SIDE
 template <class Executor, class Pair, class Out>
 DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {

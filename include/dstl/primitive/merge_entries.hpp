@@ -10,8 +10,8 @@
 
 namespace dstl::detail {
 
-/// Combines two `sparse_rows` of `entries` entries in all into `out`, which has room for as many,
-/// and gives the number written.
+/// Combines two `sparse_rows` into `out`, and returns the number of entries written. `entries` is
+/// the total number of entries in both inputs, and `out` must have room for that many.
 template <class A, class B, class Out, class Rule>
 DSTL_FN index merge_entries(thread_executor /*thread*/, index rows, index /*entries*/, A a, B b,
                             Out out, Rule rule) {

@@ -1,10 +1,10 @@
-// The primitive that splits a range in place, keeping no order.
+// The primitives that partition a range in place.
 //
-//   partition_elements(executor, n, data, matches)
-//   partition_tile(executor, n, data, matches)       stable, with at most one element a thread
+//   partition_elements(executor, n, data, matches)   unstable
+//   partition_tile(executor, n, data, matches)       stable; at most one element for each thread
 //
-// Each moves the elements that match to the front, and gives their number. `matches` sees each
-// element where it first lay.
+// Both move the matching elements to the front, and return their number. `matches` is called on
+// each element at its original position.
 #pragma once
 
 #include <dstl/primitive/partition/serial.hpp>

@@ -1,10 +1,11 @@
-// The primitives that give one value for a range.
+// The primitives that compute one value from a range.
 //
-//   reduce(executor, n, reduction, in...)                 the state after `n` positions of `in...`
-//   reduce_into(executor, n, reduction, deliver, in...)   `deliver(state)`, where the elements live
-//   evaluate<T>(executor, f)                              `f()`, by one thread where they live
+//   reduce(executor, n, reduction, in...)                 returns the state after `n` positions
+//   reduce_into(executor, n, reduction, deliver, in...)   calls `deliver(state)` instead
+//   evaluate<T>(executor, f)                              returns `f()`, called by one thread
 //
-// reduce/reduction.hpp says what a `reduction` is.
+// `deliver` and `f` run where the elements are, so for the GPU they run in a kernel.
+// reduce/reduction.hpp defines what a `reduction` is.
 #pragma once
 
 #include <dstl/primitive/reduce/serial.hpp>
@@ -17,7 +18,7 @@
 
 namespace dstl::detail {
 
-/// The first position whose elements satisfy `matches`, or `n`.
+/// Returns the first position whose elements satisfy `matches`, or `n` if there is none.
 DSTL_EITHER_SIDE
 template <class Executor, class Predicate, class... In>
 DSTL_FN index find_first(Executor executor, index n, Predicate matches, In... in) {
@@ -25,19 +26,19 @@ DSTL_FN index find_first(Executor executor, index n, Predicate matches, In... in
                 : smaller(n, detail::reduce(executor, n, first_match<Predicate>{matches}, in...));
 }
 
-/// The first `i` for which `matches(in[i], in[i + 1])`, or `n`.
+/// Returns the first `i` for which `matches(in[i], in[i + 1])` is true, or `n` if there is none.
 DSTL_BODY index find_adjacent(auto executor, index n, auto matches, auto in) {
   if (n < 2) return n;
   const index found = find_first(executor, n - 1, matches, in, in + 1);
   return found == n - 1 ? n : found;
 }
 
-/// The length of the sorted prefix.
+/// Returns the length of the longest sorted prefix.
 DSTL_BODY index sorted_length(auto executor, index n, auto in, auto less) {
   return smaller(n, detail::find_adjacent(executor, n, flipped<decltype(less)>{less}, in) + 1);
 }
 
-/// The number of positions whose elements satisfy `matches`.
+/// Returns the number of positions whose elements satisfy `matches`.
 DSTL_EITHER_SIDE
 template <class Executor, class Predicate, class... In>
 DSTL_FN index count_matches(Executor executor, index n, Predicate matches, In... in) {
@@ -53,7 +54,7 @@ struct on_fronts {
   DSTL_FN bool operator()() { return static_cast<bool>(relation(*a, *b)); }
 };
 
-/// `relation(*a, *b)`, by one thread where the elements live.
+/// Returns `relation(*a, *b)`, evaluated by one of the executor's threads.
 DSTL_EITHER_SIDE
 template <class Executor, class Relation, class A, class B>
 DSTL_FN bool relate_fronts(Executor executor, Relation relation, A a, B b) {

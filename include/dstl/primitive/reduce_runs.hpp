@@ -1,4 +1,4 @@
-// The primitive that totals each run of equal keys.
+// The primitive that reduces the values of each run of equal keys.
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
@@ -37,8 +37,8 @@ struct write_run {
   }
 };
 
-/// Writes the first key of each run that the selector starts, and the `T` that its values add up
-/// to. It gives the number of runs.
+/// For each run whose start the selector marks, writes the run's first key and the total of its
+/// values as a `T`. Returns the number of runs.
 DSTL_EITHER_SIDE
 template <class Executor, class Keys, class Values, class KeysOut, class TotalsOut, class Keep,
           class T, class Op>

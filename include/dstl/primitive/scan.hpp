@@ -1,9 +1,10 @@
-// The primitive that gives running totals.
+// The primitive that computes running totals.
 //
 //   scan(executor, n, in, out, op, start)
 //
-// `op` must be associative but need not commute, and sees only totals of real elements. `out` may
-// be `in`. A `scan_start` gives the kind of scan and the type of its totals.
+// `op` must be associative, but need not be commutative. It is called only on real elements and
+// their totals. `out` may be `in`. `start` is a `scan_start`, which sets the kind of scan and the
+// type of the totals.
 #pragma once
 
 #include <dstl/primitive/scan/serial.hpp>

@@ -1,6 +1,8 @@
-// The primitive that searches a sorted range for many values.
+// The primitive that searches a sorted range for each of many values.
 //
 //   search_each<Wanted>(executor, size, sorted, n, values, out, less)
+//
+// For each value it writes the lower bound, the upper bound or whether the value is present.
 #pragma once
 
 #include <cfloat>
@@ -22,7 +24,8 @@ struct search_tuning {
 
 enum class answer : unsigned char { lower, upper, presence };
 
-/// `narrow(value, size)` gives the first and last position at which a value's bounds can be.
+/// Runs the binary search for one value. `narrow(value, size)` returns the first and last positions
+/// at which the value's bounds can be.
 template <answer Wanted, class In, class Less, class Narrow>
 struct search_in {
   using wrapped_function = Less;
@@ -56,8 +59,8 @@ struct whole_range {
   }
 };
 
-/// Even buckets from a sorted range's first number to its last. A later number never gets an
-/// earlier bucket, which is all that a right answer needs.
+/// Maps numbers to buckets of equal width between the first and last numbers of a sorted range.
+/// Rounding cannot make a search wrong, because a later number never gets an earlier bucket.
 struct even_buckets {
   double first;
   double scale;
@@ -97,6 +100,7 @@ struct start_of_bucket {
   }
 };
 
+/// Narrows a search to the value's bucket. A NaN is sought in the whole range.
 struct within_bucket {
   const even_buckets* buckets;
   const unsigned* starts;
@@ -110,8 +114,8 @@ struct within_bucket {
   }
 };
 
-/// For numbers on the GPU, a table of buckets saves all but the last few steps of each search, or
-/// on skewed numbers as many as they allow.
+/// For numbers on the GPU, this function first builds a table of where each bucket starts. The
+/// table saves all but the last few steps of each search, or fewer steps if the numbers are skewed.
 DSTL_EITHER_SIDE
 template <answer Wanted, class Executor, class In, class Values, class Out, class Less>
 DSTL_FN void search_each(Executor executor, index size, In sorted, index n, Values values, Out out,

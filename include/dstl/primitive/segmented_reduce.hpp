@@ -1,8 +1,10 @@
-// The primitive that gives one value for each segment. `work` says what to do:
+// The primitive that reduces each segment to one value.
 //
-//   work.reduction_for(first)     a reduction for the segment that starts there; see reduce.hpp
-//   work.deliver(s, state)        takes the result of segment `s`
-//   work.deliver_empty(s)         stands in for that when the segment has no elements
+//   reduce_segments(executor, count, segments, work)
+//
+//   work.reduction_for(first)   returns the reduction for the segment that starts at `first`
+//   work.deliver(s, state)      receives the result of segment `s`
+//   work.deliver_empty(s)       is called instead if segment `s` has no elements
 #pragma once
 
 #include <dstl/primitive/map.hpp>
@@ -27,7 +29,7 @@ struct reduce_one_segment {
   }
 };
 
-/// A team gives each of its threads whole segments.
+/// In a team, each segment is reduced by a single thread.
 DSTL_EITHER_SIDE
 template <class Executor, class Segments, class Work>
 DSTL_FN void reduce_segments(Executor executor, index count, const Segments& segments,

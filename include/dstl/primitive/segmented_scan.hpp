@@ -1,4 +1,8 @@
-// The primitive that scans each segment. `out.at(s, i)` is where element `i` of segment `s` goes.
+// The primitive that scans each segment.
+//
+//   scan_segments(executor, count, segments, out, op, start)
+//
+// The result for element `i` of segment `s` is written to `out.at(s, i)`.
 #pragma once
 
 #include <dstl/iterator/sink.hpp>

@@ -1,7 +1,9 @@
-// How executors see a range of ranges. Its iterator is one of two kinds:
+// How primitives see a range of ranges, whose elements are called segments. Its iterator is one of
+// two kinds:
 //
-//   regular  `length()` and `stride()` are those of every segment; `starts()` walks their fronts
-//   ragged   `values()` and `offsets()` give the segments, within `value_count()` elements
+//   regular   all segments have the same `length()` and `stride()`, and `starts()` iterates
+//             over their first elements
+//   ragged    `offsets()` cuts the segments from `values()`, which has `value_count()` elements
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>
@@ -13,7 +15,7 @@ concept regular_segments = requires(const I& it) { it.starts(); };
 template <class I>
 concept ragged_segments = requires(const I& it) { it.offsets(); };
 
-/// The iterator of an operand that must be a range of ranges.
+/// Returns the iterator of an operand, and checks that the operand is a range of ranges.
 DSTL_EITHER_SIDE
 template <class Operand>
 DSTL_FN auto segments_of(Operand& operand) {
@@ -24,7 +26,7 @@ DSTL_FN auto segments_of(Operand& operand) {
   return operand.begin();
 }
 
-/// An unwrapped iterator to a segment's elements, and their number.
+/// One segment: an unwrapped iterator to its elements, and their number.
 template <class I>
 struct segment {
   I first;
@@ -56,7 +58,8 @@ struct element_of_segments {
   }
 };
 
-/// An iterator over the elements of one segment after another.
+/// Returns an iterator over the elements of all the segments in order. Each segment must have
+/// `length` elements.
 template <class Segments>
 DSTL_FN auto end_to_end(const Segments& segments, index length) {
   return detail::tabulated(element_of_segments<Segments>{segments, divisor(length)});
@@ -69,8 +72,8 @@ DSTL_FN void require_same_length(const A& a, const B& b) {
                                 b.length());
 }
 
-/// Whether neighbouring segments are closer in memory than a segment's own neighbours, as columns
-/// are.
+/// Returns whether neighbouring segments are closer together in memory than the neighbouring
+/// elements of one segment, as the columns of a row-major matrix are.
 template <regular_segments Segments>
 bool are_interleaved(index count, const Segments& segments) {
   if (count < 2 || segments.length() < 2) return false;

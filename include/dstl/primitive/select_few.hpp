@@ -1,8 +1,9 @@
-// Finds up to 256 least elements on the GPU, in one pass and few launches.
+// Finds up to 256 least elements on the GPU, with one pass over the input and few launches.
 //
-// Deal the elements into stripes, and the stripes' minima into stripes again, until 1,024 are left.
-// The `count` least of a level lie under the `count` least of the level above, so one block goes
-// down the levels and reads only those.
+// The elements are dealt into stripes, and the minimum of each stripe forms the next level. That is
+// repeated until a level has 1,024 minima. The `count` least elements of a level must lie in the
+// stripes of the `count` least minima above it, so one block goes down the levels and reads only
+// those stripes.
 #pragma once
 
 #include <dstl/primitive/map.hpp>
@@ -11,8 +12,9 @@
 
 namespace dstl::detail {
 
-/// Stripe `s` has the positions `s`, `s + count`, and so on, so neighbouring threads read together.
-/// The first `longer` have one more than `length`.
+/// Returns the least element of stripe `s`, which has the positions `s`, `s + count` and so on, so
+/// that neighbouring threads' reads are coalesced. The first `longer` stripes have `length + 1`
+/// elements, and the others have `length`.
 template <class In, class Less>
 struct least_of_stripe {
   In in;
@@ -44,7 +46,8 @@ struct least_of_stripe {
   }
 };
 
-/// The levels of minima lie end to end, from the top one.
+/// The sizes and offsets of the levels of minima, which are stored end to end with the top level
+/// first. `count` is the number of levels, and `stripe` is the length of a stripe.
 struct levels_of_minima {
   static constexpr int top = select_tuning::top_level;
 
@@ -78,12 +81,13 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
   int count = 1;
 
   for (int level = 0;; ++level) {
-    // Above the top level stands one stripe that has it all.
+    // The top level is treated as a single stripe.
     const bool is_input = level == levels.count;
     const int length =
         level > 0 ? levels.stripe : static_cast<int>(is_input ? n : levels_of_minima::top);
     const index size = is_input ? n : stripes * length;
-    // A candidate's number has its row in a stripe above these bits, and its stripe in them.
+    // A candidate's number holds its stripe in the low `bits` bits, and its row in the stripe above
+    // them.
     const int bits = 32 - __clz(count - 1);
     const auto position_of = [&](int number) {
       const int own = number & ((1 << bits) - 1);
@@ -107,7 +111,8 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
 
     const int found = least.sort();
     const bool has_one = thread_id() < found;
-    if (found < wanted) {  // `less` contradicts itself, so any elements will do.
+    // If too few were found, `less` is inconsistent and any elements are acceptable.
+    if (found < wanted) {
       if (thread_id() < wanted) assign(out[thread_id()], in[thread_id()]);
       return;
     }
@@ -125,7 +130,8 @@ __global__ void __launch_bounds__(least_so_far<value_of<In>, Less>::threads)
   }
 }
 
-/// Writes the `count` least elements, sorted. They are at most `most_few`.
+/// Writes the `count` least elements in sorted order. `count` must not exceed
+/// `select_tuning::most_few`.
 template <class In, class Out, class Less>
 void select_few(gpu_executor gpu, index n, In in, index count, Out out, const Less& less) {
   const levels_of_minima levels(n);

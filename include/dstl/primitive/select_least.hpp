@@ -1,7 +1,8 @@
-// Finds the least of many elements on the GPU, in one pass and without waiting.
+// Finds the `count` least elements on the GPU when they are too many for select_few.hpp. It makes
+// one pass over the input, and the host does not wait.
 //
-// Deal the elements into stripes. The `count` least lie in the `count` stripes whose own least are
-// least, so only those are read again. No input can make that more.
+// The elements are dealt into stripes. The `count` least elements must lie in the `count` stripes
+// with the least minima, so only those stripes are read again, whatever the input.
 #pragma once
 
 #include <cmath>
@@ -11,12 +12,14 @@
 
 namespace dstl::detail {
 
-/// Stripe `s` has the positions `s`, `s + count`, and so on, so neighbouring threads read together.
+/// A division of a range into `count` stripes of `length` elements. Stripe `s` has the positions
+/// `s`, `s + count` and so on, so that neighbouring threads' reads are coalesced.
 struct stripes {
   index count;
   index length;
 
-  /// The length balances the two selections that follow, but leaves threads to fill the card.
+  /// Chooses a length that balances the selection among the minima against the selection among the
+  /// candidates, but leaves enough stripes to fill the GPU with threads.
   stripes(index n, index wanted) {
     const auto balanced =
         static_cast<index>(std::sqrt(static_cast<double>(n) / static_cast<double>(wanted)));
@@ -24,15 +27,17 @@ struct stripes {
         smaller(balanced,
                 larger(128, n / (current_card().multiprocessors * select_tuning::stripes_per_sm)));
     count = n / length;
-    if (count > warp_threads * wanted) count -= count % warp_threads;  // Whole lines.
+    // Rounding the count down makes each warp read whole cache lines.
+    if (count > warp_threads * wanted) count -= count % warp_threads;
     length = n / count;
   }
 
-  /// Otherwise sorting is quicker.
+  /// Returns whether using the stripes is faster than sorting.
   [[nodiscard]] bool pay() const { return select_tuning::stripes_beat_sort(count, length); }
 };
 
-/// The positions in some chosen stripes, then those after the last whole row.
+/// Returns the position of candidate `i`. The candidates are the elements of the chosen stripes,
+/// followed by the elements after the last complete row.
 struct candidate_position {
   stripes all;
   const index* chosen;
@@ -45,7 +50,7 @@ struct candidate_position {
   }
 };
 
-/// Copies of some elements, each with its position.
+/// Copies of some elements, each with its original position.
 template <class T>
 struct numbered {
   numbered(gpu_executor gpu, index n)
@@ -67,7 +72,7 @@ struct pair_up : library_function {
 template <class T, class Less>
 void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less);
 
-/// Copies, from `n` elements and their `labels`, some among which are the `count` least.
+/// Returns a subset of the `n` elements, with their `labels`, that includes the `count` least.
 template <class In, class Labels, class Less>
 numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, Labels labels,
                                             index count, const Less& less) {
@@ -88,7 +93,7 @@ numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, La
   return candidates;
 }
 
-/// Leaves the `count` least sorted at the front. It may drop others.
+/// Puts the `count` least elements at the front of `all` in sorted order. It may drop the others.
 template <class T, class Less>
 void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less) {
   index n = std::ssize(all.elements);
@@ -98,7 +103,7 @@ void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Les
   detail::sort_part<true>(gpu, n, all.begin(), by_key<Less>{less}, 0, count);
 }
 
-/// Writes the `count` least elements, sorted. The stripes must pay.
+/// Writes the `count` least elements in sorted order. Call it only if `stripes(n, count).pay()`.
 template <class In, class Out, class Less>
 void select_least(gpu_executor gpu, index n, In in, index count, Out out, const Less& less) {
   auto least = detail::candidates_for_least(gpu, n, in, positions(), count, less);

@@ -1,4 +1,5 @@
-// Selection: puts one element where sorting would, with the lesser ones before it.
+// The primitive behind `nth_element`. It puts at position `nth` the element that sorting would put
+// there, with no greater element before it and no lesser one after it.
 #pragma once
 
 #include <dstl/primitive/partition.hpp>
@@ -8,7 +9,7 @@
 
 namespace dstl::detail {
 
-/// The element at a pseudo-random position, a different one for each `draw`.
+/// Returns the element at a pseudo-random position that depends on `draw`.
 template <class I>
 struct random_element {
   I data;
@@ -53,12 +54,12 @@ DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less
     nth -= front;
     n -= front;
   }
-  // Only a comparison that is not an order can leave more elements than an `int` can count.
+  // Only an inconsistent comparison can leave more elements than an `int` can count.
   detail::sort_elements(executor, static_cast<int>(smaller(n, INT32_MAX)), data, less);
 }
 
 #ifdef DSTL_HAS_KERNELS
-/// Two elements, and whether they are equal.
+/// Returns two elements, and whether they are equal.
 template <class T, class Less>
 struct read_bounds {
   const T* low;
@@ -68,13 +69,15 @@ struct read_bounds {
   DSTL_FN tuple<T, T, bool> operator()() { return {*low, *high, !less(*low, *high)}; }
 };
 
-/// Two bounds from a sorted sample leave under 2% of the elements to sort, after two passes.
+/// Selects on the GPU. Two bounds from a sorted sample bracket the wanted element, and two
+/// partitioning passes then leave under 2% of the elements to sort.
 template <class I, class Less>
 void select_nth(gpu_executor gpu, index n, I data, index nth, Less less) {
   using element = value_of<I>;
   constexpr index samples = select_tuning::samples;
-  // Each pass waits for a count. That pays only for many elements, and some callers must not wait.
-  // The sort then splits only the bins that hold `nth`.
+  // Each pass makes the host wait for a count. That is worthwhile only for many elements, and some
+  // callers must not wait. The sort at the end needs no wait, and splits only the bins that hold
+  // `nth`.
   while (gpu.may_wait && n > current_card().multiprocessors * samples) {
     const auto sample =
         detail::scratch_copy(gpu, samples, detail::tabulated(random_element<I>{data, n}));

@@ -1,7 +1,10 @@
-// The sorting primitives.
+// The sorting primitives, for every executor.
 //
 //   sort_elements(executor, n, data, less)
 //   stable_sort_elements(executor, n, data, less)
+//
+// sort/kernel.hpp explains the GPU's sort, sort/team.hpp a team's, and sort/serial.hpp a single
+// thread's. Inside a kernel, a stable sort uses sort/in_place.hpp.
 #pragma once
 
 #include <dstl/primitive/sort/in_place.hpp>

@@ -15,8 +15,9 @@
 
 namespace dstl::detail {
 
-/// Counts the keys of each bin into `cursors`. With `Moves`, it moves each element to the place
-/// that its bin's cursor gives.
+/// Runs one pass of the split, with a chunk for each block. The first pass adds each bin's count to
+/// `cursors`. The second, with `Moves`, moves each element to the place that its bin's cursor
+/// points to.
 template <bool Moves, class Tile, class BinOf>
 __global__ void __launch_bounds__(rank_threads, resident_blocks(split_tuning::blocks_per_sm))
     split_kernel(Tile tile, index n, int chunk, typename Tile::columns from,

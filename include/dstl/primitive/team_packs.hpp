@@ -1,4 +1,5 @@
-// How a team walks over ranges: 16 bytes to a thread where they are plain arrays.
+// How a warp or block walks over ranges. In aligned arrays each thread moves a pack of several
+// elements with one load or store, and elsewhere it moves single elements.
 #pragma once
 
 #include <dstl/execution/team.hpp>
@@ -26,15 +27,16 @@ struct team_tuning {
   static constexpr int voted_bins = 256;
 };
 
-/// An array, or elements computed from one. A team moves only these in packs, because finding the
-/// packs of another layout costs more code than a short range repays.
+/// Whether `I` is an array, or computes its elements from an array or from nothing. A team moves
+/// only such ranges in packs, because finding the packs of other layouts takes more code than is
+/// worthwhile for a short range.
 template <class I>
 inline constexpr bool is_flat = std::is_pointer_v<I> || space_of<I> == space::none;
 template <class I, class F>
 inline constexpr bool is_flat<transform_iterator<I, F>> = is_flat<I>;
 
-/// The elements of each range that a team's thread takes at a time: at most four, in 32 bytes. More
-/// would leave threads idle on short ranges.
+/// The number of elements in a team's pack: at most four, in at most 32 bytes. Longer packs would
+/// leave threads idle on short ranges.
 template <class... Iterators>
 inline constexpr int team_pack_length = [] {
   int length = (is_flat<Iterators> && ...) ? std::min(pack_length<Iterators...>, 4) : 1;
@@ -42,8 +44,9 @@ inline constexpr int team_pack_length = [] {
   return length;
 }();
 
-/// Gives `action` the whole packs of `[begin, end)`, if they are aligned, and says where they end.
-/// Each thread's positions rise.
+/// Calls `action` on each complete pack of `[begin, end)`, and returns the position where the packs
+/// end. If any range is misaligned, it does nothing and returns `begin`. Each thread visits its
+/// positions in ascending order.
 template <any_team Team, class Action, class... Iterators>
 __device__ index visit_packs(index begin, index end, Action& action,
                              const Iterators&... iterators) {
@@ -60,7 +63,7 @@ __device__ index visit_packs(index begin, index end, Action& action,
   return begin;
 }
 
-/// Gives `action` all of `[0, n)`: packs, and then single elements.
+/// Calls `action` on all of `[0, n)`: first on packs, and then on the remaining single elements.
 template <any_team Team, class Action, class... Iterators>
 __device__ void visit_all(index n, Action action, const Iterators&... iterators) {
   DSTL_NO_UNROLL
@@ -69,7 +72,8 @@ __device__ void visit_all(index n, Action action, const Iterators&... iterators)
     action(batch<coverage::full, 1>{i, 0}, iterators...);
 }
 
-/// This thread's items in the tile that starts at `tile`, in the order of `count_votes`.
+/// Returns this thread's items in the tile that starts at `tile`. Each warp takes `Rounds`
+/// consecutive rows with one element for each lane, which is the order that `count_votes` assumes.
 template <any_team Team, int Rounds>
 __device__ auto striped_in_warp(index tile, index n) {
   using warp = typename Team::warp;

@@ -1,13 +1,15 @@
-// Adding up terms of one type into a total of another.
+// Helpers for adding up terms of one type into a total of another type.
 //
-// dstl's own operators add in the total's type. A user's operator may treat a term and a total
-// differently, so it gets each as it is. A thread's part then starts as a lone term.
+// dstl's own operators add in the type of the total. A user's operator may treat a term and a total
+// differently, so it must receive each unconverted. A thread's partial result then starts as a
+// single term, and becomes a total at its first addition.
 #pragma once
 
 #include <dstl/utility/functional.hpp>
 
 namespace dstl::detail {
 
+/// A partial result, which is either a single term or a total.
 template <class T, class Term>
 struct total_or_term {
   slot<T> total = slot<T>::blank();
@@ -16,10 +18,11 @@ struct total_or_term {
 
   DSTL_FN total_or_term(const Term& lone) : term(lone), is_term(true) {}
   DSTL_FN total_or_term(std::in_place_t /*tag*/, const T& sum) : total(sum) {}
-  /// Every result includes the initial value, so it is a total.
+  /// Every final result includes the initial value, so it is always a total.
   DSTL_FN operator T() const { return total.value; }
 };
 
+/// Applies `op` to two `total_or_term`s, converting a term only where that is needed.
 template <class T, class Term, class Op>
 struct join_terms {
   using either = total_or_term<T, Term>;
@@ -34,7 +37,8 @@ struct join_terms {
   }
 
  private:
-  /// A term on the left is converted if the result would be narrower, as with a generic `a + b`.
+  /// Whether `Op` can take these operands unconverted. A term on the left is converted if the
+  /// result would otherwise be narrower than a total, as with a generic `a + b`.
   template <class A, class B>
   static constexpr bool takes = requires(Op& f, A& a, B& b, T& total) {
     f(a, b);
@@ -62,6 +66,7 @@ concept takes_totals =
                    std::is_same_v<parameters_of<Op>, type_list<const T&, const T&>>;
     });
 
+/// Converts both operands to `T` before it applies `op`.
 template <class T, class Op>
 struct in_type_of_total : library_function {
   Op op;
@@ -71,14 +76,15 @@ struct in_type_of_total : library_function {
   }
 };
 
-/// How to carry a `T` that `Op` adds `Term`s to: as a `total`, with the operator `join(op)`.
+/// Says how to carry a total of type `T` to which `Op` adds `Term`s. The total is held as a
+/// `total`, starts as `start(initial)` and is combined with `join(op)`.
 template <class T, class Term, class Op>
 struct adding {
   using total = T;
   DSTL_FN static const T& start(const T& initial) { return initial; }
   DSTL_EITHER_SIDE
   DSTL_FN static auto join(const Op& op) {
-    // A term that joined unconverted could make the result depend on the grouping.
+    // If a term were added unconverted, the result could depend on how the terms are grouped.
     if constexpr (number<T> && number<Term> && !std::is_same_v<T, Term> && from_library<Op> &&
                   !can_regroup<Op, T, Term>) {
       return in_type_of_total<T, Op>{{}, op};
@@ -88,7 +94,7 @@ struct adding {
   }
 };
 
-/// A sum or a product of `T`s, for a total of another type.
+/// The transparent form of a sum or product of `T`s, for use with a total of another type.
 template <class Op, class T>
 using in_any_type = std::conditional_t<is_function<Op, plus, T>, plus<>, multiplies<>>;
 
@@ -105,15 +111,16 @@ struct adding<T, Term, Op> {
   DSTL_FN static float start(const T& initial) { return detail::widened(initial); }
 };
 
-/// The type of a total in a call that `std::` lacks: the wider of its terms' and its output's. If
-/// either is not a number, it is `A`.
+/// The type of the total in an algorithm that `std::` does not have: the wider of the term type and
+/// the output type. If either is not a number, the result is `A`.
 template <class Op, class A, class B>
 using wide_total =
     std::conditional_t<is_function<Op, plus, void> || is_function<Op, multiplies, void>,
                        widened_t<wider_t<A, B>>, wider_t<A, B>>;
 
-/// `initial` as the first total of such a call. dstl's own operators widen it, so that a literal
-/// `0` does not make a sum of `float`s or `long`s an `int`. A user's operator gets it as it is.
+/// Returns `initial` as the first total of such an algorithm. For dstl's own operators it is
+/// widened, so that a literal `0` does not make a sum of `float`s or `long`s an `int`. A user's
+/// operator receives it unchanged.
 DSTL_EITHER_SIDE
 template <class Op, class Term, class Out, class T>
 DSTL_FN auto widened_initial(const T& initial) {
@@ -127,12 +134,13 @@ DSTL_FN auto widened_initial(const T& initial) {
   }
 }
 
-/// A left fold of narrow floats is regrouped to run in parallel, so it totals in `double`. The
-/// grouping then seldom shows in the result.
+/// Whether a left fold is totalled in `double`. A fold of narrower floats is regrouped to run in
+/// parallel, and the extra precision means that the grouping seldom affects the result.
 template <class Op, class T, class Term>
 concept folds_in_double = can_regroup<Op, T, Term> && floating<T> && sizeof(T) < sizeof(double);
 
-/// The function of two ranges' elements in a dot product. Two 16-bit floats multiply as `float`s.
+/// Returns the function that a dot product applies to each pair of elements. Two 16-bit floats are
+/// multiplied as `float`s.
 DSTL_EITHER_SIDE
 template <class A, class B, class F>
 DSTL_FN auto product_for([[maybe_unused]] const F& f) {
@@ -143,7 +151,8 @@ DSTL_FN auto product_for([[maybe_unused]] const F& f) {
   }
 }
 
-/// Larger ones would pass the limit on a reduction's state.
+/// Carries the total as a `total_or_term` for a user's operator. Larger types are excluded, because
+/// they would exceed the limit on the size of a reduction's state.
 template <class T, storable Term, class Op>
   requires(!std::is_same_v<T, Term> && !takes_totals<Op, T> && !totals_in_float<Op, T> &&
            sizeof(T) + sizeof(Term) <= 1000)

@@ -1,4 +1,8 @@
-// Each warp totals its most frequent keys in shared memory, so that they seldom reach the table.
+// `accumulate_by_key` on the GPU.
+//
+// Each warp has a small cache in shared memory, in which it totals the values of its most frequent
+// keys, so that those keys seldom reach the table. Lanes whose keys map to the same cell elect a
+// leader, which updates the cell. Keys that miss the cache go straight to the table.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -26,16 +30,18 @@ struct keyed_total {
   slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
 };
 
-/// A key stays in its cell while its hits outvote the other keys that come there. It does not
-/// derive from `keyed_total`, whose padding nvcc's debug code would copy over the score.
+/// One cell of a warp's cache. A key keeps the cell while its hits outvote the other keys that map
+/// there. This struct does not derive from `keyed_total`, because nvcc's debug code would copy the
+/// base's padding over the score.
 template <class Table>
 struct cached_total {
   slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
   slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
-  int score;  ///< Negative if the cell is vacant, and zero if it is free to take.
+  int score;  ///< Negative if the cell is empty, and zero if another key may take it.
 };
 
-/// With 32 KiB for a block, several blocks share a multiprocessor.
+/// Returns the base-2 logarithm of the number of cells in a warp's cache, or -1 if not even one
+/// fits.
 template <class Table>
 constexpr int cache_bits() {
   int bits = 8;
@@ -75,7 +81,7 @@ __global__ void __launch_bounds__(block_threads)
     bool has_own = first + lane_id() < n;
     unsigned place = 0;
     if (has_own) {
-      // Each warp maps keys to cells in its own way, so two frequent keys seldom meet.
+      // Each warp maps keys to cells differently, so two frequent keys collide in few warps.
       place = (table.quick_hash_of(own.key.value) * salt >> 24U) % cells;
     }
     cached_total<Table> cell = cache[place];
@@ -108,13 +114,14 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-/// An entry too large for the cache goes straight to the table.
+/// If an entry is too large for the cache, the generic overload sends every key to the table
+/// instead.
 template <class Table, class Keys, class Values, class Op>
   requires(cache_bits<Table>() >= 0)
 void accumulate_by_key(gpu_executor gpu, index n, const Table& table, Keys keys, Values values,
                        const Op& op) {
   if (n == 0) return;
-  // Every warp ends by sending its totals, so each should have seen many keys.
+  // Every warp ends by sending its totals to the table, so each thread should see several keys.
   const index blocks = smaller(divide_up(n, 4 * block_threads),
                                accumulate_tuning::blocks_per_sm * current_card().multiprocessors);
   launch_kernel(accumulate_kernel<cache_bits<Table>(), Table, Keys, Values, Op>, blocks, gpu.stream,

@@ -1,3 +1,4 @@
+// The collective primitives for a single thread, which has nothing to combine or wait for.
 #pragma once
 
 #include <dstl/execution/executor.hpp>

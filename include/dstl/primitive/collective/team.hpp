@@ -1,3 +1,4 @@
+// The collective primitives for a warp or a block.
 #pragma once
 
 #include <dstl/execution/team.hpp>
@@ -14,8 +15,8 @@ __device__ void sync_all(Team /*team*/) {
   Team::sync();
 }
 
-/// Stops the kernel if some of the team's threads have returned, since their part would be missing.
-/// In a block, it is also a barrier.
+/// Stops the kernel if some of the team's threads have already returned, because their share of the
+/// work would be missing. For a block, this function is also a barrier.
 template <any_team Team>
 __device__ void require_everyone() {
   if (Team::count_present() != Team::size())
@@ -24,14 +25,16 @@ __device__ void require_everyone() {
         "them take part with a neutral value");
 }
 
-/// Starts an algorithm: what the threads wrote before it is its input.
+/// Synchronizes the team at the start of an algorithm, so that the algorithm sees what every thread
+/// wrote before the call.
 template <any_team Team>
 __device__ void gather_team(Team /*team*/) {
   if constexpr (std::is_same_v<Team, typename Team::warp>) Team::sync();
   require_everyone<Team>();
 }
 
-/// Stops the kernel if each thread names an array of its own.
+/// Stops the kernel if `first` is in a thread's private memory, so that the threads cannot all be
+/// passing the same array.
 template <any_team Team>
 __device__ void require_same_array(Team /*team*/, const void* first) {
   if (is_private_memory(first, Team::warp::mask()))
@@ -45,7 +48,8 @@ __device__ bool any_vote(Team /*team*/, bool vote) {
   return Team::any(vote);
 }
 
-/// Gives `result` once the shared memory that it came through is free. A warp uses none.
+/// Returns `result` after all threads have read it, so that the shared memory which it came through
+/// can be reused. A warp uses no shared memory, and only checks that all its lanes are present.
 template <any_team Team, class T>
 __device__ T once_all_have(const T& result) {
   require_everyone<Team>();
@@ -76,7 +80,7 @@ __device__ T scan_values(Team /*team*/, const T& value, Op op) {
 template <any_team Team, class T, class Op>
 __device__ T scan_before(Team /*team*/, const T& value, const T& initial, Op op) {
   maybe<T> carried{initial, true};
-  // The last rank's value is in no result.
+  // The last rank's value is not part of any result, so `op` is not called on it.
   return once_all_have<Team>(
       detail::total_before<Team>(value, op, Team::size() - 1, carried).held.value);
 }

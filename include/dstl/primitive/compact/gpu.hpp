@@ -1,4 +1,7 @@
-// Compaction on the GPU, in one pass.
+// `compact` on the GPU, in one pass.
+//
+// Each warp loads its elements into registers and flags those to keep. The block then looks back at
+// earlier tiles to learn how many they kept, and each warp writes its elements after those.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -29,7 +32,8 @@ struct compact_tuning {
   static constexpr int run_value_bytes = 45 << 10;
 };
 
-/// A warp's stretch of `Rounds` rows of 32 elements, held in registers, and which of them are kept.
+/// A warp's stretch of the input, `Rounds` rows of 32 elements, held in registers together with a
+/// flag for each element that is kept.
 template <int Rounds, class In>
 class flagged_items {
  public:
@@ -48,11 +52,12 @@ class flagged_items {
     kept_ = static_cast<int>(warp_sum(static_cast<unsigned>(kept_)));
   }
 
-  /// The position of the warp's first element.
+  /// Returns the position of the warp's first element.
   [[nodiscard]] __device__ index start() const { return start_; }
   [[nodiscard]] __device__ int size() const { return size_; }
   [[nodiscard]] __device__ int kept() const { return kept_; }
-  /// A bit for each of the `Rounds` elements from `lane_id() * Rounds`, set if it is kept.
+  /// Returns a mask of the `Rounds` consecutive elements that start at `lane_id() * Rounds`, with a
+  /// bit set for each element that is kept.
   [[nodiscard]] __device__ unsigned kept_of_neighbours() const {
     static_assert(Rounds < warp_threads);
     const int first = lane_id() * Rounds;
@@ -61,8 +66,9 @@ class flagged_items {
     return static_cast<unsigned>(both >> first % warp_threads) & ((1U << Rounds) - 1);
   }
 
-  /// Calls `write(is_kept, rank, element)`, with the rank among the warp's kept or other elements.
-  /// Places past the end come last among the others. The whole warp must call.
+  /// Calls `write(is_kept, rank, element)` for each item. `rank` is the item's position among the
+  /// warp's kept elements, or among its other elements. Items past the end of the range rank last
+  /// among the others. All lanes of the warp must call.
   template <class Write>
   __device__ void for_each(Write write) {
     if (size_ == 0) return;
@@ -107,7 +113,7 @@ class flagged_items {
   index start_;
   int size_;
   int kept_ = 0;
-  /// Lane `i` has a bit for each element of round `i`, then of round `32 + i`.
+  /// Lane `i` holds the flags of row `i`, and in its next word those of row `32 + i`.
   unsigned ballots_[(Rounds + warp_threads - 1) / warp_threads] = {};
   thread_items<value_of<In>, Rounds> items_;
 };

@@ -1,4 +1,4 @@
-// Selectors tell `compact` which elements to keep.
+// The selectors that tell `compact` which elements to keep.
 #pragma once
 
 #include <concepts>
@@ -25,7 +25,7 @@ struct keep_if {
   }
 };
 
-/// Keeps the first element of each run of equal ones.
+/// Keeps the first element of each run of equal elements.
 template <class Equal>
 struct keep_run_starts {
   using wrapped_function = Equal;
@@ -37,7 +37,8 @@ struct keep_run_starts {
   }
 };
 
-// A kernel answers these two from its registers, if their functions take values.
+// A kernel recognizes these two selectors. If their functions take elements by value, it evaluates
+// them on the copies in its registers instead of reading memory again.
 template <class Keep>
 inline constexpr bool is_predicate = false;
 template <class Predicate>
@@ -53,13 +54,14 @@ struct compact_room {
   index kept = largest_index;
   index rest = largest_index;
 
-  /// Whether the outputs hold the first `seen` elements, of which `taken` are kept.
+  /// Returns whether the outputs have room for the first `seen` elements, of which `taken` are
+  /// kept.
   [[nodiscard]] DSTL_FN bool holds(index seen, index taken) const {
     return taken <= kept && seen - taken <= rest;
   }
 };
 
-/// A selector as a predicate of the position.
+/// Adapts a selector into a predicate on positions.
 template <class In, class Keep>
 struct kept_at {
   In in;

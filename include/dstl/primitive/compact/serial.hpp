@@ -1,3 +1,4 @@
+// `compact` for a single thread.
 #pragma once
 
 #include <dstl/execution/executor.hpp>

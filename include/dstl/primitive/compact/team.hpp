@@ -1,3 +1,8 @@
+// `compact` for a warp or a block.
+//
+// The team loads a tile into registers and counts the votes for the elements to keep, which tells
+// each thread where its elements go. A tile is read in full before any of it is written, so the
+// output may be the input.
 #pragma once
 
 #include <dstl/iterator/generated.hpp>

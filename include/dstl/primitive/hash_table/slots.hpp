@@ -1,9 +1,12 @@
-// The two ways that a hash table's slot holds an entry. In both, a slot of all ones is empty.
+// The two kinds of slot in a hash table. In both, a slot whose bits are all ones is empty, and both
+// have these members:
 //
-//   look<Others>(sought)         what the slot holds, as a `sighting`
-//   look_on<Others>(sought, p)   the same for the first of a `group` of slots that ends a search
+//   look<Others>(sought)         returns what the slot holds, as a `sighting`
+//   look_on<Others>(sought, p)   the same for the first slot of a `group` that ends a search
 //   claim(seen, sought, value)   fills a vacant slot, unless it has changed since it was seen
-//   vacate(seen, is_side)        marks a slot erased, on the same condition
+//   vacate(seen, is_side)        marks a slot as erased, on the same condition
+//
+// If `p` is true, `look_on` passes over erased slots.
 #pragma once
 
 #include <dstl/simt/atomic.hpp>
@@ -11,20 +14,22 @@
 
 namespace dstl::detail {
 
-/// A set's mapped type.
+/// The mapped type of a set.
 struct no_value {};
 
-/// What other threads may do to a table during a call. The less, the cheaper the call.
+/// What other threads may do to the table during a call. The less they may do, the cheaper the
+/// call.
 enum class others : unsigned char { read, insert, do_anything };
 
-/// A search ends at an empty slot, and goes on past an erased one.
+/// What a slot holds. A search ends at an empty slot, but continues past an erased one.
 enum class holding : unsigned char { nothing, erased, other_key, this_key };
 
+/// The result of looking at a slot, with the word that was read from it.
 template <class Word>
 struct sighting {
   holding what;
   Word word;
-  int place = 0;  ///< Within a group.
+  int place = 0;  ///< The slot's position within its group.
 };
 
 template <class Key, class Equal>
@@ -46,8 +51,8 @@ struct key_and_value {
   }
 };
 
-/// Not by `[[no_unique_address]]`, with which nvcc's kernels step through an array by the wrong
-/// size.
+/// A set's entry has no value member. `[[no_unique_address]]` cannot be used instead, because
+/// nvcc's kernels then step through an array by the wrong size.
 template <class Key>
 struct key_and_value<Key, no_value> {
   Key key;
@@ -61,23 +66,24 @@ inline constexpr std::size_t packed_bytes = sizeof(key_and_value<Key, Value>) <=
                                             : sizeof(key_and_value<Key, Value>) <= 8 ? 8
                                                                                      : 16;
 
-/// An entry whose key says whether it is there. One compare-and-swap inserts 8 bytes, or holds the
-/// slot for one store of 16. The keys that would look like these marks have side slots, which hold
-/// 0 while vacant and 1 while being written.
+/// A slot of up to 16 bytes with no separate state: reserved key patterns, called marks, mean
+/// empty, erased or being written. One compare-and-swap inserts an entry of up to 8 bytes, or
+/// reserves the slot for a single store of 16 bytes. A real key that equals a mark is kept in a
+/// side slot of its own, whose key is 0 while it is vacant and 1 while it is being written.
 template <class Key, class Value>
 struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value> {
   static constexpr bool is_wide = packed_bytes<Key, Value> > 8;
-  /// The slot's start, which has the key.
+  /// The first word of the slot, which contains the key.
   using word = unsigned_of<is_wide ? 8 : packed_bytes<Key, Value>>;
   using key_bits = word_of<Key>;
   static constexpr int side_slots = is_wide ? 3 : 2;
-  /// Memory reads 32 bytes for the price of one.
+  /// Reading 32 bytes of memory costs the same as reading one.
   static constexpr int group = 32 / packed_bytes<Key, Value>;
   static constexpr auto empty = static_cast<key_bits>(-1);
   static constexpr auto erased = static_cast<key_bits>(-2);
   static constexpr auto least_mark = static_cast<key_bits>(-side_slots);
 
-  /// The side slot's position, which is negative, or zero for an ordinary key.
+  /// Returns the position of the key's side slot, which is negative, or zero for an ordinary key.
   DSTL_FN static index side_slot_of(const Key& sought) {
     const auto bits = same_bits<key_bits>(sought);
     return bits >= least_mark ? -1 - static_cast<index>(empty - bits) : 0;
@@ -156,7 +162,8 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
       const holding mark = bits == empty ? holding::nothing : holding::erased;
       return {bits < least_mark ? holding::other_key : mark, seen, place};
     }
-    // The caller reads the entry plainly, so this multiprocessor's cache must not be behind.
+    // The caller will read the entry with ordinary loads, so this multiprocessor's cache must not
+    // be stale.
     if (Others == others::do_anything && same_bits<key_bits>(this[place].key) != bits)
       order_memory();
     return {holding::this_key, seen, place};
@@ -167,8 +174,8 @@ struct slot_tag {
   unsigned tag;
 };
 
-/// Any entry, behind a word that says whether it is there and holds 30 bits of its hash. A thread
-/// waits for a slot that is being written only if those bits are its own key's.
+/// A slot for any entry. A tag word holds the slot's state and 30 bits of the key's hash. A thread
+/// waits for a slot that is being written only if those bits match its own key's hash.
 template <class Key, class Value>
 struct tagged_slot : slot_tag, key_and_value<Key, Value> {
   using word = unsigned;
@@ -192,7 +199,8 @@ struct tagged_slot : slot_tag, key_and_value<Key, Value> {
       const Key held = this->key;
       if (Others == others::do_anything) {
         order_memory();
-        if (load_word(tag) != seen) continue;  // It was erased, so the copy may be torn.
+        // If the tag has changed, the entry was erased and the copy of its key may be torn.
+        if (load_word(tag) != seen) continue;
       }
       const bool is_same = detail::for_kernels(sought.equal)(held, sought.key);
       return {is_same ? holding::this_key : holding::other_key, seen};
@@ -222,7 +230,7 @@ struct tagged_slot : slot_tag, key_and_value<Key, Value> {
 
 struct same_key;
 
-/// Packing needs keys that are equal only if their bits are.
+/// Whether entries can use `packed_slot`, which needs keys that are equal only if their bits are.
 template <class Key, class Value, class Equal>
 concept packs =
     (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) &&

@@ -1,4 +1,8 @@
-// Counting into bins on the GPU.
+// `histogram` on the GPU.
+//
+// Each block counts the first bins in shared memory, along with any later bins that a sample shows
+// to be busy, and adds those counts to the output at the end. All other bins are counted directly
+// in the output by atomic additions.
 #pragma once
 
 #include <dstl/primitive/histogram/team.hpp>
@@ -18,8 +22,8 @@ struct histogram_tuning {
   static constexpr int busy_slots = 1024;
 };
 
-/// Counts the first bins in shared memory. Where they are few each has `1 << spread` counters,
-/// which lanes take by their number, so that no two meet in a bank.
+/// Counts the lowest-numbered bins in shared memory. If there are few bins, each has `1 << spread_`
+/// counters and each lane uses the one for its number, which avoids bank conflicts.
 template <class Kernel>
 class first_bins {
  public:
@@ -31,10 +35,10 @@ class first_bins {
       counters()[i] = 0;
   }
 
-  /// False if the bin is not one of them.
+  /// Counts `bin` if it is one of these bins, and returns whether it is.
   __device__ bool add(index bin) const {
     const bool is_here = bin >> 32U == 0 && static_cast<unsigned>(bin) < size_;
-    // The others go to one more bin, which costs less than a branch.
+    // All other bins go to one extra counter, which costs less than a branch.
     const unsigned slot = bin >> 32U == 0 ? ::min(static_cast<unsigned>(bin), size_) : size_;
     atomicAdd(add_bytes(own_, slot * (4U << spread_)), 1);
     return is_here;
@@ -60,19 +64,19 @@ class first_bins {
   unsigned* own_;
 };
 
-/// Counts in shared memory the later bins that a sample shows to be busy, and that all blocks would
-/// otherwise queue for.
+/// Counts in shared memory those later bins that a sample shows to be busy. Without this, all
+/// blocks would contend for the same counters in global memory.
 template <class Kernel>
 class busy_bins {
   static constexpr int slots = histogram_tuning::busy_slots;
 
  public:
-  /// Each thread gives one sample's bin.
+  /// Chooses the busy bins. Every thread of the block passes the bin of one random sample.
   __device__ static void choose(index sampled) {
     for (int slot = thread_id(); slot < slots; slot += block_threads)
       bins()[slot] = counters()[slot] = 0;
     const bool repeats = __popc(lanes_that_match<16>(hash_of(sampled) >> 16U)) > 1;
-    // A bin that a warp drew twice goes last, and so keeps its slot.
+    // A bin that a warp drew more than once is stored last, so that it wins its slot.
     for (int turn = 0; turn < 2; ++turn) {
       __syncthreads();
       if (repeats == (turn == 1) && sampled >= histogram_tuning::counters)
@@ -103,8 +107,8 @@ class busy_bins {
   __device__ static unsigned* counters() { return shared_array<unsigned, slots, busy_bins>(); }
 };
 
-/// A reduction whose state is the bins themselves. It takes the samples and not their bins, so that
-/// a whole batch is loaded before `bin_of` branches.
+/// A reduction that counts into the bins and has no state of its own. It receives the samples
+/// rather than their bins, so that a whole batch is loaded before `bin_of` branches.
 template <bool HasLaterBins, class Kernel, class BinOf, class Counts>
 struct bin_counter : library_function {
   using state = bool;
@@ -148,7 +152,7 @@ template <class Bins, class Counts>
 void histogram(gpu_executor gpu, index n, Bins bins, index size, Counts counts) {
   if (n == 0 || size == 0) return;
   auto tiling = tiling_of(n, bins);
-  // Enough blocks that no shared count can pass 32 bits.
+  // There must be enough blocks that no counter in shared memory can overflow 32 bits.
   const index blocks = larger(reduce_blocks<bool, Bins>(tiling), n >> 31U);
   launch_kernel(size > histogram_tuning::counters
                     ? histogram_kernel<true, decltype(tiling), Bins, Counts>

@@ -1,3 +1,7 @@
+// `histogram` for a warp or a block.
+//
+// A block of known size counts in shared memory if the bins fit there. A team without shared memory
+// counts a few bins in registers. Otherwise each sample is an atomic addition to the output.
 #pragma once
 
 #include <dstl/primitive/team_packs.hpp>
@@ -10,6 +14,7 @@ __device__ void add_atomically(T& total, unsigned amount) {
   update_atomically(total, static_cast<T>(amount), wrapping_sum{});
 }
 
+/// Adds each bin of a batch to `counts` atomically.
 template <class Counts>
 struct count_action {
   index size;
@@ -26,8 +31,9 @@ struct count_action {
   }
 };
 
-/// Counts with no shared memory. A vote on each bit of the samples' bins tells each lane which
-/// samples fall in its own. The team must be whole warps.
+/// Counts in registers, without shared memory. Lane `i` owns the bins `i`, `32 + i` and so on. One
+/// ballot for each bit of the bin numbers tells every lane which of the warp's samples fall in its
+/// bins. The team must consist of complete warps.
 template <any_team Team, class Bins, class Counts>
 __device__ void count_by_votes(index n, const Bins& bins, int size, const Counts& counts) {
   constexpr int each = team_tuning::voted_bins / warp_threads;

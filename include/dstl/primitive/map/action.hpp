@@ -1,4 +1,4 @@
-// What a thread does with its batch of a `map`, on the whole GPU and in a team.
+// The work that one thread does on its batch of a `map`. The GPU's kernel and teams share it.
 #pragma once
 
 #include <dstl/simt/tile.hpp>

@@ -1,4 +1,5 @@
-// Element-wise work on the GPU: each thread loads a batch, does the work and stores it.
+// The element-wise primitives on the GPU. Each thread loads one batch, applies an action to it and
+// stores the results.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -24,7 +25,8 @@ struct map_tuning {
   static constexpr index most_tile_waste = 16;
 };
 
-/// Gives each thread one batch. Many short blocks reach more bandwidth than a few that loop.
+/// Gives each thread one batch. Many short-lived blocks reach a higher bandwidth than a few blocks
+/// that loop.
 template <int Count, class Tiling, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
     elementwise_kernel(index first_block, Tiling tiling, Action action, Iterators... iterators) {
@@ -32,6 +34,7 @@ __global__ void __launch_bounds__(block_threads)
                       iterators...);
 }
 
+/// Launches `elementwise_kernel`, several times if the blocks exceed the largest grid.
 template <int Count, class Tiling, class Action, class... Iterators>
 void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
                   const Iterators&... iterators) {
@@ -43,7 +46,8 @@ void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
   }
 }
 
-/// Finding a row or a generator's place costs arithmetic, which a longer batch pays for.
+/// Runs `action` over `n` positions with the best tiling. Ranges that need arithmetic to find a row
+/// or a generator's state get longer batches, which spread that cost.
 template <class Action, class... Iterators>
 void launch_elementwise(gpu_executor gpu, index n, const Action& action,
                         const Iterators&... iterators) {
@@ -103,14 +107,14 @@ struct exchange_action {
   }
 };
 
-/// The indices that a thread takes in a long loop, for four loads in flight. A function of wide
-/// elements may ask for fewer.
+/// The number of indices that each thread takes in a long loop, so that several loads are in
+/// flight. A function of wide elements may specialize this to ask for fewer.
 template <class F>
 inline constexpr int indices_per_thread = map_tuning::most_in_flight;
 
 template <class F>
 void for_each_index(gpu_executor gpu, index n, const F& f) {
-  // A short loop may have a long body, so it gets a thread for each index.
+  // A short loop may have an expensive body, so it gets one thread for each index.
   if (n <= current_card().multiprocessors * map_tuning::short_loop)
     return launch_tiles<1>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
   launch_tiles<indices_per_thread<F>>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
@@ -133,7 +137,8 @@ void exchange(gpu_executor gpu, index n, A a, B b) {
   const auto tiling_a = aligned_tiling<length>(n, a);
   const auto tiling_b = aligned_tiling<length>(n, b);
   if constexpr (length > 1 && !decltype(tiling_a)::divides && !decltype(tiling_b)::divides) {
-    // A pack that is out of line is stored piecemeal, and neighbouring threads do that better.
+    // If the ranges are aligned differently, one range's packs would be stored an element at a
+    // time. Neighbouring threads do that more efficiently.
     if (tiling_a.shift != tiling_b.shift)
       return launch_tiles<length>(gpu, flat_tiling<1>{n, 0}, exchange_action{}, a, b);
   }

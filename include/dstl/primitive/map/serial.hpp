@@ -1,3 +1,4 @@
+// The element-wise primitives for a single thread and for the host back end.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -24,8 +25,8 @@ DSTL_FN void exchange(thread_executor /*thread*/, index n, A a, B b) {
 }
 
 #ifdef DSTL_SCRAMBLE
-// For tests on the host back end: positions come in a scrambled order, as on a GPU, so that a
-// function that depends on their order shows.
+// These overloads are for tests on the host back end. They visit the positions in a scrambled
+// order, as a GPU would, which exposes a function that depends on the order.
 template <class F>
 void for_each_index(cpu_executor<space::device> /*cpu*/, index n, F f) {
   index step = n * 5 / 8 + 1;

@@ -1,3 +1,5 @@
+// The element-wise primitives for a warp or a block. Each ends with a barrier, so that all threads
+// see its results.
 #pragma once
 
 #include <dstl/primitive/map/action.hpp>
@@ -23,7 +25,8 @@ __device__ void exchange(Team /*team*/, index n, A a, B b) {
   Team::sync();
 }
 
-/// Reads each tile in full before writing it, so the output may start before the input.
+/// Copies as if in ascending order. Each tile is read in full before it is written, so the output
+/// may start before the input.
 template <any_team Team, class In, class Out>
 __device__ void copy_forward(Team team, index n, In in, Out out) {
   if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {

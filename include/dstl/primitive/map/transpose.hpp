@@ -1,4 +1,7 @@
-// Copies between layouts whose fast axes differ, through tiles in shared memory.
+// Copies between layouts whose fastest axes differ, as in a transposition.
+//
+// Each block reads a tile along the source's fast axis into shared memory, and writes it out along
+// the target's fast axis, so that both reads and writes are coalesced.
 #pragma once
 
 #include <cstdlib>
@@ -8,11 +11,11 @@
 
 namespace dstl::detail {
 
-/// One side of a transposing copy. Axis `x` is fast in the source, and `y` in the target.
+/// The source or target of a transposing copy. `x` is the source's fast axis, and `y` the target's.
 template <class T, std::size_t Rank>
 struct tiled_side {
   T* origin;
-  mapping<Rank> planes;  ///< Over the other axes.
+  mapping<Rank> planes;  ///< The layout of all the other axes.
   index x_stride;
   index y_stride;
 };
@@ -20,7 +23,7 @@ struct tiled_side {
 struct tile_grid {
   index x_extent;
   index y_extent;
-  bool x_first;  ///< Whether neighbouring blocks take neighbours along `x`.
+  bool x_first;  ///< Whether consecutive blocks take tiles that are neighbours along `x`.
   divisor first_tiles;
   divisor second_tiles;
 };
@@ -33,7 +36,7 @@ __global__ void __launch_bounds__(block_threads)
   using kernel = this_kernel<std::index_sequence<XBits, Rank>, From, To>;
   To* tile = shared_array<To, area + area / warp_threads, kernel>();
   constexpr int y_bits = map_tuning::tile_bits<To> - XBits;
-  // One spare cell a row puts a column's cells in different banks.
+  // One spare cell in each row puts the cells of a column in different banks.
   const auto cell = [&](unsigned x, unsigned y) -> To& {
     return tile[(y << XBits) + x + (((y << XBits) + x) >> (XBits > 5 ? XBits : 5))];
   };
@@ -45,8 +48,8 @@ __global__ void __launch_bounds__(block_threads)
   const auto width = static_cast<unsigned>(smaller(shape.x_extent - x_first, area));
   const auto height = static_cast<unsigned>(smaller(shape.y_extent - y_first, area));
 
-  // Calls `visit(round, fast, slow, address)`. Each round is a constant step from the thread's
-  // first cell.
+  // Calls `visit(round, fast, slow, address)` for each of this thread's cells. Each round's cell is
+  // at a constant offset from the thread's first cell.
   const auto for_each_cell = [&](int fast_bits, unsigned fast_extent, unsigned slow_extent,
                                  auto* corner, index fast_stride, index slow_stride, auto visit) {
     const unsigned fast_mask = (1U << fast_bits) - 1;
@@ -81,7 +84,8 @@ __global__ void __launch_bounds__(block_threads)
                 [&](int /*round*/, unsigned y, unsigned x, To* at) { assign(*at, cell(x, y)); });
 }
 
-/// The strides of `it` as a whole range of these extents. False if it is not one.
+/// Finds the strides of `it`, viewed as a complete array with these extents. Returns false if `it`
+/// is not such an array.
 template <std::size_t Rank, class I>
 bool strides_as(const per_axis<Rank>& extents, [[maybe_unused]] const I& it,
                 per_axis<Rank>& strides) {
@@ -108,7 +112,7 @@ std::size_t fast_axis(const per_axis<Rank>& extents, const per_axis<Rank>& strid
   return fast;
 }
 
-/// Copies through tiles if that helps, and says whether it did.
+/// Copies through tiles if that is faster, and returns whether it did.
 template <std::size_t Rank, class In, class Out>
 bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, const In& in,
                       const Out& out) {
@@ -122,7 +126,7 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
   const std::size_t y = fast_axis(extents, to);
   if (x == y || n == 0) return false;
 
-  // A square tile, unless one side is too short to fill much of it.
+  // The tile is square, unless one axis is too short to fill much of a square.
   constexpr int bits = map_tuning::tile_bits<to_type>;
   constexpr int narrow = 3;
   const int x_bits =
@@ -133,7 +137,7 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
                           : transpose_kernel<bits - narrow, from_type, to_type, Rank>;
   const index x_tiles = divide_up(extents[x], index{1} << x_bits);
   const index y_tiles = divide_up(extents[y], index{1} << (bits - x_bits));
-  // Where rows are misaligned, neighbouring tiles share cache lines, and should run together.
+  // If rows are misaligned, neighbouring tiles share cache lines and should run at the same time.
   const bool x_first = to[x] % 64 == 0 && from[y] % 64 != 0;
   const tile_grid shape{extents[x], extents[y], x_first, divisor(x_first ? x_tiles : y_tiles),
                         divisor(x_first ? y_tiles : x_tiles)};
@@ -150,7 +154,7 @@ bool copy_transposing(gpu_executor gpu, index n, const per_axis<Rank>& extents, 
 template <class I>
 concept may_be_transposed = has_layout<I, strided> && I::rank > 1;
 
-/// Elements over 32 bytes fill memory transactions in any order.
+/// Elements of over 32 bytes fill whole memory transactions in any order, so they need no tiles.
 template <addressable In, addressable Out>
   requires(may_be_transposed<In> || may_be_transposed<Out>) && (size_of<value_of<Out>> <= 32)
 void copy_elements(gpu_executor gpu, index n, In in, Out out) {

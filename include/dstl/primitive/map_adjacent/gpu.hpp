@@ -1,4 +1,6 @@
-// Combines neighbours on the GPU in one pass, even in place.
+// `map_adjacent` on the GPU, in one pass.
+//
+// Each warp loads a stretch of elements, and every lane gets the previous element by a shuffle.
 #pragma once
 
 #include <dstl/primitive/map/gpu.hpp>
@@ -6,8 +8,8 @@
 
 namespace dstl::detail {
 
-/// A warp reads its whole stretch before it writes. The element before that belongs to another
-/// warp, so in place it comes from `edges`.
+/// Each warp reads its whole stretch before it writes any of it. The element before the stretch
+/// belongs to another warp, so an in-place call reads it from the copy in `edges`.
 template <int Rounds, class In, class Out, class Op>
 __global__ void __launch_bounds__(block_threads)
     map_adjacent_kernel(index n, In in, Out out, Op op, const value_of<In>* edges) {

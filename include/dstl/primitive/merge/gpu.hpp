@@ -1,7 +1,8 @@
 // Merges and set operations on the GPU.
 //
-// A block copies its tile of both ranges to shared memory. Each thread merges a stretch of that;
-// then each warp writes its threads' elements side by side.
+// merge/splits.hpp first cuts the two ranges into tiles. Each block copies its tile of both ranges
+// to shared memory, and each thread merges one stretch of it. Each warp then writes its threads'
+// elements with coalesced stores.
 #pragma once
 
 #include <dstl/primitive/map/gpu.hpp>
@@ -12,7 +13,7 @@
 
 namespace dstl::detail {
 
-/// An element of either range.
+/// A cell of shared memory, which holds an element of either range.
 template <class A, class B>
 union merge_cell {
   A a;
@@ -21,7 +22,7 @@ union merge_cell {
   __device__ merge_cell() {}  // NOLINT(modernize-use-equals-default): a default one may be deleted.
 };
 
-/// The cells that hold one range's elements.
+/// A view of the cells as elements of one of the two ranges.
 template <class Cell, bool IsA>
 struct cells_of {
   Cell* cells;
@@ -38,7 +39,7 @@ struct cells_of {
 template <class Pair>
 using cell_for = merge_cell<value_of<decltype(Pair::a)>, value_of<decltype(Pair::b)>>;
 
-/// A tile of larger cells would not fit in static shared memory.
+/// Whether a tile of the pair's elements fits in static shared memory.
 template <class Pair>
 concept fits_merge_tile = storable<cell_for<Pair>> && sizeof(cell_for<Pair>) <= 128;
 
@@ -47,10 +48,12 @@ struct merge_tile {
   using cell = cell_for<Pair>;
   static constexpr int per_thread = merge_tuning::items<cell>;
   static constexpr int capacity = per_thread * block_threads;
-  /// A split that keeps a pair together gives the next tile one more element.
+  /// One cell is kept spare, because a split that keeps a pair together gives the next tile one
+  /// more element.
   static constexpr int length = Rule::pairs ? capacity - 1 : capacity;
 
-  /// The tile as a `sorted_pair`: in shared memory, unless the comparison could tell.
+  /// Returns the block's tile as a `sorted_pair`. The tile is copied to shared memory, unless the
+  /// comparison could tell copies from the original elements.
   __device__ static auto of_block(const Pair& from, merge_split<> begin, merge_split<> end) {
     const auto size = static_cast<int>(end.a + end.b - begin.a - begin.b);
     const auto a_size = static_cast<int>(end.a - begin.a);
@@ -67,7 +70,8 @@ struct merge_tile {
                                 int>
   stage(const Pair& from, merge_split<> begin, int a_size, int size) {
     cell* cells = shared_array<cell, capacity, Kernel>();
-    // Each item comes from one range or the other. Both loads are in flight before either is used.
+    // Each item comes from one range or the other. The loads from both are issued before any is
+    // used.
     const batch<coverage::partial, per_thread> of_a{thread_id(), block_threads,
                                                     a_size - thread_id()};
     const batch<coverage::partial, per_thread> of_b{thread_id() - a_size, block_threads,
@@ -84,7 +88,7 @@ struct merge_tile {
   }
 };
 
-/// Closes the gaps between the lanes' lists, which start `Room` apart, and gives their total.
+/// Concatenates the lanes' lists, which start `Room` apart, and returns their total length.
 template <int Room>
 __device__ int join_lists(std::uint16_t* lists, int count) {
   const int lane = lane_id();
@@ -103,7 +107,8 @@ __device__ int join_lists(std::uint16_t* lists, int count) {
   return detail::shuffle(through, warp_threads - 1);
 }
 
-/// Small elements of one type, which a thread can take into its registers without a branch.
+/// Whether both ranges have the same small element type, so that a thread can merge them in
+/// registers without branching.
 template <class Pair>
 concept merges_in_registers =
     std::is_same_v<value_of<decltype(Pair::a)>, value_of<decltype(Pair::b)>> &&
@@ -125,8 +130,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
   for_each_item(own, [&](int i) { assign(to[own.offset(i)], cells[first + own.offset(i)]); });
 }
 
-/// Each thread notes which cells it takes. The last three parameters are for set operations, whose
-/// tiles look back for their place and write nothing past `most`.
+/// The general kernel for merges and set operations. Each thread lists the cells that it takes, and
+/// the warp then copies them to the output. The last three parameters are for set operations, whose
+/// tiles look back for their place in the output and write nothing past `most`.
 template <class Rule, class Pair, class Out>
 __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
     merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
@@ -175,7 +181,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
     } else if constexpr (Rule::only_b && !takes_values<decltype(Pair::less)>) {
       assign(own[rank], i < staged.a_size ? staged.a[i] : staged.b[i - staged.a_size]);
     } else {
-      assign(own[rank], staged.a[i]);  // In shared memory, the second range follows the first.
+      // In shared memory the second range follows the first, so this index works for both.
+      assign(own[rank], staged.a[i]);
     }
   }
 }
@@ -196,6 +203,7 @@ void launch_merge(gpu_executor gpu, const Pair& from, Out out, [[maybe_unused]] 
   }
 }
 
+/// Merges one chunk with one thread, for elements that are too large for a tile.
 template <class Pair, class Out>
 struct merge_chunk {
   Pair from;

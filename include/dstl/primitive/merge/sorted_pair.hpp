@@ -1,4 +1,5 @@
-// Two sorted ranges that many threads merge or compare, each from a split of its own.
+// Two sorted ranges that many threads merge or compare at once. Each thread finds its own starting
+// point, called a split, by binary search.
 #pragma once
 
 #include <dstl/utility/bisect.hpp>
@@ -6,8 +7,9 @@
 
 namespace dstl::detail {
 
-/// A set operation pairs the k-th repeat in `a` with the k-th in `b`. It writes some of: the
-/// elements left over in `a`, the first of each pair, and those left over in `b`.
+/// Describes a set operation. The k-th copy of a value in `a` is paired with the k-th copy in `b`.
+/// The parameters say whether to write the unpaired elements of `a`, the first element of each
+/// pair, and the unpaired elements of `b`.
 template <bool OnlyA, bool Both, bool OnlyB>
 struct set_rule {
   static constexpr bool pairs = true;
@@ -16,20 +18,21 @@ struct set_rule {
   static constexpr bool only_b = OnlyB;
 };
 
-/// A stable merge pairs nothing, and writes everything.
+/// Describes a stable merge, which pairs no elements and writes them all.
 struct merge_rule : set_rule<true, false, true> {
   static constexpr bool pairs = false;
 };
 
-/// A position in each range.
+/// A position in each of the two ranges.
 template <class Position = index>
 struct merge_split {
   Position a;
   Position b;
 };
 
-/// Whether `end` is a step of at most `length` on from `begin`. Each split is found by a search of
-/// its own, so this can fail if the ranges are not sorted or the comparison is no order.
+/// Returns whether `end` is at most `length` elements after `begin`, and behind it in neither
+/// range. Each split is found by a separate search, so this can be false if the ranges are unsorted
+/// or the comparison is inconsistent.
 DSTL_FN inline bool is_step(merge_split<> begin, merge_split<> end, index length) {
   return end.a >= begin.a && end.b >= begin.b && length >= end.a - begin.a + end.b - begin.b;
 }
@@ -37,7 +40,7 @@ DSTL_FN inline bool is_step(merge_split<> begin, merge_split<> end, index length
 /// The positions in the first range at which a thread's stretch of a merge began and ended.
 template <class Position = int>
 struct stretch_ends {
-  Position start = -1;  ///< Negative if no stretch of the same merge comes before it.
+  Position start = -1;  ///< Negative for the first stretch of a merge.
   Position end = -1;
 };
 
@@ -51,7 +54,8 @@ struct sorted_pair {
 
   [[nodiscard]] DSTL_FN Position size() const { return a_size + b_size; }
 
-  /// Where `Rule` stands after `count` elements, or one fewer if that would split a pair.
+  /// Returns the split after the first `count` merged elements. For a set operation it may be one
+  /// element earlier, to keep a pair together.
   template <class Rule = merge_rule>
   [[nodiscard]] DSTL_FN merge_split<Position> after(Position count) const {
     if (count >= size()) return {a_size, b_size};
@@ -66,7 +70,8 @@ struct sorted_pair {
     }
   }
 
-  /// Where a copy of `a` and then `b` stands after `count` elements. These splits are always steps.
+  /// Returns the split after `count` elements of `a` followed by `b`. It makes no comparisons, so
+  /// such splits always satisfy `is_step`.
   [[nodiscard]] DSTL_FN merge_split<> after_unmerged(index count) const {
     const index all = smaller(count, size());
     return {smaller(all, a_size), larger(all - a_size, 0)};
@@ -99,7 +104,8 @@ struct sorted_pair {
     return {start, at.a};
   }
 
-  /// Copies what `walk` takes to `out`, up to `room` elements, and returns the end of the copy.
+  /// Copies up to `room` of the elements that `walk` takes to `out`, and returns the end of the
+  /// copy.
   template <class Rule, class Out>
   DSTL_FN Out write(Position first, Position length, Out out, index room) const {
     walk<Rule>(first, length, [&](bool is_from_a, Position i) {
@@ -113,7 +119,8 @@ struct sorted_pair {
   }
 
  private:
-  /// Moves a merge's split that lies within a run of repeats, so that it passes whole pairs.
+  /// Adjusts a split that lies within a run of equal elements, so that only whole pairs come before
+  /// it.
   [[nodiscard]] DSTL_FN merge_split<Position> balanced(merge_split<Position> at) const {
     if (at.a == 0 || at.b == b_size || less(a[at.a - 1], b[at.b])) return at;
     const auto& of_a = a[at.a - 1];
@@ -141,7 +148,8 @@ DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b
   return {a, a_size, b, b_size, less};
 }
 
-/// Where a chunk starts. With no argument, where the first one ends.
+/// Returns the split at which a chunk starts. With no argument, it returns the end of the first
+/// chunk.
 template <class Rule, class Pair>
 struct chunk_start {
   Pair from;

@@ -1,4 +1,4 @@
-// Cuts a merge or a set operation into tiles, on the GPU.
+// Cuts a merge or a set operation into tiles on the GPU, and checks that the cuts are consistent.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -9,8 +9,9 @@
 
 namespace dstl::detail {
 
-/// With `searches`, each thread finds one split. A grid of one block then checks that every split
-/// is a step from the one before. If any is not, the tiles take the ranges end to end.
+/// If `searches` is true, each thread finds one split. If the grid is a single block, it then
+/// checks each split against the previous one with `is_step`. If any check fails, the tiles are cut
+/// from the two ranges laid end to end instead.
 template <class Rule, class Pair>
 __global__ void __launch_bounds__(merge_tuning::checking_threads)
     merge_splits_kernel(Pair from, index length, index tiles, merge_split<>* splits,
@@ -33,8 +34,8 @@ __global__ void __launch_bounds__(merge_tuning::checking_threads)
     splits[i] = from.after_unmerged(i * length);
 }
 
-/// Returns where each tile of `length` elements starts, and where the last one ends. Whatever the
-/// comparison answers, the tiles hold every element once.
+/// Returns the split at which each tile of `length` elements starts, followed by the end of the
+/// last tile. The tiles hold every element exactly once, whatever the comparison returns.
 template <class Rule, class Pair>
 device_scratch<merge_split<>> find_splits(gpu_executor gpu, const Pair& from, index length) {
   const index tiles = divide_up(from.size(), length);

@@ -1,4 +1,4 @@
-// One thread's part of the merge of two neighbouring runs, without a branch.
+// One thread's part of a merge of two neighbouring runs, and a check that the parts fit together.
 #pragma once
 
 #include <dstl/execution/team.hpp>
@@ -6,8 +6,9 @@
 
 namespace dstl::detail {
 
-/// Calls `take(i, element, position)` for the `Items` elements from place `skipped` in the stable
-/// merge of `[first, middle)` and `[middle, end)`. Those past the merge's end repeat real elements.
+/// Calls `take(i, element, position)` for `Items` elements of the stable merge of `[first, middle)`
+/// and `[middle, end)`, after skipping the first `skipped`. The loop has no branch, so calls past
+/// the end of the merge repeat real elements.
 template <int Items, class T, class Cells, class Less, class Take>
 __device__ stretch_ends<> merge_stretch(const Cells& cells, int first, int middle, int end,
                                         int skipped, Less less, Take take) {
@@ -33,11 +34,11 @@ __device__ stretch_ends<> merge_stretch(const Cells& cells, int first, int middl
   return {start, a};
 }
 
-/// Returns whether each thread's stretch starts where the one before it ended, so that together
-/// they hold every element once. A comparison that is no order can break that.
+/// Returns whether each thread's stretch starts where the previous one ended, so that together they
+/// hold every element exactly once. An inconsistent comparison can make that false.
 ///
-/// It is a barrier for the team, or with `is_in_warp` for the warp, which then gets an answer of
-/// its own. Another barrier must come between two calls.
+/// This function is a barrier for the team. With `is_in_warp` it is a barrier for the warp only,
+/// and each warp gets its own answer. Another barrier must come between two calls.
 template <any_team Team>
 __device__ bool stretches_meet(stretch_ends<> own, [[maybe_unused]] bool is_in_warp) {
   using warp = typename Team::warp;

@@ -1,5 +1,7 @@
-// A team merges a tile that its registers hold, so it can do that in place. A block of known size
-// does it in shared memory.
+// Merging and stable sorting of one tile by a warp or a block.
+//
+// Each thread reads its part of the merged result into registers before any thread writes, so a
+// tile can be merged in place. A block of known size first copies the tile to shared memory.
 #pragma once
 
 #include <dstl/primitive/map/team.hpp>
@@ -8,16 +10,18 @@
 
 namespace dstl::detail {
 
-/// Whether the team's shared memory holds a tile.
+/// Whether the team has enough shared memory for a tile of `T`.
 template <class Team, class T>
 inline constexpr bool stages_tile = Team::shared_bytes > 0 && alignof(T) <= 16 && sizeof(T) <= 36;
 
+/// Returns the length of the longest range that `stable_sort_tile` accepts.
 template <class I, any_team Team>
 __device__ index tile_length(Team /*team*/) {
   return team_tuning::merged_items<value_of<I>> * Team::size();
 }
 
-/// A thread's stretch of a tile of `n` elements.
+/// One thread's stretch of a tile of `n` elements, which is `Items` consecutive positions. All the
+/// team's threads must make each call.
 template <any_team Team, class Cells, int Items = team_tuning::merged_items<value_of<Cells>>>
 class tile_stretch {
   using element = value_of<Cells>;
@@ -26,7 +30,9 @@ class tile_stretch {
   __device__ tile_stretch(int n, const Cells& cells)
       : n_(n), cells_(cells), own_{Team::rank() * Items, 1, n - Team::rank() * Items} {}
 
-  /// `sorted` is as for `stable_sort_tile`. Two runs need only one round, of the largest team.
+  /// Sorts the tile stably: each thread sorts its stretch, and the team merges ever longer runs. If
+  /// `sorted` is over 1, the tile is two runs, as for `stable_sort_tile`. They need only one round,
+  /// which is run as if by the largest possible team.
   template <class Less>
   __device__ void sort(int sorted, Less& less) const {
     if (sorted <= 1) {
@@ -45,8 +51,9 @@ class tile_stretch {
     }
   }
 
-  /// It starts with a barrier, of the warp alone if the runs lie within that, and ends with none.
-  /// If the threads' stretches do not meet, the runs stay as they are.
+  /// Merges the runs `[first, middle)` and `[middle, end)` in place. It starts with a barrier,
+  /// which is for the warp alone if `is_in_warp` is true, and it does not end with one. If an
+  /// inconsistent comparison would lose elements, the runs are left as they are.
   template <class Less>
   __device__ void merge(int first, int middle, int end, bool is_in_warp, Less& less) const {
     auto held = slot<thread_items<element, Items>>::blank().value;
@@ -66,8 +73,8 @@ class tile_stretch {
   batch<coverage::partial, Items> own_;
 };
 
-/// Sorts at most `tile_length` elements stably. If `sorted` is over 1, that many are in order
-/// already, and so are the rest.
+/// Sorts at most `tile_length` elements stably. If `sorted` is over 1, the first `sorted` elements
+/// must be in order, and so must the rest.
 template <any_team Team, class I, class Less>
 __device__ void stable_sort_tile(Team team, int n, I data, int sorted, Less less) {
   const auto sort_in = [&]<class Cells>(Cells cells) {
@@ -84,6 +91,7 @@ __device__ void stable_sort_tile(Team team, int n, I data, int sorted, Less less
   }
 }
 
+/// Merges through the team's shared memory, one tile of the output at a time.
 template <any_team Team, class A, class B, class Less, class Out>
   requires std::is_same_v<value_of<A>, value_of<B>> && stages_tile<Team, value_of<A>> &&
            takes_values<Less>
@@ -92,7 +100,7 @@ __device__ void merge_into(Team team, const sorted_pair<A, B, Less>& from, Out o
   merge_split<> begin{0, 0};
   for (index done = 0; done < from.size(); done += tile_length<A>(team)) {
     const auto n = static_cast<int>(smaller(from.size() - done, tile_length<A>(team)));
-    // Unsorted input gives splits in any order, and must not overrun the cells or the ranges.
+    // Unsorted input can produce any split, so the count is clamped to the tile and to both ranges.
     const index end = Team::broadcast(Team::rank() == 0 ? from.after(done + n).a : 0);
     const index of_a = larger(larger(0, n - (from.b_size - begin.b)), smaller(end - begin.a, n));
     detail::map(team, of_a, cells, identity{}, from.a + begin.a);

@@ -1,4 +1,8 @@
 // Combines two sparse matrices on the GPU in one pass.
+//
+// The steps of the walk (see sparse_rows.hpp) are cut into equal tiles. Each block copies its tile
+// to shared memory, each thread takes a few steps, and the block looks back at earlier tiles for
+// its place in the output.
 #pragma once
 
 #include <dstl/primitive/map.hpp>
@@ -9,8 +13,9 @@
 
 namespace dstl::detail {
 
-/// A block's steps, copied to shared memory with positions counted from their start. The same
-/// memory then gathers the results, so that reads and writes both coalesce.
+/// The shared memory of one block. It first holds the tile's entries and row offsets, counted from
+/// the start of the tile. It then collects the results, so that both reads and writes are
+/// coalesced.
 template <class Key, class AValue, class BValue, class Result>
 struct entry_tile {
   static constexpr index value_bytes =
@@ -78,8 +83,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
   const int first_row = at.row;
   pack<key, count> found_keys;
   pack<result, count> found_values;
-  // A bit for each step that gives an entry, and 16 above it one for each that ends a row. The
-  // kernel has no register to spare.
+  // Bit `k` is set if step `k` produces an entry, and bit `16 + k` if it ends a row. They share a
+  // word because the kernel has no register to spare.
   unsigned steps = 0;
   DSTL_UNROLL
   for (int k = 0; k < count; ++k) {

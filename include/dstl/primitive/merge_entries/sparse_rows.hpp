@@ -1,5 +1,5 @@
-// Walking two sparse matrices together, one step at a time. A step takes an entry or ends a row, so
-// equal numbers of steps are equal work whatever the lengths of the rows.
+// Walks two sparse matrices together, one step at a time. A step either takes an entry or ends a
+// row, so equal numbers of steps are equal amounts of work, whatever the lengths of the rows.
 #pragma once
 
 #include <dstl/iterator/facade.hpp>
@@ -8,7 +8,8 @@
 
 namespace dstl::detail {
 
-/// Row `r` is the entries `[offsets[r], offsets[r + 1])`, whose keys rise.
+/// A matrix in compressed rows. Row `r` has the entries `[offsets[r], offsets[r + 1])`, in
+/// ascending order of key.
 template <class Offsets, class Keys, class Values>
 struct sparse_rows {
   Offsets offsets;
@@ -16,6 +17,7 @@ struct sparse_rows {
   Values values;
 };
 
+/// A place in the walk: the current row, and the next entry of each matrix.
 template <class Position>
 struct entry_cursor {
   Position row;
@@ -25,7 +27,8 @@ struct entry_cursor {
   [[nodiscard]] DSTL_FN Position steps() const { return row + a + b; }
 };
 
-/// The cursor after `steps` steps, or one more where that keeps two entries of one key together.
+/// Returns the cursor after `steps` steps, or after one more if that keeps two entries with the
+/// same key together.
 template <class Position, class A, class B>
 DSTL_FN entry_cursor<Position> seek(Position rows, const A& a, const B& b, Position steps) {
   const auto start_of = [&](Position r) {
@@ -44,13 +47,14 @@ DSTL_FN entry_cursor<Position> seek(Position rows, const A& a, const B& b, Posit
   return {start.row, i, sum - i + (splits_a_pair ? 1 : 0)};
 }
 
-/// What to make of the entries of one key. A missing entry is passed as zero.
+/// Says how to combine the two matrices' entries for one key. A missing entry is passed as zero.
 template <class T, class Op>
 struct entry_rule {
   Op op;
   bool keeps_zeros;
 
-  /// Takes one step, and calls `end_row()` or, unless it is dropped, `add_entry(key, value)`.
+  /// Takes one step. It calls either `end_row()` or `add_entry(key, value)`, unless the result is a
+  /// zero that is dropped.
   template <class Position, class A, class B, class EndRow, class AddEntry>
   DSTL_FN void step(entry_cursor<Position>& at, const A& a, const B& b, EndRow end_row,
                     AddEntry add_entry) {

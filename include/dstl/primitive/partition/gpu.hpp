@@ -1,4 +1,7 @@
-// Partitioning on the GPU.
+// Unstable partitioning on the GPU.
+//
+// One kernel copies the matches to the front of a scratch array and the other elements to its back.
+// The array is then copied over the input.
 #pragma once
 
 #include <dstl/primitive/compact/gpu.hpp>
@@ -16,8 +19,7 @@ struct split_counts {
   }
 };
 
-/// A block claims its room with one atomic addition at each end, so that none waits for another.
-/// Four blocks leave each thread 64 registers, half of them for elements.
+/// Each block claims its room with one atomic addition for each end, so no block waits for another.
 template <int Rounds, class In, class Out, class Keep>
 __global__ void __launch_bounds__(block_threads, resident_blocks(compact_tuning::partition_blocks))
     split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
@@ -43,8 +45,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(compact_tuning:
   });
 }
 
-/// Copies the matches to the front of `out` and the rest to its back, and gives the number of
-/// matches. It allocates nothing: `counts` is room for one value.
+/// Copies the matches to the front of `out` and the other elements to its back, and returns the
+/// number of matches. It allocates nothing: `counts` must point to device memory for one value.
 template <class In, class Out, class Predicate>
 index split_into(gpu_executor gpu, index n, In in, Out out, const Predicate& matches,
                  split_counts* counts) {

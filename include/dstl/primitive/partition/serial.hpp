@@ -1,3 +1,4 @@
+// Partitioning by a single thread.
 #pragma once
 
 #include <dstl/execution/executor.hpp>

@@ -1,17 +1,20 @@
+// Partitioning in place by a warp or a block, without scratch memory.
 #pragma once
 
 #include <dstl/primitive/team_packs.hpp>
 
 namespace dstl::detail {
 
-/// Keeps `[0, front)` matching and `[front, tile)` not. A tile's matches go to `front`, and what
-/// they displace fills the room that they leave.
+/// Partitions one tile at a time. Before each tile, `[0, front)` matches and `[front, tile)` does
+/// not. The tile's matches are written at `front`, and the elements that they displace move into
+/// the room that the matches leave in the tile.
 template <any_team Team, class I, class Predicate>
 __device__ index partition_elements(Team /*team*/, index n, I data, Predicate matches) {
   constexpr int rounds = team_tuning::rounds<value_of<I>>;
   index front = 0;
   for (index tile = 0; tile < n; tile += rounds * Team::size()) {
     const auto size = static_cast<int>(smaller(n - tile, rounds * Team::size()));
+    // The number of earlier non-matching elements that this tile's matches could displace.
     const auto behind = static_cast<int>(smaller(tile - front, size));
     const I here = data + tile;
     const I gathered = data + front;
@@ -37,6 +40,7 @@ __device__ index partition_elements(Team /*team*/, index n, I data, Predicate ma
   return front;
 }
 
+/// Partitions stably a range that has at most one element for each thread.
 template <any_team Team, class I, class Predicate>
 __device__ index partition_tile(Team /*team*/, index n, I data, Predicate& matches) {
   const int rank = Team::rank();

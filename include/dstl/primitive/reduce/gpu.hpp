@@ -1,4 +1,8 @@
 // Reductions and searches on the GPU, in one launch.
+//
+// The grid is only as large as fills the GPU, and each block loops over tiles. The last block then
+// merges the other blocks' partial results. In a search, a warp stops once a match is known to come
+// before its position.
 #pragma once
 
 #include <dstl/primitive/reduce/team.hpp>
@@ -22,15 +26,14 @@ struct reduce_tuning {
   static constexpr int rounds_per_poll = 8;
 };
 
-/// Tells the other blocks of this warp's match, and says whether the search is over for it. Every
-/// warp asks at one address, so each asks only now and then.
+/// Publishes this warp's match if it has one, and returns whether the warp can stop searching.
 __device__ inline bool search_is_over(index match, index reached, index round, grid_state* grid) {
   const unsigned matched = __ballot_sync(all_lanes, match != no_match);
   if (grid == nullptr) return matched != 0;
   if (matched != 0) {
     if (lane_id() == __ffs(static_cast<int>(matched)) - 1) {
       atomicMax(&grid->best_match, static_cast<unsigned long long>(largest_index - match));
-      __threadfence();  // It must land before the last block clears it.
+      __threadfence();  // The match must be stored before the last block clears it.
     }
     return true;
   }
@@ -39,8 +42,9 @@ __device__ inline bool search_is_over(index match, index reached, index round, g
   return __all_sync(all_lanes, largest_index - static_cast<index>(best) <= reached) != 0;
 }
 
-/// One launch: each block reduces its tiles, and the last merges the partials in a fixed order,
-/// so the same call gives the same bits. With no `grid`, each block delivers its own partial.
+/// Each block reduces its tiles, and the last block merges the partial results in a fixed order, so
+/// repeating a call returns the same bits. If `grid` is null, each block delivers its own partial
+/// result.
 template <class Tiling, class Reduction, class Deliver, class... In>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
     reduce_kernel(Tiling tiling, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
@@ -59,7 +63,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
     }
   }
 
-  // The last block waits for the others, which wait for nothing.
+  // The last block waits for the others. They wait for nothing, so this cannot deadlock.
   const tile_status<state> status{
       reinterpret_cast<std::uint64_t*>(grid == nullptr ? nullptr : grid + 1)};
   const unsigned last = grid == nullptr ? 0 : gridDim.x - 1;
@@ -77,7 +81,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
   deliver(detail::finished(reduction, total));
 }
 
-/// The blocks that fill the device.
+/// Returns the number of blocks that fill the GPU, or fewer if their partial results would not fit
+/// the workspace.
 template <class State>
 index reduce_grid() {
   return smaller(current_card().multiprocessors * reduce_tuning::blocks_per_sm,
@@ -91,7 +96,7 @@ index reduce_blocks(const auto& tiling) {
   return larger(1, smaller(tiles, reduce_grid<State>()));
 }
 
-/// Gives each block that delivers a place of its own, counted from the last.
+/// Stores each delivering block's result in a separate element. The last block uses element 0.
 template <class T>
 struct store_at {
   T* address;
@@ -110,7 +115,7 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
   const store_at<state> result{static_cast<state*>(lease.result())};
   const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
     const index blocks = reduce_blocks<state, In...>(tiling);
-    // A few partials reach the host sooner than their blocks could meet.
+    // If there are few partial results, the host can merge them sooner than the last block could.
     const bool delivers_partials =
         blocks == 1 || (Reduction::hooks.merges_on_host && blocks < reduce_grid<state>() &&
                         blocks * size_of<state> <= workspace_lease::result_bytes);
@@ -128,7 +133,8 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
   return total;
 }
 
-/// Takes its `grid_state` in stream order, since the host does not learn when the kernel ends.
+/// Allocates its `grid_state` in stream order instead of leasing the workspace, because the host
+/// does not learn when the kernel ends.
 template <class Reduction, class Deliver, class... In>
   requires reduction_over<Reduction, In...>
 void reduce_into(gpu_executor gpu, index n, const Reduction& reduction, const Deliver& deliver,

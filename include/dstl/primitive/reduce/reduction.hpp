@@ -1,4 +1,4 @@
-// What executors ask of a reduction, and the two that the primitive itself supplies.
+// Defines what a reduction must provide, and the two reductions that search and count.
 #pragma once
 
 #include <concepts>
@@ -11,17 +11,19 @@ namespace dstl::detail {
 template <class Reduction>
 using state_of = typename Reduction::state;
 
-/// The optional members that a reduction has. Executors use a member if it is listed here, so a
-/// misspelt one fails to compile.
+/// Lists which optional members a reduction has. Executors call every member that is listed here,
+/// so a misspelt member fails to compile.
 struct reduction_hooks {
   /// `bool affects(state, elements...)` is a cheap test of whether `add` would change the state.
   bool affects = false;
   /// `void finish(state&)` is applied once, to the total.
   bool finish = false;
-  /// `static auto& sum_in(state&)` returns a number, and `merge` only adds up that number.
+  /// `static auto& sum_in(state&)` returns a number in the state, and all that `merge` does is add
+  /// those numbers.
   bool sum_in = false;
-  /// `begin_batch(state)` returns a cheaper state, to which elements are added with the numbers 0,
-  /// 1 and so on. `end_batch(state&, cheaper, position_of_number)` adds that to the real state.
+  /// `begin_batch(state)` returns a cheaper state, to which elements are added with the positions
+  /// 0, 1 and so on. `end_batch(state&, cheaper, position_of)` then adds it to the real state,
+  /// where `position_of` converts those positions to real ones.
   bool batches = false;
   /// The host may call `merge`, because it runs none of the user's code, and there is no `finish`.
   bool merges_on_host = false;
@@ -34,9 +36,9 @@ concept reduction_over =
       { Reduction::hooks } -> std::same_as<const reduction_hooks&>;
       // Returns a state that changes nothing when it is merged.
       { reduction.start() } -> std::same_as<state_of<Reduction>>;
-      // Adds the elements at a position. Each state gets its positions in ascending order.
+      // Adds the elements at one position. Each state receives its positions in ascending order.
       reduction.add(state, position, in[position]...);
-      // It must be associative and commutative.
+      // Combines two states. It must be associative and commutative.
       { reduction.merge(state, state) } -> std::same_as<state_of<Reduction>>;
     };
 
@@ -49,7 +51,7 @@ DSTL_FN state_of<Reduction> finished([[maybe_unused]] Reduction& reduction,
 
 inline constexpr index no_match = largest_index;
 
-/// The reduction behind `find_first`. Executors know it, and stop early.
+/// The reduction behind `find_first`. Executors recognize it, and stop soon after a match.
 template <class Predicate>
 struct first_match {
   using state = index;

@@ -1,3 +1,4 @@
+// The reduction primitives for a single thread.
 #pragma once
 
 #include <dstl/execution/executor.hpp>

@@ -1,3 +1,7 @@
+// The reduction primitives for a warp or a block, and the per-thread loops that the GPU's kernels
+// share with them.
+//
+// Each thread adds its share of the elements to its own state, and the team then merges the states.
 #pragma once
 
 #include <dstl/primitive/reduce/reduction.hpp>
@@ -6,7 +10,7 @@
 
 namespace dstl::detail {
 
-/// Adds a batch to a state.
+/// Adds a batch of elements to a thread's state.
 template <class Reduction>
 struct reduce_action {
   Reduction& reduction;
@@ -21,7 +25,8 @@ struct reduce_action {
   template <class Batch, class... Items>
   __device__ void add(Batch work, Items... items) const {
     constexpr int length = Batch::length;
-    // Narrow elements come too fast to do more than test most of them.
+    // In a search, or with narrow elements, there is time only for a cheap test of most elements. A
+    // pack is added only if one of its elements would change the state.
     if constexpr ((length > 4 || is_search<Reduction>) && Reduction::hooks.affects) {
       DSTL_UNROLL
       for (int first = 0; first < Batch::size; first += length) {
@@ -36,6 +41,8 @@ struct reduce_action {
     }
   }
 
+  /// Adds `Count` items from item `first`, through the reduction's cheaper batch state if it has
+  /// one.
   template <int Count, class Batch, class... Items>
   __device__ void add_items(Batch work, int first, Items&... items) const {
     constexpr int length = Batch::length;
@@ -58,7 +65,7 @@ struct reduce_action {
   }
 };
 
-/// Adds the elements at `begin`, `begin + step`, and so on, with `Count` of them in flight.
+/// Adds the elements at `begin`, `begin + step` and so on to `total`, with `Count` loads in flight.
 template <int Count, class Reduction, class... In>
 __device__ void add_every(int step, index begin, index end, Reduction& reduction,
                           state_of<Reduction>& total, const In&... in) {
@@ -67,8 +74,8 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
     DSTL_NO_UNROLL
     for (; begin < end; begin += step) add(batch<coverage::full, 1>{begin, step}, in...);
   } else {
-    // Rounding up keeps neighbouring threads together: all have a whole batch, or none takes this
-    // loop.
+    // Rounding `begin` up keeps neighbouring threads from diverging: either all of them have a full
+    // batch, or none of them runs this loop.
     DSTL_NO_UNROLL
     for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
       add(batch<coverage::full, Count>{begin, step}, in...);
@@ -78,11 +85,11 @@ __device__ void add_every(int step, index begin, index end, Reduction& reduction
   }
 }
 
-/// Adds this thread's items of `[begin, end)`.
+/// Adds this thread's share of the elements in `[begin, end)` to `total`.
 template <any_team Team, class Reduction, class... In>
 __device__ void add_own_items(index begin, index end, Reduction& reduction,
                               state_of<Reduction>& total, const In&... in) {
-  // Up to four elements, in 48 bytes, are in flight.
+  // A thread loads up to four elements at a time, in at most 48 bytes.
   constexpr int count = (std::is_pointer_v<In> && ...)
                             ? larger(1, smaller(4, 48 / (size_of<value_of<In>> + ...)))
                             : 1;
@@ -98,6 +105,7 @@ __device__ state_of<Reduction> reduce(Team /*team*/, index n, Reduction reductio
   using state = state_of<Reduction>;
   state total = reduction.start();
   if constexpr (is_search<Reduction>) {
+    // A search votes after each tile, and stops once any thread has found a match.
     const index tile = team_tuning::search_items * Team::size();
     for (index first = 0; first < n; first += tile) {
       detail::add_own_items<Team>(first, smaller(first + tile, n), reduction, total, in...);

@@ -1,4 +1,8 @@
-// Totals runs of equal keys on the GPU, in one pass.
+// `reduce_runs` on the GPU, in one pass.
+//
+// Each warp flags the keys that start a run, as `compact` does, and scans its values with totals
+// that restart at each flag. The block looks back at earlier tiles for the number of runs so far,
+// and for the total of the run that continues into its tile.
 #pragma once
 
 #include <dstl/primitive/compact/gpu.hpp>
@@ -6,12 +10,13 @@
 
 namespace dstl::detail {
 
-/// A warp's stretch of values, dealt out through shared memory so that each thread has `Count`
-/// neighbours. It then takes one scan across the warp, where rows of 32 would take `Count`.
+/// A warp's values, rearranged through shared memory so that each thread has `Count` consecutive
+/// ones. The warp then needs one scan across its lanes, whereas rows of 32 would need `Count`
+/// scans.
 template <class T, int Count, class Kernel>
 class neighbouring_values {
  public:
-  /// Starts to load the warp's part of `n` values.
+  /// Starts loading the warp's part of the `n` values.
   template <class Values>
   __device__ neighbouring_values(index n, const Values& values) {
     const auto rows = warp_striped<Count>(n, scan_threads);
@@ -30,8 +35,8 @@ class neighbouring_values {
     rows.has(Count - 1) ? load_rows(rows.template as<coverage::full>()) : load_rows(rows);
   }
 
-  /// Waits for the warp's `size` values. Bit `i` of `starts` says whether the thread's value `i`
-  /// starts a run.
+  /// Waits for the warp's `size` values to arrive. Bit `i` of `starts` says whether this thread's
+  /// value `i` starts a run.
   __device__ void mark(int size, unsigned starts) {
     own_ = {lane_id() * Count, 1, size - lane_id() * Count};
     starts_ = starts;
@@ -41,15 +46,17 @@ class neighbouring_values {
 
   [[nodiscard]] __device__ bool is_empty() const { return !own_.has(0); }
 
-  /// The runs that start here, and the total of the last.
+  /// Returns the number of runs that start in this thread's values, and the total of the last run.
   template <class Op>
   __device__ run_total<T> summary(Op& op) const {
     const T* values = own_values();
     return {__popc(starts_), add_from<1>(values, values[0], op, [](const T& /*total*/) {})};
   }
 
-  /// Given the `summary` of the lanes before, with the total of the run that reaches in, writes the
-  /// total before each of the warp's `runs` starts. It gives the total so far at the thread's end.
+  /// Calls `write(rank, total)` for each of the `runs` runs that start in this warp, with the total
+  /// of the run that ends just before it. `earlier` is the `summary` of the earlier lanes,
+  /// including the run that continues into the warp. Returns the running total after this thread's
+  /// last value.
   template <class Op, class Write>
   __device__ T write_totals(const run_total<T>& earlier, int runs, Op& op, Write write) const {
     auto values = batch<coverage::full, Count>{0, 1}.load(own_values());
@@ -82,6 +89,8 @@ class neighbouring_values {
     }
   }
 
+  /// Adds this thread's values from number `First` to `total`. Where a run starts, it calls
+  /// `end_run(total)` and restarts the total.
   template <int First, class Values, class Op, class EndRun>
   __device__ T add_from(Values& values, slot<T> total, Op& op, EndRun end_run) const {
     const auto add = [&](auto own) {
@@ -97,7 +106,8 @@ class neighbouring_values {
     return total.value;
   }
 
-  slot<T> lone_ = slot<T>::blank();  ///< It needs no shared memory.
+  /// Holds the value if `Count` is 1, which needs no shared memory.
+  slot<T> lone_ = slot<T>::blank();
   batch<coverage::partial, Count> own_{};
   unsigned starts_ = 0;
 };
@@ -145,8 +155,8 @@ template <class Keys, class Values, class KeysOut, class TotalsOut, class Keep, 
 index reduce_runs(gpu_executor gpu, index n, Keys keys, Values values, KeysOut keys_out,
                   TotalsOut totals_out, Keep keep, join_runs<T, Op> join) {
   if (n <= 0) return 0;
-  // The keys wait in up to 30 registers, and the values in 45 KiB of shared memory. An odd number
-  // starts each thread in a bank of its own.
+  // The keys must fit their registers, and the values their shared memory. An odd number of rounds
+  // starts each thread in a different bank.
   constexpr index most = smaller(
       compact_tuning::run_key_words / larger(words_of<value_of<Keys>>::count, words_of<T>::count),
       compact_tuning::run_value_bytes / (scan_threads * size_of<T>));

@@ -1,4 +1,7 @@
-// Scans on the GPU, in one pass.
+// `scan` on the GPU, in one pass.
+//
+// Each warp scans its stretch of a tile in registers. The block then looks back for the total of
+// the earlier tiles, adds that total to its items and stores them.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -22,7 +25,8 @@ struct scan_tuning {
 template <class T>
 inline constexpr bool can_restart<run_total<T, int>> = true;
 
-/// Makes each item the total of the warp's stretch up to it, and gives the stretch's total.
+/// Replaces each item with the running total of the warp's stretch up to and including it, and
+/// returns the total of the stretch.
 template <class Batch, class T, int Count, int Length, class Op>
 __device__ T scan_stretch(Batch terms, thread_items<T, Count, Length>& totals, Op& op) {
   slot<T> carried = totals[0];
@@ -34,7 +38,7 @@ __device__ T scan_stretch(Batch terms, thread_items<T, Count, Length>& totals, O
       if (terms.has(i)) assign(totals[i], op(totals[i - 1], totals[i]));
     }
     assign(totals[last], warp_scan(totals[last], op, terms.has(last) ? lane_id() : 0));
-    // Only this step waits for the row before, so the rows' scans overlap.
+    // Only this step depends on the previous row, so the scans of the rows can overlap.
     if (first > 0 && terms.has(last)) assign(totals[last], op(carried.value, totals[last]));
     slot<T> earlier = shuffle_up(totals[last], 1);
     if (lane_id() == 0) earlier = carried;
@@ -48,7 +52,8 @@ __device__ T scan_stretch(Batch terms, thread_items<T, Count, Length>& totals, O
   return carried.value;
 }
 
-/// Gives each position the total of the one before it, and the warp's first position `front`.
+/// Shifts the totals one position later, and puts `front` in the warp's first position. This turns
+/// an inclusive scan into an exclusive one.
 template <class T, int Count, int Length>
 __device__ void shift_stretch(slot<T> front, thread_items<T, Count, Length>& totals) {
   DSTL_UNROLL

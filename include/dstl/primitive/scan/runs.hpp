@@ -1,12 +1,12 @@
-// A scan whose totals restart at each run or segment.
+// The total and the operator for a scan that restarts at each run or segment.
 #pragma once
 
 #include <dstl/primitive/scan/start.hpp>
 
 namespace dstl::detail {
 
-/// The total of the latest run, and how many runs have started: with an `int`, only whether any
-/// has.
+/// The total of the latest run, and the number of runs that have started. If `Count` is `int`,
+/// `runs` records only whether any run has started.
 template <class T, class Count = index>
 struct run_total {
   Count runs;
@@ -14,6 +14,7 @@ struct run_total {
   DSTL_FN operator T() const { return total; }
 };
 
+/// Extends `op` to `run_total`s: the total restarts if a run starts in the right operand.
 template <class T, class Op>
 struct join_runs {
   Op op;

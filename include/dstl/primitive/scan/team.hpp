@@ -1,3 +1,7 @@
+// `scan` for a warp or a block.
+//
+// The team scans one tile at a time, with one pack for each thread, and carries the running total
+// from each tile to the next.
 #pragma once
 
 #include <dstl/primitive/scan/start.hpp>
@@ -5,7 +9,8 @@
 
 namespace dstl::detail {
 
-/// Scans the `size` terms from `tile`, of which the first `added` go into a total.
+/// Scans the `size` terms that start at position `tile`, and ends with a barrier. Only the first
+/// `added` terms go into a total. `carried` holds the total of the earlier tiles, and is updated.
 template <any_team Team, coverage Coverage, int Length, bool IsExclusive, class T>
 __device__ void scan_tile(index tile, int size, int added, const auto& terms, const auto& out,
                           auto& combine, maybe<T>& carried) {
@@ -47,7 +52,7 @@ __device__ void scan(Team /*team*/, index n, In in, Out out, Op op, scan_start<T
   maybe<T> carried =
       Kind == scan_kind::inclusive ? no_total<Op, T>() : maybe<T>{start.initial, true};
   const int whole = Team::size() * length;
-  // The last term of an exclusive scan is in no result.
+  // The last term of an exclusive scan is not part of any result, so `op` is not called on it.
   const auto added_from = [&](index tile) {
     return static_cast<int>(smaller(n - tile - (is_exclusive ? 1 : 0), whole));
   };

@@ -1,7 +1,8 @@
 // Reduces many segments on the GPU.
 //
-// One kernel runs tasks, each by a group of threads. A plan cuts the segments into tasks, and an
-// arrangement places the groups so that a warp reads neighbouring elements.
+// A plan cuts the segments into tasks, and one kernel runs each task with a group of threads. An
+// arrangement sets the size and layout of the groups, so that a warp reads neighbouring elements.
+// Long segments are cut into chunks, whose partial results a later launch merges.
 #pragma once
 
 #include <dstl/primitive/map.hpp>
@@ -30,24 +31,28 @@ struct segmented_reduce_tuning {
   static constexpr index ragged_chunk = 8192;
 };
 
-/// Reduces `[begin, end)` of a segment, or merges that stretch of the partial results.
+/// A task that reduces `[begin, end)` of a segment or, if `merges` is true, merges that range of
+/// the partial results.
 struct segment_task {
   index segment = -1;
   index begin = 0;
   index end = 0;
-  index partial = -1;  ///< Where the result goes, if it is not final.
+  index partial = -1;  ///< Where a partial result is stored, or -1 if the result is final.
   bool merges = false;
 };
 
+/// How a block's threads are divided into groups.
 struct arrangement {
-  int members;  ///< The threads of a group: a power of two.
-  bool across;  ///< Neighbouring threads are in neighbouring groups, and not in one.
+  int members;  ///< The number of threads in a group, which is a power of two.
+  /// Whether consecutive threads belong to consecutive groups rather than to the same group.
+  bool across;
 
   [[nodiscard]] DSTL_FN int groups() const { return block_threads / members; }
 };
 
-/// A group wide enough for `length` adjacent elements: 32 for each thread up to a warp, then 64. A
-/// thread alone takes only 16, since each of a warp's loads then touches many lines.
+/// Returns an arrangement for segments of `length` adjacent elements. Each thread gets 32 elements
+/// while the group fits a warp, and 64 after that. A group of one thread takes at most 16, because
+/// each load of its warp then touches many cache lines.
 inline arrangement along(index length) {
   if (length <= 16) return {1, false};
   return {std::max(power_of_two_for(larger(2, divide_up(length, 32)), warp_threads),
@@ -55,7 +60,7 @@ inline arrangement along(index length) {
           false};
 }
 
-/// The `value` of the thread whose number differs from this one's in the bits of `distance`.
+/// Returns the `value` of thread `thread_id() ^ distance`. All the block's threads must call.
 template <class T>
 __device__ T exchange_in_block(const T& value, int distance) {
   if (distance < warp_threads) return detail::shuffle(value, thread_id() ^ distance);
@@ -124,7 +129,8 @@ template <class Segments, class Work>
 using segment_state = state_of<decltype(detail::declval<Work&>().reduction_for(
     detail::declval<segment_iterator_of<Segments>>()))>;
 
-/// Cuts every segment into the same number of chunks, and then merges each segment's.
+/// The plan for segments of equal length. It cuts every segment into the same number of chunks, and
+/// a second launch merges the results of each segment's chunks.
 struct regular_plan {
   divisor count;
   index chunks;
@@ -142,11 +148,11 @@ struct regular_plan {
   }
 };
 
-/// As many loads in flight as a longer segment has.
+/// The number of loads that a thread has in flight for tiny segments, the same as for longer ones.
 inline constexpr int tiny_slots = segmented_reduce_tuning::batch;
 
-/// Segments too short to keep a thread's loads in flight: each thread takes several, and gives each
-/// `1 << slot_bits` of its slots.
+/// Reduces segments that are too short to keep a thread's loads in flight. Each thread takes
+/// several segments, and gives each of them `1 << slot_bits` of its slots.
 template <class Segments, class Work>
 __global__ void __launch_bounds__(block_threads)
     reduce_tiny_segments_kernel(index count, int slot_bits, Segments segments, Work work) {
@@ -210,8 +216,9 @@ void reduce_segments(gpu_executor gpu, index count, const Segments& segments, co
     run_plan(gpu, plan, count, along(plan.chunks * 2), segments, work, partials.data());
 }
 
-/// Reduces the short segments and lists the chunks of the long ones, then reduces those, then
-/// merges them.
+/// The plan for segments of different lengths, which takes three launches. The first reduces the
+/// short segments and lists the chunks of the long ones. The second reduces those chunks, and the
+/// third merges their results.
 struct ragged_plan {
   static constexpr index chunk_length = segmented_reduce_tuning::ragged_chunk;
   enum stage : unsigned char { short_segments, listed_chunks, merging };
@@ -252,7 +259,8 @@ template <ragged_segments Segments, class Work>
 void reduce_segments(gpu_executor gpu, index count, const Segments& segments, const Work& work) {
   if (count == 0) return;
   const index total = segments.value_count();
-  // Computed elements may gather from elsewhere, and so push a thread's next ones out of the cache.
+  // Computed elements may gather from other memory, which would evict a thread's next elements from
+  // the cache. They get the widest group, so that each thread has fewer.
   const bool takes_widest = !std::is_pointer_v<segment_iterator_of<Segments>> && total / count > 32;
   constexpr index limit = segmented_reduce_tuning::short_ragged;
   const arrangement shape = along(takes_widest ? limit : smaller(total / count, limit));

@@ -1,7 +1,8 @@
-// Scans long interleaved segments, such as a matrix's columns, in one pass.
+// Scans long interleaved segments, such as the columns of a matrix, in one pass.
 //
-// A block takes a tile of 32 columns, and each of its warps some of the rows. The warps then share
-// out the columns, to look back up them.
+// A block takes a tile that is 32 columns wide, and each of its warps scans some of the rows. The
+// warps then divide the columns among themselves, and look back at the tiles above for each
+// column's total.
 #pragma once
 
 #include <dstl/primitive/scan/gpu.hpp>
@@ -16,9 +17,10 @@ struct column_tile {
   static constexpr int warps = threads / warp_threads;
   static constexpr int rows_in_warp = 32 / words_of<T>::count;
   static constexpr int rows = warps * rows_in_warp;
-  /// The columns for which one warp looks back.
+  /// The totals of the columns for which one warp looks back.
   using totals = pack<T, warp_threads / warps>;
 
+  /// Returns whether the segments fill the tiles well enough, and the tiles fit one grid.
   static bool suits(index count, index length) {
     return count > warp_threads / 2 && length >= 2 * rows &&
            divide_up(count, warp_threads) * divide_up(length, rows) <= largest_grid;
@@ -28,7 +30,8 @@ struct column_tile {
 template <class T, int N>
 inline constexpr bool adds_exactly<pack<T, N>> = adds_exactly<T>;
 
-/// Given each thread's total, gives that of `initial` and all that lies above it in its column.
+/// Given each thread's own total, returns the total of `initial` and everything above that thread's
+/// rows in its column. `full` is the number of warps whose rows all exist.
 template <class T, class Op>
 __device__ T total_above(const T& own, const maybe<T>& initial, Op& op,
                          const tile_status<typename column_tile<T>::totals>& status,
@@ -39,7 +42,8 @@ __device__ T total_above(const T& own, const maybe<T>& initial, Op& op,
   const auto each_column = [&](totals a, totals b) {
     return pack_of<T, width>([&](int i) { return op(a[i], b[i]); });
   };
-  // Row `w` ends as the total above warp `w`. The padding keeps a column out of one bank.
+  // Row `w` of the cells ends up holding the totals above warp `w`. The padding spreads each column
+  // over the banks.
   constexpr int pitch = warp_threads + 1;
   T* cells = shared_array<T, (tile::warps + 1) * pitch, tile>();
   assign(cells[(warp_id() + 1) * pitch + lane_id()], own);
@@ -78,7 +82,7 @@ __global__ void __launch_bounds__(column_tile<T>::threads, resident_blocks(2))
   const index used = segments.length() - (Kind == scan_kind::exclusive_from ? 1 : 0);
   returning<T, Op> op{given};
 
-  // Lanes past the last column repeat it, and store nothing.
+  // Lanes past the last column repeat that column, and store nothing.
   const auto source = batch_within<rows>(first, 1, used);
   auto totals = source.load(
       detail::transformed(segment_at(segments, smaller(s, count - 1)).first, returning<T>{}));

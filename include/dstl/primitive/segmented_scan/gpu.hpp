@@ -1,8 +1,9 @@
 // Scans many segments on the GPU.
 //
-// Segments laid end to end are one scan whose totals can restart, so any lengths share the work
-// evenly. Interleaved segments, such as columns, go by tiles (columns.hpp), or where those would be
-// half empty get a thread for each chunk.
+// Segments that lie end to end are treated as one scan whose total restarts at each segment, which
+// shares the work evenly whatever their lengths. Interleaved segments, such as columns, are scanned
+// in tiles by columns.hpp. If those tiles would be half empty, each segment is cut into chunks with
+// one thread for each.
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
@@ -17,8 +18,9 @@ namespace dstl::detail {
 template <class T>
 using restartable = run_total<T, int>;
 
-/// An inclusive scan restarts at a segment's first element. An exclusive one drops the last
-/// element, and restarts there from the initial value.
+/// Turns each element into a term of the restarting scan. An inclusive scan restarts at the first
+/// element of a segment. An exclusive scan replaces the last element of a segment with the initial
+/// value, and restarts there.
 template <class Starts, class Op, class T, scan_kind Kind>
 struct mark_restarts : library_function {
   Starts is_start;
@@ -53,8 +55,8 @@ void scan_end_to_end(gpu_executor gpu, index n, In in, Out out, Starts is_start,
   }
 }
 
-/// Tests for a multiple without dividing: times the inverse of an odd number modulo 2^64, exactly
-/// its multiples become small.
+/// Tests whether a position is a multiple of `length`, without dividing. Multiplying by the inverse
+/// of an odd number modulo 2^64 gives a small result exactly for the multiples of that number.
 class is_multiple {
  public:
   explicit is_multiple(index length)
@@ -90,8 +92,9 @@ struct write_end_to_end {
   }
 };
 
-/// One thread scans one chunk of one segment: first for its total alone, and then from the total of
-/// the chunks before it.
+/// Scans one chunk of one segment with one thread. The first pass finds only the chunk's total. The
+/// second, in which `writes` is true, starts from the total of the earlier chunks and writes the
+/// output.
 template <class Segments, class Out, class Op, class T, scan_kind Kind>
 struct scan_chunk {
   Segments segments;
@@ -176,8 +179,8 @@ void scan_segments(gpu_executor gpu, index count, const Segments& segments, cons
                   op, start);
 }
 
-/// A bit for each position, set where a segment starts. Values outside the segments start runs of
-/// their own, so that the operator never sees them.
+/// A bit for each position, which is set where a segment starts. It is also set for every value
+/// outside the segments, so that the operator is never called on such a value.
 template <class Offsets>
 struct start_bits {
   using is_pack_giver = void;
@@ -202,7 +205,8 @@ struct start_bits {
   }
 };
 
-/// Gives each word the bits of its positions that lie outside the segments.
+/// Returns the initial value of a word of `start_bits`, with a bit set for each position outside
+/// the segments.
 template <class Offsets>
 struct outside_bits {
   start_bits<Offsets> bits;
@@ -227,8 +231,8 @@ struct set_start_bit {
   }
 };
 
-/// Only the device knows where the segments begin and end, so all values are scanned, and this
-/// keeps what lies outside them unwritten.
+/// Writes only the results that lie within the segments. All values are scanned, because only the
+/// device knows where the segments begin and end.
 template <class T, class Offsets, class Out>
 struct write_within_segments {
   Offsets offsets;

@@ -1,5 +1,8 @@
-// Sorts many segments at once on the GPU. Short ones take a network in registers, several to a
-// block. The others join the lists of the GPU's sort, for which a segment is one more bin.
+// Sorts many segments at once on the GPU.
+//
+// A short segment is sorted by a group of threads with a sorting network in registers, and a block
+// holds several groups. Longer segments are added to the work lists of the GPU's sort
+// (sort/work.hpp), which treats each like one of its own bins.
 #pragma once
 
 #include <dstl/primitive/segments.hpp>
@@ -16,7 +19,7 @@ struct segmented_sort_tuning {
   static constexpr int list_blocks = 4096;
 };
 
-/// Segments that lie in one array.
+/// Segments that lie in one array, at the given offsets.
 template <class T, class Offsets>
 struct array_segments {
   T* values;
@@ -40,7 +43,7 @@ struct every_segment {
   DSTL_FN index operator[](index i) const { return i; }
 };
 
-/// Segments that a kernel has listed.
+/// The numbers of the segments that a kernel has listed.
 struct listed_segments {
   index* list;
   unsigned long long* count;
@@ -49,13 +52,15 @@ struct listed_segments {
   DSTL_FN index operator[](index i) const { return list[i]; }
 };
 
-/// Inlined, its addresses would be hoisted out of the caller's loop, and spill from the registers.
+/// This function is not inlined, because its address calculations would be hoisted out of the
+/// caller's loop and spill from the registers.
 template <class Kernel, class Keys, class I>
 __device__ DSTL_OUT_OF_LINE void sort_in_network(Keys keys, int members, I data, int size) {
   sorting_network<Keys, Kernel>(keys, members).sort(data, size);
 }
 
-/// It passes over a segment that is too long for `members` threads.
+/// Sorts each chosen segment with a group of `members` threads. It skips any segment that is too
+/// long for a group.
 template <class Chosen, class Segments, class Keys>
 __global__ void __launch_bounds__(block_threads,
                                   resident_blocks(segmented_sort_tuning::blocks_per_sm))
@@ -83,8 +88,9 @@ void sort_short(gpu_executor gpu, const Chosen& chosen, index most, int members,
                   segments, keys);
 }
 
-/// Lists each segment under the narrowest group of threads that holds it, or else as work for whole
-/// blocks. Those that one thread holds need no list.
+/// Adds each segment to the list for the smallest group of threads that can hold it. A segment that
+/// is too long for any group goes to the GPU's sort. A segment that one thread can hold is not
+/// listed.
 template <class Offsets, class Work>
 struct list_by_size {
   static constexpr int lists = 4;
@@ -111,7 +117,7 @@ struct list_by_size {
   }
 };
 
-/// Sorts `count` segments of `n` elements. None has fewer than `shortest`.
+/// Sorts `count` segments that lie within `n` elements. No segment is shorter than `shortest`.
 template <bool Stable, class I, class Offsets, class Less>
 void sort_within(gpu_executor gpu, index n, I data, index count, Offsets offsets, index shortest,
                  const Less& less) {
@@ -180,7 +186,8 @@ void sort_together(gpu_executor gpu, index count, const Segments& segments, cons
   };
   if (segments.is_one_array()) return sort_rows(segments.starts().address(), count);
 
-  // Half at a time, so that this copy and the sort's own make one copy.
+  // The segments are copied half at a time, so that this copy and the sort's spare array together
+  // are only as large as the input.
   const index half = larger(1, count / 2);
   const auto copy = scratch<element>(gpu, half * length);
   for (index first = 0; first < count; first += half) {

@@ -1,10 +1,12 @@
+// Presents any range to the GPU's sort as an aligned array.
 #pragma once
 
 #include <dstl/primitive/map.hpp>
 
 namespace dstl::detail {
 
-/// A range as an aligned array of `Stored`: itself, or a copy that `write_back` returns.
+/// Presents a range as an aligned array of `Stored`. If the range is not already such an array,
+/// this class makes a copy, which `write_back` copies back to the range.
 template <class Stored, class I>
 class as_array {
  public:

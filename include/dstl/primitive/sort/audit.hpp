@@ -1,10 +1,10 @@
-// Finds out whether a step that merges runs has kept every element, and undoes it if not.
+// Detects whether a step that merges runs has lost an element, and undoes the step if so.
 //
-// Blocks place their elements without asking each other, which is right for any strict weak order.
-// To check it, each step adds a hash of every position that it fills to a balance, and subtracts a
-// hash of every position that it should fill. A step that loses an element leaves a balance of zero
-// only by a chance of one in 2^64. Its input is still whole, so the later steps do nothing, and
-// that input becomes the result.
+// Blocks place their elements independently, which is correct for any strict weak order but can
+// lose elements under an inconsistent comparison. To check, each step keeps a balance: it adds a
+// hash of every position that it fills, and subtracts a hash of every position that it should fill.
+// If the step loses an element, the chance of a zero balance is one in 2^64. The failed step's
+// input is still complete, so the later steps do nothing and that input becomes the result.
 #pragma once
 
 #include <dstl/simt/intrinsics.hpp>
@@ -13,15 +13,17 @@
 
 namespace dstl::detail {
 
+/// The balances of all the merge steps of one sort, and the number of the current step.
 struct merge_audit {
-  /// A warp reads all the balances at once.
+  /// The limit lets one warp read all the balances at once.
   static constexpr int most_steps = warp_threads;
 
-  /// Zero before the first step.
+  /// One balance for each step. All must be zero before the first step.
   unsigned long long* balances = nullptr;
   int step = 0;
 
-  /// A bit for each earlier step that failed. A whole warp must call.
+  /// Returns a mask with a bit set for each earlier step that failed. All lanes of a warp must
+  /// call.
   [[nodiscard]] __device__ unsigned failed_steps() const {
     return __ballot_sync(all_lanes, step > lane_id() && balances[lane_id()] != 0);
   }
@@ -31,8 +33,8 @@ struct merge_audit {
   }
 };
 
-/// Copies `spare` to `home` if it is the input of the first step that failed. The steps take turns
-/// to read the two, and the last one reads `spare`.
+/// Copies `spare` to `home` if `spare` was the input of the first step that failed. The steps read
+/// the two arrays alternately, and the last step reads `spare`.
 template <class Columns>
 __global__ void __launch_bounds__(block_threads)
     undo_failed_merge_kernel(merge_audit audit, Columns spare, Columns home, int size) {

@@ -1,5 +1,7 @@
-// Two ways to cut a range of keys into ordered bins: evenly, which costs a multiplication, and at
-// splitters from a sorted sample, which suits any keys and any skew.
+// The two ways in which the GPU's sort assigns keys to ordered bins.
+//
+// Linear bins have equal widths, so finding a number's bin costs one multiplication. Splitter bins
+// are bounded by keys from a sorted sample, so they suit any type of key and any distribution.
 #pragma once
 
 #include <cfloat>
@@ -9,6 +11,7 @@
 
 namespace dstl::detail {
 
+/// The least and greatest of some keys' ranks. Adding two bounds returns bounds that cover both.
 template <class Word>
 struct key_bounds {
   Word low;
@@ -18,15 +21,16 @@ struct key_bounds {
     return {low > other.low ? other.low : low, high > other.high ? high : other.high};
   }
   [[nodiscard]] __device__ std::uint64_t span() const { return static_cast<Word>(high - low); }
-  /// The bits that the span needs.
+  /// Returns the number of bits that the span needs.
   [[nodiscard]] __device__ int bits() const { return 64 - __clzll(static_cast<long long>(span())); }
+  /// Returns the number of passes that a radix sort of these keys would take.
   [[nodiscard]] __device__ int digits() const {
     return static_cast<int>(divide_up(bits(), stable_rank::bits));
   }
 };
 
-/// The least and greatest rank among the block's keys that `counts(i)`. The next call must follow a
-/// barrier.
+/// Returns the least and greatest rank among the block's keys for which `counts(i)` is true. All
+/// threads must call, and a barrier must come before the next call.
 template <class Keys, class Kernel, class Word, int Count, class Counts>
 __device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held, Counts counts) {
   key_bounds<Word> own{static_cast<Word>(~Word{0}), 0};
@@ -45,14 +49,15 @@ __device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held, Counts co
   return over_warp(of_warps[lane_id() % rank_block::most_warps]);
 }
 
-/// Spreads the words within some bounds over `count` cells, or gives each its own if they are few.
+/// Maps the ranks within some bounds to `count` cells of equal width, in order. If the bounds hold
+/// at most `count` different ranks, each rank gets its own cell and `is_exact` returns true.
 template <class Word>
 class even_cells {
  public:
   even_cells() = default;
   __device__ even_cells(key_bounds<Word> bounds, int count)
       : low_(bounds.low), shift_(::max(0, bounds.bits() - 32)) {
-    // A little short, so that no rounding reaches `count`.
+    // The scale is slightly too small, so that rounding never produces cell `count`.
     const float share =
         0.9999F * static_cast<float>(count) / (static_cast<float>(offset_of(bounds.high)) + 1);
     scale_ = bounds.span() < static_cast<unsigned>(count) ? UINT32_MAX
@@ -77,11 +82,12 @@ class even_cells {
   unsigned scale_;
 };
 
-/// Even bins between a sample's bounds and a margin. The first and last also take what lies
-/// outside.
+/// Bins of equal width that cover a sample's bounds and a margin on each side. Keys outside that
+/// range go to the first or last bin. Only numeric keys can use linear bins.
 template <class Keys>
 struct linear_bins {};
 
+/// Linear bins over the keys' ranks, which are unsigned integers.
 template <numeric_keys Keys>
 struct linear_bins<Keys> {
   using key = typename Keys::key;
@@ -102,7 +108,8 @@ struct linear_bins<Keys> {
                     count) {}
 
   __device__ static bool is_usable() { return true; }
-  /// For a bin of one value: whether no key from outside the bounds can join it.
+  /// For exact bins, returns whether `bin` holds only one value. An end bin does not if keys from
+  /// outside the bounds can fall into it.
   [[nodiscard]] __device__ bool is_closed(int bin) const {
     return (bin > 0 || bounds.low == 0) &&
            (bounds.span() > static_cast<unsigned>(bin) || static_cast<key>(~bounds.high) == 0);
@@ -114,6 +121,7 @@ struct linear_bins<Keys> {
   }
 };
 
+/// Linear bins for `float` and `double`, of equal width in value rather than in rank.
 template <numeric_keys Keys>
   requires Keys::is_real
 struct linear_bins<Keys> {
@@ -134,27 +142,29 @@ struct linear_bins<Keys> {
     scale = static_cast<real>(count) / (width + 2 * width / sort_tuning::margins_in_span);
   }
 
-  /// False if the bounds were equal, too close or not finite.
+  /// Returns false if the sample's bounds were equal, too close together or not finite.
   [[nodiscard]] __device__ bool is_usable() const {
     constexpr real largest = sizeof(real) == sizeof(float) ? FLT_MAX : DBL_MAX;
     return scale > 0 && largest >= scale * most_bins && origin >= -largest;
   }
-  /// `fmaxf` sends a NaN that goes first to bin 0.
+  /// Returns the element's bin. `fmaxf` sends a NaN that sorts first to bin 0.
   __device__ unsigned operator()(key element) const {
     return static_cast<unsigned>(
         fminf(fmaxf(static_cast<float>((keys.value_of(element) - origin) * scale), 0), last));
   }
 };
 
-/// Bin `b` takes the keys above splitter `b - 1`, through splitter `b`. Between two equal splitters
-/// that would be none, so that bin takes their equals, and needs no more sorting.
+/// Bins that are bounded by splitters from a sorted sample. Bin `b` takes the keys that are greater
+/// than splitter `b - 1` and not greater than splitter `b`. A bin between two equal splitters would
+/// be empty, so it takes the keys that equal them instead, and needs no further sorting.
 template <class Tile>
 class splitter_bins {
   using key = typename Tile::key;
 
  public:
-  /// The block builds a search tree of `count - 1` splitters, `step` apart, after the first `step`
-  /// keys of `sorted`. `count` is a power of two.
+  /// Builds a binary search tree of `count - 1` splitters in shared memory, from `sorted[step]`,
+  /// `sorted[2 * step]` and so on. `count` must be a power of two. All the block's threads must
+  /// call.
   __device__ splitter_bins(const Tile& tile, const key* sorted, int step, int count)
       : keys_(tile.keys), count_(count) {
     const int place = thread_id() + 1;
@@ -169,13 +179,15 @@ class splitter_bins {
     has_repeats_ = __syncthreads_or(repeats) != 0;
   }
 
+  /// Returns whether `bin` lies between two equal splitters, and so holds only equal keys.
   __device__ static bool holds_equals(const typename Tile::keys_type& keys, const key* sorted,
                                       int step, int count, int bin) {
     return bin > 0 && bin + 1 < count &&
            !keys.less(keys.encode(sorted[bin * step]), keys.encode(sorted[(bin + 1) * step]));
   }
 
-  /// A third of the items at a time, so that a short tile skips the rest.
+  /// Finds the bin of each of the thread's keys. It handles a third of them at a time, so that a
+  /// short tile can skip the rest.
   template <class Batch>
   __device__ void classify(Batch own, int /*first*/, typename Tile::held_keys& held,
                            unsigned (&bins)[Batch::size]) const {
@@ -192,10 +204,11 @@ class splitter_bins {
   }
 
  private:
+  /// Walks down the tree for all the keys that `for_each` visits, one level at a time.
   template <class ForEach>
   __device__ void descend(ForEach for_each) const {
     const key* tree = Tile::shared().extra.keys;
-    // On the way down a node is an offset in bytes, which a load can take as it is.
+    // During the descent a node is held as a byte offset, which a load can use without scaling.
     constexpr unsigned bytes = sizeof(key);
     for_each([&](key& element, unsigned& node) {
       element = keys_.encode(element);
@@ -204,13 +217,15 @@ class splitter_bins {
     DSTL_NO_UNROLL
     for (int width = 1; width < count_; width *= 2)
       for_each([&](key& code, unsigned& node) {
-        const key splitter = *add_bytes(tree, node);  // A reference would be read byte by byte.
+        // The splitter is copied, because through a reference it would be read byte by byte.
+        const key splitter = *add_bytes(tree, node);
         node = 2 * node + (keys_.less(splitter, code) ? bytes : 0);
       });
     for_each([](key& /*code*/, unsigned& node) { node /= bytes; });
     if (has_repeats_) {
       for_each([&](key& code, unsigned& node) {
-        const unsigned above = node >> __ffs(static_cast<int>(~node));  // The last left turn.
+        // The last node at which the search went left holds the splitter that ends this bin.
+        const unsigned above = node >> __ffs(static_cast<int>(~node));
         if (Tile::shared().extra.repeats[above] && !keys_.less(code, tree[above])) ++node;
       });
     }

@@ -1,7 +1,8 @@
-// One block sorts a tile of numbers that crowd a few of its even cells. A radix sort suits any such
-// tile, and there are shorter ways for the commonest, whose keys repeat.
+// One block sorts a tile of numbers that crowd into a few of the cells of block_numbers.hpp.
 //
-// The entry points stay out of line, so that they take no registers from the usual tile.
+// `sort_crowded` is a radix sort, which handles any such tile. `try_equal_cells` is a shortcut for
+// the most common case, in which the cells are crowded because keys repeat. Neither is inlined, so
+// that they take no registers from the code for uncrowded tiles.
 #pragma once
 
 #include <dstl/primitive/sort/bins.hpp>
@@ -10,7 +11,8 @@ namespace dstl::detail {
 
 using cell_ranks = unstable_rank<most_rank_counters>;
 
-/// Orders the tile and its tags stably, by `digit_of(rank)`. That may read the counters.
+/// Runs one pass of the radix sort: reorders the tile's keys and tags stably by `digit_of(rank)`.
+/// `digit_of` may read the block's counters, because they are reused only after it has run.
 template <class Tile, class DigitOf>
 __device__ void order_by_digit(const Tile& tile, int size, DigitOf digit_of) {
   const auto own = spread_over_block<Tile::items>(size);
@@ -35,7 +37,7 @@ __device__ void order_by_digit(const Tile& tile, int size, DigitOf digit_of) {
   __syncthreads();
 }
 
-/// Calls `use(rank)` for each key that is less than the one before it.
+/// Calls `use(rank)` for each key in the tile that is less than the key before it.
 template <class Tile, class Use>
 __device__ void for_each_fall(const Tile& tile, int size, Use use) {
   for (int i = thread_id() + 1; i < size; i += rank_threads) {
@@ -44,7 +46,8 @@ __device__ void for_each_fall(const Tile& tile, int size, Use use) {
   }
 }
 
-/// Sorts the tile stably where it lies. Its keys have been counted into even cells.
+/// Sorts the tile stably in shared memory by a radix sort, least significant digit first. Only the
+/// bits that the span of `bounds` needs are sorted. The keys have already been counted into cells.
 template <class Tile>
 __device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
                                               key_bounds<typename Tile::key> bounds) {
@@ -58,15 +61,18 @@ __device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
   }
 }
 
-/// For an unstable sort, whose tile is in the order of its even cells. Cells of equal keys need no
-/// more, so it writes the tile out, unless the other cells are too long. Says whether it did.
+/// Tries to finish an unstable sort of a tile that is already grouped by cell, and returns whether
+/// it did. A cell that is already in order, as one of equal keys is, needs no more work. If sorting
+/// the other cells by comparisons is cheaper than a radix sort, this function does so and writes
+/// the tile to `to`.
 template <class Tile>
 __device__ DSTL_OUT_OF_LINE bool try_equal_cells(Tile tile, typename Tile::columns to, int size,
                                                  key_bounds<typename Tile::key> bounds) {
   using key = typename Tile::key;
   const cell_ranks ranks(Tile::shared().counters, size);
   const even_cells<key> cell_of(bounds, most_rank_counters);
-  // The lengths of the cells that are out of order, by their middles. Only short ones can share.
+  // Records the length of each cell that is out of order, in a table indexed by the cell's
+  // midpoint. Only short cells can share an entry.
   auto* lengths = reinterpret_cast<unsigned*>(Tile::shared().offsets);
   const auto length_if_mixed = [&](unsigned cell) -> unsigned& {
     const auto ends = static_cast<unsigned>(ranks.start(cell) + ranks.end(cell));

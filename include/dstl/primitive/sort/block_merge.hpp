@@ -1,4 +1,7 @@
-// One block sorts a tile by comparisons: each thread its own keys, then merges of ever longer runs.
+// One block sorts a tile with the user's comparison, by a stable merge sort.
+//
+// Each thread sorts its own keys in registers. The block then merges ever longer runs through
+// shared memory.
 #pragma once
 
 #include <dstl/primitive/merge/stretch.hpp>
@@ -7,7 +10,8 @@
 
 namespace dstl::detail {
 
-/// A thread's stretch of the tile, with the position that each key came from.
+/// One thread's consecutive keys of the tile. Each key has a tag, which is the position that the
+/// key came from.
 template <class Tile>
 class tagged_stretch {
   using key = typename Tile::key;
@@ -17,7 +21,7 @@ class tagged_stretch {
   __device__ tagged_stretch(const Tile& tile, int size)
       : tile_(tile), size_(size), own_{thread_id() * items, 1, size - thread_id() * items} {}
 
-  /// Swaps only neighbours, and so is stable.
+  /// Loads and sorts the thread's own keys. The network swaps only neighbours, so it is stable.
   __device__ void sort() {
     if (!own_.has(0)) return;
     held_ = own_.load(Tile::cells());
@@ -30,7 +34,8 @@ class tagged_stretch {
     });
   }
 
-  /// Takes this thread's part of the merge of two runs, each of `threads` stretches.
+  /// Reads this thread's part of the merge of two runs into its registers. Each run is `threads`
+  /// stretches long.
   __device__ stretch_ends<> merge(int threads) {
     if (!own_.has(0)) return {};
     const key* cells = Tile::cells();
@@ -59,6 +64,8 @@ class tagged_stretch {
   thread_items<int, items> tags_;
 };
 
+/// Sorts `size` elements from `from` into `to`. If the comparison is inconsistent and a merge would
+/// lose keys, that merge is not stored.
 template <class Tile>
 __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
                               typename Tile::columns to, int size) {

@@ -1,13 +1,15 @@
 // One block sorts a tile of numbers.
 //
-// A counting sort over 8,192 even cells leaves a key or two in each, and each key then counts the
-// lesser ones in its cell. Keys that crowd a few cells are left to block_crowded.hpp.
+// A counting sort spreads the keys over 8,192 cells of equal width, which usually leaves one or two
+// keys in each. Each key then finds its place by counting the lesser keys in its cell. If the keys
+// crowd into a few cells, block_crowded.hpp finishes the tile instead.
 #pragma once
 
 #include <dstl/primitive/sort/block_crowded.hpp>
 
 namespace dstl::detail {
 
+/// Sorts `size` elements from `from` into `to`, which may be the same arrays.
 template <class Tile>
   requires numeric_keys<typename Tile::keys_type>
 __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
@@ -29,6 +31,7 @@ __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
   ranks.count(own, tickets);
 
   __syncthreads();
+  // If each value has its own cell, the counting sort alone completes an unstable sort.
   const bool is_one_step = !keys_type::is_stable && cell_of.is_exact();
   const bool is_crowded =
       ranks.scan(sort_tuning::comparisons_per_digit * bounds.digits() + 12) && !is_one_step;
@@ -38,11 +41,13 @@ __device__ void sort_in_block(const Tile& tile, typename Tile::columns from,
     Tile::cells()[position] = code;
     if (keys_type::is_stable) tile.tags()[position] = static_cast<std::uint16_t>(tag);
   };
+  // The counting sort is unstable, so a stable radix sort must start from the original order.
   if (keys_type::is_stable && is_crowded) {
     for_each_item(own, [&](int i) { put(first + own.offset(i), held[i], first + own.offset(i)); });
   } else {
     for_each_item(
         own, [&](int i) { put(ranks.position_of(tickets[i]), held[i], first + own.offset(i)); });
+    // `position_among` may read past the last key, so the cells there must compare as greater.
     if (thread_id() < Tile::slack) put(size + thread_id(), static_cast<key>(~key{0}), UINT16_MAX);
   }
   __syncthreads();

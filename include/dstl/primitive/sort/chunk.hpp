@@ -1,4 +1,5 @@
-// Applies the split primitive to one chunk of a segment, with the bins that the sort has chosen.
+// The `count` and `move` phases of the GPU's sort. Each task applies the split primitive to one
+// chunk of a segment, using the bins that plan.hpp chose.
 #pragma once
 
 #include <dstl/primitive/sort/work.hpp>
@@ -7,8 +8,8 @@
 
 namespace dstl::detail {
 
-/// Stores the bins that `bins` finds. A user's comparison might give different answers in the
-/// second pass.
+/// Wraps `bins` and records the bin of each key during the count. The move reuses that record,
+/// because a user's comparison might return different answers a second time.
 template <class Bins>
 struct recording_bins {
   const Bins& bins;
@@ -22,7 +23,7 @@ struct recording_bins {
   }
 };
 
-/// Reads the bins that `recording_bins` stored.
+/// Returns the bins that `recording_bins` recorded.
 struct recorded_bins {
   const std::uint16_t* record;
 
@@ -35,6 +36,7 @@ struct recorded_bins {
   }
 };
 
+/// One block's task in the `count` or `move` phase. All the block's threads must make each call.
 template <class Tile>
 class sort_chunk {
   using keys_type = typename Tile::keys_type;
@@ -42,7 +44,7 @@ class sort_chunk {
   static constexpr bool is_stable = keys_type::is_stable;
 
  public:
-  /// Takes one of `parts` equal parts of a chunk.
+  /// Sets up task `number` of a phase that divides each chunk into `parts` equal parts.
   __device__ sort_chunk(const sort_work<Tile>& work, int list, index number, int parts)
       : work_(work),
         segment_(work.list(list)[work.segment_of_chunk[static_cast<unsigned>(number) / parts]]),
@@ -66,8 +68,8 @@ class sort_chunk {
               });
   }
 
-  /// Moves this chunk's elements to their bins, or to their final places if the segment is
-  /// finished.
+  /// Moves this chunk's elements to their bins in the other array. If the segment needs no more
+  /// sorting, this function writes the elements to their final places instead.
   __device__ void move() const {
     const split_method method = segment_.method;
     if (size_ <= 0) return;
@@ -87,6 +89,7 @@ class sort_chunk {
   }
 
  private:
+  /// Calls `use` with the segment's bin function, which is linear or uses `splitters`.
   template <class Use>
   __device__ void with_bins(const key* splitters, int step, Use use) const {
     if constexpr (numeric_keys<keys_type>) {
@@ -116,7 +119,8 @@ class sort_chunk {
     if constexpr (is_stable) tables().chunk_counts[chunk_ * bins_ + thread_id()] = total;
   }
 
-  /// Where this tile's keys of this thread's bin go, after those of the segment's earlier tiles.
+  /// For a stable sort, returns where this tile's keys of bin `threadIdx.x` start. They follow the
+  /// keys that the segment's earlier tiles put in that bin.
   [[nodiscard]] __device__ index start_in_bin() const {
     const auto all = tables();
     const index group = chunk_ / sort_tuning::group_chunks;
@@ -132,8 +136,8 @@ class sort_chunk {
            in_group;
   }
 
-  /// A stable sort moves one tile, to the places that the counts determine. An unstable sort takes
-  /// the next free places in each bin.
+  /// A stable sort moves one tile, to the places that the counts determine. An unstable sort moves
+  /// the whole chunk, and claims the next free places in each bin by an atomic addition.
   template <class Bins>
   __device__ void move(const Bins& bins) const {
     const auto from = work_.side(segment_.piece.is_away) + begin_;
@@ -150,7 +154,8 @@ class sort_chunk {
     });
   }
 
-  /// Writes each bin's one value over its part of the chunk.
+  /// Writes the sorted keys from the counts alone. Each bin holds a single value, which is written
+  /// over the part of the bin that lies in this chunk.
   __device__ void fill() const {
     index* starts = Tile::shared().offsets;
     if (thread_id() < bins_)
@@ -163,7 +168,8 @@ class sort_chunk {
       const key value = work_.tile.keys.decode(segment_.linear.bounds.low + bin);
       const auto end = static_cast<int>(smaller(starts[bin + 1], size_));
       const auto first = static_cast<int>(larger(starts[bin], 0));
-      // Whole lines are written twice as quickly as parts of two.
+      // Each warp starts at an aligned position, because writing a whole cache line is twice as
+      // fast as writing parts of two.
       for (int i = first - static_cast<int>((begin_ + first) % warp_threads) + thread_id(); i < end;
            i += rank_threads) {
         if (i >= first) to[i] = value;
@@ -173,7 +179,8 @@ class sort_chunk {
 
   const sort_work<Tile>& work_;
   const typename sort_work<Tile>::segment& segment_;
-  index part_;  ///< Its number within the segment, and its chunk's.
+  /// The number of this part within the segment. `chunk_` is the number of its chunk.
+  index part_;
   index chunk_;
   index begin_;
   int size_;

@@ -1,4 +1,5 @@
-// Brings any range to the GPU's sort, which takes arrays. kernel.hpp describes that sort.
+// The entry points of the GPU's sort. They turn any range and comparison into the arrays and keys
+// that the sort needs. kernel.hpp explains the sort itself.
 #pragma once
 
 #include <dstl/iterator/permutation_iterator.hpp>
@@ -7,9 +8,9 @@
 
 namespace dstl::detail {
 
-/// Calls `sort(positions, less_at)`, and moves the elements to match.
-/// With a fixed `Executor`, g++ alone would instantiate the first copy, whose kernel would have no
-/// code.
+/// Sorts elements indirectly: calls `sort(positions, less_at)`, and then moves the elements into
+/// that order. `Executor` is a template parameter because otherwise only g++ would instantiate the
+/// first copy, and the copy's kernel would have no device code.
 template <allocating Executor, class I, class Less, class Sort>
 void sort_by_position(Executor gpu, index n, I data, const Less& less, Sort sort) {
   const auto order = detail::scratch_copy(gpu, n, positions());
@@ -18,13 +19,15 @@ void sort_by_position(Executor gpu, index n, I data, const Less& less, Sort sort
              data);
 }
 
-/// Equal integers are the same, so they need no stable sort.
+/// Returns the `sort_keys` for elements that have no separate values. Equal integers are
+/// indistinguishable, so they never need a stable sort.
 template <class T, bool Stable, class Less>
 auto lone_keys(const Less& less) {
   constexpr bool shows_order = Stable && !std::is_integral_v<T>;
   return keys_of<T, shows_order>(less);
 }
 
+/// Does the work of `sort_part` for elements that are too large for a tile.
 template <class I, class Less>
 void sort_part_by_position(gpu_executor gpu, index n, I data, const Less& less, index begin,
                            index end) {
@@ -35,7 +38,8 @@ void sort_part_by_position(gpu_executor gpu, index n, I data, const Less& less, 
   });
 }
 
-/// Gives `[begin, end)` what a sort would, with no greater element before and no lesser one after.
+/// Puts in `[begin, end)` the elements that a full sort would put there. No greater element comes
+/// before that range, and no lesser one after it.
 template <bool Stable, class I, class Less>
 void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin, index end) {
   if (n < 2) return;
@@ -54,7 +58,8 @@ void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin,
   }
 }
 
-/// Always stable, so that the values' order repeats from run to run.
+/// Sorts keys together with their values. This sort is always stable, so that the order of the
+/// values is the same on every run.
 template <bool Stable, class Keys, class Values, class Less>
   requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= sort_tuning::largest_element)
 void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
@@ -74,7 +79,7 @@ void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
   values.write_back();
 }
 
-/// Each element goes as the value of its number.
+/// Sorts by key: the projected number is the key, and the element is the value.
 template <bool Stable, class I, bool Ascending, class Projection>
 void sort_part(gpu_executor gpu, index n, I data,
                const projected<numeric_order<Ascending>, Projection>& order, index begin,

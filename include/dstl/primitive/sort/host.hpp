@@ -1,7 +1,7 @@
-// The CPU's sorts and selection.
+// Sorting and selection on the CPU.
 //
-// The standard's run past the ends of a range when a comparison contradicts itself, so only a
-// `trusted_order` goes to them. These test their bounds at every step.
+// The standard library's versions run past the ends of a range if the comparison is inconsistent,
+// so they are used only for a `trusted_order`. The versions here check their bounds at every step.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,8 @@ void host_insertion_sort(I first, I last, Less& less) {
   }
 }
 
-/// Stable unless it may use `std::sort`. The GPU's sort is too, so both give one order.
+/// Sorts on the CPU. The sort is stable unless it can use `std::sort`. The GPU's sort is stable in
+/// the same cases, so both produce the same order.
 template <bool Stable, random_access I, class Less>
 void host_sort(I first, I last, Less less) {
   if constexpr (!Stable && trusted_order<Less> && number<value_of<I>>) {
@@ -45,7 +46,7 @@ void host_sort(I first, I last, Less less) {
   }
 }
 
-/// `std::nth_element`, for elements that may be impossible to copy.
+/// Does the work of `std::nth_element`. The elements need not be copyable.
 template <random_access I, class Less>
 void host_nth_element(I first, I nth, I last, Less less) {
   if constexpr (trusted_order<Less>) {

@@ -1,5 +1,7 @@
-// A stable sort and a merge that need no scratch memory, for calls inside kernels. They work by
-// rotating parts of the range.
+// A stable sort and a merge that need no scratch memory, for calls inside kernels.
+//
+// To merge two runs, they rotate the lesser half of the elements to the front, and repeat that on
+// each half. A part that fits a tile is merged directly.
 #pragma once
 
 #include <dstl/primitive/merge.hpp>
@@ -9,8 +11,8 @@
 
 namespace dstl::detail {
 
-/// Takes at most two sorted runs, and rotates their `count` least elements to the front. Each part
-/// is then at most two sorted runs.
+/// Rotates the `count` least elements to the front of a range that consists of at most two sorted
+/// runs. Afterwards the front and the rest each consist of at most two sorted runs.
 DSTL_BODY void split_runs(auto executor, index n, auto data, index count, auto less) {
   const index run = detail::sorted_length(executor, n, data, less);
   if (run == n) return;
@@ -20,8 +22,9 @@ DSTL_BODY void split_runs(auto executor, index n, auto data, index count, auto l
   rotate_elements(executor, run - least.a + least.b, data + least.a, run - least.a);
 }
 
-/// Sorts each aligned window of `width` elements, which must hold at most two sorted runs. `width`
-/// is the tile's length times a power of two. It makes one pass for each halving of the width.
+/// Sorts each aligned window of `width` elements, where each window consists of at most two sorted
+/// runs. `width` must be the tile length times a power of two. Each halving of the width takes one
+/// pass.
 DSTL_BODY void sort_windows(auto executor, index n, auto data, index width, auto less) {
   const index tile = detail::tile_length<decltype(data)>(executor);
   for (; width > tile; width /= 2) {
@@ -46,7 +49,8 @@ DSTL_BODY void merge_sort_in_place(auto executor, index n, auto data, auto less)
   for (index run = tile; run < n; run *= 2) detail::sort_windows(executor, n, data, 2 * run, less);
 }
 
-/// Merges `[0, middle)` and `[middle, n)`.
+/// Merges the sorted ranges `[0, middle)` and `[middle, n)`, through scratch memory if the executor
+/// can allocate it.
 DSTL_BODY void merge_in_place(auto executor, index n, auto data, index middle, auto less) {
   if (middle == 0 || middle == n) return;
   if constexpr (allocating<decltype(executor)>) {

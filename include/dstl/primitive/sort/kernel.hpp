@@ -1,8 +1,21 @@
-// The GPU's sort, from the most significant part of the key down, in one kernel.
+// The kernel of the GPU's sort. It splits the keys into ordered bins, again and again, until each
+// bin is small enough for one block to sort in shared memory.
 //
-// Each round splits every segment into up to 512 bins. A bin that fits a tile becomes a job, which
-// one block sorts in shared memory, and a longer one is a segment of the next round. Two rounds
-// take 2^30 keys of any width.
+//   tile      as many elements as one block holds in shared memory
+//   job       a range that fits a tile, which one block sorts
+//   segment   a longer range, which all blocks split into up to 512 bins
+//   chunk     the tiles of a segment that one block counts in one task
+//
+// The kernel repeats a round of five phases until no segment is left:
+//
+//   choose_bins   samples each segment and chooses its bins (plan.hpp)
+//   jobs          sorts the samples, and the jobs that the last round left (block_*.hpp)
+//   count         counts each chunk's keys by bin (chunk.hpp)
+//   place_bins    finds where each bin starts, and lists the next jobs and segments (plan.hpp)
+//   move          moves the elements to their bins in the other array (chunk.hpp)
+//
+// Blocks take their tasks from a `task_queue`, which starts a phase only after the previous one has
+// finished. Two rounds are enough for 2^30 keys of any width.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -14,17 +27,25 @@
 
 namespace dstl::detail {
 
-/// The phases of a round, in order. A phase's kind is twice this, plus the round's list.
+/// The phases of a round in order, between `start` and `leave`. The `kind` of a `phase` is twice
+/// its step, plus the number (0 or 1) of the segment list that the round uses.
 enum class sort_step : unsigned char { start, choose_bins, jobs, count, place_bins, move, leave };
 
-/// What the host knows of the work: one piece to sort, or runs that each fit a tile.
+/// The work that the host asks for: either one range of `size` elements to sort, or runs that each
+/// fit a tile and are sorted separately. With a `size` of 0, the kernel sorts what is already
+/// listed.
 struct sort_request {
   index size = 0;
-  int run = 0;  ///< If not 0, block `b` sorts run `b`, and the kernel needs no lists.
+  /// If this is not 0, it is the length of a run. Block `b` sorts run `b`, and no lists are used.
+  int run = 0;
+  /// Whether the sorted runs are written to the spare array.
   bool leaves_runs_away = false;
-  unsigned long long* balances = nullptr;  ///< To zero, for the `merge_audit` of those runs.
+  /// The balances of the `merge_audit` for those runs, which the kernel sets to zero.
+  unsigned long long* balances = nullptr;
 };
 
+/// Returns the next phase that has tasks, after the phase of kind `ended`, and empties the lists
+/// that are finished with. The sort is over when a round has no chunk to count.
 template <class Tile>
 __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, int ended) {
   using enum sort_step;
@@ -52,6 +73,7 @@ __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, 
   }
 }
 
+/// Runs task `number` of the `jobs` phase, which sorts or copies one or more jobs.
 template <class Tile>
 __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& request, index number) {
   const bool is_listed = request.run == 0;

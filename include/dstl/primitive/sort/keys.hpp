@@ -1,4 +1,5 @@
-// The two kinds of key in the GPU's sort: numbers, and anything else under a comparison.
+// Describes the two kinds of key in the GPU's sort: numbers in their natural order, and anything
+// else under the user's comparison.
 #pragma once
 
 #include <dstl/simt/pack.hpp>
@@ -14,32 +15,35 @@ using aligned_bytes =
 /// Describes the keys of a sort. `key` is the type in which an element is stored.
 template <class Keys>
 concept sort_keys = requires(const Keys& keys, const typename Keys::key& key) {
-  // These convert an element to and from the code that kernels compare.
+  // `encode` converts an element to the code that kernels compare, and `decode` converts it back.
   { keys.encode(key) } -> std::same_as<typename Keys::key>;
   { keys.decode(key) } -> std::same_as<typename Keys::key>;
-  // This compares two codes.
+  // Compares two codes.
   { keys.less(key, key) } -> std::same_as<bool>;
   // Whether equal keys must keep their order.
   { Keys::is_stable } -> std::convertible_to<bool>;
 };
 
-/// Numbers, whose codes are unsigned words in ascending order.
+/// The `sort_keys` for numbers. Their codes are unsigned integers that sort in ascending order.
 template <class Word, bool IsFloat, bool Stable>
 struct number_keys : number_code<Word, IsFloat> {
   using key = Word;
   using real = std::conditional_t<sizeof(Word) == sizeof(double), double, float>;
   using number_code<Word, IsFloat>::top_bit;
   static constexpr bool is_stable = Stable;
-  /// Whether `value_of` works. Such numbers are spread more evenly by value than by their bits.
+  /// Whether `value_of` can be used. Such numbers are usually spread more evenly by value than by
+  /// their bit patterns.
   static constexpr bool is_real = IsFloat && sizeof(Word) == sizeof(real);
 
-  /// As the code, but the same for all that are equal: a stable sort may not part the two zeros.
+  /// Returns the integer by which a code is ordered. That is the code itself, except that a stable
+  /// sort gives -0.0 and +0.0 the same rank, because they are equal and must keep their order.
   __device__ static key rank(key code) {
     return IsFloat && Stable && code == top_bit - 1 ? top_bit : code;
   }
   __device__ static bool less(key a, key b) { return rank(a) < rank(b); }
 
-  /// Of an element, negated if the sort descends. A NaN that goes last becomes infinity.
+  /// Returns an element's value, negated if the sort is descending. A NaN that sorts last becomes
+  /// infinity.
   [[nodiscard]] __device__ real value_of(key element) const {
     using signed_key = std::make_signed_t<key>;
     constexpr auto infinity =
@@ -49,7 +53,7 @@ struct number_keys : number_code<Word, IsFloat> {
   }
 };
 
-/// Anything else, by the user's comparison.
+/// The `sort_keys` for any other type or order, which call the user's comparison.
 template <class T, class Less>
 struct compared_keys {
   using key = aligned_bytes<T>;
@@ -71,7 +75,8 @@ struct compared_keys {
 template <class Keys>
 concept numeric_keys = std::is_unsigned_v<typename Keys::key>;
 
-/// With `ShowsOrder`, equal keys can be told apart, by their values or by a zero's sign.
+/// Returns the `sort_keys` for elements of type `T`. `ShowsOrder` means that the order of equal
+/// keys is visible, through their values or the sign of a zero, so the sort must be stable.
 template <class T, bool ShowsOrder, class Less>
 compared_keys<T, Less> keys_of(const Less& less) {
   return {less};

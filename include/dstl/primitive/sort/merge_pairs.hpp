@@ -1,5 +1,8 @@
-// Merges each two sorted runs. While small keys fit the L2 cache, a pass of this costs less than a
-// step down a tree of splitters and its share of a round's phases.
+// One pass of a merge sort on the GPU, which merges each pair of neighbouring sorted runs.
+//
+// Each block finds its tile of the output by binary search, and merges it in shared memory. While
+// small keys fit the L2 cache, such a pass costs less than one level of a tree of splitters plus
+// that level's share of a round's phases.
 #pragma once
 
 #include <dstl/primitive/merge/team.hpp>
@@ -8,7 +11,8 @@
 
 namespace dstl::detail {
 
-/// `bisect`, by a whole warp, in a fifth of the steps.
+/// Does the work of `bisect` with a whole warp, which probes 32 places at once and so takes a fifth
+/// of the steps.
 template <class IsBefore>
 __device__ int bisect_in_warp(int low, int high, IsBefore is_before) {
   while (low < high) {
@@ -22,7 +26,8 @@ __device__ int bisect_in_warp(int low, int high, IsBefore is_before) {
 
 inline constexpr int paired_tile = sort_tuning::paired_items * block_threads;
 
-/// Each pair of runs has `tiles` blocks.
+/// Merges each pair of runs of length `run` from `from` into `to`, with `tiles` blocks for each
+/// pair.
 template <class Keys, class Key>
 __global__ void __launch_bounds__(block_threads)
     merge_pairs_kernel(Keys keys, const Key* from, Key* to, int size, int run, unsigned tiles,
@@ -46,7 +51,7 @@ __global__ void __launch_bounds__(block_threads)
     if (lane_id() == 0) splits[warp_id()] = split;
   }
   if (__syncthreads_or(warp_id() == 2 && audit.failed_steps() != 0) != 0) return;
-  // A comparison that is no order must not take the tile past either run.
+  // Clamps the splits, so that an inconsistent comparison cannot take the tile past either run.
   const int b_first = done - splits[0];
   const int of_a = ::max(::max(0, n - (b_size - b_first)), ::min(splits[1] - splits[0], n));
   a += splits[0];
@@ -68,7 +73,8 @@ __global__ void __launch_bounds__(block_threads)
   items = own.load(cells);
   own.store(to + first + done, items);
   if (threadIdx.x == 0) {
-    // A tile's end cancels the next tile's start, if they are at one split.
+    // The hash of a tile's end cancels the hash of the next tile's start, if both are the same
+    // split.
     const auto seam = [&](int count, int from_a) -> std::uint64_t {
       return count == 0 || count == a_size + b_size ? 0 : random_bits(first + count, from_a);
     };

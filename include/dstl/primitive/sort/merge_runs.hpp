@@ -1,4 +1,7 @@
-// Merges each eight sorted runs in one step: an element's place is the sum of its places in them.
+// Merges each group of eight sorted runs in one step on the GPU.
+//
+// An element's place in the output is the sum of its places in the eight runs, each of which is
+// found by binary search.
 #pragma once
 
 #include <dstl/primitive/sort/audit.hpp>
@@ -7,10 +10,11 @@
 
 namespace dstl::detail {
 
-/// A warp for each.
+/// A block has one warp for each run.
 inline constexpr int most_merged_runs = block_threads / warp_threads;
 
-/// A block places 32 elements. `run` is a multiple of that.
+/// Each block places 32 elements: warp `w` searches run `w` for all of them. `run`, the length of a
+/// run, must be a multiple of 32.
 template <class Keys, class Columns>
 __global__ void __launch_bounds__(block_threads)
     merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run,

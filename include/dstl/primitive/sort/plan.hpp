@@ -1,12 +1,14 @@
-// One block's decisions about a segment: which bins to cut it into, and what becomes of each.
+// The planning phases of the GPU's sort, in which one block handles one segment. `choose_bins`
+// decides how to split the segment, and `place_bins` decides what happens to each bin afterwards.
 #pragma once
 
 #include <dstl/primitive/sort/sample.hpp>
 
 namespace dstl::detail {
 
-/// The bins for the first of the fewest rounds that cut a segment into `pieces`, or into
-/// `preferred` if one round does it.
+/// Returns the number of bins for this round, between 4 and `most`. If cutting the segment into
+/// `pieces` takes several rounds, they all get the same number. If it takes one, that round aims
+/// for `preferred` bins when that is more.
 __device__ inline int bins_for(float pieces, float preferred, int most) {
   const auto limit = static_cast<float>(most);
   const float rounds = ceilf(log2f(pieces) / log2f(limit));
@@ -14,8 +16,9 @@ __device__ inline int bins_for(float pieces, float preferred, int most) {
   return static_cast<int>(fminf(limit, fmaxf(4, ceilf(bins))));
 }
 
-/// Takes linear bins if they share a sample out evenly enough. Outliers are left to the first and
-/// last bins, if there must be another round to split those.
+/// Chooses linear bins if they spread a sample evenly enough, and returns whether it did. If the
+/// segment needs another round anyway, outliers are ignored: they fall into the first and last
+/// bins, which that round splits.
 template <class Tile>
 __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
                                 typename sort_work<Tile>::segment& chosen) {
@@ -29,7 +32,7 @@ __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
     const key_bounds<key> bounds = sample.bounds();
     if constexpr (!keys_type::is_real) {
       if (bounds.span() <= static_cast<unsigned>(most - 3)) {
-        // The margin takes in rare values that the sample missed.
+        // Each value gets its own bin. The margin catches rare values that the sample missed.
         const int margin = ::min(8, (most - 1 - static_cast<int>(bounds.span())) / 2);
         chosen.method = split_method::exact;
         chosen.linear = {keys, bounds, static_cast<key>(margin), most};
@@ -40,8 +43,8 @@ __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
     const linear_bins<keys_type> trial(keys, bounds, sample.cells);
     if (!trial.is_usable()) return false;
     if (const float crowding = sample.crowding(trial); crowding <= sort_tuning::most_crowding) {
-      // The power gives the fullest bin of a normal distribution. Filling it to seven eighths
-      // leaves room for a slope that the sample cannot show.
+      // Raising the crowding to this power estimates the fullest bin of a normal distribution.
+      // Filling that bin to seven eighths leaves room for a slope that the sample cannot show.
       const float weight =
           static_cast<float>(chosen.piece.size) * exp2f(log2f(crowding) * 1.75F) / 0.875F;
       chosen.method = split_method::linear;
@@ -55,11 +58,12 @@ __device__ bool try_linear_bins(const sort_work<Tile>& work, int most,
   }
 }
 
-/// Draws a sample, and lists the job of sorting it.
+/// Chooses splitter bins: draws a sample of the segment, and lists a job that sorts the sample.
 template <class Tile>
 __device__ void draw_splitters(const sort_work<Tile>& work, int most,
                                typename sort_work<Tile>::segment& chosen) {
-  // The bins' sizes vary by a quarter, and few that are half full on average will overflow.
+  // The bins' sizes vary by about a quarter, so few overflow a tile if they are half full on
+  // average.
   const float weight = static_cast<float>(chosen.piece.size) * 2;
   const int limit = 1 << (31 - __clz(::min(most, Tile::most_splitters)));
   const int wanted = bins_for(weight / static_cast<float>(work.tile.capacity),
@@ -82,7 +86,7 @@ __device__ void draw_splitters(const sort_work<Tile>& work, int most,
   if (threadIdx.x == 0) work.add({piece.begin, samples, !piece.is_away, piece_kind::sample});
 }
 
-/// Chooses a segment's bins, and makes room for it in each list.
+/// Chooses the bins for segment `number`, reserves its chunks and tables, and zeroes its counts.
 template <class Tile>
 __device__ void choose_bins(const sort_work<Tile>& work, int list, index number) {
   auto& listed = work.list(list)[number];
@@ -118,7 +122,8 @@ __device__ void choose_bins(const sort_work<Tile>& work, int list, index number)
   for (index i = thread_id(); i < counts; i += rank_threads) work.tables_of(chosen).starts[i] = 0;
 }
 
-/// Replaces each of a column of counts with the total before it, and gives the total of all.
+/// Replaces each count in a column with the sum of the counts before it, and returns the sum of
+/// all.
 __device__ inline index add_up_column(unsigned long long* column, int bins, index groups) {
   index start = 0;
   constexpr int in_flight = 16;
@@ -136,7 +141,8 @@ __device__ inline index add_up_column(unsigned long long* column, int bins, inde
   return start;
 }
 
-/// A number of elements, and of the bins among them that still need sorting.
+/// Totals over some bins: the number of their elements, and how many of the bins still need
+/// sorting.
 struct bin_totals {
   index elements;
   index unsettled;
@@ -146,7 +152,8 @@ struct bin_totals {
   }
 };
 
-/// Turns a segment's counts into starts, and lists the pieces that its split will leave.
+/// Turns a segment's counts into the start of each bin, and lists the jobs and segments that the
+/// bins become. Thread `b` handles bin `b`.
 template <class Tile>
 __device__ void place_bins(const sort_work<Tile>& work, int list, index number) {
   auto& listed = work.list(list)[number];
@@ -187,7 +194,8 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
   elements_before[bin + 1] = so_far.elements;
   unsettled_before[bin + 1] = static_cast<unsigned>(so_far.unsettled);
 
-  // Only equal keys fill one bin, unless the comparison is no strict weak order.
+  // Stops sorting this segment if one bin has all its keys, or if the rounds have run out. Unless
+  // the comparison is inconsistent, one bin has all the keys only if they are equal.
   if (__syncthreads_or(count == piece.size || work.counters->rounds >= sort_tuning::most_rounds) !=
       0) {
     if (bin == 0) listed.method = piece.is_away ? split_method::copy : split_method::nothing;
@@ -198,7 +206,8 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
     return;
   }
 
-  // Neighbours share a job, in the widest aligned group that fits. Its first bin lists it.
+  // Neighbouring bins share a job, in the widest aligned group that fits one. The thread of the
+  // group's first bin lists the job.
   const auto size_of_group = [&](int width) {
     return elements_before[(bin & -width) + width] - elements_before[bin & -width];
   };

@@ -6,7 +6,7 @@
 
 namespace dstl::detail {
 
-/// A random key from each of `count` equal stretches of a piece.
+/// A function that returns a random key from each of `count` equal parts of a piece.
 template <class Key>
 class sampled_keys {
  public:
@@ -23,7 +23,8 @@ class sampled_keys {
   std::uint64_t seed_;
 };
 
-/// A block's sample of a segment's numbers, which shows how well linear bins would suit them.
+/// A sample of a segment's numbers, held in one block's registers, that shows how well linear bins
+/// would suit the segment. All the block's threads must make each call.
 template <class Tile>
 class number_sample {
   using keys_type = typename Tile::keys_type;
@@ -41,13 +42,15 @@ class number_sample {
     for (int i = 0; i < each; ++i) codes_[i] = keys.encode(sampled(i * rank_threads + thread_id()));
   }
 
-  /// Each `crowding` needs a call of this before it.
+  /// Returns the bounds of the sample without its outliers. It also clears the counters, so it must
+  /// be called before each call of `crowding`.
   __device__ key_bounds<key> bounds() {
     counts()[threadIdx.x] = 0;
     return bounds_of<keys_type, this_kernel<Tile>>(codes_, [&](int i) { return !is_outlier_[i]; });
   }
 
-  /// How many times the average a key's own cell holds: 1 if uniform, and 1.8 if normal.
+  /// Returns how many keys share a typical key's cell, as a multiple of the average cell. The
+  /// result is 1 for a uniform distribution and 1.8 for a normal one.
   __device__ float crowding(const linear_bins<keys_type>& cell_of) {
     unsigned pairs = 0;
     DSTL_UNROLL
@@ -57,7 +60,8 @@ class number_sample {
     return fmaxf(1, static_cast<float>(sum_of_block(pairs)) * (2.0F * cells / size / (size - 1)));
   }
 
-  /// After `crowding`, leaves out the cells at each end that hold a 32nd of the keys at most.
+  /// Marks as outliers the keys in the outer cells that together hold at most a 32nd of the sample,
+  /// at each end. It uses the counts that `crowding` left.
   __device__ void drop_outliers(const linear_bins<keys_type>& cell_of) {
     constexpr unsigned few = size / 32;
     unsigned* before = counts() + rank_threads;

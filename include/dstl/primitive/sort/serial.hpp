@@ -1,4 +1,4 @@
-// One thread's sorts. None needs a stack.
+// The sorts that a single thread runs. None of them is recursive, so none needs a stack.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,8 @@
 
 namespace dstl::detail {
 
-/// Sorts at most `Most` elements in registers. Where `n` is a constant, no test of it is left.
+/// Sorts at most `Most` elements with a sorting network, in registers. If `n` is a constant, the
+/// compiler removes every test of it.
 template <int Most, bool Stable, class I, class Less>
 DSTL_FN void sort_by_network(int n, I data, Less less) {
   using element = value_of<I>;
@@ -33,13 +34,13 @@ DSTL_FN void sort_by_network(int n, I data, Less less) {
   }
 }
 
-/// The longest range that `stable_sort_tile` takes.
+/// Returns the length of the longest range that `stable_sort_tile` accepts.
 template <class I>
 DSTL_FN constexpr index tile_length(thread_executor /*thread*/) {
   return sort_tuning::serial_tile;
 }
 
-/// Sorts a few elements stably, by insertion. The first `sorted` are in order already.
+/// Sorts a few elements stably, by insertion. The first `sorted` elements must already be in order.
 template <class I, class Less>
 DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sorted, Less less) {
   for (int next = sorted; next < n; ++next) {
@@ -51,8 +52,7 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
   }
 }
 
-/// Up to this many elements, sorting is faster than partitioning. That covers a 3 by 3 window, and
-/// the code of a network grows quickly with its length.
+/// Returns the length up to which sorting is faster than partitioning.
 DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return sort_tuning::serial_few; }
 
 /// Sorts at most `few_to_sort` elements.
@@ -65,15 +65,15 @@ DSTL_FN void sort_few(thread_executor thread, index n, I data, Less less) {
   }
 }
 
-/// Batcher's merge exchange: a network for any `n`. The threads of a warp all visit the same
-/// positions, so they stay together, and their local arrays are read at once.
+/// Sorts by Batcher's merge exchange, which is a sorting network for any `n`. All lanes of a warp
+/// visit the same positions, so they do not diverge and their reads of local arrays coalesce.
 template <class I, class Less>
 DSTL_FN void sort_by_exchanges(int n, I data, Less& less) {
   int top = 1;
   while (2 * top < n) top *= 2;
   for (int bit = top; bit > 0; bit /= 2) {
     for (int span = 2 * top; span > bit; span /= 2) {
-      // The first pass starts from the positions without `bit`, and the others from those with it.
+      // The first pass pairs up the positions that lack `bit`, and later passes those that have it.
       const int side = span > top ? 0 : bit;
       const int distance = span > top ? bit : span - bit;
       DSTL_NO_UNROLL
@@ -85,7 +85,8 @@ DSTL_FN void sort_by_exchanges(int n, I data, Less& less) {
   }
 }
 
-/// A quicksort makes fewer comparisons than either of these, but parts the threads of a warp.
+/// Sorts with one thread, unstably. Quicksort would make fewer comparisons than merge exchange or
+/// heapsort, but it makes the lanes of a warp diverge.
 template <class I, class Less>
 DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
   if (n <= few_to_sort(thread)) return detail::sort_few(thread, n, data, less);

@@ -1,4 +1,5 @@
-// The host's side of the GPU's sort: it sizes the lists and queues the kernel, and never waits.
+// The host's side of the GPU's sort. It chooses a method, allocates the work lists and launches the
+// kernels, and it never waits for them.
 #pragma once
 
 #include <dstl/execution/executor.hpp>
@@ -8,7 +9,8 @@
 
 namespace dstl::detail {
 
-/// Sorts within `n` elements. It takes all its scratch before it moves any of them.
+/// Sorts an array of `n` keys, and optionally their values. It allocates all its scratch memory
+/// before it moves any element, so a failed allocation leaves the array unchanged.
 template <sort_keys Keys, class Value = no_values>
 class sorter {
   using tile_type = sort_tile<Keys, Value>;
@@ -22,14 +24,18 @@ class sorter {
         work_(work_on(n, {keys, capacity()}, {home, values})),
         memory_(scratch<char>(gpu, 0)) {}
 
-  /// Turing gives a block only 64 KiB.
+  /// Whether a tile fits on every supported GPU. Turing allows a block only 64 KiB of shared
+  /// memory.
   static constexpr bool fits_every_card = tile_type::widest <= 32;
 
-  /// The longest run that one block sorts, or 0 if this card has no room for a tile.
+  /// Returns the most elements that one block can sort, or 0 if this GPU has no room for a tile.
   static int capacity() { return tile_type::largest_capacity(); }
 
-  /// Gives `[wanted_begin, wanted_end)` what a sort of everything would, with no greater element
-  /// before and no lesser one after.
+  /// Puts in `[wanted_begin, wanted_end)` the elements that a full sort would put there. No greater
+  /// element comes before that range, and no lesser one after it.
+  ///
+  /// One tile is sorted by one block. Short arrays are sorted as separate runs, which are then
+  /// merged. Anything longer goes through the rounds of kernel.hpp.
   void sort(index wanted_begin, index wanted_end) {
     if (n_ <= work_.tile.capacity) return launch(1, {n_, static_cast<int>(n_)});
     if constexpr (!numeric_keys<Keys> && !tile_type::has_values && sizeof(key) <= 4) {
@@ -45,13 +51,14 @@ class sorter {
     launch(blocks(), {n_});
   }
 
-  /// For a kernel to `add` pieces to, of which `jobs` may fit a tile. `sort_listed` then sorts
-  /// each.
+  /// Allocates empty work lists and returns them, so that the caller's kernel can `add` pieces. At
+  /// most `jobs` of those pieces may be short enough to fit a tile. `sort_listed` then sorts each
+  /// piece.
   const sort_work<tile_type>& empty_lists(index jobs) {
     const index segments = n_ / work_.tile.capacity;
     const index bins = n_ * sort_tuning::bins_per_tile / work_.tile.capacity;
     const index whole_chunks = n_ / work_.chunk_size;
-    // Each segment may add a part of a tile, of a chunk and of a group to the whole ones.
+    // Besides the whole ones, each segment may have one partial tile, chunk and group.
     const index table_bytes =
         bins * tables::bytes_per_bin(1, 1, 1) + segments * tables::padding +
         most_bins * (tables::bytes_per_bin(whole_chunks / sort_tuning::group_chunks + 1,
@@ -73,6 +80,7 @@ class sorter {
  private:
   static index blocks() { return current_card().multiprocessors * sort_tuning::blocks_per_sm; }
 
+  /// Returns a `sort_work` without lists, whose jobs and chunks are sized to keep all blocks busy.
   static sort_work<tile_type> work_on(index n, const tile_type& tile,
                                       typename tile_type::columns home) {
     const index share =
@@ -83,7 +91,8 @@ class sorter {
     return {tile, home, {}, 0, n, static_cast<int>(tiles) * job, job, {}, {}, {}, 0, {}, {}, {}};
   }
 
-  /// One allocation holds the spare columns, and each array that `list_arrays` takes.
+  /// Makes one allocation for the spare arrays and for each array that `list_arrays` passes to
+  /// `take`. The first pass measures the total, and the second sets the pointers.
   template <class ListArrays>
   void allocate(ListArrays list_arrays) {
     for (const bool is_measuring : {true, false}) {
@@ -100,8 +109,8 @@ class sorter {
     }
   }
 
-  /// One step of merging always beats the phases of a round. Two do while the card is not yet busy,
-  /// and for longer where the round would have to sort a sample.
+  /// Returns the longest array for `sort_and_merge_runs`. One step of merging is always faster than
+  /// the phases of a round, and two steps are faster while the GPU is not yet busy.
   [[nodiscard]] index most_to_merge() const {
     const index in_one_step = index{work_.tile.capacity} * most_merged_runs;
     const index in_two =
@@ -109,6 +118,7 @@ class sorter {
     return std::clamp(in_two, in_one_step + work_.tile.capacity, in_one_step * most_merged_runs);
   }
 
+  /// Sorts up to 8 or 64 runs with a block for each, and merges them in one or two steps.
   void sort_and_merge_runs() {
     const bool takes_one_step = n_ <= index{work_.tile.capacity} * most_merged_runs;
     const index runs = takes_one_step ? most_merged_runs : most_merged_runs * most_merged_runs;
@@ -126,6 +136,8 @@ class sorter {
     undo_if_failed(audit);
   }
 
+  /// Sorts runs with a block for each, and merges them in pairs. The passes alternate between the
+  /// two arrays, starting so that the last one writes to `home`.
   void sort_and_merge_pairs() {
     int passes = 0;
     while (divide_up(n_, index{1} << passes) > work_.tile.capacity) ++passes;
@@ -150,6 +162,7 @@ class sorter {
     return audit;
   }
 
+  /// Launches the kernel that undoes a merge which lost elements. Numeric keys cannot fail.
   void undo_if_failed([[maybe_unused]] const merge_audit& audit) const {
     if constexpr (!numeric_keys<Keys>) {
       launch_kernel(undo_failed_merge_kernel<typename tile_type::columns>,

@@ -1,6 +1,9 @@
-// A team's unstable sort: a bitonic network whose every comparison points the same way, so that
-// positions past `n` act as infinities and can be left out. Each whole warp makes the comparisons
-// within a chunk in its registers, and the team makes those between chunks in memory.
+// The unstable sort for a warp or a block.
+//
+// It is a bitonic network in which every comparison puts the lesser element at the lower position.
+// Positions past `n` therefore act as infinities, and their comparisons can be skipped. The range
+// is divided into chunks that fit one warp's registers. Each complete warp makes the comparisons
+// within a chunk in registers, and the whole team makes those between chunks in memory.
 #pragma once
 
 #include <concepts>
@@ -10,6 +13,7 @@
 
 namespace dstl::detail {
 
+/// The network for one range. All the team's threads must call `run`.
 template <any_team Team, class I, class Less, class Position>
 class bitonic_sort {
   using element = value_of<I>;
@@ -17,13 +21,14 @@ class bitonic_sort {
   using keys = decltype(detail::keys_for<element, false>(detail::declval<Less>()));
 
  public:
-  /// The keys in each thread's registers: up to 32 bytes of them, or none if they are too large.
+  /// The number of keys in each thread's registers. They take up to 32 bytes. If the keys are too
+  /// large, the number is 0 and every comparison is made in memory.
   static constexpr int count = keys_per_thread<keys> / 2;
 
   __device__ static void run(Position n, I data, Less& less) {
     const bool has_chunks = count > 0 && Team::size() >= warp::group;
     const Position chunk = has_chunks ? count * warp::group : 1;
-    // The first round merges nothing, but sorts the chunks.
+    // Each round leaves sorted runs of length `sorted`. The first round only sorts the chunks.
     DSTL_NO_UNROLL
     for (Position sorted = chunk;; sorted *= 2) {
       DSTL_NO_UNROLL
@@ -37,6 +42,8 @@ class bitonic_sort {
   }
 
  private:
+  /// Runs one stage of the network in memory, and ends with a barrier. Each position `i` without
+  /// the bit `distance` is compared with position `i ^ partner_bits`.
   __device__ static void compare_in_memory(Position n, I data, Position distance,
                                            Position partner_bits, Less& less) {
     constexpr int length = std::is_pointer_v<I> ? team_pack_length<I> : 1;
@@ -61,6 +68,8 @@ class bitonic_sort {
     Team::sync();
   }
 
+  /// Compares and swaps two aligned packs element by element. With `mirrors`, the second pack is
+  /// taken in reverse.
   template <int Length>
   __device__ static void compare_packs(I low, I high, bool mirrors, Less& less) {
     auto lesser = load_pack<Length, true>(low, 0);
@@ -77,6 +86,7 @@ class bitonic_sort {
     store_pack<true>(high, 0, greater);
   }
 
+  /// Shares the chunks among the team's complete warps, and ends with a barrier.
   __device__ static void finish_chunks(Position n, I data, bool are_unsorted, Less& less) {
     const int threads = Team::size() & -warp::group;
     DSTL_NO_UNROLL
@@ -87,6 +97,8 @@ class bitonic_sort {
     Team::sync();
   }
 
+  /// Sorts one chunk in a warp's registers. Unless `is_unsorted` is true, the chunk is already
+  /// bitonic and needs only the last merge.
   __device__ static void finish_chunk(int n, I data, bool is_unsorted, Less& less) {
     constexpr int length = static_cast<int>(smaller(count, team_pack_length<I>));
     const int member = warp::rank();
@@ -110,6 +122,7 @@ class bitonic_sort {
   }
 };
 
+/// Sorts with a team, in its shared memory if the range fits and is longer than one chunk.
 /// Positions have the type of `n`, because arithmetic on an `int` is faster.
 template <any_team Team, std::signed_integral Position, class I, class Less>
 __device__ void sort_elements(Team team, Position n, I data, Less less) {
@@ -128,6 +141,7 @@ __device__ void sort_elements(Team team, Position n, I data, Less less) {
   bitonic_sort<Team, I, Less, Position>::run(n, data, less);
 }
 
+/// Returns the length up to which a selection sorts instead of partitioning.
 template <any_team Team>
 __device__ index few_to_sort(Team /*team*/) {
   return team_tuning::few_to_sort * Team::size();

@@ -1,4 +1,4 @@
-// The tile that one block of the GPU's sort holds.
+// The tile that one block of the GPU's sort holds in shared memory.
 #pragma once
 
 #include <dstl/primitive/sort/keys.hpp>
@@ -6,18 +6,19 @@
 
 namespace dstl::detail {
 
-/// The keys that each thread holds: as many as fit in 24 registers, up to 16. A merge needs an odd
-/// number, so that threads start in different shared memory banks.
+/// The number of keys that each thread holds. A merge sort needs an odd number, so that the threads
+/// start in different shared memory banks.
 template <class Keys, class Value, int Most = split_tuning::items<typename Keys::key, Value>>
 inline constexpr int sort_items = numeric_keys<Keys> ? Most : (Most - 1) | 1;
 
-/// The splitters of a segment, as a binary search tree. A tile of samples has at least eight for
-/// each splitter.
+/// A segment's splitters as a binary search tree, in which node `i` has the children `2 * i` and
+/// `2 * i + 1`. The capacity is such that a tile of samples has at least eight for each splitter.
 template <class Key, int Items>
 struct splitter_tree {
   static constexpr int capacity = Items >= 8 ? most_bins : Items >= 4 ? 256 : Items >= 2 ? 128 : 64;
 
   Key keys[capacity];
+  /// Whether each splitter equals the next one in sorted order.
   bool repeats[capacity];
 };
 
@@ -25,7 +26,7 @@ template <class Keys, class Value, int Items = sort_items<Keys, Value>>
 using split_tile_for = split_tile<typename Keys::key, Value, Keys::is_stable, Items,
                                   splitter_tree<typename Keys::key, Items>>;
 
-/// The split's tile, with the order of the keys and the last steps of sorting it.
+/// Extends the split's tile with the order of the keys, and with the last steps of sorting a tile.
 template <sort_keys Keys, class Value>
 struct sort_tile : split_tile_for<Keys, Value> {
   using base = split_tile_for<Keys, Value>;
@@ -44,8 +45,9 @@ struct sort_tile : split_tile_for<Keys, Value> {
 
   sort_tile(const Keys& order, int length) : base{length}, keys(order) {}
 
-  /// Where the number in cell `i` belongs, among those in `[first, end)`. Any after those are
-  /// greater.
+  /// Returns the sorted position of the number in cell `i`, by counting the lesser ones in cells
+  /// `[first, end)`. Ties are broken by tag in a stable sort, and otherwise by cell. The loop may
+  /// read past `end`, which is harmless because those keys are greater.
   [[nodiscard]] __device__ int position_among(int i, key rank, int first, int end) const {
     const auto tag_of = [&](int j) { return Keys::is_stable ? tags()[j] : j; };
     const int tag = tag_of(i);
@@ -62,8 +64,8 @@ struct sort_tile : split_tile_for<Keys, Value> {
     return position;
   }
 
-  /// Writes the key in cell `i` to position `place(i, key)`. Its tag says which value goes with it.
-  /// `from` may be `to`.
+  /// Writes the key in each cell `i` to position `place(i, key)` of `to`, along with the value that
+  /// the cell's tag points to. `from` may be the same as `to`.
   template <class Place>
   __device__ void write_sorted(columns from, columns to, int size, Place place) const {
     const auto write_key = [&](int i) {
@@ -79,6 +81,7 @@ struct sort_tile : split_tile_for<Keys, Value> {
       unsigned routes[items] = {};
       for_each_item(own, [&](int k) {
         const int i = thread_id() + own.offset(k);
+        // The upper half is the value's destination, and the lower half is its source.
         routes[k] = write_key(i) << 16U | tags()[i];
       });
       if (from.values == nullptr) return;

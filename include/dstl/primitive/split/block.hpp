@@ -6,19 +6,19 @@
 
 namespace dstl::detail {
 
-/// Finds a key's bin so cheaply that a block asks again, and does not store the answer.
+/// A bin function that is so cheap that a block calls it again rather than storing its result.
 template <class Bins, class Tile>
 concept cheap_bins = std::is_invocable_r_v<unsigned, const Bins&, typename Tile::key>;
 
-/// Finds the bins of all the keys that a thread holds. `first` is the position of their tile in the
-/// chunk.
+/// A bin function that classifies all of a thread's keys at once. `first` is the position of their
+/// tile in the chunk.
 template <class Bins, class Tile>
 concept batch_bins = requires(const Bins& bins, typename Tile::batch_type own, int first,
                               typename Tile::held_keys& keys, unsigned (&found)[Tile::items]) {
   bins.classify(own, first, keys, found);
 };
 
-/// Assigns each key to a bin. It must give the same answer in both passes.
+/// Either kind of bin function. It must return the same bin for a key in both passes.
 template <class Bins, class Tile>
 concept bin_function = cheap_bins<Bins, Tile> || batch_bins<Bins, Tile>;
 

@@ -15,7 +15,6 @@ struct split_tuning {
   static constexpr int counters = most_rank_counters / 2;
   /// Several tiles share the cost of clearing and adding up a block's counters.
   static constexpr int tiles_per_block = 4;
-  /// The keys that each thread holds: as many as fit in 24 registers, up to 16.
   template <class Key, class Value>
   static constexpr int items = std::min<int>(16, 96 / std::max(sizeof(Key), sizeof(Value)));
 };
@@ -26,7 +25,7 @@ struct no_values {};
 template <class Key, class Value>
 struct key_columns {
   Key* keys;
-  Value* values;  ///< Null if there are none.
+  Value* values;  ///< Null if there are no values.
 
   DSTL_FN key_columns operator+(index n) const {
     return {keys + n, values == nullptr ? nullptr : values + n};
@@ -36,8 +35,8 @@ struct key_columns {
 /// A block has one thread for each bin.
 inline constexpr int most_bins = rank_threads;
 
-/// Each thread holds `Items` keys. `Stable` keeps the order of the keys within each bin. `Extra` is
-/// shared memory for the caller's own use.
+/// Describes a tile in which each thread holds `Items` keys. With `Stable`, the keys within each
+/// bin keep their order. `Extra` is shared memory for the caller's own use.
 template <class Key, class Value, bool Stable, int Items = split_tuning::items<Key, Value>,
           class Extra = no_values>
 struct split_tile {
@@ -60,8 +59,8 @@ struct split_tile {
     Extra extra;
   };
   static constexpr index bytes_per_element = widest + (Stable ? size_of<std::uint16_t> : 0);
-  /// The number of cells and tags past the capacity. They let an unrolled loop overrun without a
-  /// test.
+  /// The number of spare cells and tags past the capacity, which let an unrolled loop overrun
+  /// without a test.
   static constexpr int slack = 4;
 
   /// The most elements in a tile. It is a multiple of the block's size.
@@ -98,7 +97,8 @@ struct split_tile {
     return reinterpret_cast<std::uint16_t*>(cells<char>() + (capacity + slack) * widest);
   }
 
-  /// Items past the end repeat the first key, so that comparisons see only real ones.
+  /// Loads the thread's keys. Items past the end repeat the tile's first key, so that a comparison
+  /// only ever sees real keys.
   template <class Batch>
   __device__ static held_keys load(Batch own, const key* from) {
     held_keys held;
@@ -121,6 +121,7 @@ struct split_tile {
     }
   }
 
+  /// Prefetches `size` elements into the L2 cache, one cache line for each thread.
   template <class T>
   __device__ static void prefetch(const T* from, int size) {
     const int at = thread_id() * line_bytes;
