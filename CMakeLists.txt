@@ -21,7 +21,7 @@ write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY SameMaj
 install(DIRECTORY include/dstl include/ecuda DESTINATION include)
 install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-targets.cmake
   ${PROJECT_BINARY_DIR}/dstl-config-version.cmake DESTINATION share/cmake/dstl)
-install(FILES include/gdb/dstl_gdb.py DESTINATION share/dstl)
+install(FILES doc/gdb/dstl_gdb.py DESTINATION share/dstl)
 install(FILES LICENSE README.md DESTINATION share/doc/dstl)
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME dstl-${PROJECT_VERSION})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 gdb, print_command, source, program = sys.argv[1:]
 cases = re.findall(r"// gdb: (.+) => (.+)", re.sub(r"\n *// gdb\+", "", Path(source).read_text()))
-commands = [f"source {Path(__file__).parents[2] / 'include/gdb/dstl_gdb.py'}", "set print elements unlimited",
+commands = [f"source {Path(__file__).parents[2] / 'doc/gdb/dstl_gdb.py'}", "set print elements unlimited",
             "break stop_here", "run", "up 2", *(f"{print_command} {expression}" for expression, _ in cases)]
 session = subprocess.run([gdb, "--batch", "--nx", *(f"--ex={command}" for command in commands), program],
                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)

@@ -29,23 +29,21 @@ DSTL_BODY index leading_matches(auto executor, auto& in, auto matches) {
 
 struct partition_point_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(partition_point)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
     return in.at(leading_matches(executor, in, matches));
   }
 };
 
 struct lower_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(lower_bound)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& value,
-                            auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& value, auto less) {
     return in.at(leading_matches(executor, in, is_below(value, less)));
   }
 };
 
 struct upper_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(upper_bound)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& value,
-                            auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& value, auto less) {
     return in.at(leading_matches(executor, in, is_not_above(value, less)));
   }
 };
@@ -72,8 +70,7 @@ DSTL_FN pair<index, index> equal_positions(auto executor, auto& in, const T& val
 
 struct equal_range_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(equal_range)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& value,
-                            auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& value, auto less) {
     const auto found = equal_positions(executor, in, value, less);
     return pair(in.at(found.first), in.at(found.second));
   }
@@ -81,8 +78,7 @@ struct equal_range_definition : signature<takes::input, takes::value, takes::ord
 
 struct binary_search_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(binary_search)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, const auto& value,
-                            auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, const auto& value, auto less) {
     const auto found = equal_positions(executor, in, value, less);
     return found.second > found.first;
   }
@@ -93,8 +89,8 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
 template <answer Wanted>
 struct search_each_definition
     : extension<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& sorted,
-                            sequence_operand auto& values, sequence_operand auto& out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& sorted, sequence auto& values,
+                            sequence auto& out, auto less) {
     const index n = values.size();
     if (Wanted != answer::presence) require_holds<element_of<decltype(out)>>(sorted.size());
     detail::search_each<Wanted>(executor, sorted.size(), sorted.begin(), n, values.begin(),

@@ -12,8 +12,7 @@ namespace detail {
 
 struct unique_by_key_definition
     : extension<signature<takes::in_place, takes::in_place_along, takes::equality>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values, auto equal) {
     const zip_iterator both(keys.begin(), values.open(keys.size()));
     const index kept = detail::compact(executor, keys.size(), both, both,
                                        keep_run_starts<by_key<decltype(equal)>>{{equal}});
@@ -24,9 +23,8 @@ struct unique_by_key_definition
 struct unique_by_key_copy_definition
     : extension<signature<takes::input, takes::input_along, takes::shorter_output,
                           takes::shorter_output, takes::equality>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, sequence_operand auto& keys_out,
-                            sequence_operand auto& values_out, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
+                            sequence auto& keys_out, sequence auto& values_out, auto equal) {
     const index n = keys.size();
     const zip_iterator both(keys.begin(), values.open(n));
     const bool has_room = keys_out.size() >= n && values_out.size() >= n;
@@ -46,10 +44,9 @@ struct unique_by_key_copy_definition
 struct merge_by_key_definition
     : extension<signature<takes::input, takes::input, takes::input_along, takes::input_along,
                           takes::shorter_output, takes::shorter_output, takes::ordering>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& keys_a,
-                            sequence_operand auto& keys_b, sequence_operand auto& values_a,
-                            sequence_operand auto& values_b, sequence_operand auto& keys_out,
-                            sequence_operand auto& values_out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& keys_a, sequence auto& keys_b,
+                            sequence auto& values_a, sequence auto& values_b,
+                            sequence auto& keys_out, sequence auto& values_out, auto less) {
     const index n = keys_a.size() + keys_b.size();
     const zip_iterator a(keys_a.begin(), values_a.open(keys_a.size()));
     const zip_iterator b(keys_b.begin(), values_b.open(keys_b.size()));

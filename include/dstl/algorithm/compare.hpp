@@ -37,8 +37,7 @@ DSTL_BODY bool differ_in_length(auto& a, auto& b) {
 
 struct mismatch_definition : two_ranges {
   DSTL_STANDARD(mismatch)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, auto equal) {
     const index at = first_difference(executor, a, b, detail::negation(equal));
     return pair(a.at(at), b.at(at));
   }
@@ -46,8 +45,7 @@ struct mismatch_definition : two_ranges {
 
 struct equal_definition : two_ranges {
   DSTL_STANDARD(equal)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            auto equal) {
+  DSTL_BODY static bool run(auto executor, sequence auto& a, sequence auto& b, auto equal) {
     return !differ_in_length(a, b) &&
            first_difference(executor, a, b, detail::negation(equal)) == a.size();
   }
@@ -68,8 +66,7 @@ struct either_is_less {
 struct lexicographical_compare_definition
     : signature<takes::input, takes::input, takes::comparison> {
   DSTL_STANDARD(lexicographical_compare)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& a, sequence auto& b, auto less) {
     const index n = smaller(a.size(), b.size());
     const index at = first_difference(executor, a, b, either_is_less<decltype(less)>{less});
     if (at == n) return a.size() < b.size();

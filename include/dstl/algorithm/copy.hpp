@@ -23,22 +23,21 @@ DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
 
 struct copy_definition : copying<signature<takes::input, takes::output>> {
   DSTL_STANDARD(copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out) {
     return copy_operand(executor, in, in.size(), out);
   }
 };
 
 struct copy_n_definition : copying<signature<takes::input_along, takes::count, takes::output>> {
   DSTL_STANDARD(copy_n)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, index n,
-                            sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, index n, sequence auto& out) {
     return copy_operand(executor, in, n, out);
   }
 };
 
 struct copy_backward_definition : copying<signature<takes::input, takes::output_end>> {
   DSTL_STANDARD(copy_backward)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out) {
     const index n = in.size();
     require_length(out.size(), n);
     if constexpr (allocating<decltype(executor)>) {

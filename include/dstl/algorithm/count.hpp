@@ -9,14 +9,14 @@ namespace detail {
 
 struct count_if_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(count_if)
-  DSTL_BODY static index run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static index run(auto executor, sequence auto& in, auto matches) {
     return count_matches(executor, in.size(), matches, in.begin());
   }
 };
 
 struct count_definition : signature<takes::input, takes::sought> {
   DSTL_STANDARD(count)
-  DSTL_BODY static index run(auto executor, sequence_operand auto& in, auto is_sought) {
+  DSTL_BODY static index run(auto executor, sequence auto& in, auto is_sought) {
     return count_if_definition::run(executor, in, is_sought);
   }
 };

@@ -26,14 +26,14 @@ DSTL_BODY void fill_elements(auto executor, index n, auto out, const auto& value
 
 struct fill_definition : signature<takes::in_place, takes::value> {
   DSTL_STANDARD(fill)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, const auto& value) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, const auto& value) {
     fill_elements(executor, range.size(), range.begin(), value);
   }
 };
 
 struct fill_n_definition : signature<takes::output, takes::count, takes::value> {
   DSTL_STANDARD(fill_n)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& out, index n, const auto& value) {
+  DSTL_BODY static auto run(auto executor, sequence auto& out, index n, const auto& value) {
     fill_elements(executor, n, out.open(n), value);
     return out.close(n);
   }
@@ -69,14 +69,14 @@ DSTL_BODY void generate_elements(auto executor, index n, auto out, auto generato
 
 struct generate_definition : signature<takes::in_place, takes::function> {
   DSTL_STANDARD(generate)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto generator) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto generator) {
     generate_elements(executor, range.size(), range.begin(), generator);
   }
 };
 
 struct generate_n_definition : signature<takes::output, takes::count, takes::function> {
   DSTL_STANDARD(generate_n)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& out, index n, auto generator) {
+  DSTL_BODY static auto run(auto executor, sequence auto& out, index n, auto generator) {
     generate_elements(executor, n, out.open(n), generator);
     return out.close(n);
   }

@@ -13,42 +13,42 @@ DSTL_BODY index first_matching(auto executor, auto& in, auto matches) {
 
 struct find_if_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(find_if)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
     return in.at(first_matching(executor, in, matches));
   }
 };
 
 struct find_if_not_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(find_if_not)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
     return in.at(first_matching(executor, in, detail::negation(matches)));
   }
 };
 
 struct find_definition : signature<takes::input, takes::sought> {
   DSTL_STANDARD(find)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto is_sought) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto is_sought) {
     return in.at(first_matching(executor, in, is_sought));
   }
 };
 
 struct any_of_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(any_of)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto matches) {
     return first_matching(executor, in, matches) < in.size();
   }
 };
 
 struct none_of_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(none_of)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto matches) {
     return !any_of_definition::run(executor, in, matches);
   }
 };
 
 struct all_of_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(all_of)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto matches) {
     return !any_of_definition::run(executor, in, detail::negation(matches));
   }
 };
@@ -57,7 +57,7 @@ struct contains_definition : signature<takes::input, takes::sought> {
   static bool standard(auto first, auto last, const auto& value) {
     return std::find(first, last, value) != last;
   }
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto is_sought) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto is_sought) {
     return any_of_definition::run(executor, in, is_sought);
   }
 };
@@ -67,14 +67,14 @@ struct contains_only_definition : signature<takes::input, takes::sought> {
     return std::all_of(first, last,
                        [&](const auto& element) { return std::equal_to<>{}(element, value); });
   }
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto is_sought) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto is_sought) {
     return all_of_definition::run(executor, in, is_sought);
   }
 };
 
 struct adjacent_find_definition : signature<takes::input, takes::equality> {
   DSTL_STANDARD(adjacent_find)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto equal) {
     return in.at(find_adjacent(executor, in.size(), equal, in.begin()));
   }
 };

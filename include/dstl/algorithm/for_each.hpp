@@ -39,7 +39,7 @@ DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
 
 struct for_each_definition : signature<takes::visited, takes::unary> {
   DSTL_STANDARD(for_each)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, auto f) {
     visit_elements(executor, range.size(), range.begin(), f);
     return as_given::of(f);
   }
@@ -47,7 +47,7 @@ struct for_each_definition : signature<takes::visited, takes::unary> {
 
 struct for_each_n_definition : signature<takes::visited_along, takes::count, takes::unary> {
   DSTL_STANDARD(for_each_n)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, index n, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, index n, auto f) {
     visit_elements(executor, n, range.open(n), f);
     return range.at(n);
   }

@@ -95,8 +95,8 @@ DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
 struct gather_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along,
                                        takes::or_rows<takes::output>, takes::initial>>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& indices,
-                            sequence_operand auto& in, sequence_operand auto& out, auto tag) {
+  DSTL_BODY static auto run(auto executor, sequence auto& indices, sequence auto& in,
+                            sequence auto& out, auto tag) {
     const index n = indices.size();
     const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
     if constexpr (regular_segments<decltype(out.begin())>) {
@@ -132,8 +132,8 @@ DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices
 struct scatter_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along,
                                        takes::or_rows<takes::in_place_along>, takes::initial>>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& indices, sequence_operand auto& out, auto tag) {
+  DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& indices,
+                            sequence auto& out, auto tag) {
     const index n = in.size();
     const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
     if constexpr (regular_segments<decltype(to)>) {
@@ -189,8 +189,7 @@ DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unu
 
 struct invert_permutation_definition
     : extension<signature<takes::input, takes::output, takes::initial>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& p, sequence_operand auto& out,
-                            auto tag) {
+  DSTL_BODY static auto run(auto executor, sequence auto& p, sequence auto& out, auto tag) {
     const index n = p.size();
     const auto to = out.open(n);
     require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
@@ -220,8 +219,7 @@ struct turn_cycle {
 template <bool Forward>
 struct permute_definition
     : extension<signature<takes::in_place, takes::input_along, takes::initial>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, sequence_operand auto& p,
-                            auto tag) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, sequence auto& p, auto tag) {
     const index n = range.size();
     if (p.size() != n && p.size() != largest_index)
       fail<std::invalid_argument>("dstl: a permutation of %lld does not fit %lld elements",

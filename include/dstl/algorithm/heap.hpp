@@ -27,14 +27,14 @@ DSTL_BODY index heap_length(auto executor, auto& in, auto less) {
 
 struct is_heap_until_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_heap_until)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
     return in.at(heap_length(executor, in, less));
   }
 };
 
 struct is_heap_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_heap)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto less) {
     return heap_length(executor, in, less) == in.size();
   }
 };
@@ -60,7 +60,7 @@ struct make_heap_definition : signature<takes::reordered, takes::ordering> {
   DSTL_STANDARD(make_heap)
   /// Builds the heap level by level, from the bottom up. The subtrees of one level are disjoint, so
   /// their roots can be sifted down in parallel.
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto less) {
     const index parents = range.size() / 2;
     index width = 1;
     while (2 * width - 1 < parents) width *= 2;
@@ -75,7 +75,7 @@ struct make_heap_definition : signature<takes::reordered, takes::ordering> {
 /// The body of `push_heap` and `pop_heap`, which run on one thread.
 template <heap_move Move>
 struct single_heap_move : signature<takes::reordered, takes::ordering> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto less) {
     if (range.size() < 2) return;
     detail::for_each_index(executor, 1,
                            heap_step<Move, decltype(range.begin()), decltype(less)>{
@@ -92,7 +92,7 @@ struct pop_heap_definition : single_heap_move<heap_move::pop> {
 
 struct sort_heap_definition : signature<takes::reordered, takes::ordering> {
   DSTL_STANDARD(sort_heap)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto less) {
     detail::sort_elements(executor, range.size(), range.begin(),
                           sort_order<element_of<decltype(range)>>(less));
   }

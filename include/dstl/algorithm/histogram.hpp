@@ -14,14 +14,13 @@ namespace detail {
 struct histogram_definition
     : extension<overloads<form<takes::input, takes::in_place>,
                           form<takes::input, takes::in_place, takes::value, takes::value>>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& counts) {
+  DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& counts) {
     static_assert(
         std::is_integral_v<element_of<decltype(in)>> || std::is_enum_v<element_of<decltype(in)>>,
         "dstl: only integers can name bins; pass the lower and upper bounds too");
     count_into(executor, in, counts, returning<index>{});
   }
-  DSTL_BODY static void run(auto executor, sequence_operand auto& in, sequence_operand auto& counts,
+  DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& counts,
                             const auto& from, const auto& to) {
     const auto lower = detail::as_number(from);
     const auto upper = detail::as_number(to);

@@ -9,14 +9,14 @@ namespace detail {
 
 struct is_sorted_until_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_sorted_until)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
     return in.at(sorted_length(executor, in.size(), in.begin(), less));
   }
 };
 
 struct is_sorted_definition : signature<takes::input, takes::ordering> {
   DSTL_STANDARD(is_sorted)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto less) {
     return sorted_length(executor, in.size(), in.begin(), less) == in.size();
   }
 };

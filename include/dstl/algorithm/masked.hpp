@@ -20,8 +20,8 @@ struct second_is_true : library_function {
 struct copy_where_definition
     : extension<
           signature<takes::input, takes::input_along, takes::in_step<takes::shorter_output>>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& mask,
-                            sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& mask,
+                            sequence auto& out) {
     const index n = in.size();
     const zip_iterator both(in.begin(), mask.open(n));
     const index room = room_for_kept(executor, n, mask.open(n), out, keep_if<returning<bool>>{});
@@ -53,8 +53,8 @@ DSTL_FN void assign_where(auto executor, index n, In in, Mask mask, Out out, F f
 struct transform_where_definition
     : extension<signature<takes::input, takes::input_along, takes::in_step<takes::in_place_along>,
                           takes::unary>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& mask,
-                            sequence_operand auto& out, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& mask,
+                            sequence auto& out, auto f) {
     const index n = in.size();
     assign_where(executor, n, in.begin(), mask.open(n), out.open(n), f);
     return out.at(n);
@@ -96,9 +96,8 @@ DSTL_FN auto open_chosen(auto executor, index n, auto indices, auto mask, auto& 
 struct gather_where_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along, takes::input_along,
                                        takes::in_place_along, takes::initial>>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& indices,
-                            sequence_operand auto& mask, sequence_operand auto& in,
-                            sequence_operand auto& out, auto tag) {
+  DSTL_BODY static auto run(auto executor, sequence auto& indices, sequence auto& mask,
+                            sequence auto& in, sequence auto& out, auto tag) {
     const index n = indices.size();
     const auto is_chosen = mask.open(n);
     const auto to = out.open(n);
@@ -123,9 +122,8 @@ struct gather_where_definition
 struct scatter_where_definition
     : extension<overlap_safe<signature<takes::input, takes::input_along, takes::input_along,
                                        takes::in_place_along, takes::initial>>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& indices, sequence_operand auto& mask,
-                            sequence_operand auto& out, auto tag) {
+  DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& indices,
+                            sequence auto& mask, sequence auto& out, auto tag) {
     const index n = in.size();
     const auto places = indices.open(n);
     const auto is_chosen = mask.open(n);

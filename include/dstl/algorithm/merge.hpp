@@ -9,8 +9,8 @@ namespace detail {
 
 struct merge_definition : signature<takes::input, takes::input, takes::output, takes::ordering> {
   DSTL_STANDARD(merge)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            sequence_operand auto& out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
+                            auto less) {
     const index n = a.size() + b.size();
     merge_into(executor, both_sorted(a.begin(), a.size(), b.begin(), b.size(), less), out.open(n));
     return out.close(n);
@@ -19,7 +19,7 @@ struct merge_definition : signature<takes::input, takes::input, takes::output, t
 
 struct inplace_merge_definition : signature<takes::in_place, takes::middle, takes::ordering> {
   DSTL_STANDARD_AROUND_MIDDLE(inplace_merge)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, index middle, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, index middle, auto less) {
     merge_in_place(executor, range.size(), range.begin(), middle, less);
   }
 };

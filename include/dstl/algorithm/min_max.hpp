@@ -65,7 +65,7 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
 
 struct min_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(min_element)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
     const index n = in.size();
     return in.at(n == 0 ? 0
                         : detail::reduce(executor, n,
@@ -77,7 +77,7 @@ struct min_element_definition : signature<takes::input, takes::ranking> {
 
 struct max_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(max_element)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
     const index n = in.size();
     const flipped<decltype(less)> greater{less};
     return in.at(n == 0 ? 0
@@ -90,7 +90,7 @@ struct max_element_definition : signature<takes::input, takes::ranking> {
 
 struct minmax_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(minmax_element)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
     if (in.size() == 0) return pair(in.at(0), in.at(0));
     using iterator = decltype(in.begin());
     constexpr bool carries = is_carried<iterator, decltype(less), decltype(executor)>;

@@ -12,7 +12,7 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
   static void standard(I first, I last, index nth, Less less = {}) {
     detail::host_nth_element(first, first + nth, last, sort_order<value_of<I>>(less));
   }
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, index nth, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, index nth, auto less) {
     if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
       sort_definition<false>::run(executor, range, less);
     } else if (nth < range.size()) {
@@ -24,7 +24,7 @@ struct nth_element_definition : signature<takes::reordered, takes::middle, takes
 
 struct partial_sort_definition : signature<takes::reordered, takes::middle, takes::ordering> {
   DSTL_STANDARD_AROUND_MIDDLE(partial_sort)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, index count, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, index count, auto less) {
     if constexpr (length_in_registers<decltype(executor), decltype(range)> > 0) {
       sort_definition<false>::run(executor, range, less);
     } else {
@@ -49,8 +49,7 @@ struct partial_sort_copy_definition : signature<takes::input, takes::reordered, 
     }
     return std::partial_sort_copy(first, last, to, end, less...);
   }
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
     const index n = in.size();
     const index count = smaller(n, out.size());
     copy_sorted_least(executor, n, in.begin(), count, out.begin(),
@@ -75,8 +74,8 @@ struct ties_by_position {
 
 struct top_k_definition
     : extension<signature<takes::input, takes::reordered, takes::shorter_output, takes::falling>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& values,
-                            sequence_operand auto& places, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& values,
+                            sequence auto& places, auto less) {
     const index n = in.size();
     const index count = smaller(n, values.size());
     require_holds<element_of<decltype(places)>>(larger(n - 1, 0));

@@ -23,7 +23,7 @@ struct matches_first {
 
 struct is_partitioned_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(is_partitioned)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& in, auto matches) {
+  DSTL_BODY static bool run(auto executor, sequence auto& in, auto matches) {
     const flipped<matches_first<decltype(matches)>> out_of_order{{matches}};
     return find_adjacent(executor, in.size(), out_of_order, in.begin()) == in.size();
   }
@@ -31,7 +31,7 @@ struct is_partitioned_definition : signature<takes::input, takes::unary> {
 
 struct partition_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(partition)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, auto matches) {
     return range.at(detail::partition_elements(executor, range.size(), range.begin(), matches));
   }
 };

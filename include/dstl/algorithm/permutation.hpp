@@ -73,7 +73,7 @@ struct next_permutation_definition : signature<takes::in_place, takes::ordering>
     std::reverse(fall.base(), last);
     return fall.base() != first;
   }
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& range, auto less) {
     const index n = range.size();
     auto from_back = detail::backwards(range.begin(), n);
     const index tail = sorted_length(executor, n, from_back, less);
@@ -92,7 +92,7 @@ struct prev_permutation_definition : signature<takes::in_place, takes::ordering>
     return next_permutation_definition::standard(first, last,
                                                  [&](auto&& a, auto&& b) { return less(b, a); });
   }
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& range, auto less) {
     return next_permutation_definition::run(executor, range, flipped<decltype(less)>{less});
   }
 };

@@ -83,8 +83,7 @@ DSTL_FN auto initial_or([[maybe_unused]] const T& initial) {
 
 struct reduce_definition : signature<takes::input, takes::initial, takes::sum> {
   DSTL_STANDARD(reduce)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& initial,
-                            auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& initial, auto op) {
     return reduce_elements(executor, in.size(), initial_or<element_of<decltype(in)>>(initial), op,
                            identity{}, in.begin());
   }
@@ -94,12 +93,12 @@ struct transform_reduce_definition
     : overloads<form<takes::input, takes::value, takes::function, takes::unary>,
                 form<takes::input, takes::input_along, takes::value, takes::sum, takes::product>> {
   DSTL_STANDARD(transform_reduce)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& initial, auto op,
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& initial, auto op,
                             auto f) {
     return reduce_elements(executor, in.size(), initial, op, f, in.begin());
   }
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            const auto& initial, auto op, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, const auto& initial,
+                            auto op, auto f) {
     return reduce_elements(executor, a.size(), initial, op,
                            product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f),
                            a.begin(), b.open(a.size()));
@@ -121,12 +120,12 @@ struct transform_reduce_into_definition
           overloads<form<takes::input, takes::output, takes::value, takes::function, takes::unary>,
                     form<takes::input, takes::input_along, takes::output, takes::value, takes::sum,
                          takes::product>>>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op, auto f) {
     return into(executor, in.size(), out, initial, op, f, in.begin());
   }
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            sequence_operand auto& out, const auto& initial, auto op, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
+                            const auto& initial, auto op, auto f) {
     return into(executor, a.size(), out, initial, op,
                 product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f), a.begin(),
                 b.open(a.size()));
@@ -147,7 +146,7 @@ struct transform_reduce_into_definition
 
 struct reduce_into_definition
     : extension<overlap_safe<signature<takes::input, takes::output, takes::initial, takes::sum>>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op) {
     return transform_reduce_into_definition::run(
         executor, in, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
@@ -191,8 +190,7 @@ DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... 
 
 struct accumulate_definition : signature<takes::input, takes::value, takes::sum> {
   DSTL_STANDARD(accumulate)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, const auto& initial,
-                            auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& initial, auto op) {
     return fold_left<element_of<decltype(in)>>(executor, in.size(), initial, op, forwarding{},
                                                in.begin());
   }
@@ -201,8 +199,8 @@ struct accumulate_definition : signature<takes::input, takes::value, takes::sum>
 struct inner_product_definition
     : signature<takes::input, takes::input_along, takes::value, takes::sum, takes::product> {
   DSTL_STANDARD(inner_product)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            const auto& initial, auto op, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, const auto& initial,
+                            auto op, auto f) {
     using term = typename visible_result<void, decltype(f), element_of<decltype(a)>&,
                                          element_of<decltype(b)>&>::type;
     return fold_left<term>(executor, a.size(), initial, op,

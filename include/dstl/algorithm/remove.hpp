@@ -30,8 +30,7 @@ DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
 struct copy_if_definition
     : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
   DSTL_STANDARD(copy_if)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
     return compact_to(executor, in, out, keep_if<decltype(matches)>{matches});
   }
 };
@@ -39,8 +38,7 @@ struct copy_if_definition
 struct remove_copy_if_definition
     : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
   DSTL_STANDARD(remove_copy_if)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
     return copy_if_definition::run(executor, in, out, detail::negation(matches));
   }
 };
@@ -48,15 +46,14 @@ struct remove_copy_if_definition
 struct remove_copy_definition
     : signature<takes::input, takes::in_step<takes::shorter_output>, takes::sought> {
   DSTL_STANDARD(remove_copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto is_sought) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto is_sought) {
     return remove_copy_if_definition::run(executor, in, out, is_sought);
   }
 };
 
 struct remove_if_definition : signature<takes::in_place, takes::unary> {
   DSTL_STANDARD(remove_if)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, auto matches) {
     const keep_if<negated<decltype(matches)>> others{{matches}};
     return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(), others));
   }
@@ -64,7 +61,7 @@ struct remove_if_definition : signature<takes::in_place, takes::unary> {
 
 struct remove_definition : signature<takes::in_place, takes::sought> {
   DSTL_STANDARD(remove)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto is_sought) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, auto is_sought) {
     return remove_if_definition::run(executor, range, is_sought);
   }
 };
@@ -72,15 +69,14 @@ struct remove_definition : signature<takes::in_place, takes::sought> {
 struct unique_copy_definition
     : signature<takes::input, takes::in_step<takes::shorter_output>, takes::equality> {
   DSTL_STANDARD(unique_copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto equal) {
     return compact_to(executor, in, out, keep_run_starts<decltype(equal)>{equal});
   }
 };
 
 struct unique_definition : signature<takes::in_place, takes::equality> {
   DSTL_STANDARD(unique)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, auto equal) {
     return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(),
                                     keep_run_starts<decltype(equal)>{equal}));
   }

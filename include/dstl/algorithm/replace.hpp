@@ -22,7 +22,7 @@ struct replacing {
 
 struct replace_if_definition : signature<takes::in_place, takes::unary, takes::value> {
   DSTL_STANDARD(replace_if)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto matches,
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto matches,
                             const auto& replacement) {
     overwrite_if(executor, range.size(), range.begin(), matches, replacement);
   }
@@ -30,7 +30,7 @@ struct replace_if_definition : signature<takes::in_place, takes::unary, takes::v
 
 struct replace_definition : signature<takes::in_place, takes::sought, takes::value> {
   DSTL_STANDARD(replace)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto is_sought,
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto is_sought,
                             const auto& replacement) {
     replace_if_definition::run(executor, range, is_sought, replacement);
   }
@@ -39,8 +39,8 @@ struct replace_definition : signature<takes::in_place, takes::sought, takes::val
 struct replace_copy_if_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::unary, takes::value> {
   DSTL_STANDARD(replace_copy_if)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto matches, const auto& replacement) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches,
+                            const auto& replacement) {
     using function = replacing<element_of<decltype(out)>, decltype(matches),
                                std::decay_t<decltype(replacement)>>;
     detail::map(executor, in.size(), out.open(in.size()), function{matches, replacement},
@@ -52,8 +52,8 @@ struct replace_copy_if_definition
 struct replace_copy_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::sought, takes::value> {
   DSTL_STANDARD(replace_copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto is_sought, const auto& replacement) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto is_sought,
+                            const auto& replacement) {
     return replace_copy_if_definition::run(executor, in, out, is_sought, replacement);
   }
 };

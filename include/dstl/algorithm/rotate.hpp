@@ -10,14 +10,14 @@ namespace detail {
 
 struct reverse_definition : signature<takes::in_place> {
   DSTL_STANDARD(reverse)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range) {
+  DSTL_BODY static void run(auto executor, sequence auto& range) {
     reverse_elements(executor, range.size(), range.begin());
   }
 };
 
 struct reverse_copy_definition : signature<takes::input, takes::output> {
   DSTL_STANDARD(reverse_copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out) {
     copy_apart(executor, in.size(), detail::backwards(in.begin(), in.size()), out.open(in.size()));
     return out.close(in.size());
   }
@@ -25,7 +25,7 @@ struct reverse_copy_definition : signature<takes::input, takes::output> {
 
 struct rotate_definition : signature<takes::in_place, takes::middle> {
   DSTL_STANDARD_AROUND_MIDDLE(rotate)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, index middle) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, index middle) {
     rotate_elements(executor, range.size(), range.begin(), middle);
     return range.at(range.size() - middle);
   }
@@ -33,8 +33,7 @@ struct rotate_definition : signature<takes::in_place, takes::middle> {
 
 struct rotate_copy_definition : signature<takes::input, takes::middle, takes::output> {
   DSTL_STANDARD_AROUND_MIDDLE(rotate_copy)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, index middle,
-                            sequence_operand auto& out) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, index middle, sequence auto& out) {
     const index n = in.size();
     copy_apart(executor, n - middle, in.begin() + middle, out.open(n));
     copy_apart(executor, middle, in.begin(), out.open(n) + (n - middle));
@@ -44,7 +43,7 @@ struct rotate_copy_definition : signature<takes::input, takes::middle, takes::ou
 
 struct shift_left_definition : signature<takes::in_place, takes::count> {
   DSTL_STANDARD(shift_left)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, index shift) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, index shift) {
     const index kept = larger(range.size() - shift, 0);
     if (shift > 0 && kept > 0)
       detail::copy_forward(executor, kept, range.begin() + shift, range.begin());
@@ -54,7 +53,7 @@ struct shift_left_definition : signature<takes::in_place, takes::count> {
 
 struct shift_right_definition : signature<takes::in_place, takes::count> {
   DSTL_STANDARD(shift_right)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& range, index shift) {
+  DSTL_BODY static auto run(auto executor, sequence auto& range, index shift) {
     const index kept = larger(range.size() - shift, 0);
     if (shift > 0 && kept > 0)
       detail::copy_forward(executor, kept, detail::backwards(range.begin(), kept),
@@ -65,7 +64,7 @@ struct shift_right_definition : signature<takes::in_place, takes::count> {
 
 struct swap_ranges_definition : signature<takes::in_place, takes::in_place_along> {
   DSTL_STANDARD(swap_ranges)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b) {
     detail::exchange(executor, a.size(), a.begin(), b.open(a.size()));
     return b.at(a.size());
   }

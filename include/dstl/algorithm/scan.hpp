@@ -64,8 +64,8 @@ DSTL_FN auto terms_for(const scan_start<T, Kind>& /*start*/, const In& in, const
 struct inclusive_scan_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::sum, takes::initial> {
   DSTL_STANDARD(inclusive_scan)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto op, const auto& initial) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op,
+                            const auto& initial) {
     return scan_to(executor, in.size(), in.begin(), out, op,
                    inclusive_from<element_of<decltype(in)>>(initial));
   }
@@ -74,7 +74,7 @@ struct inclusive_scan_definition
 struct exclusive_scan_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::sum> {
   DSTL_STANDARD(exclusive_scan)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op) {
     return scan_to(executor, in.size(), in.begin(), out, op, exclusive_from(initial));
   }
@@ -84,8 +84,8 @@ struct transform_inclusive_scan_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::function, takes::unary,
                 takes::initial> {
   DSTL_STANDARD(transform_inclusive_scan)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto op, auto f, const auto& initial) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op, auto f,
+                            const auto& initial) {
     using term = typename visible_result<element_of<decltype(out)>, decltype(f),
                                          element_of<decltype(in)>&>::type;
     const auto start = inclusive_from<term>(initial);
@@ -97,7 +97,7 @@ struct transform_exclusive_scan_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::function,
                 takes::unary> {
   DSTL_STANDARD(transform_exclusive_scan)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op, auto f) {
     const auto start = exclusive_from(initial);
     return scan_to(executor, in.size(), terms_for(start, in.begin(), f), out, op, start);
@@ -119,8 +119,7 @@ struct scan_in_one_thread {
 
 struct partial_sum_definition : signature<takes::input, takes::in_step<takes::output>, takes::sum> {
   DSTL_STANDARD(partial_sum)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op) {
     using element = element_of<decltype(in)>;
     const index n = in.size();
     if constexpr (folds_in_double<decltype(op), element, element>) {
@@ -164,8 +163,7 @@ struct with_previous {
 struct adjacent_difference_definition
     : signature<takes::input, takes::in_step<takes::output>, takes::difference> {
   DSTL_STANDARD(adjacent_difference)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op) {
     const index n = in.size();
     map_adjacent(executor, n, in.begin(), out.open(n),
                  with_previous<element_of<decltype(in)>, decltype(op)>{op});

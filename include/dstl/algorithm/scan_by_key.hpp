@@ -115,9 +115,8 @@ DSTL_FN auto scan_by_key(auto executor, Keys& keys, auto& values, auto& out, con
 struct inclusive_scan_by_key_definition
     : extension<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
                           takes::equality, takes::sum>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, sequence_operand auto& out, auto equal,
-                            auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
+                            sequence auto& out, auto equal, auto op) {
     using total = wide_total<decltype(op), element_of<decltype(values)>, element_of<decltype(out)>>;
     return scan_by_key<scan_kind::inclusive>(executor, keys, values, out, slot<total>::blank(),
                                              equal, op);
@@ -127,9 +126,8 @@ struct inclusive_scan_by_key_definition
 struct exclusive_scan_by_key_definition
     : extension<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
                           takes::initial, takes::equality, takes::sum>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, sequence_operand auto& out,
-                            const auto& initial, auto equal, auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
+                            sequence auto& out, const auto& initial, auto equal, auto op) {
     using term = element_of<decltype(values)>;
     const slot first(
         widened_initial<decltype(op), term, element_of<decltype(out)>>(initial_or<term>(initial)));

@@ -43,8 +43,7 @@ DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern 
 
 struct search_definition : signature<takes::input, takes::input, takes::equality> {
   DSTL_STANDARD(search)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& pattern, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& pattern, auto equal) {
     const index found =
         find_pattern(executor, in.size(), in.begin(), pattern.size(), pattern.begin(), equal);
     return in.at(found < 0 ? in.size() : found);
@@ -53,8 +52,7 @@ struct search_definition : signature<takes::input, takes::input, takes::equality
 
 struct find_end_definition : signature<takes::input, takes::input, takes::equality> {
   DSTL_STANDARD(find_end)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& pattern, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& pattern, auto equal) {
     const index n = in.size();
     const index length = pattern.size();
     const index found = find_pattern(executor, n, detail::backwards(in.begin(), n), length,
@@ -115,8 +113,7 @@ struct is_one_of {
 
 struct find_first_of_definition : signature<takes::input, takes::input, takes::equality> {
   DSTL_STANDARD(find_first_of)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in,
-                            sequence_operand auto& choices, auto equal) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& choices, auto equal) {
     const is_one_of<decltype(choices.begin()), decltype(equal)> is_chosen{choices.begin(),
                                                                           choices.size(), equal};
     return in.at(find_first(executor, in.size(), is_chosen, in.begin()));

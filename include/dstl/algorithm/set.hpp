@@ -13,8 +13,8 @@ template <bool OnlyA, bool Both, bool OnlyB>
 struct set_operation
     : signature<takes::input, takes::input, takes::shorter_output, takes::ordering> {
   /// Counts the results in an extra pass only if the output might be too short.
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            sequence_operand auto& out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
+                            auto less) {
     const set_rule<OnlyA, Both, OnlyB> rule{};
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
     const index most = (OnlyA ? a.size() : smaller(a.size(), b.size())) + (OnlyB ? b.size() : 0);
@@ -39,8 +39,7 @@ struct set_symmetric_difference_definition : set_operation<true, false, true> {
 
 struct includes_definition : signature<takes::input, takes::input, takes::ordering> {
   DSTL_STANDARD(includes)
-  DSTL_BODY static bool run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            auto less) {
+  DSTL_BODY static bool run(auto executor, sequence auto& a, sequence auto& b, auto less) {
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
     return combine_sets(executor, set_rule<false, false, true>{}, from, discard_iterator{}, 1) == 0;
   }

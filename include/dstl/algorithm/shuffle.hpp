@@ -41,7 +41,7 @@ struct shuffle_round {
 
 struct shuffle_definition : signature<takes::reordered, takes::engine> {
   DSTL_STANDARD(shuffle)
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto* engine) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto* engine) {
     const index n = range.size();
     const random_permutation order = detail::draw_order(executor, n, *engine);
     if constexpr (allocating<decltype(executor)>) {
@@ -71,8 +71,8 @@ struct keep_sample {
 struct sample_definition
     : signature<takes::input, takes::shorter_output, takes::count, takes::engine> {
   DSTL_STANDARD(sample)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            index count, auto* engine) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, index count,
+                            auto* engine) {
     const keep_sample keep{detail::draw_order(executor, in.size(), *engine), count};
     const auto to = out.open(smaller(count, in.size()));
     return out.close(detail::compact(executor, in.size(), in.begin(), to, keep));

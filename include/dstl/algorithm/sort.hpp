@@ -15,7 +15,7 @@ struct sort_definition : signature<takes::reordered, takes::ordering> {
   static void standard(I first, I last, Less less = {}) {
     detail::host_sort<Stable>(first, last, sort_order<value_of<I>>(less));
   }
-  DSTL_BODY static void run(auto executor, sequence_operand auto& range, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& range, auto less) {
     constexpr int length = length_in_registers<decltype(executor), decltype(range)>;
     const auto order = sort_order<element_of<decltype(range)>>(less);
     if constexpr (length > 0) {
@@ -29,8 +29,7 @@ struct sort_definition : signature<takes::reordered, takes::ordering> {
 template <bool Stable>
 struct sort_by_key_definition
     : extension<signature<takes::reordered, takes::in_place_along, takes::ordering>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& keys, sequence auto& values, auto less) {
     const index n = keys.size();
     const zip_iterator pairs(keys.begin(), values.open(n));
     const auto order = sort_order<element_of<decltype(keys)>>(less);
@@ -40,8 +39,7 @@ struct sort_by_key_definition
 };
 
 struct argsort_definition : extension<signature<takes::input, takes::output, takes::ordering>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
     const index n = in.size();
     require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
     auto order = sort_order<element_of<decltype(in)>>(less);

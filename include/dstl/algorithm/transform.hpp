@@ -26,12 +26,11 @@ struct transform_definition
           form<takes::input, takes::in_step<takes::output>, takes::unary>,
           form<takes::input, takes::input_along, takes::in_step<takes::output>, takes::function>> {
   DSTL_STANDARD(transform)
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto f) {
     return transform_operands(executor, in.size(), out, f, in);
   }
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& a, sequence_operand auto& b,
-                            sequence_operand auto& out, auto f) {
+  DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
+                            auto f) {
     return transform_operands(executor, a.size(), out, f, a, b);
   }
 };

@@ -48,8 +48,8 @@ void copy_without_repeats(Executor executor, index n, In in, Target target,
 }
 
 struct assign_definition : extension<signature<takes::in_place, takes::input_along, takes::value>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& target,
-                            sequence_operand auto& source, const auto& table_extents) {
+  DSTL_BODY static void run(auto executor, sequence auto& target, sequence auto& source,
+                            const auto& table_extents) {
     const index n = target.size();
     auto in = source.open(n);
     if constexpr (allocating<decltype(executor)>) {

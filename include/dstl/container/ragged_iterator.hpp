@@ -83,7 +83,7 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
 
 /// The algorithm that throws unless all offsets lie in `[0, value_count]` and never decrease.
 struct check_offsets : extension<signature<takes::input, takes::value>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& offsets, index value_count) {
+  DSTL_BODY static void run(auto executor, sequence auto& offsets, index value_count) {
     const index n = offsets.size();
     const index bad = find_first(executor, n, is_outside{0, value_count + 1}, offsets.begin());
     if (bad < n)

@@ -39,8 +39,8 @@ struct check_and_store {
 /// The algorithm that fills a table of positions from a range of indices.
 struct positions_of_indices
     : extension<signature<takes::input, takes::output, takes::value, takes::initial>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& indices,
-                            sequence_operand auto& table, axis_bounds bounds, auto tag) {
+  DSTL_BODY static void run(auto executor, sequence auto& indices, sequence auto& table,
+                            axis_bounds bounds, auto tag) {
     const index n = indices.size();
     using checker = check_and_store<decltype(table.open(n))>;
     if constexpr (wants_check<decltype(tag)>) {
@@ -68,8 +68,7 @@ struct keep_where {
 
 /// The algorithm that fills a table with the positions at which a mask is true.
 struct positions_of_mask : extension<signature<takes::input, takes::shorter_output>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& mask,
-                            sequence_operand auto& table) {
+  DSTL_BODY static void run(auto executor, sequence auto& mask, sequence auto& table) {
     table.close(detail::compact(executor, mask.size(), positions(), table.open(table.size()),
                                 keep_where<decltype(mask.begin())>{mask.begin()}));
   }

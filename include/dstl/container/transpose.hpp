@@ -28,7 +28,7 @@ struct swap_across_diagonal {
 };
 
 struct transpose_square_definition : extension<signature<takes::in_place, takes::count>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& square, index side) {
+  DSTL_BODY static void run(auto executor, sequence auto& square, index side) {
     detail::for_each_index(executor, square.size(),
                            swap_across_diagonal<decltype(square.begin())>{square.begin(), side});
   }

@@ -10,9 +10,9 @@ namespace dstl::detail {
 template <class T>
 concept extent = std::same_as<T, index>;
 
-/// What a body gets for a range or an iterator. Its other members are in `open_operand`.
+/// What a body gets for a range or an iterator. Its other members are in `open_sequence`.
 template <class Operand>
-concept sequence_operand = requires(Operand& operand, index n) {
+concept sequence = requires(Operand& operand, index n) {
   // The length. For a lone iterator, it is `largest_index`.
   { operand.size() } -> extent;
   // Returns the user's iterator to position `n`.
@@ -27,7 +27,7 @@ concept sequence_operand = requires(Operand& operand, index n) {
 /// The members that return an iterator for primitives to use, in the executor's memory. Using one
 /// stages the range, which a plain copy avoids, so they are a separate concept.
 template <class Operand>
-concept open_operand = sequence_operand<Operand> && requires(Operand& operand, index n) {
+concept open_sequence = sequence<Operand> && requires(Operand& operand, index n) {
   // For a range that has its own length.
   operand.begin();
   // For any other. It throws unless there is room for `n` elements.
@@ -37,7 +37,7 @@ concept open_operand = sequence_operand<Operand> && requires(Operand& operand, i
   operand.part(n, n);
 };
 
-/// A `sequence_operand` for a range that the executor can reach where it is. `AsConst` makes the
+/// A `sequence` for a range that the executor can reach where it is. `AsConst` makes the
 /// elements const, so that calls on const and non-const ranges share their kernels.
 template <class Role, class I, bool AsConst = false>
 class direct_operand {
@@ -98,7 +98,7 @@ template <class... Operands>
 inline constexpr index longest_part_of = std::min({std::remove_cvref_t<Operands>::longest_part...});
 
 template <class Operand>
-  requires open_operand<std::remove_reference_t<Operand>>
+  requires open_sequence<std::remove_reference_t<Operand>>
 using element_of = value_of<decltype(detail::declval<Operand&>().begin())>;
 
 /// Returns the operand that `executor` gets for an argument that needs no staging.

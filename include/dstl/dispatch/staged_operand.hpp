@@ -29,7 +29,7 @@ struct staged_type<std::ostream_iterator<T, Char, Traits>> {
   using type = T;
 };
 
-/// A `sequence_operand` for a range in other memory. The range is copied to the executor's memory
+/// A `sequence` for a range in other memory. The range is copied to the executor's memory
 /// when the body first uses it, and copied back if the body writes it. With `IsBuffer`, the range
 /// is an output that overlaps an input, so nothing is copied back until the body ends.
 template <class Role, class I, allocating Executor, class Device, bool IsBuffer = false>

@@ -20,8 +20,9 @@ namespace dstl::detail {
 /// points to.
 template <bool Moves, class Tile, class BinOf>
 __global__ void __launch_bounds__(rank_threads, resident_blocks(split_tuning::blocks_per_sm))
-    split_kernel(Tile tile, index n, int chunk, typename Tile::columns from,
-                 typename Tile::columns to, int bins, BinOf bin_of, unsigned long long* cursors) {
+    split_by_bin_kernel(Tile tile, index n, int chunk, typename Tile::columns from,
+                        typename Tile::columns to, int bins, BinOf bin_of,
+                        unsigned long long* cursors) {
   const index begin = index{blockIdx.x} * chunk;
   const block_split<Tile> split(tile, bins, static_cast<int>(smaller(chunk, n - begin)),
                                 tile.capacity);
@@ -47,11 +48,11 @@ void split_by_bin(gpu_executor gpu, index n, key_columns<Key, Value> from,
   const tile_type tile{tile_type::largest_capacity()};
   const int chunk = split_tuning::tiles_per_block * tile.capacity;
   const launch_shape shape = tile.shape_for(divide_up(n, chunk));
-  launch_kernel(split_kernel<false, tile_type, BinOf>, shape, gpu.stream, tile, n, chunk, from, to,
-                bins, bin_of, ends);
+  launch_kernel(split_by_bin_kernel<false, tile_type, BinOf>, shape, gpu.stream, tile, n, chunk,
+                from, to, bins, bin_of, ends);
   detail::scan(gpu, bins, ends, ends, plus<>{}, exclusive_from(0ULL));
-  launch_kernel(split_kernel<true, tile_type, BinOf>, shape, gpu.stream, tile, n, chunk, from, to,
-                bins, bin_of, ends);
+  launch_kernel(split_by_bin_kernel<true, tile_type, BinOf>, shape, gpu.stream, tile, n, chunk,
+                from, to, bins, bin_of, ends);
 }
 
 }  // namespace dstl::detail

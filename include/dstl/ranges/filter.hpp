@@ -110,8 +110,8 @@ struct filter_adaptor {
 /// Copies `shown(x)` for each element `x` that `keeps` accepts.
 struct copy_shown_definition
     : extension<signature<takes::input, takes::shorter_output, takes::unary, takes::function>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& in, sequence_operand auto& out,
-                            auto keeps, auto shown) {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto keeps,
+                            auto shown) {
     const keep_if<decltype(keeps)> keep{keeps};
     const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
     const transform_output_iterator to(out.open(room), shown);

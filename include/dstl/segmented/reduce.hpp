@@ -58,8 +58,8 @@ struct segmented_transform_reduce_definition
 
 struct segmented_reduce_definition
     : extension<signature<takes::input, takes::output, takes::initial, takes::sum>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, const auto& initial, auto op) {
+  DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out,
+                            const auto& initial, auto op) {
     return segmented_transform_reduce_definition::run(
         executor, segments, out, initial_or<element_of<decltype(out)>>(initial), op, identity{});
   }
@@ -67,8 +67,8 @@ struct segmented_reduce_definition
 
 struct segmented_count_if_definition
     : extension<signature<takes::input, takes::output, takes::function>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, auto matches) {
+  DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out,
+                            auto matches) {
     return total_each(executor, segments, out, index{0}, plus<>{},
                       returning<bool, decltype(matches)>{matches},
                       fitted_for<element_of<decltype(out)>>(executor));
@@ -105,8 +105,7 @@ DSTL_BODY auto find_least_of_each(auto executor, auto& segments, auto& out, auto
 
 struct segmented_min_element_definition
     : extension<signature<takes::input, takes::output, takes::ranking>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out, auto less) {
     auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
     return find_least_of_each(executor, segments, out, order);
   }
@@ -114,8 +113,7 @@ struct segmented_min_element_definition
 
 struct segmented_max_element_definition
     : extension<signature<takes::input, takes::output, takes::ranking>> {
-  DSTL_BODY static auto run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, auto less) {
+  DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out, auto less) {
     auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
     return find_least_of_each(executor, segments, out, flipped<decltype(order)>{order});
   }

@@ -96,8 +96,8 @@ DSTL_FN void scan_each(Executor executor, In& in, Out& out, auto op, auto start)
 
 struct segmented_inclusive_scan_definition
     : extension<signature<takes::input, takes::visited_along, takes::sum, takes::initial>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, auto op, const auto& initial) {
+  DSTL_BODY static void run(auto executor, sequence auto& segments, sequence auto& out, auto op,
+                            const auto& initial) {
     using term = segment_element_of<decltype(segments)>;
     using written = typename written_type<std::remove_reference_t<decltype(out)>>::type;
     scan_each(executor, segments, out, op,
@@ -108,8 +108,8 @@ struct segmented_inclusive_scan_definition
 
 struct segmented_exclusive_scan_definition
     : extension<signature<takes::input, takes::visited_along, takes::value, takes::sum>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& segments,
-                            sequence_operand auto& out, const auto& initial, auto op) {
+  DSTL_BODY static void run(auto executor, sequence auto& segments, sequence auto& out,
+                            const auto& initial, auto op) {
     using written = typename written_type<std::remove_reference_t<decltype(out)>>::type;
     scan_each(executor, segments, out, op,
               exclusive_from(

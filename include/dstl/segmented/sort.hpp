@@ -11,7 +11,7 @@ namespace detail {
 
 template <bool Stable>
 struct segmented_sort_definition : extension<signature<takes::visited, takes::ordering>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& segments, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& segments, auto less) {
     static_assert(writable<segment_iterator_of<decltype(segments_of(segments))>>,
                   "dstl: this algorithm writes to a range that is const or computed");
     sort_segments<Stable>(executor, segments.size(), segments_of(segments),
@@ -55,8 +55,7 @@ struct pair_copier {
 template <bool Stable>
 struct segmented_sort_by_key_definition
     : extension<signature<takes::visited, takes::visited_along, takes::ordering>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& keys,
-                            sequence_operand auto& values, auto less) {
+  DSTL_BODY static void run(auto executor, sequence auto& keys, sequence auto& values, auto less) {
     static_assert(writable<segment_iterator_of<decltype(segments_of(keys))>>,
                   "dstl: this algorithm writes to a range that is const or computed");
     const index count = keys.size();

@@ -48,8 +48,7 @@ void require_fits(std::size_t count) {
 
 /// The algorithm that checks that every index along one axis is in `[0, extent)`.
 struct check_axis : extension<signature<takes::input, takes::value, takes::value>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& indices, index extent,
-                            index axis) {
+  DSTL_BODY static void run(auto executor, sequence auto& indices, index extent, index axis) {
     require_indices(executor, indices.size(), indices.begin(), 0, extent, axis);
   }
 };

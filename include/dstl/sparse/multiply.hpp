@@ -31,9 +31,8 @@ using total_of_products = std::conditional_t<(number<Y> && ... && number<Factors
 template <sparse_format Format>
 struct multiply_definition : extension<signature<takes::input, takes::input_along, takes::input,
                                                  takes::input, takes::in_place>> {
-  DSTL_BODY static void run(auto executor, sequence_operand auto& values,
-                            sequence_operand auto& columns, sequence_operand auto& rows,
-                            sequence_operand auto& x, sequence_operand auto& y) {
+  DSTL_BODY static void run(auto executor, sequence auto& values, sequence auto& columns,
+                            sequence auto& rows, sequence auto& x, sequence auto& y) {
     using result = element_of<decltype(y)>;
     using total = total_of_products<result, element_of<decltype(values)>, element_of<decltype(x)>>;
     const index n = values.size();
