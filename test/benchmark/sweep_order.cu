@@ -3,6 +3,7 @@
 #include <thrust/set_operations.h>
 #include <thrust/sort.h>
 
+#include <dstl/algorithm/is_sorted.hpp>
 #include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/set.hpp>
 #include <dstl/algorithm/sort.hpp>
