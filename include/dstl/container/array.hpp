@@ -46,7 +46,6 @@ class array : public detail::container<array<T, N>, T, 1, dense, device_allocato
     return *this;
   }
   array& operator=(array&&) noexcept = default;
-  ~array() = default;
 
   /// Returns a slice of all the elements.
   [[nodiscard]] slice<T> as_slice() noexcept {

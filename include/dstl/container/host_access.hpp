@@ -54,7 +54,7 @@ template <class Source, class Range = std::remove_reference_t<Source>,
           class Element = std::conditional_t<can_write_back<Range>, value_of<iterator_of<Range>>,
                                              const value_of<iterator_of<Range>>>,
           std::size_t Rank = sizeof(extents_of(std::declval<Range&>())) / sizeof(index)>
-class accessed : public slice_types<Element, Rank, dense, space::raw> {
+class accessed : public slice_types<Element, Rank, dense, space::raw>, non_copyable {
  public:
   using slice_type = host_slice<Element, Rank>;
 
@@ -62,9 +62,6 @@ class accessed : public slice_types<Element, Rank, dense, space::raw> {
       : source_(std::forward<Source>(source)),
         shape_(extents_of(source_)),
         copy_(begin_of(static_cast<Range&>(source_)), product(shape_)) {}
-  accessed(const accessed&) = delete;
-  accessed& operator=(const accessed&) = delete;
-  ~accessed() = default;
 
   DSTL_SHAPE_FROM_SLICE(size)
   DSTL_SHAPE_FROM_SLICE(empty)

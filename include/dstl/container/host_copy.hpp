@@ -59,7 +59,7 @@ class no_copy {
 /// original in any other way. The copy tracks the original's memory, whichever container owns that
 /// memory.
 template <class I>
-class writable_copy {
+class writable_copy : non_copyable {
   using value = value_of<I>;
 
  public:
@@ -74,8 +74,6 @@ class writable_copy {
     for_each_array(
         [&](byte_range each) { next++->start(each, *this, unsent_writes::threads::own); });
   }
-  writable_copy(const writable_copy&) = delete;
-  writable_copy& operator=(const writable_copy&) = delete;
   /// Writes the changes back. A failure is ignored while another exception is in flight, because
   /// throwing then would terminate the program.
   ~writable_copy() noexcept(false) {

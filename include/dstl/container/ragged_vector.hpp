@@ -169,7 +169,6 @@ class ragged_vector {
   }
   ragged_vector& operator=(ragged_vector&&) noexcept(
       std::is_nothrow_move_assignable_v<values_type>) = default;
-  ~ragged_vector() = default;
 
   [[nodiscard]] Allocator get_allocator() const noexcept { return values_.get_allocator(); }
   [[nodiscard]] size_type size() const noexcept {

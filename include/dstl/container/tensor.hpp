@@ -99,7 +99,6 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
     extents_ = std::exchange(other.extents_, {});
     return *this;
   }
-  ~tensor() = default;
 
   /// Returns a slice of all the elements.
   [[nodiscard]] slice_type as_slice() noexcept {

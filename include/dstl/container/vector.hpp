@@ -76,7 +76,6 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     assign(values);
     return *this;
   }
-  ~vector() = default;
 
   /// Returns a slice of all the elements.
   [[nodiscard]] slice_type as_slice() noexcept {

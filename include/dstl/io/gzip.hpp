@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include <dstl/runtime/non_copyable.hpp>
+
 // Code that depends on whether zlib is available lives in an inline namespace named DSTL_PER_ZLIB,
 // so that one program can mix files built with zlib and files built without it.
 #ifdef DSTL_USE_ZLIB
@@ -24,14 +26,12 @@ inline namespace DSTL_PER_ZLIB {
 #ifdef DSTL_USE_ZLIB
 
 /// Decompresses gzip data from an input stream.
-class gzip_reader {
+class gzip_reader : non_copyable {
  public:
   explicit gzip_reader(std::istream& in) : in_(in) {
     constexpr int gzip_header = 16;
     if (inflateInit2(&state_, MAX_WBITS + gzip_header) != Z_OK) throw std::bad_alloc();
   }
-  gzip_reader(const gzip_reader&) = delete;
-  gzip_reader& operator=(const gzip_reader&) = delete;
   ~gzip_reader() { inflateEnd(&state_); }
 
   /// Returns the reason that decompression stopped early, or null if it did not.

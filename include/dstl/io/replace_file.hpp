@@ -13,6 +13,8 @@
 #include <unistd.h>
 #endif
 
+#include <dstl/runtime/non_copyable.hpp>
+
 namespace dstl::detail {
 
 /// Returns the regular file that `path` names or would create, after following symbolic links.
@@ -31,7 +33,7 @@ inline std::optional<std::filesystem::path> replaceable_file(std::filesystem::pa
 /// A temporary file near `target`, which is deleted unless it has been renamed to replace the
 /// target. The file gets its own directory, because creating a directory is the portable way to
 /// claim a unique name.
-class draft_file {
+class draft_file : non_copyable {
  public:
   draft_file(const std::filesystem::path& target, const std::string& failure) : target_(target) {
     std::error_code error;
@@ -42,8 +44,6 @@ class draft_file {
     throw std::system_error(error, failure + ", since its folder has no room for a draft or " +
                                        "forbids one; pass a std::ofstream to write in place");
   }
-  draft_file(const draft_file&) = delete;
-  draft_file& operator=(const draft_file&) = delete;
   ~draft_file() {
     std::error_code ignored;
     std::filesystem::remove_all(folder_, ignored);

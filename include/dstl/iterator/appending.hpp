@@ -98,13 +98,11 @@ class unsent_tail {
 /// Appends to a device vector. The vector's size and capacity grow immediately, but the elements
 /// are buffered on the host and copied in bulk.
 template <class Container>
-class pending_appends {
+class pending_appends : non_copyable {
  public:
   using value_type = typename Container::value_type;
 
   explicit pending_appends(Container& target) : target_(target) {}
-  pending_appends(const pending_appends&) = delete;
-  pending_appends& operator=(const pending_appends&) = delete;
   ~pending_appends() { unsent_tail::finish(tail_); }
 
   void push_back(const value_type& value) {

@@ -72,11 +72,9 @@ struct open_element {
 /// The result of `device_ptr::operator->`. It leads to the element itself in a kernel, and to a
 /// temporary copy of the element on the host.
 template <class T>
-class arrow {
+class arrow : non_copyable {
  public:
   DSTL_FN arrow(T* address) : address_(address) {}
-  arrow(const arrow&) = delete;
-  arrow& operator=(const arrow&) = delete;
   DSTL_FN ~arrow() noexcept(false) {
     DSTL_IF_IN_KERNEL()
     DSTL_ELSE_ON_HOST(if (is_copied_) write_back();)

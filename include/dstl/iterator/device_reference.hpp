@@ -59,7 +59,6 @@ class device_reference : public detail::proxy<device_reference<T>, T> {
       : address_(other.address_), watch_(other.watch_) {
     detail::copy_whole(this->seen(), other.seen());
   }
-  ~device_reference() = default;
 
   DSTL_FN device_ptr<T> operator&() const { return device_ptr<T>(address_); }
 

@@ -16,7 +16,6 @@ class named_reference : public device_reference<T> {
  public:
   DSTL_FN named_reference(const element& original) : element(original) {}
   DSTL_FN named_reference(const named_reference& other) : element(other), can_write_(CopiesWrite) {}
-  ~named_reference() = default;
 
 #define DSTL_WRITE_THROUGH_NAME(op)                               \
   template <class U>                                              \

@@ -60,7 +60,6 @@ class last_seen {
   last_seen() = default;
   DSTL_FN last_seen(const last_seen& other) { detail::copy_whole(seen(), other.seen()); }
   last_seen& operator=(const last_seen&) = delete;
-  ~last_seen() = default;
 
  protected:
   [[nodiscard]] DSTL_FN T* seen() const { return __builtin_addressof(value_.value); }

@@ -135,14 +135,12 @@ class queued_work {
 
   /// Owns device memory that is allocated in the order of a stream, and that may outlive the
   /// stream.
-  class memory {
+  class memory : non_copyable {
    public:
     memory(std::size_t bytes, stream_handle stream)
         : stream_(stream),
           is_captured_(is_capturing(stream)),
           address_(bytes == 0 ? nullptr : allocate_pooled(bytes, stream)) {}
-    memory(const memory&) = delete;
-    memory& operator=(const memory&) = delete;
     ~memory() {
       if (address_ == nullptr) return;
       if (is_captured_) {
@@ -199,12 +197,10 @@ struct nothing_more {
 /// the work and calls `order_work()`. If either step throws, the guard waits for the stream
 /// instead.
 template <class OrderWork = nothing_more>
-class after_queueing {
+class after_queueing : non_copyable {
  public:
   explicit after_queueing(stream_handle stream, OrderWork order_work = {})
       : stream_(stream), order_work_(order_work) {}
-  after_queueing(const after_queueing&) = delete;
-  after_queueing& operator=(const after_queueing&) = delete;
   ~after_queueing() {
     try {
       queued_work::note(stream_);

@@ -78,14 +78,12 @@ class staging_pool {
 
 /// The two buffers that one thread uses for one transfer. They are a pinned pair from the pool if
 /// one is available, and otherwise pageable memory that is copied on the caller's stream.
-class staging_lease {
+class staging_lease : non_copyable {
  public:
   staging_lease(bool wants_pinned, stream_handle fallback)
       : pool_(wants_pinned ? &staging_pool::current() : nullptr),
         pair_(wants_pinned ? pool_->take() : nullptr),
         fallback_(fallback) {}
-  staging_lease(const staging_lease&) = delete;
-  staging_lease& operator=(const staging_lease&) = delete;
   /// Waits for the streams if an exception is in flight, because a copy may still be using the
   /// buffers.
   ~staging_lease() {

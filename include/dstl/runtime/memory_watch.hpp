@@ -30,11 +30,8 @@ byte_range bytes_at(const T* first, std::size_t count = 1) {
 /// The base class of an `Entry` that can join a global linked list, so that it can be found by the
 /// memory range it refers to. Each `Entry` type has one list.
 template <class Entry>
-class listed_range {
+class listed_range : non_copyable {
  public:
-  listed_range(const listed_range&) = delete;
-  listed_range& operator=(const listed_range&) = delete;
-
   [[nodiscard]] DSTL_FN bool is_listed() const { return is_listed_; }
   [[nodiscard]] static bool is_any_listed() { return count.load(std::memory_order_relaxed) > 0; }
 
@@ -96,7 +93,6 @@ class memory_watch : public listed_range<memory_watch> {
     DSTL_IF_IN_KERNEL(is_freed_ = is_freed_ || other.is_listed();)
     DSTL_ELSE_ON_HOST(if (other.is_listed()) list(other.range_);)
   }
-  memory_watch& operator=(const memory_watch&) = delete;
   DSTL_FN ~memory_watch() {
 #ifndef __CUDA_ARCH__
     unlist();

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include <dstl/runtime/non_copyable.hpp>
+
 namespace dstl::detail {
 
 using mutex = std::mutex;
@@ -12,11 +14,8 @@ using lock = std::scoped_lock<mutex>;
 
 /// Runs a function on a new thread, and joins that thread at the end of the scope. If no thread can
 /// be created, the function does not run.
-class helper_thread {
+class helper_thread : non_copyable {
  public:
-  helper_thread() = default;
-  helper_thread(const helper_thread&) = delete;
-  helper_thread& operator=(const helper_thread&) = delete;
   ~helper_thread() {
     if (thread_.joinable()) thread_.join();
   }

@@ -94,7 +94,6 @@ class stream {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~stream() = default;
 
   [[nodiscard]] stream_handle get() const noexcept { return handle_.get(); }
   operator stream_handle() const noexcept { return get(); }

@@ -69,11 +69,9 @@ class unsent_writes : public listed_range<unsent_writes> {
 
   /// A recursive lock that lets one thread at a time send writes. While a thread holds the lock,
   /// its own accesses trigger no callbacks.
-  class turn {
+  class turn : detail::non_copyable {
    public:
     turn() : held_(has_turn ? unshared_ : shared()) { has_turn = true; }
-    turn(const turn&) = delete;
-    turn& operator=(const turn&) = delete;
     ~turn() { has_turn = had_turn_; }
 
    private:

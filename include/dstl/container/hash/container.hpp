@@ -78,7 +78,6 @@ class hash_container {
     return *this;
   }
   hash_container& operator=(hash_container&&) noexcept = default;
-  ~hash_container() = default;
 
   [[nodiscard]] Allocator get_allocator() const noexcept { return storage_.allocator(); }
   [[nodiscard]] Hash hash_function() const { return storage_.table().hash; }

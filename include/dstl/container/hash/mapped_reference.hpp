@@ -18,7 +18,6 @@ class mapped_reference : public proxy<mapped_reference<Map, Key, Value>, Value> 
     watch_.start(bytes_at(__builtin_addressof(map)));
   }
   mapped_reference(const mapped_reference&) = default;
-  ~mapped_reference() = default;
 
   using base::operator=;
   const mapped_reference&& operator=(const mapped_reference& other) const&& {

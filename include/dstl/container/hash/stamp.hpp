@@ -20,11 +20,8 @@ struct stamp {
 };
 
 /// Owns a table's `stamp`. The stamp is allocated on first use, and invalidated on destruction.
-class stamp_owner {
+class stamp_owner : non_copyable {
  public:
-  stamp_owner() = default;
-  stamp_owner(const stamp_owner&) = delete;
-  stamp_owner& operator=(const stamp_owner&) = delete;
   ~stamp_owner() { revoke(); }
 
   void swap(stamp_owner& other) noexcept { std::swap(own_, other.own_); }

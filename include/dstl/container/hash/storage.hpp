@@ -36,7 +36,6 @@ class table_storage {
     is_reserved_ = other.is_reserved_;
     copy_from(other, stream());
   }
-  table_storage(const table_storage&) = delete;
   table_storage(table_storage&& other) noexcept
       : table_storage(other.hash_.get(), other.equal_.get(), other.allocator()) {
     swap(other);

@@ -49,11 +49,9 @@ inline unsigned long long context_id() {
 }
 
 /// Within its scope, lets this thread create and free resources while a stream is being captured.
-class relaxed_capture {
+class relaxed_capture : non_copyable {
  public:
   relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-  relaxed_capture(const relaxed_capture&) = delete;
-  relaxed_capture& operator=(const relaxed_capture&) = delete;
   ~relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
 
  private:

@@ -49,7 +49,7 @@ class borrowed_context {
 
 /// Makes a device current until the end of the scope, without creating a context on any other
 /// device.
-class device_scope {
+class device_scope : non_copyable {
  public:
   explicit device_scope(int id) {
     if (id != previous_ && current_context() == nullptr) {
@@ -58,8 +58,6 @@ class device_scope {
       select_device(id);
     }
   }
-  device_scope(const device_scope&) = delete;
-  device_scope& operator=(const device_scope&) = delete;
   ~device_scope() {
     // If `cudaSetDevice` was called within the scope, the runtime may still report that device as
     // current.

@@ -5,24 +5,18 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include <dstl/runtime/non_copyable.hpp>
+
 namespace dstl::detail {
 
-class mutex {
- public:
-  mutex() = default;
-  mutex(const mutex&) = delete;
-  mutex& operator=(const mutex&) = delete;
-
- private:
+class mutex : non_copyable {
   friend class lock;
   pthread_mutex_t handle_ = PTHREAD_MUTEX_INITIALIZER;
 };
 
-class lock {
+class lock : non_copyable {
  public:
   explicit lock(mutex& held) : handle_(&held.handle_) { pthread_mutex_lock(handle_); }
-  lock(const lock&) = delete;
-  lock& operator=(const lock&) = delete;
   ~lock() { pthread_mutex_unlock(handle_); }
 
  private:
@@ -31,11 +25,8 @@ class lock {
 
 /// Runs a function on a new thread, and joins that thread at the end of the scope. If no thread can
 /// be created, the function does not run.
-class helper_thread {
+class helper_thread : non_copyable {
  public:
-  helper_thread() = default;
-  helper_thread(const helper_thread&) = delete;
-  helper_thread& operator=(const helper_thread&) = delete;
   ~helper_thread() {
     if (is_running_) pthread_join(handle_, nullptr);
   }
