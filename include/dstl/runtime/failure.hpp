@@ -67,37 +67,9 @@ struct failure_record {
 };
 
 /// Holds one context's failure records, one for each host thread that has needed one. Records are
-/// never freed, because a view or a CUDA graph may still point to them.
-class failure_records {
- public:
-  /// Returns the calling thread's record, or null if the thread has none in this context.
-  failure_record* find() {
-    const lock held(mutex_);
-    for (const entry* known = newest_; known != nullptr; known = known->older) {
-      if (known->thread == &after_each_wait) return known->record;
-    }
-    return nullptr;
-  }
-
-  failure_record* find_or_make() {
-    if (failure_record* known = find()) return known;
-    [[maybe_unused]] const relaxed_capture relaxed;
-    auto* record = ::new (allocate_mapped(sizeof(failure_record))) failure_record{};
-    const lock held(mutex_);
-    newest_ = new entry{&after_each_wait, record, newest_};
-    return record;
-  }
-
- private:
-  struct entry {
-    const void* thread;  ///< Identifies the thread by the address of a thread-local variable.
-    failure_record* record;
-    const entry* older;
-  };
-
-  mutex mutex_;
-  const entry* newest_ = nullptr;
-};
+/// never freed, because a view or a CUDA graph may still point to them. A thread is identified by
+/// the address of its thread-local `after_each_wait`.
+using failure_records = lasting_map<const void*, failure_record*>;
 
 /// Passed to a kernel so that it can report a failure, which the host throws at its next wait.
 struct deferred_failures {
@@ -105,9 +77,14 @@ struct deferred_failures {
 
   static deferred_failures of_this_thread() {
     after_each_wait = [] {
-      if (failure_record* own = per_context<failure_records>().find()) own->throw_if_any();
+      if (auto* own = per_context<failure_records>().find(&after_each_wait)) (*own)->throw_if_any();
     };
-    return {per_context<failure_records>().find_or_make()};
+    auto& records = per_context<failure_records>();
+    if (auto* own = records.find(&after_each_wait)) return {*own};
+    // Allocate outside the map's lock, because an allocation may wait, and a wait searches the map.
+    [[maybe_unused]] const relaxed_capture relaxed;
+    auto* record = ::new (allocate_mapped(sizeof(failure_record))) failure_record{};
+    return {records.find_or_make(&after_each_wait, [record] { return record; })};
   }
 
   DSTL_FN void report(failure what, index first = 0, index second = 0) const {

@@ -37,7 +37,7 @@ class listed_range : non_copyable {
 
  protected:
   void list(byte_range range) {
-    const lock held(guard());
+    const lock held(global_mutex<Entry>());
     range_ = range;
     is_listed_ = true;
     newer_ = nullptr;
@@ -48,7 +48,7 @@ class listed_range : non_copyable {
   }
   void unlist() noexcept {
     if (!is_listed_) return;
-    const lock held(guard());
+    const lock held(global_mutex<Entry>());
     is_listed_ = false;
     (newer_ == nullptr ? newest : newer_->older_) = older_;
     if (older_ != nullptr) older_->newer_ = newer_;
@@ -59,7 +59,7 @@ class listed_range : non_copyable {
   template <class Visit>
   static void for_each_over(byte_range range, Visit visit) {
     if (!is_any_listed()) return;
-    const lock held(guard());
+    const lock held(global_mutex<Entry>());
     for (listed_range* each = newest; each != nullptr; each = each->older_) {
       if (each->range_.overlaps(range)) visit(static_cast<Entry&>(*each));
     }
@@ -70,11 +70,6 @@ class listed_range : non_copyable {
   listed_range() = default;
   ~listed_range() = default;
 
-  /// The mutex is never destroyed, so that global containers can still use it at exit.
-  static mutex& guard() {
-    static mutex& only = *new mutex;
-    return only;
-  }
   static inline listed_range* newest = nullptr;
   static inline std::atomic<std::size_t> count = 0;
 

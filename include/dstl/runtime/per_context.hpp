@@ -14,20 +14,8 @@ inline unsigned long long context_id();  // NOLINT(readability-redundant-declara
 /// frees the state's CUDA resources when the context ends.
 template <class State>
 State& per_context() {
-  struct entry {
-    unsigned long long id;
-    entry* older;
-    State state;
-  };
-  static mutex& guard = *new mutex;
-  static entry* newest = nullptr;
-  const unsigned long long id = context_id();
-  const lock held(guard);
-  for (entry* known = newest; known != nullptr; known = known->older) {
-    if (known->id == id) return known->state;
-  }
-  newest = new entry{id, newest, {}};
-  return newest->state;
+  static auto& states = *new lasting_map<unsigned long long, State>;
+  return states.find_or_make(context_id(), [] { return State{}; });
 }
 
 }  // namespace dstl::detail

@@ -15,7 +15,7 @@ class shared_stream {
  public:
   explicit shared_stream(stream_handle handle) noexcept : handle_(handle) {
     if (handle == default_stream()) return;
-    const lock held(guard());
+    const lock held(global_mutex<shared_stream>());
     owned_ = newest;
     while (owned_ != nullptr && owned_->handle != handle) owned_ = owned_->older;
     if (owned_ != nullptr) ++owned_->owners;
@@ -23,7 +23,7 @@ class shared_stream {
   shared_stream(const shared_stream& other) noexcept
       : handle_(other.handle_), owned_(other.owned_) {
     if (owned_ == nullptr) return;
-    const lock held(guard());
+    const lock held(global_mutex<shared_stream>());
     ++owned_->owners;
   }
   shared_stream& operator=(shared_stream other) noexcept {
@@ -33,7 +33,7 @@ class shared_stream {
   }
   ~shared_stream() {
     if (owned_ == nullptr) return;
-    const lock held(guard());
+    const lock held(global_mutex<shared_stream>());
     if (--owned_->owners > 0) return;
     owned** link = &newest;
     while (*link != owned_) link = &(*link)->older;
@@ -47,7 +47,7 @@ class shared_stream {
     made.owned_ = new owned{create_stream(flags)};
     made.handle_ = made.owned_->handle;
     {
-      const lock held(guard());
+      const lock held(global_mutex<shared_stream>());
       made.owned_->older = std::exchange(newest, made.owned_);
     }
     return made;
@@ -63,11 +63,6 @@ class shared_stream {
     std::size_t owners = 1;
   };
 
-  /// The mutex is never destroyed, so that global streams can still use it at exit.
-  static mutex& guard() {
-    static mutex& only = *new mutex;
-    return only;
-  }
   static inline owned* newest = nullptr;
 
   stream_handle handle_;

@@ -1,5 +1,5 @@
 // Host threading support. Selects an implementation of `mutex`, `lock`, `helper_thread` and
-// `core_count`, and adds a thread-safe free list.
+// `core_count`, and adds global mutexes, a thread-safe map and a thread-safe free list.
 #pragma once
 
 #include <utility>
@@ -21,6 +21,50 @@ inline constexpr int most_helpers = 15;
 inline int helper_count() {
   return static_cast<int>(smaller(larger(core_count() - 1, 0), most_helpers));
 }
+
+/// Returns the mutex that protects the global state of `Owner`. The mutex is never destroyed, so
+/// that global containers and streams can still use it at exit.
+template <class Owner>
+mutex& global_mutex() {
+  static mutex& only = *new mutex;
+  return only;
+}
+
+/// A thread-safe map with a few entries, which are never moved or destroyed.
+template <class Key, class Value>
+class lasting_map {
+ public:
+  /// Returns the key's value, or null if the key is absent.
+  Value* find(Key key) {
+    const lock held(mutex_);
+    return search(key);
+  }
+  /// Returns the key's value. If the key is absent, first calls `make()` for that value while
+  /// holding the map's lock.
+  template <class Make>
+  Value& find_or_make(Key key, Make make) {
+    const lock held(mutex_);
+    if (Value* known = search(key)) return *known;
+    newest_ = new entry{key, newest_, make()};
+    return newest_->value;
+  }
+
+ private:
+  struct entry {
+    Key key;
+    entry* older;
+    Value value;
+  };
+
+  Value* search(Key key) {
+    entry* known = newest_;
+    while (known != nullptr && known->key != key) known = known->older;
+    return known == nullptr ? nullptr : &known->value;
+  }
+
+  mutex mutex_;
+  entry* newest_ = nullptr;
+};
 
 /// A thread-safe list of idle objects that can be reused. `T` must have a pointer member `next`.
 template <class T>

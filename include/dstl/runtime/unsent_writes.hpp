@@ -71,15 +71,10 @@ class unsent_writes : public listed_range<unsent_writes> {
   /// its own accesses trigger no callbacks.
   class turn : detail::non_copyable {
    public:
-    turn() : held_(has_turn ? unshared_ : shared()) { has_turn = true; }
+    turn() : held_(has_turn ? unshared_ : global_mutex<turn>()) { has_turn = true; }
     ~turn() { has_turn = had_turn_; }
 
    private:
-    static mutex& shared() {
-      static mutex& only = *new mutex;
-      return only;
-    }
-
     mutex unshared_;
     lock held_;
     bool had_turn_ = has_turn;

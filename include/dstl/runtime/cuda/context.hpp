@@ -77,21 +77,12 @@ inline cudaMemPool_t create_pool(int device) {
 /// `cudaDeviceReset`, so a new context reuses the previous context's pool, after releasing the
 /// memory cached there.
 inline cudaMemPool_t pool_for_new_context(int device) {
-  struct entry {
-    int device;
-    cudaMemPool_t pool;
-    entry* older;
-  };
-  static mutex guard;
-  static entry* newest = nullptr;
-  const lock held(guard);
-  for (const entry* known = newest; known != nullptr; known = known->older) {
-    if (known->device != device) continue;
-    check(cudaMemPoolTrimTo(known->pool, 0), "trimming the pool");
-    return known->pool;
+  static lasting_map<int, cudaMemPool_t> pools;
+  if (const cudaMemPool_t* known = pools.find(device)) {
+    check(cudaMemPoolTrimTo(*known, 0), "trimming the pool");
+    return *known;
   }
-  newest = new entry{device, create_pool(device), newest};
-  return newest->pool;
+  return pools.find_or_make(device, [device] { return create_pool(device); });
 }
 
 inline int attribute(cudaDeviceAttr which) {
