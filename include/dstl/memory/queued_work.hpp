@@ -97,11 +97,11 @@ class queued_work {
           stream = work().follower_;
         });
       }
-      free_on(address, stream);
+      free_pooled(address, stream);
     }
     /// Frees pool memory on the follower stream. All work that used the memory must have been
     /// noted.
-    void free(void* address) const noexcept { free_on(address, work().follower_); }
+    void free(void* address) const noexcept { free_pooled(address, work().follower_); }
 
    private:
     [[nodiscard]] queued_work& work() const {
@@ -113,10 +113,6 @@ class queued_work {
       queued_work& all = work();
       const lock held(all.mutex_);
       return (own == all.latest_stream_ ? all.latest_elsewhere_ : all.latest_) > since_;
-    }
-    static void free_on(void* address, stream_handle stream) noexcept {
-      [[maybe_unused]] const relaxed_capture relaxed;
-      free_pooled(address, stream);
     }
     /// Calls `order()`, and waits for the whole device instead if that throws.
     template <class Order>

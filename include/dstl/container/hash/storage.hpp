@@ -62,7 +62,7 @@ class table_storage {
     std::swap(is_reserved_, other.is_reserved_);
     std::swap(lent_failures_, other.lent_failures_);
     stamp_.swap(other.stamp_);
-    turns_.swap(other.turns_);
+    std::swap(turns_, other.turns_);
   }
 
   [[nodiscard]] Allocator allocator() const noexcept { return Allocator(memory_.allocator()); }

@@ -1,7 +1,9 @@
 // Makes a container's calls on different streams run in the order in which the host made them.
 #pragma once
 
-#include <dstl/runtime/backend.hpp>
+#include <optional>
+
+#include <dstl/runtime/event.hpp>
 
 namespace dstl::detail {
 
@@ -12,47 +14,29 @@ enum class access : bool { reads, changes };
 /// are recorded. Calls captured in a graph are left for the graph to order.
 class stream_turns {
  public:
-  stream_turns() = default;
-  stream_turns(const stream_turns&) = delete;
-  stream_turns& operator=(const stream_turns&) = delete;
-  ~stream_turns() {
-    destroy_event(changed_.event);
-    destroy_event(used_.event);
-  }
-
-  void swap(stream_turns& other) noexcept {
-    std::swap(changed_, other.changed_);
-    std::swap(used_, other.used_);
-  }
-
   /// Makes `stream` wait for the earlier calls that conflict with this one. Call it before queueing
   /// work.
   void wait_turn(stream_handle stream, access how) const {
-    const mark& earlier = how == access::changes ? used_ : changed_;
-    if (earlier.is_set && !is_capturing(stream)) order_after(stream, earlier.event);
+    const auto& earlier = how == access::changes ? used_ : changed_;
+    if (earlier && !is_capturing(stream)) earlier->hold_back(stream);
   }
 
   /// Records the call just queued on `stream`. Call it if the host will not wait for that work.
   void end_turn(stream_handle stream, access how) {
     if (is_capturing(stream)) return;
-    how == access::changes ? changed_.set(stream) : wait_turn(stream, access::changes);
-    used_.set(stream);
+    how == access::changes ? mark(changed_, stream) : wait_turn(stream, access::changes);
+    mark(used_, stream);
   }
 
  private:
-  struct mark {
-    event_handle event{};
-    bool is_set = false;
+  /// Records `point` on `stream`, creating the event on first use.
+  static void mark(std::optional<event>& point, stream_handle stream) {
+    if (!point) point.emplace(untimed_event);
+    point->record(stream);
+  }
 
-    void set(stream_handle stream) {
-      if (!is_set) event = create_event(untimed_event);
-      is_set = true;
-      record(event, stream);
-    }
-  };
-
-  mark changed_;
-  mark used_;
+  std::optional<event> changed_;
+  std::optional<event> used_;
 };
 
 }  // namespace dstl::detail

@@ -80,7 +80,6 @@ inline int device_count() noexcept {
   ignore(code);
   return code == cudaSuccess ? devices : 0;
 }
-inline void select_device_quietly(int id) noexcept { ignore(cudaSetDevice(id)); }
 inline cudaDeviceProp device_properties(int id) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, id), "reading device properties");
