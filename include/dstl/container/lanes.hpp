@@ -61,10 +61,7 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
     return {trusted_strides{}, length_ == 0 ? starts_.origin() : starts_.address(), length_,
             stride_};
   }
-  DSTL_FN void advance(index n) { starts_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const lane_iterator& other) const {
-    return starts_ - other.starts_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.starts_; }
   [[nodiscard]] DSTL_FN lane_iterator<T, OtherAxes, Layout, view_space<Space>> unwrapped() const {
     return {starts_, axis_, length_, stride_};
   }

@@ -45,10 +45,7 @@ class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, 
       return {values_ + begin, values_ + end};
     }
   }
-  DSTL_FN void advance(index n) { offsets_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const ragged_iterator& other) const {
-    return offsets_ - other.offsets_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.offsets_; }
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     using first =
         std::conditional_t<is_device_iterator_v<Values> && std::is_pointer_v<unwrapped_t<Values>>,

@@ -55,10 +55,7 @@ class selection_iterator
     return *pointer_in<T, Space>(address_by(
         [](const index* entry) -> index { return *pointer_in<const index, Space>(entry); }));
   }
-  DSTL_FN void advance(index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const selection_iterator& other) const {
-    return position_ - other.position_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.position_; }
   [[nodiscard]] DSTL_FN selection_iterator<T, Rank, space::raw> unwrapped() const {
     return {origin_, map_, source_, position_};
   }

@@ -32,10 +32,7 @@ class view_ptr : public iterator_facade<view_ptr<T>, T, T&, space::view> {
     return address_;
   }
 
-  DSTL_FN void advance(index n) { address_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(view_ptr other) const {
-    return address_ - other.address_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.address_; }
   [[nodiscard]] DSTL_FN T* unwrapped() const { return address_; }
 
  private:
@@ -149,10 +146,7 @@ class device_ptr
       detail::unsent_writes::send_before(detail::use_through<T>, detail::bytes_at(address_));
     return address_;
   }
-  DSTL_FN void advance(detail::index n) { address_ += n; }
-  [[nodiscard]] DSTL_FN detail::index distance_from(device_ptr other) const {
-    return address_ - other.address_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.address_; }
   [[nodiscard]] DSTL_FN T* unwrapped() const { return address_; }
 
  private:

@@ -16,8 +16,10 @@ namespace dstl::detail {
 template <class Reference>
 struct declared_reference : std::type_identity<Reference> {};
 
-/// Builds the whole random-access iterator interface from three members of `Derived`: `operator*`,
-/// `advance(n)` and `distance_from(other)`.
+/// Builds the whole random-access iterator interface from two members of `Derived`: `operator*`,
+/// and `cursor(it)`, which returns the one data member that changes when the iterator moves. An
+/// iterator that moves in another way defines `advance(n)` and `distance_from(other)` instead of
+/// `cursor`.
 template <class Derived, class Value, class Reference, space Space>
 class iterator_facade {
  public:
@@ -27,6 +29,13 @@ class iterator_facade {
   using difference_type = index;
   using iterator_category = std::random_access_iterator_tag;
   static constexpr space memory_space = Space;
+
+  DSTL_EITHER_SIDE
+  DSTL_FN void advance(index n) { Derived::cursor(self()) += n; }
+  DSTL_EITHER_SIDE
+  [[nodiscard]] DSTL_FN index distance_from(const Derived& other) const {
+    return Derived::cursor(static_cast<const Derived&>(*this)) - Derived::cursor(other);
+  }
 
   DSTL_FN Reference operator[](index n) const { return *(static_cast<const Derived&>(*this) + n); }
 

@@ -79,10 +79,7 @@ class constant_iterator
       : value_(value), position_(position) {}
 
   DSTL_FN T operator*() const { return value_.value; }
-  DSTL_FN void advance(detail::index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN detail::index distance_from(const constant_iterator& other) const {
-    return position_ - other.position_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.position_; }
 
  private:
   detail::slot<T> value_;
@@ -121,10 +118,7 @@ class discard_iterator : public detail::iterator_facade<discard_iterator, detail
   DSTL_FN explicit discard_iterator(std::ptrdiff_t position) : position_(position) {}
 
   DSTL_FN detail::discarded operator*() const { return {}; }
-  DSTL_FN void advance(detail::index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN detail::index distance_from(discard_iterator other) const {
-    return position_ - other.position_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.position_; }
 
  private:
   detail::index position_ = 0;

@@ -40,10 +40,7 @@ class layout_iterator : public iterator_facade<layout_iterator<T, Rank, Layout, 
   DSTL_FN reference_in<T, Space> operator*() const { return *operator->(); }
   DSTL_FN pointer_in<T, Space> operator->() const { return pointer_in<T, Space>(address()); }
 
-  DSTL_FN void advance(index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const layout_iterator& other) const {
-    return position_ - other.position_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.position_; }
   [[nodiscard]] DSTL_FN layout_iterator<T, Rank, Layout, space::raw> unwrapped() const {
     return {origin_, map_, position_};
   }

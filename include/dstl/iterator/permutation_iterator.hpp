@@ -28,12 +28,7 @@ class permutation_iterator
     const detail::value_of<Indices> position = *indices_;
     return elements_[static_cast<detail::index>(position)];
   }
-  DSTL_EITHER_SIDE
-  DSTL_FN void advance(detail::index n) { indices_ += n; }
-  DSTL_EITHER_SIDE
-  [[nodiscard]] DSTL_FN detail::index distance_from(const permutation_iterator& other) const {
-    return indices_ - other.indices_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.indices_; }
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     return permutation_iterator<detail::unwrapped_t<Elements>, detail::unwrapped_t<Indices>>(
         detail::unwrap(elements_), detail::unwrap(indices_));

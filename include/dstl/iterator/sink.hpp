@@ -26,10 +26,7 @@ class sink : public iterator_facade<sink<T, F>, T, sink_reference<T, F>, space::
   DSTL_FN sink_reference<T, F> operator*() const { return {function_.get(), position_}; }
   [[nodiscard]] DSTL_FN F& function() const { return function_.get(); }
   [[nodiscard]] DSTL_FN index position() const { return position_; }
-  DSTL_FN void advance(index n) { position_ += n; }
-  [[nodiscard]] DSTL_FN index distance_from(const sink& other) const {
-    return position_ - other.position_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.position_; }
 
  private:
   function_box<F> function_;

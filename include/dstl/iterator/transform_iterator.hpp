@@ -95,12 +95,7 @@ class transform_iterator
       DSTL_ELSE_ON_HOST(detail::value_of<I> element = *base_; return function()(element);)
     }
   }
-  DSTL_EITHER_SIDE
-  DSTL_FN void advance(detail::index n) { base_ += n; }
-  DSTL_EITHER_SIDE
-  [[nodiscard]] DSTL_FN detail::index distance_from(const transform_iterator& other) const {
-    return base_ - other.base_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.base_; }
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     if constexpr (is_device_iterator_v<I> && !is_host_backend) {

@@ -71,12 +71,7 @@ class transform_output_iterator
   DSTL_FN detail::transforming_reference<I, F> operator*() const {
     return {base_, function_.get()};
   }
-  DSTL_EITHER_SIDE
-  DSTL_FN void advance(detail::index n) { base_ += n; }
-  DSTL_EITHER_SIDE
-  [[nodiscard]] DSTL_FN detail::index distance_from(const transform_output_iterator& other) const {
-    return base_ - other.base_;
-  }
+  DSTL_FN static auto& cursor(auto& it) { return it.base_; }
   DSTL_EITHER_SIDE
   [[nodiscard]] DSTL_FN auto unwrapped() const {
     if constexpr (is_device_iterator_v<I> && !is_host_backend) {
