@@ -84,20 +84,28 @@ void print_element(Stream& out, const T& element) {
   }
 }
 
+/// Calls `print(i)` for each position below `n`, and prints `separator` between the calls. If
+/// `elide` is true, the middle positions of a long sequence are replaced by "...".
+template <class Stream, class Print>
+void print_separated(Stream& out, index n, bool elide, const char* separator, Print print) {
+  for (index i = 0; i < n; ++i) {
+    if (i > 0) out << separator;
+    if (elide && i == printed_at_each_end && n > 2 * printed_at_each_end + 1) {
+      out << "..." << separator;
+      i = n - printed_at_each_end;
+    }
+    print(i);
+  }
+}
+
 /// Prints the outermost axis in brackets, and recurses into the others. `first` iterates over the
 /// elements in row-major order. If `elide` is true, the middle of a long axis is omitted.
 template <class Stream, class I, std::size_t Rank>
 void print_axis(Stream& out, const I& first, const per_axis<Rank>& extents, bool elide,
                 std::size_t depth, std::streamsize width) {
-  const index n = extents[0];
   const std::string separator = Rank == 1 ? ", " : ",\n" + std::string(depth + 1, ' ');
   out << '[';
-  for (index i = 0; i < n; ++i) {
-    if (i > 0) out << separator.c_str();
-    if (elide && i == printed_at_each_end && n > 2 * printed_at_each_end + 1) {
-      out << "..." << separator.c_str();
-      i = n - printed_at_each_end;
-    }
+  detail::print_separated(out, extents[0], elide, separator.c_str(), [&](index i) {
     if constexpr (Rank == 1) {
       out.width(width);
       print_element(out, static_cast<value_of<I>>(first[i]));
@@ -105,7 +113,7 @@ void print_axis(Stream& out, const I& first, const per_axis<Rank>& extents, bool
       const per_axis<Rank - 1> others = without_axis(extents, 0);
       print_axis(out, first + i * product(others), others, elide, depth + 1, width);
     }
-  }
+  });
   out << ']';
 }
 

@@ -45,21 +45,17 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
   }();
   const std::streamsize width = out.width(0);
   out << '{';
-  for (index i = 0; i < std::ssize(all); ++i) {
-    if (i > 0) out << ", ";
-    if (all.size() > most_printed_in_full && i == printed_at_each_end) {
-      out << "..., ";
-      i = std::ssize(all) - printed_at_each_end;
-    }
-    const auto entry = all[i].get();
-    out.width(width);
-    if constexpr (is_map) {
-      print_element(out, entry.first);
-      print_element(out << ": ", entry.second);
-    } else {
-      print_element(out, entry);
-    }
-  }
+  detail::print_separated(out, std::ssize(all), all.size() > most_printed_in_full, ", ",
+                          [&](index i) {
+                            const auto entry = all[i].get();
+                            out.width(width);
+                            if constexpr (is_map) {
+                              print_element(out, entry.first);
+                              print_element(out << ": ", entry.second);
+                            } else {
+                              print_element(out, entry);
+                            }
+                          });
   return out << '}';
 }
 

@@ -20,16 +20,11 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
                                  [&](index r) { return row_entry(r + 1) <= i; });
   };
   out << describe(m.extents()).c_str() << " {";
-  for (index i = 0; i < n; ++i) {
-    if (i > 0) out << ", ";
-    if (i == printed_at_each_end && m.number_entries() > most_printed_in_full) {
-      out << "..., ";
-      i = n - printed_at_each_end;
-    }
+  detail::print_separated(out, n, m.number_entries() > most_printed_in_full, ", ", [&](index i) {
     const index row = Matrix::format == sparse_format::coo ? row_entry(i) : row_holding(i);
     out << '(' << row << ", " << m.column_indices()[i] << "): ";
     print_element(out, static_cast<typename Matrix::value_type>(m.values()[i]));
-  }
+  });
   return out << '}';
 }
 
