@@ -129,9 +129,7 @@ class accessed : public slice_types<Element, Rank, dense, space::raw>, non_copya
 
  private:
   [[nodiscard]] slice_type over(Element* elements) const {
-    const auto strides =
-        row_major_strides(shape_, size_of<Element>, shape_[Rank - 1] * size_of<Element>);
-    return {trusted_strides{}, elements, shape_, strides};
+    return {trusted_strides{}, elements, shape_, {}};  // A dense slice computes its own strides.
   }
 
   kept_source<Source> source_;

@@ -1,10 +1,10 @@
 // The host copies behind `host_access`, and the logic that writes their changes back.
 #pragma once
 
+#include <deque>
 #include <exception>
 #include <vector>
 
-#include <dstl/container/shape.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/copy_between.hpp>
 
@@ -67,12 +67,11 @@ class writable_copy : non_copyable {
       : first_(first),
         size_(n),
         copy_(static_cast<std::size_t>(n)),
-        before_(static_cast<std::size_t>(n)),
-        arrays_(count_arrays()) {
+        before_(static_cast<std::size_t>(n)) {
     read();
-    auto next = arrays_.begin();
-    for_each_array(
-        [&](byte_range each) { next++->start(each, *this, unsent_writes::threads::own); });
+    for_each_array([&](byte_range each) {
+      arrays_.emplace_back().start(each, *this, unsent_writes::threads::own);
+    });
   }
   /// Writes the changes back. A failure is ignored while another exception is in flight, because
   /// throwing then would terminate the program.
@@ -126,11 +125,6 @@ class writable_copy : non_copyable {
         if (each.end != anywhere.end) visit(byte_range{each.begin, each.end});
       });
     }
-  }
-  [[nodiscard]] std::size_t count_arrays() const {
-    std::size_t count = 0;
-    for_each_array([&](byte_range /*each*/) { ++count; });
-    return count;
   }
   /// Announces a use of the original, so that inserters and other host copies send their writes.
   void tell_others(use how) const {
@@ -287,7 +281,7 @@ class writable_copy : non_copyable {
   mutable std::atomic<bool> is_behind_ = false;
   bool awaits_write_ = false;
   int exceptions_before_ = std::uncaught_exceptions();
-  std::vector<unsent_writes> arrays_;
+  std::deque<unsent_writes> arrays_;  ///< A deque, because the watches cannot move.
 };
 
 }  // namespace DSTL_PER_COMPILER

@@ -35,26 +35,12 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
   }
   /// Returns whether each lane is contiguous and begins where the previous lane ends.
   [[nodiscard]] bool is_one_array() const {
-    index expected = length_ * size_of<T>;
-    for (std::size_t axis = OtherAxes; axis-- > 0;
-         expected *= starts_.map().extents[axis].value()) {
-      if (starts_.map().extents[axis].value() > 1 && starts_.map().strides[axis] != expected)
-        return false;
-    }
-    return length_ == 1 || stride_ == size_of<T>;
+    return is_dense_with_lanes_on(OtherAxes) && (length_ > 0 || stride_ == size_of<T>);
   }
 
   /// Returns whether the lanes belong to a dense tensor that starts at `first`.
   [[nodiscard]] bool is_dense_at(const void* first) const {
-    index expected = size_of<T>;
-    for (std::size_t axis = OtherAxes + 1; axis-- > 0;) {
-      const std::size_t other = axis > axis_ ? axis - 1 : axis;
-      const index extent = axis == axis_ ? length_ : starts_.map().extents[other].value();
-      if (extent > 1 && (axis == axis_ ? stride_ : starts_.map().strides[other]) != expected)
-        return false;
-      expected *= extent;
-    }
-    return starts_.origin() == first;
+    return is_dense_with_lanes_on(axis_) && starts_.origin() == first;
   }
 
   DSTL_FN basic_slice<T, 1, Layout, Space> operator*() const {
@@ -87,6 +73,19 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
   }
 
  private:
+  /// Returns whether the strides are those of a dense tensor whose lanes run along `lane_axis`.
+  [[nodiscard]] bool is_dense_with_lanes_on(std::size_t lane_axis) const {
+    index expected = size_of<T>;
+    for (std::size_t axis = OtherAxes + 1; axis-- > 0;) {
+      const std::size_t other = axis > lane_axis ? axis - 1 : axis;
+      const index extent = axis == lane_axis ? length_ : starts_.map().extents[other].value();
+      if (extent > 1 && (axis == lane_axis ? stride_ : starts_.map().strides[other]) != expected)
+        return false;
+      expected *= extent;
+    }
+    return true;
+  }
+
   start_iterator starts_;
   std::size_t axis_ = 0;
   index length_ = 0;

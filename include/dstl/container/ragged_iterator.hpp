@@ -12,18 +12,15 @@ namespace dstl::detail {
 template <class R>
 inline constexpr bool is_ragged = false;
 
-/// An iterator whose element `s` is the row `values[offsets[s] .. offsets[s + 1])`. The row is a
-/// slice if the values are contiguous, and otherwise a `subrange`.
-template <class Values, class Offsets, space Space = space_of<Values>>
-class ragged_iterator;
-
 template <class Values>
 using piece_of = std::conditional_t<
     std::is_pointer_v<unwrapped_t<Values>>,
     basic_slice<std::remove_pointer_t<unwrapped_t<Values>>, 1, dense, space_of<Values>>,
     subrange<Values>>;
 
-template <class Values, class Offsets, space Space>
+/// An iterator whose element `s` is the row `values[offsets[s] .. offsets[s + 1])`. The row is a
+/// slice if the values are contiguous, and otherwise a `subrange`.
+template <class Values, class Offsets, space Space = space_of<Values>>
 class ragged_iterator : public iterator_facade<ragged_iterator<Values, Offsets, Space>,
                                                piece_of<Values>, piece_of<Values>, Space> {
  public:

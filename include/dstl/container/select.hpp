@@ -12,16 +12,6 @@
 namespace dstl {
 namespace detail {
 
-/// Converts an index that counts from the back, if negative, to a position counted from the front.
-struct from_the_front {
-  index extent;
-
-  template <std::integral T>
-  DSTL_FN index operator()(T given) const {
-    return saturated(given) < 0 ? saturated(given) + extent : saturated(given);
-  }
-};
-
 /// Stores an index in the table, and returns whether it is out of range. The user never sees the
 /// table of a failed call, so one kernel can both check the indices and fill the table.
 template <class Table>

@@ -41,6 +41,16 @@ struct seq_n {
 
 namespace detail {
 
+/// Converts an index that counts from the back, if negative, to a position counted from the front.
+struct from_the_front {
+  index extent;
+
+  template <std::integral T>
+  DSTL_FN index operator()(T given) const {
+    return saturated(given) < 0 ? saturated(given) + extent : saturated(given);
+  }
+};
+
 /// Checks a choice against the extent of one axis, and converts it to non-negative positions.
 struct axis_bounds {
   index axis;
@@ -48,7 +58,7 @@ struct axis_bounds {
 
   [[nodiscard]] index position(index given) const {
     if (given < -extent || given >= extent) out_of_range(given);
-    return given < 0 ? given + extent : given;
+    return from_the_front{extent}(given);
   }
 
   [[nodiscard]] seq_n resolve(all_t /*all*/) const { return {0, extent}; }

@@ -119,7 +119,7 @@ class string_view {
   /// Compares lexicographically, treating the characters as unsigned bytes.
   template <detail::text Text>
   [[nodiscard]] DSTL_FN int compare(const Text& other) const {
-    return compare_with(other);
+    return with_local(other, [](auto a, auto b) { return a.compare(b); });
   }
   template <detail::text_or_char Text>
   [[nodiscard]] DSTL_FN size_type find(const Text& part, size_type from = 0) const {
@@ -185,12 +185,9 @@ class string_view {
         } else { return f(where(std::string(*this)), where(other)); })
   }
   template <class Text>
-  [[nodiscard]] DSTL_FN int compare_with(const Text& other) const {
-    return with_local(other, [](auto a, auto b) { return a.compare(b); });
-  }
-  template <class Text>
   [[nodiscard]] DSTL_FN bool equals(const Text& other) const {
-    return size_ == where(other).size && compare_with(other) == 0;
+    return size_ == where(other).size &&
+           with_local(other, [](auto a, auto b) { return a.compare(b) == 0; });
   }
 
   const char* data_ = nullptr;

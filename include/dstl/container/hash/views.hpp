@@ -50,15 +50,15 @@ class table_view {
   DSTL_FN std::size_t erase(const Given& key) const
     requires(!IsConst)
   {
-    return detail::fits_key<key_type>(key) &&
-                   table().template erase<others::do_anything>(detail::as_key<key_type>(key))
-               ? 1
-               : 0;
+    if (!detail::fits_key<key_type>(key)) return 0;
+    return table().template erase<others::do_anything>(detail::as_key<key_type>(key)) ? 1 : 0;
   }
 
  protected:
   template <class Container>
-  explicit table_view(Container& container) : table_view(container.lend(), 0) {}
+  explicit table_view(Container& container)
+      : table_view(std::conditional_t<IsConst, const Container&, Container&>(container).lend(), 0) {
+  }
 
   [[nodiscard]] DSTL_FN const Table& table() const {
     require_device_code();
@@ -114,9 +114,7 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
 
   /// Makes a view of `map`, which must outlive the view.
   template <detail::lends<table_type, is_const> Map>
-  map_view(Map& map)
-      : detail::table_view<table_type, is_const>(
-            std::conditional_t<is_const, const Map&, Map&>(map)) {}
+  map_view(Map& map) : detail::table_view<table_type, is_const>(map) {}
 
   /// Returns a pointer to the key's value, or null if the key is absent.
   template <detail::key_for<Key> Given = Key>
@@ -166,9 +164,7 @@ class set_view : public detail::table_view<detail::table_for<Key, detail::no_val
  public:
   /// Makes a view of `set`, which must outlive the view.
   template <detail::lends<table_type, is_const> Set>
-  set_view(Set& set)
-      : detail::table_view<table_type, is_const>(
-            std::conditional_t<is_const, const Set&, Set&>(set)) {}
+  set_view(Set& set) : detail::table_view<table_type, is_const>(set) {}
 
   /// Returns a pointer to the set's own copy of the key, or null if the key is absent.
   template <detail::key_for<std::remove_const_t<Key>> Given = Key>

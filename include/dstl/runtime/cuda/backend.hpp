@@ -238,13 +238,10 @@ inline void free_pooled(void* memory, stream_handle stream) noexcept {
   }
 }
 
-inline cudaMemoryType memory_type(const void* memory) noexcept {
+inline bool is_pageable(const void* memory) {
   cudaPointerAttributes attributes{};
   ignore(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type;
-}
-inline bool is_pageable(const void* memory) {
-  return memory_type(memory) == cudaMemoryTypeUnregistered;
+  return attributes.type == cudaMemoryTypeUnregistered;
 }
 /// Does nothing here. Only the host back end needs to know when it is running device code.
 struct device_work_scope {};
