@@ -33,7 +33,8 @@ class lane_iterator : public iterator_facade<lane_iterator<T, OtherAxes, Layout,
       step *= starts_.map().extents[axis].value();
     return step;
   }
-  /// Returns whether each lane is contiguous and begins where the previous lane ends.
+  /// Returns whether each lane is contiguous and begins where the previous lane ends. Empty
+  /// lanes count as contiguous only if their stride is one element.
   [[nodiscard]] bool is_one_array() const {
     return is_dense_with_lanes_on(OtherAxes) && (length_ > 0 || stride_ == size_of<T>);
   }

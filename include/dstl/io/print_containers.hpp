@@ -45,17 +45,17 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
   }();
   const std::streamsize width = out.width(0);
   out << '{';
-  detail::print_separated(out, std::ssize(all), all.size() > most_printed_in_full, ", ",
-                          [&](index i) {
-                            const auto entry = all[i].get();
-                            out.width(width);
-                            if constexpr (is_map) {
-                              print_element(out, entry.first);
-                              print_element(out << ": ", entry.second);
-                            } else {
-                              print_element(out, entry);
-                            }
-                          });
+  const bool elide = all.size() > most_printed_in_full;
+  detail::print_separated(out, std::ssize(all), elide, ", ", [&](index i) {
+    const auto entry = all[i].get();
+    out.width(width);
+    if constexpr (is_map) {
+      print_element(out, entry.first);
+      print_element(out << ": ", entry.second);
+    } else {
+      print_element(out, entry);
+    }
+  });
   return out << '}';
 }
 

@@ -55,10 +55,9 @@ class table_view {
   }
 
  protected:
-  template <class Container>
-  explicit table_view(Container& container)
-      : table_view(std::conditional_t<IsConst, const Container&, Container&>(container).lend(), 0) {
-  }
+  template <class Container,
+            class Lender = std::conditional_t<IsConst, const Container&, Container&>>
+  explicit table_view(Container& container) : table_view(Lender(container).lend(), 0) {}
 
   [[nodiscard]] DSTL_FN const Table& table() const {
     require_device_code();
