@@ -4,6 +4,7 @@
 
 #include <dstl/algorithm/no_check.hpp>
 #include <dstl/container/slice.hpp>
+#include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/check_indices.hpp>
 
 namespace dstl::detail {
