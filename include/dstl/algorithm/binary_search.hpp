@@ -21,30 +21,25 @@ struct find_partition_point {
   }
 };
 
-/// Returns the number of matching elements in a range whose matches all come first.
-DSTL_BODY index leading_matches(auto executor, auto& in, auto matches) {
-  return evaluate<index>(executor, find_partition_point<decltype(in.begin()), decltype(matches)>{
-                                       in.size(), in.begin(), matches});
-}
-
 struct partition_point_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(partition_point)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
-    return in.at(leading_matches(executor, in, matches));
+    using search = find_partition_point<decltype(in.begin()), decltype(matches)>;
+    return in.at(evaluate<index>(executor, search{in.size(), in.begin(), matches}));
   }
 };
 
 struct lower_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(lower_bound)
   DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& value, auto less) {
-    return in.at(leading_matches(executor, in, is_below(value, less)));
+    return partition_point_definition::run(executor, in, is_below(value, less));
   }
 };
 
 struct upper_bound_definition : signature<takes::input, takes::value, takes::ordering> {
   DSTL_STANDARD(upper_bound)
   DSTL_BODY static auto run(auto executor, sequence auto& in, const auto& value, auto less) {
-    return in.at(leading_matches(executor, in, is_not_above(value, less)));
+    return partition_point_definition::run(executor, in, is_not_above(value, less));
   }
 };
 

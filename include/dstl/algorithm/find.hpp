@@ -7,35 +7,31 @@
 namespace dstl {
 namespace detail {
 
-DSTL_BODY index first_matching(auto executor, auto& in, auto matches) {
-  return find_first(executor, in.size(), matches, in.begin());
-}
-
 struct find_if_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(find_if)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
-    return in.at(first_matching(executor, in, matches));
+    return in.at(find_first(executor, in.size(), matches, in.begin()));
   }
 };
 
 struct find_if_not_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(find_if_not)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto matches) {
-    return in.at(first_matching(executor, in, detail::negation(matches)));
+    return find_if_definition::run(executor, in, detail::negation(matches));
   }
 };
 
 struct find_definition : signature<takes::input, takes::sought> {
   DSTL_STANDARD(find)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto is_sought) {
-    return in.at(first_matching(executor, in, is_sought));
+    return find_if_definition::run(executor, in, is_sought);
   }
 };
 
 struct any_of_definition : signature<takes::input, takes::unary> {
   DSTL_STANDARD(any_of)
   DSTL_BODY static bool run(auto executor, sequence auto& in, auto matches) {
-    return first_matching(executor, in, matches) < in.size();
+    return find_first(executor, in.size(), matches, in.begin()) < in.size();
   }
 };
 

@@ -66,25 +66,19 @@ DSTL_FN index greatest_despite_nans(auto executor, index n, In in, Less less, in
 struct min_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(min_element)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
-    const index n = in.size();
-    return in.at(n == 0 ? 0
-                        : detail::reduce(executor, n,
-                                         detail::finder_of_least(executor, in.begin(), less),
-                                         in.begin())
-                              .at);
+    if (in.size() == 0) return in.at(0);
+    const auto finder = detail::finder_of_least(executor, in.begin(), less);
+    return in.at(detail::reduce(executor, in.size(), finder, in.begin()).at);
   }
 };
 
 struct max_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(max_element)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
-    const index n = in.size();
-    const flipped<decltype(less)> greater{less};
-    return in.at(n == 0 ? 0
-                        : detail::reduce(executor, n,
-                                         detail::finder_of_least(executor, in.begin(), greater),
-                                         in.begin())
-                              .at);
+    if (in.size() == 0) return in.at(0);
+    const auto finder =
+        detail::finder_of_least(executor, in.begin(), flipped<decltype(less)>{less});
+    return in.at(detail::reduce(executor, in.size(), finder, in.begin()).at);
   }
 };
 
