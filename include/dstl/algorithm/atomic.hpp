@@ -11,9 +11,10 @@ template <class T>
 concept atomic_number = number<T> && !std::is_const_v<T> && fits_a_word<T>;
 
 /// Atomically replaces `cell` with `Op{}(cell, operand)`, and returns the old value.
-template <class Op>
+template <class Op, bool OnlyIntegers = false>
 struct atomic_function {
   template <atomic_number T>
+    requires(!OnlyIntegers || std::is_integral_v<T>)
   DSTL_FN T operator()(T& cell, std::type_identity_t<T> operand) const {
     return detail::update_atomically(cell, operand, Op{});
   }
@@ -21,13 +22,7 @@ struct atomic_function {
 
 /// Like `atomic_function`, but accepts only integers.
 template <class Op>
-struct atomic_bits_function {
-  template <atomic_number T>
-    requires std::is_integral_v<T>
-  DSTL_FN T operator()(T& cell, std::type_identity_t<T> operand) const {
-    return detail::update_atomically(cell, operand, Op{});
-  }
-};
+using atomic_bits_function = atomic_function<Op, true>;
 
 struct compare_exchange_function {
   template <atomic_number T>

@@ -27,28 +27,24 @@ DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
   return out.close(compact_within(executor, in.size(), in.begin(), out.open(room), keep, room));
 }
 
-struct copy_if_definition
-    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
+/// The body of the algorithms that copy the elements that pass a test if `Passing` is true, and
+/// otherwise those that fail it. `Test` is the role of the last parameter.
+template <class Test, bool Passing>
+struct selective_copy : signature<takes::input, takes::in_step<takes::shorter_output>, Test> {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
+    using keeps = std::conditional_t<Passing, decltype(matches), negated<decltype(matches)>>;
+    return compact_to(executor, in, out, keep_if<keeps>{keeps{matches}});
+  }
+};
+
+struct copy_if_definition : selective_copy<takes::unary, true> {
   DSTL_STANDARD(copy_if)
-  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
-    return compact_to(executor, in, out, keep_if<decltype(matches)>{matches});
-  }
 };
-
-struct remove_copy_if_definition
-    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::unary> {
+struct remove_copy_if_definition : selective_copy<takes::unary, false> {
   DSTL_STANDARD(remove_copy_if)
-  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
-    return copy_if_definition::run(executor, in, out, detail::negation(matches));
-  }
 };
-
-struct remove_copy_definition
-    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::sought> {
+struct remove_copy_definition : selective_copy<takes::sought, false> {
   DSTL_STANDARD(remove_copy)
-  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto is_sought) {
-    return remove_copy_if_definition::run(executor, in, out, is_sought);
-  }
 };
 
 struct remove_if_definition : signature<takes::in_place, takes::unary> {

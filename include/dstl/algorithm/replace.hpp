@@ -20,25 +20,27 @@ struct replacing {
   }
 };
 
-struct replace_if_definition : signature<takes::in_place, takes::unary, takes::value> {
-  DSTL_STANDARD(replace_if)
+/// The body of `replace_if` and `replace`. `Test` is the role of the parameter that picks the
+/// elements.
+template <class Test>
+struct replace_in_place : signature<takes::in_place, Test, takes::value> {
   DSTL_BODY static void run(auto executor, sequence auto& range, auto matches,
                             const auto& replacement) {
     overwrite_if(executor, range.size(), range.begin(), matches, replacement);
   }
 };
 
-struct replace_definition : signature<takes::in_place, takes::sought, takes::value> {
+struct replace_if_definition : replace_in_place<takes::unary> {
+  DSTL_STANDARD(replace_if)
+};
+struct replace_definition : replace_in_place<takes::sought> {
   DSTL_STANDARD(replace)
-  DSTL_BODY static void run(auto executor, sequence auto& range, auto is_sought,
-                            const auto& replacement) {
-    replace_if_definition::run(executor, range, is_sought, replacement);
-  }
 };
 
-struct replace_copy_if_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::unary, takes::value> {
-  DSTL_STANDARD(replace_copy_if)
+/// The body of `replace_copy_if` and `replace_copy`.
+template <class Test>
+struct replace_in_copy
+    : signature<takes::input, takes::in_step<takes::output>, Test, takes::value> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches,
                             const auto& replacement) {
     using function = replacing<element_of<decltype(out)>, decltype(matches),
@@ -49,13 +51,11 @@ struct replace_copy_if_definition
   }
 };
 
-struct replace_copy_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::sought, takes::value> {
+struct replace_copy_if_definition : replace_in_copy<takes::unary> {
+  DSTL_STANDARD(replace_copy_if)
+};
+struct replace_copy_definition : replace_in_copy<takes::sought> {
   DSTL_STANDARD(replace_copy)
-  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto is_sought,
-                            const auto& replacement) {
-    return replace_copy_if_definition::run(executor, in, out, is_sought, replacement);
-  }
 };
 
 }  // namespace detail

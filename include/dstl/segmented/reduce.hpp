@@ -94,28 +94,19 @@ struct find_each_least {
   DSTL_FN void deliver_empty(index s) const { assign(out[s], 0); }
 };
 
-DSTL_BODY auto find_least_of_each(auto executor, auto& segments, auto& out, auto less) {
-  const index count = segments.size();
-  auto fit = fitted_for<element_of<decltype(out)>>(executor);
-  reduce_segments(executor, count, segments_of(segments),
-                  find_each_least<decltype(out.open(count)), decltype(less), decltype(fit)>{
-                      out.open(count), less, fit});
-  return out.close(count);
-}
-
-struct segmented_min_element_definition
+/// The body of `segmented::min_element`, and of `segmented::max_element` if `Greatest` is true.
+template <bool Greatest>
+struct segmented_extreme_definition
     : extension<signature<takes::input, takes::output, takes::ranking>> {
   DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out, auto less) {
+    const index count = segments.size();
     auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
-    return find_least_of_each(executor, segments, out, order);
-  }
-};
-
-struct segmented_max_element_definition
-    : extension<signature<takes::input, takes::output, takes::ranking>> {
-  DSTL_BODY static auto run(auto executor, sequence auto& segments, sequence auto& out, auto less) {
-    auto order = made_total<nans_in::members, segment_element_of<decltype(segments)>>(less);
-    return find_least_of_each(executor, segments, out, flipped<decltype(order)>{order});
+    using best_first = std::conditional_t<Greatest, flipped<decltype(order)>, decltype(order)>;
+    auto fit = fitted_for<element_of<decltype(out)>>(executor);
+    reduce_segments(executor, count, segments_of(segments),
+                    find_each_least<decltype(out.open(count)), best_first, decltype(fit)>{
+                        out.open(count), best_first{order}, fit});
+    return out.close(count);
   }
 };
 
@@ -153,7 +144,7 @@ DSTL_CONSTANT detail::algorithm<detail::segmented_count_if_definition> count_if{
 /// segment. An empty segment gets 0. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
-DSTL_CONSTANT detail::algorithm<detail::segmented_min_element_definition> min_element{};
+DSTL_CONSTANT detail::algorithm<detail::segmented_extreme_definition<false>> min_element{};
 
 /// `max_element([executor,] segments, out[, less]) -> output iterator`
 ///
@@ -161,7 +152,7 @@ DSTL_CONSTANT detail::algorithm<detail::segmented_min_element_definition> min_el
 /// the segment. An empty segment gets 0. The call makes one pass and needs a little scratch memory.
 ///
 /// @snippet doc/algorithms.cu segmented_reduce
-DSTL_CONSTANT detail::algorithm<detail::segmented_max_element_definition> max_element{};
+DSTL_CONSTANT detail::algorithm<detail::segmented_extreme_definition<true>> max_element{};
 
 }  // namespace segmented
 }  // namespace dstl
