@@ -2,9 +2,9 @@
 // it.
 #pragma once
 
+#include <dstl/algorithm/remove.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
-#include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/merge.hpp>
 
 namespace dstl {
@@ -27,14 +27,11 @@ struct unique_by_key_copy_definition
                             sequence auto& keys_out, sequence auto& values_out, auto equal) {
     const index n = keys.size();
     const zip_iterator both(keys.begin(), values.open(n));
-    const bool has_room = keys_out.size() >= n && values_out.size() >= n;
-    const index most =
-        has_room ? n
-                 : count_kept(executor, n, keys.begin(), keep_run_starts<decltype(equal)>{equal});
-    const index kept = detail::compact(
-        executor, n, both, zip_iterator(keys_out.open(most), values_out.open(most)),
-        keep_run_starts<by_key<decltype(equal)>>{{equal}}, discard_iterator{}, {most});
-    require_length(most, kept);
+    const index room = room_for_kept(executor, n, keys.begin(),
+                                     keep_run_starts<decltype(equal)>{equal}, keys_out, values_out);
+    const index kept =
+        compact_within(executor, n, both, zip_iterator(keys_out.open(room), values_out.open(room)),
+                       keep_run_starts<by_key<decltype(equal)>>{{equal}}, room);
     return pair(keys_out.close(kept), values_out.close(kept));
   }
 };

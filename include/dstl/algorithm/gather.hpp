@@ -44,6 +44,13 @@ DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indice
   }
 }
 
+/// Copies `n` elements by way of scratch memory, so that `to` may overlap anything that `from`
+/// reads.
+template <allocating Executor, class From, class To>
+void copy_through_scratch(Executor executor, index n, From from, To to) {
+  copy_apart(executor, n, detail::scratch_copy(executor, n, from).data(), to);
+}
+
 /// Gathers whole rows, or scatters them if `Scatters` is true. `overlaps` says whether `in` may
 /// overlap `out`. The indices must not overlap `out`.
 DSTL_EITHER_SIDE
@@ -54,9 +61,7 @@ DSTL_FN void move_rows(auto executor, index n, auto indices, In in, Out out,
   const auto from = detail::end_to_end(detail::chosen_by<!Scatters>(in, indices), length);
   const auto to = detail::end_to_end(detail::chosen_by<Scatters>(out, indices), length);
   if constexpr (allocating<decltype(executor)>) {
-    if (overlaps)
-      return copy_apart(executor, n * length,
-                        detail::scratch_copy(executor, n * length, from).data(), to);
+    if (overlaps) return detail::copy_through_scratch(executor, n * length, from, to);
   }
   copy_apart(executor, n * length, from, to);
 }
@@ -87,7 +92,7 @@ DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
   if constexpr (allocating<decltype(executor)>) {
     if (overlap_in(executor, in, size, out, n) != overlap::none ||
         overlap_in(executor, indices, n, out, n) == overlap::other)
-      return copy_apart(executor, n, detail::scratch_copy(executor, n, chosen).data(), out);
+      return detail::copy_through_scratch(executor, n, chosen, out);
   }
   copy_apart(executor, n, chosen, out);
 }
@@ -117,14 +122,13 @@ DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices
   if constexpr (allocating<Executor> && space_of<Indices> != space::none) {
     if (overlap_in(executor, indices, n, out, size) != overlap::none) {
       const auto kept = detail::scratch_copy(executor, n, indices);
-      return copy_apart(executor, n, detail::scratch_copy(executor, n, in).data(),
-                        permutation_iterator(out, detail::read_only(kept.data())));
+      return detail::copy_through_scratch(
+          executor, n, in, permutation_iterator(out, detail::read_only(kept.data())));
     }
   }
   if constexpr (allocating<Executor> && space_of<In> != space::none) {
     if (overlap_in(executor, in, n, out, size) != overlap::none)
-      return copy_apart(executor, n, detail::scratch_copy(executor, n, in).data(),
-                        permutation_iterator(out, indices));
+      return detail::copy_through_scratch(executor, n, in, permutation_iterator(out, indices));
   }
   copy_apart(executor, n, in, permutation_iterator(out, indices));
 }
@@ -169,21 +173,18 @@ struct permutation_balance {
 
 /// Throws unless `p` holds each of 0 to `n - 1` exactly once. If the executor can allocate scratch
 /// memory, the error message names a repeated value.
-DSTL_EITHER_SIDE
-template <class Tag, class Executor, class P>
-DSTL_FN void require_permutation([[maybe_unused]] Executor executor, [[maybe_unused]] index n,
-                                 [[maybe_unused]] P p) {
-  if constexpr (wants_check<Tag>) require_indices<std::invalid_argument>(executor, n, p, 0, n);
-  if constexpr (wants_check<Tag> && allocating<Executor>) {
+DSTL_BODY void require_permutation(auto executor, index n, auto p) {
+  require_indices<std::invalid_argument>(executor, n, p, 0, n);
+  if constexpr (allocating<decltype(executor)>) {
     const auto inverse = scratch<index>(executor, n);
     copy_apart(executor, n, positions(), permutation_iterator(inverse.data(), p));
-    const index repeat = find_first(executor, n, lost_its_place<P>{p, inverse.data()}, positions());
+    const index repeat =
+        find_first(executor, n, lost_its_place<decltype(p)>{p, inverse.data()}, positions());
     if (repeat < n)
       fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice",
                                   index_at(executor, p, repeat));
-  } else if constexpr (wants_check<Tag>) {
-    if (n > 0 && detail::reduce(executor, n, permutation_balance{}, p) != 0)
-      fail<std::invalid_argument>("dstl: this is not a permutation: a position occurs twice");
+  } else if (n > 0 && detail::reduce(executor, n, permutation_balance{}, p) != 0) {
+    fail<std::invalid_argument>("dstl: this is not a permutation: a position occurs twice");
   }
 }
 
@@ -193,7 +194,7 @@ struct invert_permutation_definition
     const index n = p.size();
     const auto to = out.open(n);
     require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
-    require_permutation<decltype(tag)>(executor, n, p.begin());
+    if constexpr (wants_check<decltype(tag)>) require_permutation(executor, n, p.begin());
     copy_apart(executor, n, positions(), permutation_iterator(to, p.begin()));
     return out.close(n);
   }
@@ -224,7 +225,7 @@ struct permute_definition
     if (p.size() != n && p.size() != largest_index)
       fail<std::invalid_argument>("dstl: a permutation of %lld does not fit %lld elements",
                                   p.size(), n);
-    require_permutation<decltype(tag)>(executor, n, p.open(n));
+    if constexpr (wants_check<decltype(tag)>) require_permutation(executor, n, p.open(n));
     if constexpr (!allocating<decltype(executor)>) {
       detail::for_each_index(executor, n,
                              turn_cycle<Forward, decltype(range.begin()), decltype(p.open(n))>{
@@ -232,10 +233,8 @@ struct permute_definition
     } else if constexpr (Forward) {
       scatter_elements(executor, n, range.begin(), p.open(n), range.begin(), n);
     } else {
-      copy_apart(
-          executor, n,
-          detail::scratch_copy(executor, n, permutation_iterator(range.begin(), p.open(n))).data(),
-          range.begin());
+      detail::copy_through_scratch(executor, n, permutation_iterator(range.begin(), p.open(n)),
+                                   range.begin());
     }
   }
 };

@@ -10,12 +10,7 @@
 namespace dstl {
 namespace detail {
 
-struct second_is_true : library_function {
-  template <class Tuple>
-  DSTL_FN bool operator()(const Tuple& both) const {
-    return static_cast<bool>(dstl::get<1>(both));
-  }
-};
+using second_is_true = returning<bool, element_at<1>>;
 
 struct copy_where_definition
     : extension<
@@ -24,7 +19,7 @@ struct copy_where_definition
                             sequence auto& out) {
     const index n = in.size();
     const zip_iterator both(in.begin(), mask.open(n));
-    const index room = room_for_kept(executor, n, mask.open(n), out, keep_if<returning<bool>>{});
+    const index room = room_for_kept(executor, n, mask.open(n), keep_if<returning<bool>>{}, out);
     const transform_output_iterator to(out.open(room), element_at<0>{});
     return out.close(compact_within(executor, n, both, to, keep_if<second_is_true>{}, room));
   }

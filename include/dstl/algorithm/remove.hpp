@@ -7,10 +7,10 @@
 namespace dstl {
 namespace detail {
 
-/// Returns how many elements of `out` to open for the kept elements. The result is `n` if `out` is
-/// that long. Otherwise this function counts the elements that `keep` selects.
-DSTL_BODY index room_for_kept(auto executor, index n, auto in, auto& out, auto keep) {
-  return out.size() < n ? count_kept(executor, n, in, keep) : n;
+/// Returns how many elements of each output to open for the kept elements. The result is `n` if
+/// every output is that long. Otherwise this function counts the elements that `keep` selects.
+DSTL_BODY index room_for_kept(auto executor, index n, auto in, auto keep, auto&... out) {
+  return ((out.size() >= n) && ...) ? n : count_kept(executor, n, in, keep);
 }
 
 /// Runs `compact` and returns the number of elements kept. Throws `std::length_error` if that
@@ -23,7 +23,7 @@ DSTL_BODY index compact_within(auto executor, index n, auto in, auto out, auto k
 
 /// Copies the elements that `keep` selects to `out`, and returns the end of the output.
 DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
-  const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
+  const index room = room_for_kept(executor, in.size(), in.begin(), keep, out);
   return out.close(compact_within(executor, in.size(), in.begin(), out.open(room), keep, room));
 }
 

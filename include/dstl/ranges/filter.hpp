@@ -113,7 +113,7 @@ struct copy_shown_definition
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto keeps,
                             auto shown) {
     const keep_if<decltype(keeps)> keep{keeps};
-    const index room = room_for_kept(executor, in.size(), in.begin(), out, keep);
+    const index room = room_for_kept(executor, in.size(), in.begin(), keep, out);
     const transform_output_iterator to(out.open(room), shown);
     return out.close(compact_within(executor, in.size(), in.begin(), to, keep, room));
   }
