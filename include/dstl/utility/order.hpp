@@ -1,8 +1,6 @@
 // The comparisons that the sorts recognise by type, so that they can choose a faster method.
 #pragma once
 
-#include <cstdint>
-
 #include <dstl/utility/total_order.hpp>
 
 namespace dstl::detail {
@@ -35,9 +33,8 @@ template <class T, class Given>
 DSTL_FN auto sort_order([[maybe_unused]] const Given& given) {
   using function = twin_of<Given>;
   if constexpr (is_projected<Given>) {
-    using projection = decltype(given.projection);
-    auto order = detail::sort_order<projected_key<projection, T>>(given.function);
-    return projected<decltype(order), projection>{order, given.projection};
+    using key = projected_key<decltype(given.projection), T>;
+    return detail::through(detail::sort_order<key>(given.function), given.projection);
   } else if constexpr (radix_sortable<T> && is_own_order<function, true, T>) {
     return numeric_order<true>{};
   } else if constexpr (radix_sortable<T> && is_own_order<function, false, T>) {

@@ -150,6 +150,7 @@ struct sides {
 template <class Told, class F, class First, class Second>
 struct projected_apart {
   using is_made_of_parts = void;
+  using sides_told = Told;
   mutable F function;
   mutable First first;
   mutable Second second;

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 
 #include <dstl/utility/number_code.hpp>
 #include <dstl/utility/projection.hpp>
@@ -150,32 +149,19 @@ struct total_form<Where, greater<T>, Ts...> : std::type_identity<total_order<fal
 template <class Projection, class T>
 using projected_key = typename visible_result<void*, Projection, T&>::type;
 
-template <class F>
-inline constexpr bool is_projected_apart = false;
-template <class Told, class F, class First, class Second>
-inline constexpr bool is_projected_apart<projected_apart<Told, F, First, Second>> = true;
-
-/// Returns `given` with its comparison replaced by `order`.
-DSTL_EITHER_SIDE
-template <class Told, class F, class First, class Second, class Order>
-DSTL_FN projected_apart<Told, Order, First, Second> compared_by(
-    const projected_apart<Told, F, First, Second>& given, Order order) {
-  return {order, given.first, given.second};
-}
-
 /// Returns the `total_form` of the comparison `given`. If `given` has a projection, `First` is the
 /// type that the projection is applied to.
 DSTL_EITHER_SIDE
 template <nans_in Where, class First, class... Others, class Given>
 DSTL_FN auto made_total([[maybe_unused]] const Given& given) {
   if constexpr (is_projected<Given>) {
-    using projection = decltype(given.projection);
-    auto order = detail::made_total<Where, projected_key<projection, First>>(given.function);
-    return projected<decltype(order), projection>{order, given.projection};
-  } else if constexpr (is_projected_apart<Given>) {
+    using key = projected_key<decltype(given.projection), First>;
+    return detail::through(detail::made_total<Where, key>(given.function), given.projection);
+  } else if constexpr (requires { typename Given::sides_told; }) {  // A `projected_apart`.
     // It is not known here which operand gets which projection, so assume that any key may be a
     // float.
-    return detail::compared_by(given, detail::made_total<Where, float>(given.function));
+    return detail::through<typename Given::sides_told>(
+        detail::made_total<Where, float>(given.function), given.first, given.second);
   } else {
     using function = twin_of<Given>;
     using total = typename total_form<Where, function, First, Others...>::type;
