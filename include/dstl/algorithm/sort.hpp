@@ -32,9 +32,8 @@ struct sort_by_key_definition
   DSTL_BODY static void run(auto executor, sequence auto& keys, sequence auto& values, auto less) {
     const index n = keys.size();
     const zip_iterator pairs(keys.begin(), values.open(n));
-    const auto order = sort_order<element_of<decltype(keys)>>(less);
-    const by_key<std::remove_const_t<decltype(order)>> key_order{order};
-    detail::sort_as<Stable>(executor, n, pairs, key_order);
+    auto order = sort_order<element_of<decltype(keys)>>(less);
+    detail::sort_as<Stable>(executor, n, pairs, by_key<decltype(order)>{order});
   }
 };
 

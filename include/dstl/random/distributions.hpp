@@ -50,20 +50,6 @@ T read_number(std::basic_istream<Char, Traits>& in) {
   return detail::convert<T>(given);
 }
 
-/// Reads a distribution's parameters from a stream. Invalid input sets `failbit` and leaves
-/// `parameters` unchanged.
-template <class Stream, class Parameters>
-void read_parameters(Stream& in, Parameters& parameters) {
-  detail::with_members(parameters.values, [&]<class... Ts>(Ts... each) {
-    ((each = detail::read_number<Ts>(in)), ...);
-    try {
-      if (!in.fail()) parameters = Parameters(each...);
-    } catch (const std::invalid_argument&) {
-      in.setstate(in.failbit);
-    }
-  });
-}
-
 /// Implements the members that all distributions share, on top of their `Parameters`.
 template <class Parameters>
 class distribution : public Parameters {
@@ -98,10 +84,18 @@ class distribution : public Parameters {
     out.flags(flags);
     return out;
   }
+  /// Reads the parameters from a stream. Invalid input sets `failbit` and leaves them unchanged.
   template <class Char, class Traits>
   friend auto& operator>>(std::basic_istream<Char, Traits>& in, distribution& read) {
     const auto flags = in.flags(in.dec | in.skipws);
-    detail::read_parameters(in, static_cast<Parameters&>(read));
+    detail::with_members(read.values, [&]<class... Ts>(Ts... each) {
+      ((each = detail::read_number<Ts>(in)), ...);
+      try {
+        if (!in.fail()) read.param(Parameters(each...));
+      } catch (const std::invalid_argument&) {
+        in.setstate(in.failbit);
+      }
+    });
     in.flags(flags);
     return in;
   }
@@ -177,7 +171,7 @@ struct uniform_real_parameters : real_parameters<T, T> {
   /// probability is proportional to the gap above it.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
-    const real x = std::fma(fraction_of<real>(detail::draw_bits<bits_for<real>>(engine)),
+    const real x = std::fma(fraction_of<real>(detail::draw_bits<word_of<real>>(engine)),
                             high() - low(), low());
     return x < high() ? rounded_towards<T>(x, false) : a();
   }
@@ -212,7 +206,7 @@ struct normal_parameters : real_parameters<T, T> {
   /// which would make each draw depend on its neighbour's random word.
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
-    const auto word = detail::draw_bits<bits_for<real>>(engine);
+    const auto word = detail::draw_bits<word_of<real>>(engine);
     const real below = detail::normal_quantile(tail_fraction_of<real>(word >> 1U));
     return convert<T>(std::fma(word % 2 == 0 ? below : -below, widened(stddev()), widened(mean())));
   }
@@ -264,7 +258,7 @@ struct exponential_parameters : real_parameters<T> {
   template <class Engine>
   DSTL_FN T draw(Engine& engine) const {
     using real = widened_t<T>;
-    const real tail = tail_fraction_of<real>(detail::draw_bits<bits_for<real>>(engine));
+    const real tail = tail_fraction_of<real>(detail::draw_bits<word_of<real>>(engine));
     return convert<T>((0 - std::log(tail)) / widened(lambda()));
   }
 };

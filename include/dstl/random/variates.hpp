@@ -53,17 +53,14 @@ DSTL_FN Word draw_bits(Engine& engine) {
   return static_cast<Word>(word);
 }
 
-template <class T>
-using bits_for = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-
-/// 2^-n, where n is the number of bits in `bits_for<T>`.
+/// 2^-n, where n is the number of bits in `word_of<T>`.
 template <class T>
 inline constexpr T per_word = static_cast<T>(sizeof(T) == 4 ? 0x1p-32 : 0x1p-64);
 
 /// Converts random bits to a fraction in `[0, 1)` that is an exact multiple of 2^-24 for `float`,
 /// or 2^-53 for `double`.
 template <class T>
-DSTL_FN T fraction_of(bits_for<T> word) {
+DSTL_FN T fraction_of(word_of<T> word) {
   constexpr unsigned spare = sizeof(T) == 4 ? 8 : 11;
   return static_cast<T>(word >> spare) * (per_word<T> * (1U << spare));
 }
@@ -71,7 +68,7 @@ DSTL_FN T fraction_of(bits_for<T> word) {
 /// Converts random bits to a fraction in `(0, 1]`. The values are spaced more finely near 0, which
 /// is the region that produces a distribution's tail.
 template <class T>
-DSTL_FN T tail_fraction_of(bits_for<T> word) {
+DSTL_FN T tail_fraction_of(word_of<T> word) {
   return (static_cast<T>(word) + T{0.5}) * per_word<T>;
 }
 

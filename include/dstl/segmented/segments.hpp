@@ -50,8 +50,7 @@ struct chunk_adaptor {
     if (length <= 0) fail<std::invalid_argument>("dstl: a chunk of %lld is not positive", length);
     auto first = portable_begin(range);
     auto offsets = detail::tabulated(chunk_offset{{}, smaller(length, n), n});
-    return detail::counted(ragged_iterator<decltype(first), decltype(offsets)>(first, n, offsets),
-                           divide_up(n, length));
+    return detail::counted(ragged_iterator(first, n, offsets), divide_up(n, length));
   }
 };
 
@@ -93,8 +92,7 @@ auto segments(Values&& values, Offsets&& offsets, Tag... /*tag*/) {
   if constexpr (std::ranges::borrowed_range<Offsets> &&
                 (space_of<given> == space::none ||
                  space_of<given> == (on_host ? space::raw : space::device))) {
-    return ragged_range(ragged_iterator<std::remove_const_t<decltype(first)>, given>(
-                            first, value_count, portable_begin(offsets)),
+    return ragged_range(ragged_iterator(first, value_count, portable_begin(offsets)),
                         larger(n - 1, 0), nullptr);
   } else {
     using offset = value_of<given>;
@@ -104,10 +102,7 @@ auto segments(Values&& values, Offsets&& offsets, Tag... /*tag*/) {
     const auto copy = std::make_shared<copy_type>(static_cast<std::size_t>(n));
     copy_between(device_executor{}, begin_of(offsets), n, copy->begin());
     if (!on_host) wait(default_stream());
-    return ragged_range(
-        ragged_iterator<std::remove_const_t<decltype(first)>, typename copy_type::iterator>(
-            first, value_count, copy->begin()),
-        larger(n - 1, 0), copy);
+    return ragged_range(ragged_iterator(first, value_count, copy->begin()), larger(n - 1, 0), copy);
   }
 }
 
