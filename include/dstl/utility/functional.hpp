@@ -232,9 +232,9 @@ template <class Result, class F = identity>
 struct returning {
   using wrapped_function = F;
   mutable F function{};
+
   template <class... Args>
     requires std::is_invocable_v<F&, Args...> || is_device_lambda<F>
-
   DSTL_FN Result operator()(Args&&... args) const {
     return detail::convert<Result>(function(std::forward<Args>(args)...));
   }
