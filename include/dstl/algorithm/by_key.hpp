@@ -6,6 +6,7 @@
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/primitive/merge.hpp>
+#include <dstl/utility/order.hpp>
 
 namespace dstl {
 namespace detail {

@@ -3,10 +3,8 @@
 
 #include <limits>
 
-#include <dstl/algorithm/fill.hpp>
 #include <dstl/algorithm/gather.hpp>
 #include <dstl/algorithm/reduce_by_key.hpp>
-#include <dstl/algorithm/sort.hpp>
 #include <dstl/algorithm/transform.hpp>
 #include <dstl/container/tensor.hpp>
 #include <dstl/container/vector.hpp>
