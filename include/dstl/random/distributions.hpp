@@ -50,6 +50,21 @@ T read_number(std::basic_istream<Char, Traits>& in) {
   return detail::convert<T>(given);
 }
 
+/// Reads a distribution's parameters from a stream. Invalid input sets `failbit` and leaves
+/// `parameters` unchanged. This code cannot go in `operator>>`, because nvcc does not find a
+/// class's template parameters from a generic lambda in a friend function.
+template <class Stream, class Parameters>
+void read_parameters(Stream& in, Parameters& parameters) {
+  detail::with_members(parameters.values, [&]<class... Ts>(Ts... each) {
+    ((each = detail::read_number<Ts>(in)), ...);
+    try {
+      if (!in.fail()) parameters = Parameters(each...);
+    } catch (const std::invalid_argument&) {
+      in.setstate(in.failbit);
+    }
+  });
+}
+
 /// Implements the members that all distributions share, on top of their `Parameters`.
 template <class Parameters>
 class distribution : public Parameters {
@@ -84,18 +99,10 @@ class distribution : public Parameters {
     out.flags(flags);
     return out;
   }
-  /// Reads the parameters from a stream. Invalid input sets `failbit` and leaves them unchanged.
   template <class Char, class Traits>
   friend auto& operator>>(std::basic_istream<Char, Traits>& in, distribution& read) {
     const auto flags = in.flags(in.dec | in.skipws);
-    detail::with_members(read.values, [&]<class... Ts>(Ts... each) {
-      ((each = detail::read_number<Ts>(in)), ...);
-      try {
-        if (!in.fail()) read.param(Parameters(each...));
-      } catch (const std::invalid_argument&) {
-        in.setstate(in.failbit);
-      }
-    });
+    detail::read_parameters(in, static_cast<Parameters&>(read));
     in.flags(flags);
     return in;
   }
