@@ -37,13 +37,13 @@ template <bool WithRanges, class... Roles, std::size_t... Numbers, class... Args
 DSTL_FN auto bind(spelling<WithRanges, Roles...> /*chosen*/,
                   std::index_sequence<Numbers...> /*each*/, Args&&... args) {
   using chosen = spelling<WithRanges, Roles...>;
-  using all = type_list<argument_type<chosen, Roles, Numbers, Args...>...>;
-  return bound_call<
+  using all =
+      type_list<decltype(argument_at<chosen, Roles, Numbers>(static_cast<Args&&>(args)...))...>;
+  using call = bound_call<
       (owns_elements<Args> || ...),
-      numbered_argument<Numbers,
-                        in_total_order_t<all, argument_type<chosen, Roles, Numbers, Args...>>>...>{
-      {detail::in_total_order(
-          all{}, argument_at<chosen, Roles, Numbers>(static_cast<Args&&>(args)...))}...};
+      numbered_argument<Numbers, decltype(ordered_argument_at<all, chosen, Roles, Numbers>(
+                                     static_cast<Args&&>(args)...))>...>;
+  return call{{ordered_argument_at<all, chosen, Roles, Numbers>(static_cast<Args&&>(args)...)}...};
 }
 
 inline namespace DSTL_PER_COMPILER {

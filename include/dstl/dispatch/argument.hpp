@@ -134,7 +134,4 @@ DSTL_FN auto argument_at([[maybe_unused]] Args&&... args) {
   }
 }
 
-template <class Spelling, class Role, std::size_t Number, class... Args>
-using argument_type = decltype(argument_at<Spelling, Role, Number>(detail::declval<Args>()...));
-
 }  // namespace dstl::detail

@@ -102,7 +102,7 @@ inline constexpr bool kernels_call_constexpr = true;
 
 /// Checks that the first range's elements, of type `T`, have the operator that the comparison `F`
 /// applies. `Others` are the types that they might be compared with.
-template <bool OnGpu, class F, class T, class... Others>
+template <bool OnDevice, class F, class T, class... Others>
 constexpr bool check_operator() {
   if constexpr (!std::is_class_v<T> || number<T> || any_range<T&> || std::is_void_v<F>) {
     return true;
@@ -118,12 +118,12 @@ constexpr bool check_operator() {
     static_assert(exists,
                   "dstl: the elements have no operator< (or operator>, for greater); define one "
                   "and mark it DSTL_FN, or pass a comparison");
-    constexpr bool is_callable = !OnGpu || kernels_call_constexpr ||
+    constexpr bool is_callable = !OnDevice || kernels_call_constexpr ||
                                  ordered_members<T>::count > 0 ||
                                  !(is_less ? rewrites_less<T> : rewrites_greater<T>);
     static_assert(is_callable,
                   "dstl: a kernel cannot compare through operator<=>; add an operator< marked "
-                  "DSTL_FN, compile with --expt-relaxed-constexpr, or pass dstl::host first");
+                  "DSTL_FN, or compile with --expt-relaxed-constexpr");
     return exists && is_callable;
   } else {
     return true;
@@ -173,8 +173,8 @@ constexpr bool check_call() {
   } else {
     using element = typename given_type<First>::type;
     return has_device_range && has_no_pointer && is_marked &&
-           (check_operator<on_gpu, typename comparison_of<Others>::type, element, element,
-                           typename given_type<Others>::type...>() &&
+           (check_operator<on_gpu || !is_host_memory<memory>, typename comparison_of<Others>::type,
+                           element, element, typename given_type<Others>::type...>() &&
             ...);
   }
 }

@@ -32,21 +32,19 @@ template <class F>
 concept may_be_made_total =
     std::is_class_v<F> && (has_parts<F> || std::is_base_of_v<library_function, twin_of<F>>);
 
-/// If the argument is `less` or `greater` and could meet a NaN among the call's `Arguments`,
-/// returns the version that orders NaNs. Otherwise returns the argument itself.
+/// If the comparison is `less` or `greater` and could meet a NaN among the call's `Arguments`,
+/// returns an argument with the version that orders NaNs. Otherwise returns the argument itself.
 DSTL_EITHER_SIDE
-template <class... Arguments, call_argument Argument>
-DSTL_FN auto in_total_order(type_list<Arguments...> /*all*/, Argument argument) {
-  using role = typename Argument::role;
-  if constexpr (role::orders == nans_in::nothing) {
-    return argument;
-  } else if constexpr (!may_be_made_total<std::remove_cvref_t<decltype(comparison_in(argument))>>) {
+template <class... Arguments, call_argument Comparison>
+DSTL_FN auto in_total_order(type_list<Arguments...> /*all*/, Comparison argument) {
+  using role = typename Comparison::role;
+  using given = std::remove_cvref_t<decltype(comparison_in(argument))>;
+  if constexpr (!may_be_made_total<given>) {
     return argument;
   } else {
     auto total = detail::made_total<role::orders, typename compared_type<Arguments>::type...>(
         detail::comparison_in(argument));
-    if constexpr (std::is_same_v<decltype(total),
-                                 std::remove_cvref_t<decltype(comparison_in(argument))>>) {
+    if constexpr (std::is_same_v<decltype(total), given>) {
       return argument;
     } else {
       return plain_argument<role, decltype(total)>{total};
@@ -54,7 +52,17 @@ DSTL_FN auto in_total_order(type_list<Arguments...> /*all*/, Argument argument) 
   }
 }
 
-template <class All, class Argument>
-using in_total_order_t = decltype(detail::in_total_order(All{}, detail::declval<Argument>()));
+/// Like `argument_at`, but passes a comparison through `in_total_order`. `All` lists the types of
+/// all the call's arguments.
+DSTL_EITHER_SIDE
+template <class All, class Spelling, class Role, std::size_t Number, class... Args>
+DSTL_FN auto ordered_argument_at(Args&&... args) {
+  if constexpr (Role::orders == nans_in::nothing) {
+    return argument_at<Spelling, Role, Number>(static_cast<Args&&>(args)...);
+  } else {
+    return detail::in_total_order(
+        All{}, argument_at<Spelling, Role, Number>(static_cast<Args&&>(args)...));
+  }
+}
 
 }  // namespace dstl::detail

@@ -93,11 +93,6 @@ struct watched_function {
   };
 };
 
-template <class F>
-inline constexpr bool is_watched = false;
-template <class F, class Failures>
-inline constexpr bool is_watched<watched_function<F, Failures>> = true;
-
 /// The wrapper must not make the host think that it knows a `__device__` lambda's result type.
 template <class Fallback, class F, class Failures, class... Args>
 struct visible_result<Fallback, watched_function<F, Failures>, Args...>
@@ -113,7 +108,7 @@ concept calls_in_order = one_thread<Executor> && !runs_on_device<Executor>;
 DSTL_EITHER_SIDE
 template <class Executor, class F>
 DSTL_FN auto watched([[maybe_unused]] Executor executor, const F& f) {
-  if constexpr (calls_in_order<Executor> || is_watched<F> ||
+  if constexpr (calls_in_order<Executor> || instance_of<F, watched_function> ||
                 std::is_base_of_v<library_function, unchecked_t<F>>) {
     return f;
   } else {

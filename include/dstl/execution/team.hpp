@@ -46,7 +46,9 @@ struct warp_team {
   __device__ static int rank() { return any_block::rank() & (group - 1); }
   __device__ static int size() { return Lanes == 0 ? any_block::lanes() : Lanes; }
   __device__ static void require_size() {
-    if (Lanes > 1 && any_block::rank() - rank() + size() > any_block::size()) {
+    const bool is_cut_short = any_block::rank() - rank() + size() > any_block::size();
+    // The vote shows ptxas that the lanes do not diverge here.
+    if (Lanes > 1 && any(is_cut_short)) {
       fail<std::logic_error>(
           "dstl: warp_of<%lld> was called by an incomplete group, in a block of %lld threads",
           Lanes, any_block::size());

@@ -65,10 +65,9 @@ void for_each_footprint([[maybe_unused]] const I& first, index n,
   } else if constexpr (array_iterator<I>) {
     visit(array_footprint(std::to_address(first), n));
   } else if constexpr (made_by<I, std::reverse_iterator> && requires { first + n; }) {
-    if (n != unknown_length)
-      detail::for_each_footprint((first + n).base(), n, [&](const footprint& each) {
-        visit(each.reordered(-1).reordered(n));
-      });
+    detail::for_each_footprint(
+        (first + (n == unknown_length ? 1 : n)).base(), n,
+        [&](const footprint& each) { visit(each.reordered(-1).reordered(n)); });
   } else if constexpr (made_by<I, std::move_iterator>) {
     detail::for_each_footprint(first.base(), n, visit);
   }

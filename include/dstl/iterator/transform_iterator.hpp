@@ -158,9 +158,7 @@ template <class I>
 inline constexpr bool refers_to_elements = gives_proxy<I>::value;
 
 template <class I>
-inline constexpr bool is_transform = false;
-template <class I, class F>
-inline constexpr bool is_transform<transform_iterator<I, F>> = true;
+concept is_transform = instance_of<I, transform_iterator>;
 
 /// Returns an iterator that applies `f` to the elements of `base`, which must be unwrapped.
 template <class I, class F>

@@ -77,9 +77,7 @@ DSTL_FN zip_iterator<Iterators...> make_zip_iterator(const tuple<Iterators...>& 
 namespace detail {
 
 template <class I>
-inline constexpr bool is_zip = false;
-template <class... Iterators>
-inline constexpr bool is_zip<zip_iterator<Iterators...>> = true;
+concept is_zip = instance_of<I, zip_iterator>;
 
 /// Calls a binary function on the two members of a tuple, and converts the result to `Result`.
 template <class Result, class F>

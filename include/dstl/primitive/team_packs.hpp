@@ -9,6 +9,11 @@ namespace dstl::detail {
 
 /// The tuning constants of the primitives that a warp or a block runs.
 struct team_tuning {
+  /// The unaligned elements that a thread of a reduction loads at once. `dstl::warp` is used on
+  /// short rows, where the registers for more would reduce occupancy.
+  template <class Team>
+  static constexpr int loads_in_flight = std::is_same_v<Team, warp_team<0>> ? 2 : 4;
+
   /// The elements for each thread in a tile of `compact` or a partition: as many as make 16 bytes.
   /// More than four would leave threads idle on short ranges.
   template <class T>

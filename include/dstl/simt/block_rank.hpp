@@ -142,6 +142,23 @@ class unstable_rank : public rank_counters {
     return __syncthreads_or(most > crowd) != 0;
   }
 
+  /// After `scan`, sets each counter that had any items to one, and returns how many such counters
+  /// there are. Another `scan` then numbers them.
+  [[nodiscard]] __device__ unsigned keep_one_each() const {
+    auto own = own_words_.load(words_ + first_own());
+    unsigned total = 0;
+    DSTL_UNROLL
+    for (int i = 0; i < 4 * rows; ++i) {
+      const unsigned next = i % 4 < 3 ? own[i + 1] : words_[first_own() + own_words_.offset(i) + 1];
+      own[i] = turn_of(next - own[i]) != 0 ? 1 : 0;
+      total += own[i];
+    }
+    total = sum_of_block(total);
+    own_words_.store(words_ + first_own(), own);
+    __syncthreads();
+    return total;
+  }
+
   [[nodiscard]] __device__ unsigned bin_of(unsigned ticket) const {
     return counter_of(ticket) >> spread_;
   }

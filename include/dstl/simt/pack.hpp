@@ -210,6 +210,14 @@ __device__ void with_word_alignment(const I& it, Use use) {
   use(it);
 }
 
+/// Returns its argument, which must be aligned to a pack. In a loop, nvcc can lose track of the
+/// alignment and split up a store, unless it sees the address rounded down.
+template <class T>
+__device__ T* rounded_to_pack(T* aligned) {
+  return add_bytes(aligned,
+                   -static_cast<index>(reinterpret_cast<std::uintptr_t>(aligned) % pack_bytes));
+}
+
 /// Stores `values` at `it + offset`. `Aligned` means the same as in `load_pack`.
 template <bool Aligned, class I, class T, int N>
 __device__ void store_pack(const I& it, index offset, pack<T, N> values) {

@@ -98,9 +98,7 @@ struct projected {
 };
 
 template <class F>
-inline constexpr bool is_projected = false;
-template <class F, class Projection>
-inline constexpr bool is_projected<projected<F, Projection>> = true;
+concept is_projected = instance_of<F, projected>;
 
 /// Marks an operand as not coming from the first range of a call. It converts to the original
 /// value, so it can be written to an output in that value's place.
@@ -123,9 +121,7 @@ struct from_second<T> : T {
 };
 
 template <class T>
-inline constexpr bool is_from_second = false;
-template <class T>
-inline constexpr bool is_from_second<from_second<T>> = true;
+concept is_from_second = instance_of<T, from_second>;
 
 template <class T>
 struct mark_as_second : library_function {

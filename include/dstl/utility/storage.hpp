@@ -20,6 +20,12 @@ concept storable = std::is_object_v<T> && std::is_trivially_copy_constructible_v
 
 namespace detail {
 
+/// Whether `T` is a specialisation of `Template`.
+template <class T, template <class...> class Template>
+inline constexpr bool instance_of = false;
+template <class... Parameters, template <class...> class Template>
+inline constexpr bool instance_of<Template<Parameters...>, Template> = true;
+
 /// Whether the result of assigning a `From` to a `T` is independent of the old value, so that the
 /// old value need not be read.
 template <class T, class From>

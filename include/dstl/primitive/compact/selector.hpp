@@ -3,7 +3,7 @@
 
 #include <concepts>
 
-#include <dstl/utility/integer.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl::detail {
 
@@ -40,14 +40,10 @@ struct keep_run_starts {
 // A kernel recognizes these two selectors. If their functions take elements by value, it evaluates
 // them on the copies in its registers instead of reading memory again.
 template <class Keep>
-inline constexpr bool is_predicate = false;
-template <class Predicate>
-inline constexpr bool is_predicate<keep_if<Predicate>> = true;
+concept is_predicate = instance_of<Keep, keep_if>;
 
 template <class Keep>
-inline constexpr bool finds_run_starts = false;
-template <class Equal>
-inline constexpr bool finds_run_starts<keep_run_starts<Equal>> = true;
+concept finds_run_starts = instance_of<Keep, keep_run_starts>;
 
 /// How many elements each of `compact`'s outputs has room for.
 struct compact_room {

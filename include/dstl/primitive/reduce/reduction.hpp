@@ -4,7 +4,7 @@
 #include <concepts>
 #include <utility>
 
-#include <dstl/utility/integer.hpp>
+#include <dstl/utility/storage.hpp>
 
 namespace dstl::detail {
 
@@ -72,9 +72,7 @@ struct first_match {
 };
 
 template <class Reduction>
-inline constexpr bool is_search = false;
-template <class Predicate>
-inline constexpr bool is_search<first_match<Predicate>> = true;
+concept is_search = instance_of<Reduction, first_match>;
 
 /// Counts the positions that satisfy a predicate.
 template <class Predicate>

@@ -91,7 +91,8 @@ __device__ void add_own_items(index begin, index end, Reduction& reduction,
                               state_of<Reduction>& total, const In&... in) {
   // A thread loads up to four elements at a time, in at most 48 bytes.
   constexpr int count = (std::is_pointer_v<In> && ...)
-                            ? larger(1, smaller(4, 48 / (size_of<value_of<In>> + ...)))
+                            ? larger(1, smaller(team_tuning::loads_in_flight<Team>,
+                                                48 / (size_of<value_of<In>> + ...)))
                             : 1;
   const reduce_action<Reduction> add{reduction, total};
   begin = detail::visit_packs<Team>(begin, end, add, in...);

@@ -68,6 +68,10 @@ class even_cells {
   __device__ unsigned operator()(Word rank) const {
     return static_cast<unsigned>(scaled(rank) >> 32U);
   }
+  /// Cuts the word's cell into `parts` equal parts, and returns the part that holds the word.
+  [[nodiscard]] __device__ unsigned part_of(Word rank, unsigned parts) const {
+    return __umulhi(static_cast<unsigned>(scaled(rank)), parts);
+  }
 
  private:
   [[nodiscard]] __device__ std::uint64_t scaled(Word rank) const {

@@ -46,12 +46,34 @@ __device__ void for_each_fall(const Tile& tile, int size, Use use) {
   }
 }
 
+/// Tries to sort the tile in one pass, and returns whether it did. If few of the even cells hold
+/// keys, one digit can identify such a cell and a part of it. That sorts the tile, unless two
+/// different keys are in the same part.
+template <class Tile>
+__device__ bool try_one_digit(const Tile& tile, int size, even_cells<typename Tile::key> cell_of) {
+  using key = typename Tile::key;
+  constexpr unsigned least_parts = 4;  // With fewer, nearly half of the attempts would fail.
+  const cell_ranks ranks(Tile::shared().counters, size);
+  const unsigned parts = stable_rank::radix / ranks.keep_one_each();
+  if (parts < least_parts) return false;
+  ranks.scan();
+  order_by_digit(tile, size, [&](key rank) {
+    return ranks.start(cell_of(rank)) * parts + cell_of.part_of(rank, parts);
+  });
+  bool falls = false;
+  for_each_fall(tile, size, [&](key /*rank*/) { falls = true; });
+  return __syncthreads_or(falls) == 0;
+}
+
 /// Sorts the tile stably in shared memory by a radix sort, least significant digit first. Only the
 /// bits that the span of `bounds` needs are sorted. The keys have already been counted into cells.
 template <class Tile>
 __device__ DSTL_OUT_OF_LINE void sort_crowded(Tile tile, int size,
                                               key_bounds<typename Tile::key> bounds) {
   using key = typename Tile::key;
+  if constexpr (Tile::keys_type::is_stable) {
+    if (bounds.digits() > 1 && try_one_digit(tile, size, {bounds, most_rank_counters})) return;
+  }
   DSTL_NO_UNROLL
   for (int shift = 0; shift < bounds.bits(); shift += stable_rank::bits) {
     order_by_digit(tile, size, [&](key rank) {

@@ -118,6 +118,10 @@ class bitonic_sort {
     }
     DSTL_UNROLL
     for (int i = 0; i < count; ++i) assign(items[i], part.keys.decode(part.held[i]));
+    if constexpr (std::is_pointer_v<I> && length * sizeof(element) == pack_bytes) {
+      if (own.is_aligned_in(data))
+        return own.template as<coverage::aligned>().store(rounded_to_pack(data), items);
+    }
     own.store_widest(data, items);
   }
 };
