@@ -11,7 +11,7 @@ namespace dstl::detail {
 /// The number of threads in a block that ranks items. Two such blocks fit on a multiprocessor with
 /// 64 registers per thread, so one can work while the other waits for memory.
 inline constexpr int rank_threads = 512;
-using rank_block = block_shape<rank_threads>;
+inline constexpr int rank_warps = rank_threads / warp_threads;
 
 /// Returns this thread's batch of a tile of `size` items. The warps take equal, consecutive parts
 /// of the tile.
@@ -25,7 +25,7 @@ __device__ batch<coverage::partial, Items> spread_over_block(int size) {
 /// Returns the sum of `total` over the first `warps` warps, taking each warp's value from its last
 /// lane. The block must pass a barrier before it calls this function again.
 __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
-  auto* totals = shared_array<unsigned, rank_block::most_warps, rank_block>();
+  auto* totals = shared_array<unsigned, rank_warps, struct warp_totals>();
   if (lane_id() == warp_threads - 1) totals[warp_id()] = total;
   __syncthreads();
   return warp_sum(lane_id() < warps ? totals[lane_id()] : 0);
@@ -34,7 +34,7 @@ __device__ inline unsigned sum_of_warps(unsigned total, int warps) {
 /// Returns the sum of `value` over the whole block. The block must pass a barrier before it
 /// computes another sum.
 __device__ inline unsigned sum_of_block(unsigned value) {
-  return sum_of_warps(warp_sum(value), rank_block::most_warps);
+  return sum_of_warps(warp_sum(value), rank_warps);
 }
 
 /// Returns the sum of `value` over all earlier threads of the block. The block must pass a barrier
@@ -176,8 +176,6 @@ class unstable_rank : public rank_counters {
 /// own row of counters, and then each thread sums one column. Call it in the same way as
 /// `unstable_rank`.
 class stable_rank : public rank_counters {
-  static constexpr int warps = rank_block::most_warps;
-
  public:
   static constexpr int bits = 9;
   static constexpr unsigned radix = 1U << bits;
@@ -188,7 +186,8 @@ class stable_rank : public rank_counters {
   template <class Batch>
   __device__ void count(Batch own, unsigned (&items)[Batch::size]) const {
     DSTL_UNROLL
-    for (int w = 0; w < warps; ++w) of_column(w) = first_ticket(w * rank_threads + threadIdx.x);
+    for (int w = 0; w < rank_warps; ++w)
+      of_column(w) = first_ticket(w * rank_threads + threadIdx.x);
     __syncthreads();
     unsigned* row = words_ + warp_id() * rank_threads;
     DSTL_UNROLL
@@ -207,10 +206,10 @@ class stable_rank : public rank_counters {
   __device__ void scan() const {
     unsigned sum = 0;
     DSTL_UNROLL
-    for (int w = 0; w < warps; ++w) sum += of_column(w);
+    for (int w = 0; w < rank_warps; ++w) sum += of_column(w);
     unsigned before = sum_of_earlier(sum);
     DSTL_UNROLL
-    for (int w = 0; w < warps; ++w) {
+    for (int w = 0; w < rank_warps; ++w) {
       const unsigned count = of_column(w);
       of_column(w) = before;
       before += count;

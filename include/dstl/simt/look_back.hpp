@@ -196,7 +196,7 @@ template <int Threads, class T, class Op>
 __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
                                       const tile_status<T>& status,
                                       int warps = Threads / warp_threads) {
-  const T* through = block_scan<block_shape<Threads>>(warp_total, warps, op, [&](const T& own) {
+  const T* through = block_scan<Threads / warp_threads>(warp_total, warps, op, [&](const T& own) {
     return status.look_back(own, initial, op, {blockIdx.x, gridDim.x});
   });
   return {through[warp_id() - 1], initial.present || blockIdx.x > 0 || warp_id() > 0};

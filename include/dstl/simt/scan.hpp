@@ -5,30 +5,20 @@
 
 namespace dstl::detail {
 
-/// Describes the calling thread's position in a one-dimensional block of `Threads` threads. If
-/// `Threads` is 0, the block may have any size and shape.
-template <int Threads>
-struct block_shape {
-  static constexpr int most_warps = Threads == 0 ? warp_threads : Threads / warp_threads;
+/// Describes the calling thread's position in a block of any size and shape.
+struct any_block {
+  static constexpr int most_warps = warp_threads;
 
   __device__ static int rank() {
-    if (Threads > 0) return thread_id();
     return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
   }
-  __device__ static int size() {
-    return Threads > 0 ? Threads : static_cast<int>(blockDim.x * blockDim.y * blockDim.z);
-  }
+  __device__ static int size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
   __device__ static int lane() { return rank() & (warp_threads - 1); }
   __device__ static int warp() { return static_cast<unsigned>(rank()) / warp_threads; }
-  __device__ static int warps() { return (size() + warp_threads - 1) / warp_threads; }
   /// Returns the number of threads in this warp. The last warp of a block may have fewer than 32.
-  __device__ static int lanes() {
-    return Threads > 0 ? warp_threads : ::min(warp_threads, size() - (rank() - lane()));
-  }
+  __device__ static int lanes() { return ::min(warp_threads, size() - (rank() - lane())); }
   __device__ static unsigned mask() { return all_lanes >> (warp_threads - lanes()); }
 };
-
-using any_block = block_shape<0>;
 
 /// An inclusive scan across a warp. Returns `op` applied in order to the values of the `reach`
 /// lanes below the caller and to the caller's own value. Each of those lower lanes must reach down
@@ -83,27 +73,26 @@ __device__ T shift_lanes(const T& value, slot<T>& carried) {
 
 /// Scans the totals of the first `warps` warps, taking each `warp_total` from the warp's last lane.
 /// Returns an array in shared memory whose element `w` is the total up to and including warp `w`.
-/// The array is valid until the block's next barrier.
+/// The array is valid until the block's next barrier. The block must be one-dimensional, and
+/// consist of `Warps` complete warps.
 ///
 /// If a `carry` function is given, the first warp calls it with the block's total. The `maybe` that
 /// it returns is the scan's initial value, and is stored as element -1 of the result.
-template <class Block, class Kernel = void, class T, class Op, class... Carry>
+template <int Warps, class Kernel = void, class T, class Op, class... Carry>
 __device__ const T* block_scan(const T& warp_total, int warps, Op& op, Carry... carry) {
   constexpr int carries = sizeof...(Carry);
-  T* through =
-      shared_array<T, Block::most_warps + carries, this_kernel<Kernel, Carry...>>() + carries;
-  const int lane = Block::lane();
-  if (lane == Block::lanes() - 1) assign(through[Block::warp()], warp_total);
+  T* through = shared_array<T, Warps + carries, this_kernel<Kernel, Carry...>>() + carries;
+  const int lane = lane_id();
+  if (lane == warp_threads - 1) assign(through[warp_id()], warp_total);
   __syncthreads();
-  if (Block::warp() == 0) {
-    slot<T> own = warp_scan(through[::min(lane, Block::warps() - 1)], op, lane < warps ? lane : 0,
-                            Block::warps(), Block::mask());
+  if (warp_id() == 0) {
+    slot<T> own = warp_scan(through[::min(lane, Warps - 1)], op, lane < warps ? lane : 0, Warps);
     if constexpr (carries > 0) {
-      const maybe<T> before = (carry(detail::shuffle(own.value, Block::warps() - 1)), ...);
+      const maybe<T> before = (carry(detail::shuffle(own.value, Warps - 1)), ...);
       if (before.present && lane < warps) own = op(before.held.value, own.value);
       if (lane == 0) assign(through[-1], before.held.value);
     }
-    __syncwarp(Block::mask());
+    __syncwarp();
     if (lane < warps) assign(through[lane], own.value);
   }
   __syncthreads();

@@ -33,9 +33,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(compact_tuning:
     return {split_counts{detail::shuffle(start, 0), detail::shuffle(start, 1)}, true};
   };
   plus<> add;
-  using block = block_shape<block_threads>;
-  const split_counts before = block_scan<block>(split_counts{kept, items.size() - kept},
-                                                block::warps(), add, claim)[warp_id() - 1];
+  constexpr int warps = block_threads / warp_threads;
+  const split_counts before =
+      block_scan<warps>(split_counts{kept, items.size() - kept}, warps, add, claim)[warp_id() - 1];
 
   const Out front = out + static_cast<index>(before.front);
   const Out back = out + (n - 1 - static_cast<index>(before.back));

@@ -71,10 +71,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
     for (unsigned other = threadIdx.x; other < last; other += block_threads)
       assign(total, reduction.merge(total, status.take(other)));
   }
-  using block = block_shape<block_threads>;
+  constexpr int warps = block_threads / warp_threads;
   const auto merge = [&](const state& a, const state& b) { return reduction.merge(a, b); };
-  assign(total,
-         block_scan<block>(warp_scan(total, merge), block::warps(), merge)[block::warps() - 1]);
+  assign(total, block_scan<warps>(warp_scan(total, merge), warps, merge)[warps - 1]);
   if (threadIdx.x > 0) return;
   if (last > blockIdx.x) return status.publish(blockIdx.x, status.aggregate, total);
   if (is_search<Reduction> && grid != nullptr) grid->best_match = 0;

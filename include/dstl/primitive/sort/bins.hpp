@@ -38,7 +38,7 @@ __device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held, Counts co
   for (int i = 0; i < Count; ++i) {
     if (counts(i)) own = own + key_bounds<Word>{Keys::rank(held[i]), Keys::rank(held[i])};
   }
-  auto* of_warps = shared_array<key_bounds<Word>, rank_block::most_warps, Kernel>();
+  auto* of_warps = shared_array<key_bounds<Word>, rank_warps, Kernel>();
   const auto over_warp = [](key_bounds<Word> one) {
     return key_bounds<Word>{warp_least(one.low),
                             static_cast<Word>(~warp_least(static_cast<Word>(~one.high)))};
@@ -46,7 +46,7 @@ __device__ key_bounds<Word> bounds_of(thread_items<Word, Count>& held, Counts co
   own = over_warp(own);
   if (lane_id() == 0) of_warps[warp_id()] = own;
   __syncthreads();
-  return over_warp(of_warps[lane_id() % rank_block::most_warps]);
+  return over_warp(of_warps[lane_id() % rank_warps]);
 }
 
 /// Maps the ranks within some bounds to `count` cells of equal width, in order. If the bounds hold

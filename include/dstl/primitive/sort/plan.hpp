@@ -183,10 +183,9 @@ __device__ void place_bins(const sort_work<Tile>& work, int list, index number) 
 
   plus<> add;
   const bin_totals in_warp = warp_scan(bin_totals{count, count > 0 && !holds_equals ? 1 : 0}, add);
-  const bin_totals* through =
-      block_scan<rank_block, this_kernel<Tile>>(in_warp, rank_block::warps(), add);
+  const bin_totals* through = block_scan<rank_warps, this_kernel<Tile>>(in_warp, rank_warps, add);
   const bin_totals so_far = warp_id() > 0 ? through[warp_id() - 1] + in_warp : in_warp;
-  const bool all_hold_equals = through[rank_block::warps() - 1].unsettled == 0;
+  const bool all_hold_equals = through[rank_warps - 1].unsettled == 0;
   if (exists) tables.starts[bin] = piece.begin + so_far.elements - count;
   index* elements_before = Tile::shared().offsets;
   unsigned* unsettled_before = Tile::shared().counters.words;
