@@ -33,7 +33,7 @@ DSTL_FN auto team_for(Where /*where*/) {
                         "dstl: a warp or a block can make a call only inside a kernel");)
 #ifdef DSTL_HAS_KERNELS
   if constexpr (names_team<Where>) {
-    using named = typename team_named<Where>::type;
+    using named = decltype(detail::team_named(Where{}));
     named::require_size();
     return named{};
   } else

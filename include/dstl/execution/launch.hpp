@@ -36,6 +36,7 @@ __device__ T* dynamic_shared() {
 #endif
 
 namespace detail {
+inline namespace DSTL_PER_COMPILER {
 
 #ifdef DSTL_HAS_KERNELS
 
@@ -65,8 +66,6 @@ struct launch_extents {
 
   per_axis<3> sizes;
 };
-
-inline namespace DSTL_PER_COMPILER {
 
 /// The type of `launch`. Each argument converts to the kernel's parameter type as in an ordinary
 /// call, so a container converts to its view.
@@ -112,11 +111,7 @@ struct launch_function {
   }
 };
 
-}  // namespace DSTL_PER_COMPILER
-
 #else
-
-inline namespace DSTL_PER_COMPILER {
 struct launch_function {
   template <class... Args>
   void operator()(Args&&... /*args*/) const {
@@ -125,10 +120,9 @@ struct launch_function {
                   "-DDSTL_BACKEND_SIMULATOR");
   }
 };
-}  // namespace DSTL_PER_COMPILER
-
 #endif
 
+}  // namespace DSTL_PER_COMPILER
 }  // namespace detail
 
 /// `launch([on(stream),] kernel, blocks, threads[, shared_bytes{n}], arguments...)`

@@ -227,29 +227,19 @@ struct block_team {
   }
 };
 
-template <class E>
-inline constexpr bool is_team = false;
-template <int Lanes>
-inline constexpr bool is_team<warp_team<Lanes>> = true;
-template <int Threads>
-inline constexpr bool is_team<block_team<Threads>> = true;
-
 /// A `warp_team` or a `block_team`. Every primitive leaves its team synchronised, with its writes
 /// visible to all of the team's threads.
 template <class E>
-concept any_team = is_team<E>;
+concept any_team = requires { typename E::warp; };
 
 /// Maps a public executor, such as `warp` or `block_of`, to the team type that implements it.
-template <class Where>
-struct team_named;
-template <>
-struct team_named<warp_t> : std::type_identity<warp_team<0>> {};
-template <>
-struct team_named<block_t> : std::type_identity<block_team<0>> {};
+/// These functions are used only for their return types, and are never defined.
+warp_team<0> team_named(warp_t);
+block_team<0> team_named(block_t);
 template <int Lanes>
-struct team_named<warp_of_t<Lanes>> : std::type_identity<warp_team<Lanes>> {};
+warp_team<Lanes> team_named(warp_of_t<Lanes>);
 template <int Threads>
-struct team_named<block_of_t<Threads>> : std::type_identity<block_team<Threads>> {};
+block_team<Threads> team_named(block_of_t<Threads>);
 
 template <any_team Team>
 __device__ index workers(Team /*team*/) {

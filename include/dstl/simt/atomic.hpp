@@ -190,12 +190,9 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
     return static_cast<T>(atomicXor(bits, static_cast<word>(x)));
   } else if constexpr (std::is_same_v<Op, replacement> && sizeof(T) >= 4) {
     return same_bits<T>(atomicExch(bits, same_bits<word>(x)));
-  } else {
-    return detail::update_by_swapping(cell, x, op);
-  }
-#else
-  return detail::update_by_swapping(cell, x, op);
+  } else
 #endif
+    return detail::update_by_swapping(cell, x, op);
 }
 
 /// Atomically adds `step`, which must be 1 or -1, to `counter`. Warp lanes that add the same step

@@ -70,19 +70,17 @@ template <int Count, class Reduction, class... In>
 __device__ void add_every(int step, index begin, index end, Reduction& reduction,
                           state_of<Reduction>& total, const In&... in) {
   const reduce_action<Reduction> add{reduction, total};
-  if constexpr (Count == 1) {
-    DSTL_NO_UNROLL
-    for (; begin < end; begin += step) add(batch<coverage::full, 1>{begin, step}, in...);
-  } else {
+  if constexpr (Count > 1) {
     // Rounding `begin` up keeps neighbouring threads from diverging: either all of them have a full
     // batch, or none of them runs this loop.
     DSTL_NO_UNROLL
     for (; (begin | (step - 1)) + (Count - 1) * step < end; begin += Count * step)
       add(batch<coverage::full, Count>{begin, step}, in...);
-    DSTL_NO_UNROLL
-    for (; begin < end; begin += Count * step)
-      add(batch<coverage::partial, Count>{begin, step, static_cast<int>(end - begin)}, in...);
   }
+  using rest = batch<Count == 1 ? coverage::full : coverage::partial, Count>;
+  DSTL_NO_UNROLL
+  for (; begin < end; begin += Count * step)
+    add(rest{begin, step, static_cast<int>(end - begin)}, in...);
 }
 
 /// Adds this thread's share of the elements in `[begin, end)` to `total`.
