@@ -7,6 +7,7 @@
 #include <dstl/primitive/merge/sorted_pair.hpp>
 #include <dstl/primitive/merge/tuning.hpp>
 #include <dstl/primitive/reduce.hpp>
+#include <dstl/simt/atomic.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/merge/gpu.hpp>
@@ -20,11 +21,6 @@ DSTL_BODY index chunk_length(auto executor, index n) {
   return larger(merge_tuning::least_team_chunk, divide_up(n, workers(executor)));
 }
 
-/// With this operator, an exclusive scan gives each thread the previous thread's value.
-struct later_value : library_function {
-  DSTL_FN index operator()(index /*earlier*/, index later) const { return later; }
-};
-
 /// Merges a `sorted_pair` into `out`, which must not overlap either range. Each thread takes one
 /// chunk. If the threads' splits are inconsistent, the ranges are treated as if laid end to end, so
 /// that no element is lost.
@@ -34,7 +30,8 @@ DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
   const index length = chunk_length(executor, from.size());
   const index first = smaller(rank_in(executor) * length, from.size());
   merge_split<> end = from.after(first + length);
-  const index before = detail::scan_before(executor, end.a, index{0}, later_value{});
+  // With `replacement`, an exclusive scan gives each thread the previous thread's value.
+  const index before = detail::scan_before(executor, end.a, index{0}, replacement{});
   merge_split<> begin{before, first - before};
   if (any_vote(executor, !is_step(begin, end, length))) {
     begin = from.after_unmerged(first);

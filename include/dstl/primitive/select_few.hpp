@@ -46,6 +46,14 @@ struct least_of_stripe {
   }
 };
 
+/// Deals `n` elements into `stripes` stripes, and writes the least element of each to `minima`.
+template <class In, class Less>
+void find_minima(gpu_executor gpu, index n, In in, index stripes, value_of<In>* minima,
+                 const Less& less) {
+  const map_action<least_of_stripe<In, Less>> least{{in, stripes, n / stripes, n % stripes, less}};
+  launch_tiles<1>(gpu, flat_tiling<1>{stripes, 0}, least, minima, positions());
+}
+
 /// The sizes and offsets of the levels of minima, which are stored end to end with the top level
 /// first. `count` is the number of levels, and `stripe` is the length of a stripe.
 struct levels_of_minima {
@@ -136,17 +144,14 @@ template <class In, class Out, class Less>
 void select_few(gpu_executor gpu, index n, In in, index count, Out out, const Less& less) {
   const levels_of_minima levels(n);
   const auto minima = scratch<value_of<In>>(gpu, levels.start(levels.count));
-  const auto find_minima = [&]<class From>(int level, From from, index size) {
-    const index stripes = levels.size(level);
-    launch_tiles<1>(gpu, flat_tiling<1>{stripes, 0},
-                    map_action<least_of_stripe<From, Less>>{
-                        {from, stripes, size / stripes, size % stripes, less}},
-                    minima.data() + levels.start(level), positions());
+  const auto fill_level = [&](int level, auto from, index size) {
+    detail::find_minima(gpu, size, from, levels.size(level), minima.data() + levels.start(level),
+                        less);
   };
-  if (levels.count > 0) find_minima(levels.count - 1, in, n);
+  if (levels.count > 0) fill_level(levels.count - 1, in, n);
   for (int level = levels.count - 1; level > 0; --level)
-    find_minima(level - 1, detail::read_only(minima.data() + levels.start(level)),
-                levels.size(level));
+    fill_level(level - 1, detail::read_only(minima.data() + levels.start(level)),
+               levels.size(level));
   launch_kernel(select_few_kernel<In, Out, Less>,
                 starting_early({1, least_so_far<value_of<In>, Less>::threads}), gpu.stream, n, in,
                 minima.data(), levels, static_cast<int>(count), out, less);

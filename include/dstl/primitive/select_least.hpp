@@ -62,13 +62,6 @@ struct numbered {
   device_scratch<index> positions;
 };
 
-struct pair_up : library_function {
-  template <class T>
-  DSTL_FN tuple<T, index> operator()(const T& element, index position) const {
-    return {element, position};
-  }
-};
-
 template <class T, class Less>
 void sort_least_first(gpu_executor gpu, numbered<T>& all, index count, const Less& less);
 
@@ -78,9 +71,7 @@ numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, La
                                             index count, const Less& less) {
   const stripes all(n, count);
   numbered<value_of<In>> minima(gpu, all.count);
-  launch_tiles<1>(gpu, flat_tiling<1>{all.count, 0},
-                  map_action<least_of_stripe<In, Less>>{{in, all.count, all.length, 0, less}},
-                  minima.elements.data(), positions());
+  detail::find_minima(gpu, all.count * all.length, in, all.count, minima.elements.data(), less);
   copy_apart(gpu, all.count, positions(), minima.positions.data());
   detail::sort_least_first(gpu, minima, count, less);
 
@@ -88,8 +79,9 @@ numbered<value_of<In>> candidates_for_least(gpu_executor gpu, index n, In in, La
       detail::tabulated(candidate_position{all, minima.positions.data(), divisor(count)});
   const index size = n - (all.count - count) * all.length;
   numbered<value_of<In>> candidates(gpu, size);
-  launch_tiles<1>(gpu, flat_tiling<1>{size, 0}, map_action<pair_up>{}, candidates.begin(),
-                  permutation_iterator(in, chosen), permutation_iterator(labels, chosen));
+  launch_tiles<1>(
+      gpu, flat_tiling<1>{size, 0}, map_action<identity>{}, candidates.begin(),
+      zip_iterator(permutation_iterator(in, chosen), permutation_iterator(labels, chosen)));
   return candidates;
 }
 

@@ -131,7 +131,7 @@ DSTL_FN word_of<T> swap_word_if(T& cell, word_of<T> expected, word_of<T> desired
 #endif
 }
 
-/// The operator that makes `update_atomically` an atomic exchange.
+/// Returns its second operand. This operator makes `update_atomically` an atomic exchange.
 struct replacement : library_function {
   template <class T>
   DSTL_FN T operator()(const T& /*old*/, const T& given) const {

@@ -24,20 +24,13 @@ struct accumulate_tuning {
   static constexpr int blocks_per_sm = 8;
 };
 
-template <class Table>
-struct keyed_total {
-  slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
-  slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
-};
-
 /// One cell of a warp's cache. A key keeps the cell while its hits outvote the other keys that map
-/// there. This struct does not derive from `keyed_total`, because nvcc's debug code would copy the
-/// base's padding over the score.
+/// there. A lane also holds its own key and value in this struct, and ignores the score.
 template <class Table>
 struct cached_total {
   slot<typename Table::key_type> key = slot<typename Table::key_type>::blank();
   slot<typename Table::mapped_type> value = slot<typename Table::mapped_type>::blank();
-  int score;  ///< Negative if the cell is empty, and zero if another key may take it.
+  int score = -1;  ///< Negative if the cell is empty, and zero if another key may take it.
 };
 
 /// Returns the base-2 logarithm of the number of cells in a warp's cache, or -1 if not even one
@@ -61,22 +54,22 @@ __global__ void __launch_bounds__(block_threads)
       shared_array<cached_total<Table>, cells * block_threads / warp_threads,
                    this_kernel<Table, Keys, Values, Op>>() +
       warp_id() * cells;
-  const auto send = [&](const auto& total) {
+  const auto send = [&](const cached_total<Table>& total) {
     table.accumulate(total.key.value, table.hash_of(total.key.value), total.value.value, op);
   };
 
-  for (int i = lane_id(); i < cells; i += warp_threads) cache[i] = {.score = -1};
+  for (int i = lane_id(); i < cells; i += warp_threads) cache[i] = {};
   __syncwarp();
   const index start = index{blockIdx.x} * block_threads + warp_id() * warp_threads;
   const auto salt = static_cast<unsigned>(random_bits(0, start) | 1U);
   const index step = index{gridDim.x} * block_threads;
-  const auto load = [&](index i) -> keyed_total<Table> {
+  const auto load = [&](index i) -> cached_total<Table> {
     if (i >= n) return {};
     return {detail::convert<key_type>(keys[i]), detail::convert<value_type>(values[i])};
   };
-  keyed_total<Table> next = load(start + lane_id());
+  cached_total<Table> next = load(start + lane_id());
   for (index first = start; first < n; first += step) {
-    keyed_total<Table> own = next;
+    cached_total<Table> own = next;
     next = load(first + step + lane_id());
     bool has_own = first + lane_id() < n;
     unsigned place = 0;

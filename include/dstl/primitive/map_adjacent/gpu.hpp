@@ -3,6 +3,7 @@
 // Each warp loads a stretch of elements, and every lane gets the previous element by a shuffle.
 #pragma once
 
+#include <dstl/iterator/strided_iterator.hpp>
 #include <dstl/primitive/map/gpu.hpp>
 #include <dstl/simt/scan.hpp>
 
@@ -44,22 +45,15 @@ __global__ void __launch_bounds__(block_threads)
   if constexpr (!is_direct) own.store_widest(out, results);
 }
 
-template <class In>
-struct read_edge {
-  In in;
-  index stretch;
-
-  __device__ value_of<In> operator()(index warp) const { return in[(warp + 1) * stretch - 1]; }
-};
-
 template <class In, class Out, class Op>
 void map_adjacent(gpu_executor gpu, index n, In in, Out out, const Op& op) {
   if (n <= 0) return;
   constexpr int rounds = items_in_flight<value_of<In>>;
   constexpr index stretch = index{rounds} * warp_threads;
   const index count = may_overlap(in, out, n) ? (n - 1) / stretch : 0;
+  const strided_iterator<In> last_of_each(in + (smaller(n, stretch) - 1), stretch);
   const auto edges = scratch<value_of<In>>(gpu, count);
-  map(gpu, count, edges.data(), read_edge<In>{in, stretch}, positions());
+  map(gpu, count, edges.data(), identity{}, last_of_each);
   launch_kernel(map_adjacent_kernel<rounds, In, Out, Op>,
                 divide_up(n, index{rounds} * block_threads), gpu.stream, n, in, out, op,
                 edges.data());
