@@ -45,12 +45,11 @@ struct argsort_definition : extension<signature<takes::input, takes::output, tak
     copy_apart(executor, n, positions(), out.open(n));
     if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
       const auto keys = detail::scratch_copy(executor, n, in.begin());
-      stable_sort_elements(executor, n, zip_iterator(keys.data(), out.open(n)),
-                           by_key<decltype(order)>{order});
+      sort_as<true>(executor, n, zip_iterator(keys.data(), out.open(n)),
+                    by_key<decltype(order)>{order});
     } else {
-      stable_sort_elements(
-          executor, n, out.open(n),
-          compare_positions<decltype(in.begin()), decltype(order)>{in.begin(), order});
+      sort_as<true>(executor, n, out.open(n),
+                    compare_positions<decltype(in.begin()), decltype(order)>{in.begin(), order});
     }
     return out.close(n);
   }

@@ -14,13 +14,9 @@ DSTL_EITHER_SIDE
 template <bool Stable, class Executor, class Segments, class Less>
 DSTL_FN void sort_segments(Executor executor, index count, const Segments& segments,
                            const Less& less) {
-  if constexpr (std::is_same_v<Executor, gpu_executor>) {
-    sort_together<Stable>(executor, count, segments, less);
-  } else {
-    for (index s = 0; s < count; ++s) {
-      const auto [first, size] = segment_at(segments, s);
-      detail::sort_as<Stable>(executor, size, first, less);
-    }
+  for (index s = 0; s < count; ++s) {
+    const auto [first, size] = segment_at(segments, s);
+    detail::sort_as<Stable>(executor, size, first, less);
   }
 }
 

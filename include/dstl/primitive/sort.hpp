@@ -1,7 +1,7 @@
 // The sorting primitives, for every executor.
 //
-//   sort_elements(executor, n, data, less)
-//   stable_sort_elements(executor, n, data, less)
+//   sort_elements(executor, n, data, less)     unstable
+//   sort_as<Stable>(executor, n, data, less)   stable if `Stable` is true
 //
 // sort/kernel.hpp explains the GPU's sort, sort/team.hpp a team's, and sort/serial.hpp a single
 // thread's. Inside a kernel, a stable sort uses sort/in_place.hpp.
@@ -19,9 +19,9 @@
 namespace dstl::detail {
 
 DSTL_EITHER_SIDE
-template <class Executor, class I, class Less>
-DSTL_FN void stable_sort_elements(Executor executor, index n, I data, Less less) {
-  if constexpr (!allocating<Executor> && sorts_as_words<value_of<I>, true, Less>) {
+template <bool Stable, class Executor, class I, class Less>
+DSTL_FN void sort_as(Executor executor, index n, I data, Less less) {
+  if constexpr (!Stable || (!allocating<Executor> && sorts_as_words<value_of<I>, true, Less>)) {
     detail::sort_elements(executor, n, data, less);
   } else if constexpr (!allocating<Executor>) {
     merge_sort_in_place(executor, n, data, less);
@@ -29,16 +29,6 @@ DSTL_FN void stable_sort_elements(Executor executor, index n, I data, Less less)
     detail::host_sort<true>(data, data + n, less);
   } else {
     sort_part<true>(executor, n, data, less, 0, n);
-  }
-}
-
-DSTL_EITHER_SIDE
-template <bool Stable, class Executor, class I, class Less>
-DSTL_FN void sort_as(Executor executor, index n, I data, const Less& less) {
-  if constexpr (Stable) {
-    detail::stable_sort_elements(executor, n, data, less);
-  } else {
-    detail::sort_elements(executor, n, data, less);
   }
 }
 

@@ -18,8 +18,8 @@ namespace dstl::detail {
 template <class Executor, class Index, class T>
 void sort_entries(Executor executor, index n, Index* rows, Index* columns, T* values) {
   constexpr by_key<numeric_order<true>> by_index{};
-  stable_sort_elements(executor, n, zip_iterator(columns, zip_iterator(rows, values)), by_index);
-  stable_sort_elements(executor, n, zip_iterator(rows, zip_iterator(columns, values)), by_index);
+  sort_as<true>(executor, n, zip_iterator(columns, zip_iterator(rows, values)), by_index);
+  sort_as<true>(executor, n, zip_iterator(rows, zip_iterator(columns, values)), by_index);
 }
 
 /// The number of bits that each pass of the CPU's radix sort handles.

@@ -162,14 +162,14 @@ void sort_within(gpu_executor gpu, index n, I data, index count, Offsets offsets
 }
 
 template <bool Stable, ragged_segments Segments, class Less>
-void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
+void sort_segments(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
   if (count == 0 || segments.value_count() < 2) return;
   detail::sort_within<Stable>(gpu, segments.value_count(), detail::unwrap(segments.values()), count,
                               segments.offsets(), 0, less);
 }
 
 template <bool Stable, regular_segments Segments, class Less>
-void sort_together(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
+void sort_segments(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
   using element = value_of<segment_iterator_of<Segments>>;
   const index length = segments.length();
   if (count == 0 || length < 2) return;

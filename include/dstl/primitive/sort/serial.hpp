@@ -55,16 +55,6 @@ DSTL_FN void stable_sort_tile(thread_executor /*thread*/, int n, I data, int sor
 /// Returns the length up to which sorting is faster than partitioning.
 DSTL_FN constexpr index few_to_sort(thread_executor /*thread*/) { return sort_tuning::serial_few; }
 
-/// Sorts at most `few_to_sort` elements.
-template <class I, class Less>
-DSTL_FN void sort_few(thread_executor thread, index n, I data, Less less) {
-  if constexpr (std::is_pointer_v<I> && sorts_as_words<value_of<I>, false, Less>) {
-    detail::sort_by_network<few_to_sort(thread_executor{}), false>(static_cast<int>(n), data, less);
-  } else {
-    detail::stable_sort_tile(thread, static_cast<int>(n), data, 1, less);
-  }
-}
-
 /// Sorts by Batcher's merge exchange, which is a sorting network for any `n`. All lanes of a warp
 /// visit the same positions, so they do not diverge and their reads of local arrays coalesce.
 template <class I, class Less>
@@ -89,7 +79,12 @@ DSTL_FN void sort_by_exchanges(int n, I data, Less& less) {
 /// heapsort, but it makes the lanes of a warp diverge.
 template <class I, class Less>
 DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
-  if (n <= few_to_sort(thread)) return detail::sort_few(thread, n, data, less);
+  constexpr index few = few_to_sort(thread_executor{});
+  if constexpr (std::is_pointer_v<I> && sorts_as_words<value_of<I>, false, Less>) {
+    if (n <= few) return detail::sort_by_network<few, false>(static_cast<int>(n), data, less);
+  } else {
+    if (n <= few) return detail::stable_sort_tile(thread, static_cast<int>(n), data, 1, less);
+  }
   if (n <= sort_tuning::most_exchanged)
     return detail::sort_by_exchanges(static_cast<int>(n), data, less);
   detail::heap_sort(n, data, less);
