@@ -49,6 +49,16 @@ struct omitted_argument {
   using iterator = no_sequence;
 };
 
+/// Returns the value or function that the user passed, or the default one.
+template <class Role, class T>
+DSTL_FN auto& value_in(const plain_argument<Role, T>& argument) {
+  return argument.value;
+}
+template <class Role>
+DSTL_FN typename Role::default_type value_in(omitted_argument<Role> /*omitted*/) {
+  return {};
+}
+
 /// The type of the value that an argument holds, or of the elements that it reads. For any other
 /// argument it is `int`.
 template <class Argument>

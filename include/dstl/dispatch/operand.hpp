@@ -104,16 +104,11 @@ using element_of = value_of<decltype(detail::declval<Operand&>().begin())>;
 /// Returns the operand that `executor` gets for an argument that needs no staging.
 DSTL_EITHER_SIDE
 template <class Call, class Executor, call_argument Argument>
-DSTL_FN auto operand_for([[maybe_unused]] Executor executor,
-                         [[maybe_unused]] const Argument& argument) {
+DSTL_FN auto operand_for([[maybe_unused]] Executor executor, const Argument& argument) {
   using role = typename Argument::role;
   if constexpr (role::is_sequence) {
     constexpr bool as_const = !role::may_be_written && !Call::has_users_function;
     return direct_operand<role, typename Argument::iterator, as_const>(argument);
-  } else if constexpr (std::is_same_v<Argument, omitted_argument<role>> && role::is_callable) {
-    return detail::function_for<Call>(typename role::default_type{});
-  } else if constexpr (std::is_same_v<Argument, omitted_argument<role>>) {
-    return absent{};
   } else if constexpr (std::is_same_v<role, takes::engine>) {
     return __builtin_addressof(argument.value);
   } else if constexpr (std::is_same_v<role, takes::sought>) {
@@ -123,9 +118,10 @@ DSTL_FN auto operand_for([[maybe_unused]] Executor executor,
     return detail::watched(
         executor, detail::function_for<Call, typename given_type<Argument>::type>(argument.value));
   } else if constexpr (role::is_callable) {
-    return detail::function_for<Call, typename given_type<Argument>::type>(argument.value);
+    using function = std::decay_t<decltype(detail::value_in(argument))>;
+    return detail::function_for<Call, function>(detail::value_in(argument));
   } else {
-    return argument.value;
+    return detail::value_in(argument);
   }
 }
 

@@ -15,17 +15,6 @@ struct compared_type<whole_argument<Role, I>> : std::type_identity<value_of<I>> 
 template <class T>
 struct compared_type<plain_argument<takes::value, T>> : std::decay<T> {};
 
-/// The comparison that the user passed, or the default one.
-template <class Role, class T>
-DSTL_FN const auto& comparison_in(const plain_argument<Role, T>& argument) {
-  return argument.value;
-}
-
-template <class Role>
-DSTL_FN typename Role::default_type comparison_in(omitted_argument<Role> /*omitted*/) {
-  return {};
-}
-
 /// A comparison that may have a version which orders NaNs. Any other is left alone, and so need not
 /// be copyable.
 template <class F>
@@ -38,12 +27,12 @@ DSTL_EITHER_SIDE
 template <class... Arguments, call_argument Comparison>
 DSTL_FN auto in_total_order(type_list<Arguments...> /*all*/, Comparison argument) {
   using role = typename Comparison::role;
-  using given = std::remove_cvref_t<decltype(comparison_in(argument))>;
+  using given = std::remove_cvref_t<decltype(value_in(argument))>;
   if constexpr (!may_be_made_total<given>) {
     return argument;
   } else {
     auto total = detail::made_total<role::orders, typename compared_type<Arguments>::type...>(
-        detail::comparison_in(argument));
+        detail::value_in(argument));
     if constexpr (std::is_same_v<decltype(total), given>) {
       return argument;
     } else {

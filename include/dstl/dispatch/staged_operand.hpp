@@ -12,22 +12,14 @@ namespace dstl::detail {
 /// The element type of an iterator's temporary copy. Inserters and stream iterators have no
 /// `value_type`, so they need cases of their own.
 template <class I>
-struct staged_type {
-  using type = void;
-};
+struct staged_type : std::type_identity<void> {};
 template <has_value_type I>
-struct staged_type<I> {
-  using type = value_of<I>;
-};
+struct staged_type<I> : std::type_identity<value_of<I>> {};
 template <class I>
   requires requires { typename I::container_type; }
-struct staged_type<I> {
-  using type = typename I::container_type::value_type;
-};
+struct staged_type<I> : std::type_identity<typename I::container_type::value_type> {};
 template <class T, class Char, class Traits>
-struct staged_type<std::ostream_iterator<T, Char, Traits>> {
-  using type = T;
-};
+struct staged_type<std::ostream_iterator<T, Char, Traits>> : std::type_identity<T> {};
 
 /// A `sequence` for a range in other memory. The range is copied to the executor's memory
 /// when the body first uses it, and copied back if the body writes it. With `IsBuffer`, the range
