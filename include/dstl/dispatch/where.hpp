@@ -3,7 +3,6 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/iterator/range.hpp>
-#include <dstl/memory/queued_work.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/execution/team.hpp>

@@ -9,7 +9,6 @@
 
 #include <dstl/simt/intrinsics.hpp>
 #include <dstl/simt/launch.hpp>
-#include <dstl/utility/hash.hpp>
 
 namespace dstl::detail {
 

@@ -18,7 +18,6 @@
 // finished. Two rounds are enough for 2^30 keys of any width.
 #pragma once
 
-#include <dstl/execution/executor.hpp>
 #include <dstl/primitive/sort/audit.hpp>
 #include <dstl/primitive/sort/block_merge.hpp>
 #include <dstl/primitive/sort/block_numbers.hpp>

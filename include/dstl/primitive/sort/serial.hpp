@@ -1,8 +1,6 @@
 // The sorts that a single thread runs. None of them is recursive, so none needs a stack.
 #pragma once
 
-#include <algorithm>
-
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/heap.hpp>
 #include <dstl/primitive/sort/host.hpp>
