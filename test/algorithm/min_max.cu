@@ -2,6 +2,7 @@
 
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/min_max.hpp>
+#include <dstl/algorithm/scalar.hpp>
 #include <dstl/iterator.hpp>
 
 #include "support/common.hpp"

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <dstl/algorithm/copy.hpp>
+#include <dstl/algorithm/is_sorted.hpp>
 #include <dstl/algorithm/rotate.hpp>
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/iterator.hpp>

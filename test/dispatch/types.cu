@@ -3,6 +3,7 @@
 #include <memory_resource>
 
 #include <dstl/dstl.hpp>
+#include <dstl/half.hpp>
 
 #include "support/common.hpp"
 
