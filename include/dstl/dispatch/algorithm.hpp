@@ -65,7 +65,7 @@ DSTL_FN auto route([[maybe_unused]] Where where,
   if constexpr (memory == space::view && !names_team<Where>) require_device_code();
 
   if constexpr (!is_well_formed<Where, is_host_code, Arguments...>) {
-    return;
+    return nullptr;  // Returning `void` would give a second error wherever the result is used.
   } else if constexpr (names_team<Where> || (memory == space::view && in_kernel_executor<Where>)) {
     return in_kernel_route<Definition>::template run<side::kernel>(where, DSTL_ARGUMENTS);
   } else {

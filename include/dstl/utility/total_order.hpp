@@ -84,8 +84,9 @@ DSTL_FN bool is_totally_less(const A& a, const B& b) {
     }
     return false;
   } else {
-    const auto& of_a = element_at<Member>{}(a);
-    const auto& of_b = element_at<Member>{}(b);
+    constexpr element_at<Member> member{};  // With a temporary, g++ 13 warns of a dangling result.
+    const auto& of_a = member(a);
+    const auto& of_b = member(b);
     if constexpr (Member + 1 == ordered_members<A>::count) {
       return detail::is_totally_less(of_a, of_b);
     } else {
