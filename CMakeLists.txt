@@ -18,8 +18,8 @@ endif()
 # The package is headers alone, and picks its back end in each project that uses it.
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(dstl-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-install(DIRECTORY include/dstl include/ecuda DESTINATION include)
-install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-targets.cmake
+install(DIRECTORY include/dstl include/dstl_simulator include/ecuda DESTINATION include)
+install(FILES include/cmake/dstl-config.cmake include/cmake/dstl-simulate.cmake include/cmake/dstl-targets.cmake
   ${PROJECT_BINARY_DIR}/dstl-config-version.cmake DESTINATION share/cmake/dstl)
 install(FILES doc/gdb/dstl_gdb.py DESTINATION share/dstl)
 install(FILES LICENSE README.md DESTINATION share/doc/dstl)
@@ -50,6 +50,7 @@ set(DSTL_SANITIZE "" CACHE STRING "Sanitizers for the project's own C++ code, as
 if(DSTL_SANITIZE)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${DSTL_SANITIZE}> $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize-recover=all>)
   add_link_options(-fsanitize=${DSTL_SANITIZE})
+  set(dstl_checks_option NO_CHECKS)  # The simulator's checks take the place of a sanitizer.
   # These save a third of the compile time. A null pointer still faults, and dstl has no virtual functions.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=null,vptr>
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-instrumentation-with-call-threshold=0>)
@@ -65,6 +66,8 @@ if(DSTL_COVERAGE)
   add_link_options(--coverage)
 endif()
 
+option(DSTL_CHECK_ALL "Build all the project's own programs with the simulator's checks" OFF)
+
 # One of the project's own programs. Without CUDA its .cu files are plain C++.
 function(dstl_add_program name)
   add_executable(${name} ${ARGN})
@@ -77,6 +80,9 @@ function(dstl_add_program name)
   endif()
   if(NOT dstl_backend STREQUAL cuda)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
+  endif()
+  if(DSTL_CHECK_ALL)
+    dstl_simulate(${name})
   endif()
 endfunction()
 

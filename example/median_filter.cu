@@ -6,15 +6,15 @@
 #include <iostream>
 #include <random>
 
-#ifdef __CUDACC__
-#include <cub/thread/thread_sort.cuh>
-#endif
-
 #include <dstl/algorithm/copy.hpp>
 #include <dstl/algorithm/partial_sort.hpp>
 #include <dstl/algorithm/scalar.hpp>
 #include <dstl/launch.hpp>
 #include <dstl/matrix.hpp>
+
+#ifdef DSTL_BACKEND_CUDA
+#include <cub/thread/thread_sort.cuh>
+#endif
 
 #include "pgm.hpp"
 #include "stopwatch.hpp"
@@ -30,7 +30,7 @@ struct with_dstl {
   }
 };
 
-#ifdef __CUDACC__
+#ifdef DSTL_BACKEND_CUDA
 struct with_cub {
   __device__ unsigned operator()(unsigned (&window)[area]) const {
     cub::NullType no_values[area];
@@ -79,7 +79,7 @@ int main(int argc, char** argv) try {
   dstl::matrix<pixel> in(image.height, image.width, dstl::no_init);
   dstl::copy(image.pixels, in);
   const auto out = filtered(in, "dstl   ", with_dstl{});
-#ifdef __CUDACC__
+#ifdef DSTL_BACKEND_CUDA
   if (filtered(in, "CUB    ", with_cub{}) != out) throw std::logic_error("dstl and CUB disagree");
 #endif
   std::cout << "white  " << std::ranges::count(image.pixels, image.white) << " pixels before, ";

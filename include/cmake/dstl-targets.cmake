@@ -1,6 +1,8 @@
 # Defines the targets dstl::dstl and dstl::strict, and dstl::mpi if MPI is found. The including file
 # must set dstl_include_dir to the directory that holds the headers.
 
+include("${CMAKE_CURRENT_LIST_DIR}/dstl-simulate.cmake")
+
 set(DSTL_BACKEND auto CACHE STRING "Where device memory lives: cuda, simulator, host, or auto")
 set_property(CACHE DSTL_BACKEND PROPERTY STRINGS auto cuda simulator host)
 if(NOT DSTL_BACKEND MATCHES "^(auto|cuda|simulator|host)$")

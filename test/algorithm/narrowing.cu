@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(a_histogram_counts_past_its_counters_digits) {
   dstl::histogram(dstl::views::repeat(0, exact + 2), counts);
   BOOST_TEST(holds(counts, {exact + 2}));
   BOOST_CHECK_THROW(dstl::histogram(dstl::views::repeat(0, exact + 1), counts), std::length_error);
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
   dstl::vector<int> ints(1);
   BOOST_CHECK_THROW(dstl::histogram(dstl::views::repeat(0, 3'000'000'000), ints),
                     std::length_error);

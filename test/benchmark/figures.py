@@ -103,6 +103,8 @@ SECTIONS = {
     "D1": "MPI on one rank",
     "G8": "Reading a Matrix Market file\nEach time is the median of nine reads of 5.9 million f64 entries (205 MB) "
           "into a host_coo_matrix.",
+    "B6": "The simulator's checks\nEach time is the median of three, with every check on. Both programs are built with "
+          "g++ -O1. The matrices are 384 x 384, the sort has 2^20 f32, and the others have 2^22 f32.",
     "S7": "Compile time\nEach time is nvcc's CPU time, the median of three, for a program that uses vector, fill, "
           "transform and max_element.",
 }
@@ -173,6 +175,8 @@ def plain_line(code: str, text: str, output: str) -> str:
         read, converted = re.findall(r"[\d.]+ s\b", rest)
         scipy = re.search(r"SciPy [\d.]*\d", output)
         rest = f"{scipy[0] if scipy else 'SciPy'}: {read} for mmread, {converted} with tocsr"
+    elif code == "B6":
+        rest = rest.removesuffix("MISS")
     else:
         rest = comparison(rest)
     return f"  {work:50} {time:>11}  {rest}".rstrip()
@@ -190,7 +194,7 @@ def measured(output: str, host: str | None) -> dict[str, Section]:
             if code not in SECTIONS:
                 print(f"figures.py: leaving out a line of {code}, which is not in SECTIONS", file=sys.stderr)
                 continue
-            machine = host if code in ("G8", "S7") else gpu
+            machine = host if code in ("G8", "B6", "S7") else gpu
             if not machine:
                 raise ValueError(f"{code} needs the name of its machine: the output's first line, or --host")
             sections.setdefault(code, Section(machine, [])).lines.append(plain_line(code, text, output))

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(a_map_grows_only_when_it_must) {
   }
 }
 
-#ifndef __CUDACC__  // On a GPU it ends the context, so test/cuda/lifetime.cu has it.
+#ifndef DSTL_CUDA_COMPILER  // On a GPU it ends the context, so test/cuda/lifetime.cu has it.
 BOOST_AUTO_TEST_CASE(a_stale_view_stops_the_kernel) {
   add_one_to add{*std::make_unique<map>(10)};
   BOOST_CHECK_EXCEPTION(dstl::for_each_index(1, add), std::exception, mentions("view again"));

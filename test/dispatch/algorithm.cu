@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(warps_of_one_block_work_apart) {
 }
 #endif
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 BOOST_AUTO_TEST_CASE(an_ignored_error_is_not_ours) {
   dstl::vector<int> v{3, 1, 2};
   BOOST_TEST(cudaSetDevice(-1) != cudaSuccess);

@@ -38,7 +38,7 @@ BOOST_FIXTURE_TEST_CASE(a_chain_runs_in_order, chain) {
   BOOST_TEST(total[0] == expected_total(dstl::to_host(in)));
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 // Capture fails if anything waits or calls cudaMalloc.
 BOOST_FIXTURE_TEST_CASE(a_chain_can_be_captured_and_replayed, chain) {
   cudaGraph_t graph = nullptr;

@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(a_histogram_compares_by_value) {
   BOOST_TEST(holds(four, {1, 1, 1, 1}));
   BOOST_CHECK_EXCEPTION(dstl::histogram(huge, four, 0.0, HUGE_VAL), std::invalid_argument,
                         mentions("finite"));
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
   dstl::histogram(dstl::vector<__half>{0.25F, 0.75F, 0.5F}, two, 0.0F, 1.0F);
   BOOST_TEST(holds(two, {1, 2}));
 #endif

@@ -47,13 +47,13 @@ BOOST_AUTO_TEST_CASE(events) {
   stop.synchronize();
   BOOST_TEST((stop - start) >= 0);
   BOOST_CHECK(stop.query());
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
   BOOST_CHECK(stop.query() == cudaSuccess);
   CUDA_CALL(stop.query());
 #endif
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 template <class T, int Scale>
 __global__ void scale_large_rows(typename ecuda::matrix<T>::kernel_argument m) {
   auto row = m[threadIdx.x];

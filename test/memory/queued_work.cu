@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(a_selection_outlives_its_stream) {
   BOOST_TEST(holds(chosen, {3, 1}));
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 BOOST_AUTO_TEST_CASE(a_call_that_capture_refuses_harms_nothing) {
   const dstl::vector<int> v(1'000'000, 1);
   const dstl::stream stream;

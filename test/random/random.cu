@@ -289,7 +289,7 @@ BOOST_AUTO_TEST_CASE(bad_text_sets_failbit_and_changes_nothing) {
   BOOST_TEST(fails("1.5", dstl::bernoulli_distribution()));
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 BOOST_AUTO_TEST_CASE(a_graph_cannot_capture_an_engine) {
   dstl::vector<int> v(100);
   dstl::vector<int> few(10);

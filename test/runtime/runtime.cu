@@ -8,7 +8,7 @@
 
 namespace test {
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 boost::test_tools::assertion_result has_two_gpus(boost::unit_test::test_unit_id /*test*/) {
   boost::test_tools::assertion_result result(dstl::device::count() > 1);
   result.message() << "it needs two GPUs";
@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(a_thread_with_no_current_device_fills_a_container) {
   BOOST_TEST(holds(shorts, std::vector<short>(1001, 3)));
 }
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 bool is_allocated(const void* memory) { return dstl::detail::is_device_memory(memory); }
 
 BOOST_AUTO_TEST_CASE(a_thread_with_no_current_device_frees_a_container) {

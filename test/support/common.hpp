@@ -57,7 +57,7 @@ inline boost::test_tools::assertion_result allows_unset_reads(
 
 /// Where there are kernels, enough elements for more tiles than run at once.
 inline index many() {
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
   if (!is_small_run()) return 5'000'000;
 #endif
   return dstl::is_simulator ? 300'000 : 30'000;

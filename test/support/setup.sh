@@ -24,6 +24,7 @@ need_build_tools() { need g++:g++ cmake:cmake ninja-build:ninja; }
 # Installs Boost.Context if it can, and says whether CMake finds it.
 have_simulator() {
   local probe=(configure "$root/build/probe-simulator" -DDSTL_BACKEND=simulator -DBUILD_TESTING=OFF)
+  need python3:python3
   "${probe[@]}" 2>/dev/null || { need libboost-context-dev:/nonexistent && "${probe[@]}" 2>/dev/null; }
 }
 no_simulator="the simulator needs Boost.Context (libboost-context-dev), which could not be installed"
@@ -43,6 +44,11 @@ gpu_architecture() {
 quietly() {
   local output
   output=$("$@" 2>&1) || { echo "$output" >&2; return 1; }
+}
+
+# build_quietly FOLDER TARGET  Shows the compiler's messages, but not its commands, and only if it fails.
+build_quietly() {
+  quietly cmake --build "$1" -j "$jobs" --target "$2" 2>&1 | sed -e '/^\[[0-9]*\/[0-9]*\] /d' -e '/^FAILED: /,+1d' >&2
 }
 
 # configure FOLDER OPTION...

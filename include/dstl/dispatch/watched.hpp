@@ -19,7 +19,7 @@ class state_of_function {
   /// Takes the snapshot, after setting any padding in `function` to a fixed value.
   DSTL_FN explicit state_of_function(F& function) {
     void* const object = __builtin_addressof(function);
-#if !defined(__CUDACC__) && __has_builtin(__builtin_clear_padding)
+#if !defined(DSTL_CUDA_COMPILER) && __has_builtin(__builtin_clear_padding)
     if constexpr (std::is_trivially_copyable_v<F>)  // Valgrind reports uninitialised bytes.
       __builtin_clear_padding(__builtin_addressof(function));
 #endif

@@ -121,7 +121,7 @@ class discard_iterator : public detail::iterator_facade<discard_iterator, detail
   DSTL_FN static auto& cursor(auto& it) { return it.position_; }
 
  private:
-  detail::index position_ = 0;
+  [[maybe_unused]] detail::index position_ = 0;
 };
 
 /// Returns `counting_iterator(start)`. The name matches Thrust's.

@@ -72,7 +72,7 @@ class named_reference : public device_reference<T> {
 template <class T>
 struct binding_to<device_reference<T>> : std::type_identity<named_reference<T, false>> {};
 
-#if defined(__CUDACC__) && !defined(_LIBCPP_VERSION)
+#if defined(DSTL_CUDA_COMPILER) && !defined(_LIBCPP_VERSION)
 /// Thrust's zip iterator stores an iterator's `reference` in a tuple and assigns to it there, so
 /// that type must be writable when named. This is left out for libc++, which requires `reference`
 /// to be the type of `*it`.

@@ -3,7 +3,7 @@
 
 #include <dstl/runtime/backend.hpp>
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 /// This function is deliberately never defined. A kernel that calls it fails to link, and the
 /// function's name in the linker's error explains the mistake.
 extern "C" __device__ void dstl_this_executor_or_container_is_for_host_code_not_for_kernels();

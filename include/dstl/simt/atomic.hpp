@@ -124,7 +124,9 @@ DSTL_FN word_of<T> swap_word_if(T& cell, word_of<T> expected, word_of<T> desired
 #else
 #ifdef DSTL_BACKEND_SIMULATOR
   if (simulator::is_in_kernel)
-    return simulator::update(word, [=](auto old) { return old == expected ? desired : old; });
+    return simulator::update(
+        word, [=](auto old) { return old == expected ? desired : old; },
+        simulator::access_kind::compare_and_swap);
 #endif
   std::atomic_ref(*word).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
   return expected;

@@ -172,7 +172,7 @@ void* shared_storage() {
   static char key;
   return simulator::scheduler::current().shared(&key, Bytes);
 }
-inline void* dynamic_shared_storage() { return simulator::scheduler::current().dynamic_shared(); }
+inline void* dynamic_shared_storage() { return simulator::dynamic_arena.value; }
 inline void acquire_release_fence() { __threadfence(); }
 template <int Bits>
 unsigned lanes_that_match(unsigned value) {

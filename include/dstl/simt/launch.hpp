@@ -48,8 +48,7 @@ void launch_kernel(void (*kernel)(Parameters...), const launch_shape& shape, str
                    const std::type_identity_t<Parameters>&... arguments) {
 #ifdef DSTL_BACKEND_SIMULATOR
   enqueue_kernel(stream, {reinterpret_cast<std::uintptr_t>(kernel), shape.grid, shape.block,
-                          shape.shared_bytes, simulator::seed_from_environment(),
-                          [=] { kernel(arguments...); }});
+                          shape.shared_bytes, [=] { kernel(arguments...); }});
 #else
   if (shape.shared_bytes > 0)
     allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes);

@@ -7,6 +7,7 @@
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
+#include <dstl/simt/intended_race.hpp>
 #include <dstl/simt/intrinsics.hpp>
 
 namespace dstl::detail {
@@ -244,6 +245,7 @@ __device__ void store_pack(const I& it, index offset, pack<T, N> values) {
   } else if constexpr (is_zip<I>) {
     store_members<Aligned>(it, offset, values, typename I::members{});
   } else {
+    [[maybe_unused]] const race_of_stores<T> race{};
     DSTL_UNROLL
     for (int i = 0; i < N; ++i) assign(it[offset + i], values[i]);
   }

@@ -106,6 +106,8 @@ struct batch {
       const auto converted = pack_of<value_of<I>, Length>([&](int k) { return values[k]; });
       store_pack<Coverage == coverage::aligned>(it + begin, i * step, converted);
     } else {
+      [[maybe_unused]] const race_of_stores<std::conditional_t<in_rows<I>, void, value_of<I>>>
+          race{};
       DSTL_UNROLL
       for (int k = 0; k < Length; ++k) {
         if (has(i * Length + k)) assign((it + begin)[i * step + k], values[k]);

@@ -1,7 +1,10 @@
 // Macros that mark code for the host, the device or both, and that hide compiler differences.
 #pragma once
 
+// The simulator defines `__CUDACC__` too, after this point. So dstl's headers test this macro.
 #ifdef __CUDACC__
+#define DSTL_CUDA_COMPILER
+
 /// Marks a function or lambda as callable from both host and device code.
 #define DSTL_FN __host__ __device__
 #else

@@ -12,7 +12,7 @@
 #define DSTL_ECUDA_QUOTE(x) DSTL_ECUDA_QUOTE_EXPANDED(x)
 #define DSTL_ECUDA_QUOTE_EXPANDED(x) #x
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 #define DSTL_ECUDA_HOST __host__
 #define DSTL_ECUDA_DEVICE __device__
 #else

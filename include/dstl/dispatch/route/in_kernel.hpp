@@ -8,7 +8,7 @@
 #include <dstl/primitive/collective.hpp>
 #include <dstl/simt/refuse.hpp>
 
-#ifdef __CUDACC__
+#ifdef DSTL_CUDA_COMPILER
 /// This function is never defined. A kernel that reaches it fails to link, and the function's name
 /// in the linker's error tells the user what to do.
 extern "C" __device__ void dstl_pass_serial_to_use_this_kind_of_iterator_in_a_kernel();

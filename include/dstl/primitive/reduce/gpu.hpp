@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
   assign(total, block_scan<warps>(warp_scan(total, merge), warps, merge)[warps - 1]);
   if (threadIdx.x > 0) return;
   if (last > blockIdx.x) return status.publish(blockIdx.x, status.aggregate, total);
-  if (is_search<Reduction> && grid != nullptr) grid->best_match = 0;
+  if (is_search<Reduction> && grid != nullptr) atomicExch(&grid->best_match, 0);
   deliver(detail::finished(reduction, total));
 }
 

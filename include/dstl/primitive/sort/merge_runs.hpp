@@ -6,6 +6,7 @@
 
 #include <dstl/primitive/sort/audit.hpp>
 #include <dstl/primitive/sort/tile.hpp>
+#include <dstl/simt/intended_race.hpp>
 #include <dstl/utility/bisect.hpp>
 
 namespace dstl::detail {
@@ -48,6 +49,9 @@ __global__ void __launch_bounds__(block_threads)
     if (lane_id() == warp_threads - 1) audit.add(balance);
   }
   if (!exists) return;
+  // Two ranks are equal only if the comparison is not an order, and then the audit undoes this
+  // step.
+  const intended_race race{};
   to.keys[rank] = element;
   if (from.values != nullptr) to.values[rank] = from.values[position];
 }

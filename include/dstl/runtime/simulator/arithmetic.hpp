@@ -9,14 +9,14 @@ namespace dstl::detail::simulator {
 /// Atomically replaces the value `old` at `address` with `op(old)`, and returns `old`. An update
 /// that changes nothing counts as a poll, because the thread may be spinning.
 template <class T, class Op>
-T update(T* address, Op op) {
+T update(T* address, Op op, access_kind kind = access_kind::atomic_update) {
   scheduler& kernel = scheduler::current();
-  T old = *address;
-  T next = op(old);
-  // Use compare-and-swap, because the ticker may switch threads between the read and the write.
-  while (
-      !__atomic_compare_exchange(address, &old, &next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-    next = op(old);
+  if (watcher != nullptr) watcher->atomic(address, sizeof(T), kind);
+  set_in_user_code(false);
+  const T old = *address;
+  const T next = op(old);
+  *address = next;
+  set_in_user_code(true);
   if (bits_of(next) != bits_of(old)) {
     kernel.note_progress();
   } else {
@@ -27,9 +27,12 @@ T update(T* address, Op op) {
 
 namespace builtins {
 
-#define DSTL_ATOMIC_NAMED(name, T, next)                                       \
-  inline T name(T* address, T x) {                                             \
-    return update(address, [=]([[maybe_unused]] T old) -> T { return next; }); \
+#define DSTL_ATOMIC_NAMED(name, T, next)                                            \
+  inline T name(T* address, T x) {                                                  \
+    constexpr bool is_exchange = std::string_view(#name).starts_with("atomicExch"); \
+    return update(                                                                  \
+        address, [=]([[maybe_unused]] T old) -> T { return next; },                 \
+        is_exchange ? access_kind::atomic_write : access_kind::atomic_update);      \
   }
 #define DSTL_ATOMIC(name, T, next)         \
   DSTL_ATOMIC_NAMED(name, T, next)         \
@@ -39,9 +42,10 @@ namespace builtins {
   DSTL_ATOMIC(name, int, next)       \
   DSTL_ATOMIC(name, unsigned, next)  \
   DSTL_ATOMIC(name, unsigned long long, next)
-#define DSTL_COMPARE_AND_SWAP(name, T)                                        \
-  inline T name(T* address, T expected, T x) {                                \
-    return update(address, [=](T old) { return old == expected ? x : old; }); \
+#define DSTL_COMPARE_AND_SWAP(name, T)                                                             \
+  inline T name(T* address, T expected, T x) {                                                     \
+    return update(                                                                                 \
+        address, [=](T old) { return old == expected ? x : old; }, access_kind::compare_and_swap); \
   }
 #define DSTL_WORD_COMPARE_AND_SWAP(name) \
   DSTL_COMPARE_AND_SWAP(name, int)       \

@@ -30,7 +30,8 @@ inline void check(cudaError_t code, const char* operation = "a CUDA call",
                   const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   if (code == cudaSuccess) return;
   throw cuda_error(code, std::string("dstl: ") + operation + " failed at " + file + ':' +
-                             std::to_string(line) + ": error " + std::to_string(code));
+                             std::to_string(line) + ": " + cudaGetErrorString(code) + " (" +
+                             cudaGetErrorName(code) + ')');
 }
 
 namespace detail {
@@ -43,7 +44,7 @@ struct card {
 };
 inline card current_card() { return {}; }
 /// Returns the most shared memory that any real GPU allows a block.
-inline index most_shared_bytes() { return index{227} << 10U; }
+inline index most_shared_bytes() { return simulator::most_shared_bytes; }
 
 inline int device_count() noexcept { return 1; }
 inline int current_device() { return 0; }
@@ -99,7 +100,7 @@ struct simulated_event {
 };
 using event_handle = simulated_event;
 
-inline constexpr unsigned untimed_event = 2;
+inline constexpr unsigned untimed_event = cudaEventDisableTiming;
 inline event_handle create_event(unsigned /*flags*/) { return {}; }
 inline void destroy_event(const event_handle& /*event*/) noexcept {}
 inline void record(event_handle& event, stream_handle stream) {
@@ -129,7 +130,7 @@ inline float milliseconds_between(const event_handle& start, const event_handle&
 /// free some.
 inline void* allocate_simulated(std::size_t bytes, simulator::memory_kind kind) {
   const auto card = simulator::device::locked();
-  if (!card->has_room(bytes)) card->finish_all();
+  if (bytes > card->room()) card->finish_all();
   return card->allocate(bytes, kind);
 }
 

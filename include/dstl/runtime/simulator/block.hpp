@@ -16,7 +16,13 @@ namespace dstl::detail::simulator {
 /// The byte that fills uninitialised memory. It reads as a large negative number in any signed
 /// type.
 inline constexpr unsigned char junk = 0xcb;
-inline constexpr std::uint64_t junk_word = 0x0101010101010101U * junk;
+
+/// The most shared memory that any real GPU allows a block.
+inline constexpr std::size_t most_shared_bytes = std::size_t{227} << 10U;
+
+/// The dynamic shared memory of the running block. Its address is fixed, so that an `extern
+/// __shared__` array can refer to it from any scope.
+alignas(128) inline guarded<char[most_shared_bytes]> dynamic_arena;
 
 /// The alignment that `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};
@@ -49,13 +55,14 @@ struct thread {
   uint3 position{};
   int polls = 0;  ///< The number of polls since the thread was last resumed.
   const void* polled = nullptr;
+  int intended_races = 0;  ///< The number of live `intended_race` objects.
 
   // The barrier or collective that the thread most recently reached.
   const char* call = "";
   call_site site;
   collective operation = nullptr;
   unsigned mask = 0;
-  int source = 0;  ///< The lane that a shuffle reads.
+  int source = 0;  ///< The lane that a shuffle reads. It becomes -1 if that lane is absent.
   std::uint64_t value = 0;
   std::uint64_t result = 0;
 };
@@ -80,7 +87,8 @@ class block {
                  static_cast<unsigned>(number / gridDim.x / gridDim.y)},
         live(static_cast<int>(blockDim.x * blockDim.y * blockDim.z)),
         warp_count(static_cast<int>(divide_up(live, warpSize))),
-        threads(new thread[static_cast<std::size_t>(warp_count) * warpSize]) {
+        threads(new thread[static_cast<std::size_t>(warp_count) * warpSize]),
+        dynamic_(dynamic_arena.value, dynamic_bytes) {
     thread* each = threads.get();
     for (unsigned z = 0; z < blockDim.z; ++z) {
       for (unsigned y = 0; y < blockDim.y; ++y) {
@@ -89,34 +97,34 @@ class block {
     }
     for (int w = 0; w < warp_count; ++w)
       warps[w].ready = warps[w].live = ~0U >> larger(0, (w + 1) * warpSize - live);
-    dynamic_shared = shared(this, dynamic_bytes);
   }
 
   /// Returns this block's shared memory for `key`, which is allocated and filled with junk on first
   /// use.
   void* shared(const void* key, std::size_t bytes) {
-    for (const auto& [known, memory] : arrays_) {
-      if (known == key) return memory.get();
+    for (const shared_array& each : arrays) {
+      if (each.key == key) return each.memory.get();
     }
-    arrays_.emplace_back(key, ::operator new(bytes, device_alignment));
-    return std::memset(arrays_.back().second.get(), junk, bytes);
+    arrays.push_back({key, {::operator new(bytes, device_alignment), {}}, bytes});
+    return std::memset(arrays.back().memory.get(), junk, bytes);
   }
 
   /// Restores this block's `__shared__` variables, or fills them with junk on its first turn. All
   /// blocks use the same addresses for these variables, so the values are swapped at each turn.
   void load_variables(const module& code) const {
-    std::size_t at = 0;
-    for (const std::span<char> variable : code.shared_variables) {
+    const char* next = saved_.data();
+    const auto load = [&](std::span<char> variable) {
       if (saved_.empty()) {
         std::memset(variable.data(), junk, variable.size());
       } else {
-        std::memcpy(variable.data(), &saved_[at], variable.size());
+        std::memcpy(variable.data(), std::exchange(next, next + variable.size()), variable.size());
       }
-      at += variable.size();
-    }
+    };
+    load(dynamic_);
+    for (const std::span<char> variable : code.shared_variables) load(variable);
   }
   void save_variables(const module& code) {
-    saved_.clear();
+    saved_.assign(dynamic_.begin(), dynamic_.end());
     for (const std::span<char> variable : code.shared_variables)
       saved_.insert(saved_.end(), variable.begin(), variable.end());
   }
@@ -133,6 +141,7 @@ class block {
       if (other.operation != lanes[lane].operation || other.mask != lanes[lane].mask) return;
     }
     lanes[lane].operation(lanes, members);
+    if (watcher != nullptr) watcher->lanes_met(*this, w, members);
     group.in_collective &= ~members;
     group.ready |= members;
   }
@@ -156,6 +165,7 @@ class block {
   bool try_barrier() {
     if (arriving.threads != live || is_split) return false;
     passed = std::exchange(arriving, {});
+    if (watcher != nullptr) watcher->barrier_passed(*this);
     for (int w = 0; w < warp_count; ++w) warps[w].ready = warps[w].live;
     return true;
   }
@@ -195,12 +205,22 @@ class block {
     call_site site;
   };
 
+  struct shared_array {
+    const void* key;
+    std::unique_ptr<void, free_aligned> memory;
+    std::size_t bytes;
+  };
+
+  /// The shared memory that dstl's own code has asked for.
+  std::vector<shared_array> arrays;
+  /// What the checks know about this block.
+  std::shared_ptr<void> watched;
   uint3 position;
   int live;
   int warp_count;
   std::unique_ptr<thread[]> threads;
   warp warps[32];
-  void* dynamic_shared;
+
   barrier arriving;
   barrier passed;
   bool is_split = false;  ///< True if threads are waiting at different barriers.
@@ -221,7 +241,7 @@ class block {
     return std::string("at ") + one.call + mask + which;
   }
 
-  std::vector<std::pair<const void*, std::unique_ptr<void, free_aligned>>> arrays_;
+  std::span<char> dynamic_;
   std::vector<char> saved_;
 };
 

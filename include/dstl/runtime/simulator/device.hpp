@@ -10,13 +10,6 @@
 
 namespace dstl::detail::simulator {
 
-struct stream {
-  std::uint64_t id;  ///< 0 for the default stream.
-  bool is_blocking;  ///< True if the stream synchronises with the default stream.
-};
-
-enum class memory_kind : unsigned char { pageable, device, pinned };
-
 struct allocation {
   const char* begin = nullptr;
   std::size_t bytes = 0;
@@ -48,6 +41,8 @@ class device {
     if (pending_.size() >= longest_queue) finish(pending_.front().id);
     pending_.push_back(
         {new_id(), where, after, std::this_thread::get_id(), is_cleanup, std::move(work)});
+    if (watcher != nullptr)
+      watcher->operation_queued(last_id_, where, after, bool{pending_.back().work});
     return last_id_;
   }
 
@@ -55,7 +50,11 @@ class device {
   /// such work.
   bool finish(std::uint64_t id) {
     std::list<operation> needed = take_with_dependencies(id);
-    for (const operation& each : needed) run(each);
+    for (const operation& each : needed) {
+      if (watcher != nullptr) watcher->operation_starts(each.id);
+      run(each);
+      if (watcher != nullptr) watcher->operation_ends();
+    }
     return needed.size() > 1;
   }
 
@@ -78,27 +77,45 @@ class device {
     }
   }
 
-  [[nodiscard]] bool has_room(std::size_t bytes) const { return bytes <= capacity - used_; }
+  /// The size of the simulated memory. Every allocation is filled with junk and so uses real RAM,
+  /// and a much larger size would exhaust a laptop's.
+  static constexpr std::size_t capacity = std::size_t{8} << 30U;
+
+  [[nodiscard]] std::size_t room() const { return capacity - used_; }
 
   void* allocate(std::size_t bytes, memory_kind kind) {
-    void* memory =
-        has_room(bytes) ? ::operator new(bytes, device_alignment, std::nothrow) : nullptr;
+    std::map<const char*, allocation> entry{
+        {nullptr, {}}};  // Adding it afterwards then cannot fail.
+    void* memory = nullptr;
+    if (bytes <= room())
+      memory = watcher != nullptr ? watcher->allocate(bytes, kind)
+                                  : ::operator new(bytes, device_alignment, std::nothrow);
     if (memory == nullptr)
       throw out_of_memory(kind == memory_kind::pinned ? "pinned" : "device", bytes);
-    std::unique_ptr<void, free_aligned> owner(memory);
-    allocations_[static_cast<const char*>(memory)] = {static_cast<const char*>(memory), bytes,
-                                                      kind};
+    auto node = entry.extract(entry.begin());
+    node.key() = static_cast<const char*>(memory);
+    node.mapped() = {node.key(), bytes, kind};
+    allocations_.insert(std::move(node));
     used_ += bytes;
-    return std::memset(owner.release(), junk, bytes);
+    return watcher != nullptr ? memory : std::memset(memory, junk, bytes);
   }
 
   void deallocate(void* memory) {
     const auto found = allocations_.find(static_cast<const char*>(memory));
     if (found == allocations_.end()) return;
-    std::memset(memory, junk, found->second.bytes);
-    used_ -= found->second.bytes;
+    const std::size_t bytes = found->second.bytes;
+    used_ -= bytes;
     allocations_.erase(found);
-    free_aligned{}(memory);
+    if (watcher != nullptr) return watcher->deallocate(memory);
+    free_aligned{}(std::memset(memory, junk, bytes));
+  }
+
+  /// Says what kind of memory a variable, or memory that the program allocated itself, counts as.
+  /// With no `bytes`, it becomes ordinary memory again.
+  void adopt(const void* memory, std::size_t bytes, memory_kind kind) {
+    const auto* begin = static_cast<const char*>(memory);
+    allocations_[begin] = {begin, bytes, kind};
+    if (bytes == 0) allocations_.erase(begin);
   }
 
   [[nodiscard]] allocation allocation_at(const void* memory) const {
@@ -110,9 +127,6 @@ class device {
   }
 
  private:
-  /// The size of the simulated memory. Every allocation is filled with junk and so uses real RAM,
-  /// and a much larger size would exhaust a laptop's.
-  static constexpr std::size_t capacity = std::size_t{8} << 30U;
   /// The most operations that can be pending. CUDA's queue is about this long, and blocks the host
   /// when it is full.
   static constexpr std::size_t longest_queue = 1024;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -71,6 +72,10 @@ class fibre {
     next_ = &next;
     DSTL_TELL_SANITIZER(__sanitizer_start_switch_fiber(&frames_, next.bottom_, next.bytes_);)
     arrive(boost::context::detail::jump_fcontext(next.context_, this));
+  }
+
+  [[nodiscard]] std::span<const char> stack() const {
+    return {static_cast<const char*>(bottom_), bytes_};
   }
 
   /// Makes the stack reusable after its body was stopped part-way.

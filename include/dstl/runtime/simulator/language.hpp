@@ -7,15 +7,18 @@
 #include <dstl/runtime/simulator/scheduler.hpp>
 
 #define __host__
-#define __device__
-#define __global__
-#define __constant__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+// In a file that `dstl_simulate` builds, rewrite.py translates these keywords instead.
+#ifndef DSTL_REWRITTEN
+#define __device__
+#define __global__
+#define __constant__
 // The ABI tag lets module.hpp find shared variables in the symbol table.
 #define __shared__ __attribute__((used, abi_tag("dstl_shared"))) static
+#endif
 
 // These functions are macros so that the scheduler can tell one call site from another.
 #define DSTL_CALL_SITE {__FILE__, __LINE__, __COUNTER__}
@@ -44,14 +47,15 @@ inline void give_all(thread* lanes, unsigned members, std::uint64_t result) {
   for (; members != 0; members &= members - 1) lanes[lowest_lane(members)].result = result;
 }
 
-/// The collective for a shuffle: each lane reads its source lane's value, or junk if the source
-/// lane does not participate. `Kind` makes each kind of shuffle a distinct collective, so that
-/// lanes in different kinds do not match.
+/// The collective for a shuffle: each lane reads its source lane's value, or 0 if the source lane
+/// does not participate. `Kind` makes each kind of shuffle a distinct collective, so that lanes in
+/// different kinds do not match.
 template <char Kind>
 void read_sources(thread* lanes, unsigned members) {
   for (unsigned rest = members; rest != 0; rest &= rest - 1) {
     thread& reader = lanes[lowest_lane(rest)];
-    reader.result = (members >> reader.source & 1U) != 0 ? lanes[reader.source].value : junk_word;
+    if ((members >> reader.source & 1U) == 0) reader.source = -1;
+    reader.result = reader.source < 0 ? 0 : lanes[reader.source].value;
   }
 }
 
@@ -73,6 +77,7 @@ T shuffle(const char* call, unsigned mask, T value, int width, Source source) {
   const int from = source(kernel.lane(), kernel.lane() & -width);
   const std::uint64_t bits = kernel.exchange(call, read_sources<Kind>, mask, bits_of(value),
                                              from < 0 ? kernel.lane() : from);
+  if (watcher != nullptr && !kernel.has_read_a_member()) watcher->shuffle_left_mask(call);
   __builtin_memcpy(&value, &bits, sizeof value);
   return value;
 }
@@ -86,6 +91,13 @@ T reduce_lanes(const char* call, unsigned mask, T value, Op /*op*/) {
     give_all(lanes, members, bits_of(total));
   };
   return static_cast<T>(scheduler::current().exchange(call, reduce, mask, bits_of(value)));
+}
+
+/// Only one thread runs at a time, so a fence just stops the compiler from reordering, and informs
+/// the checks.
+inline void fence(bool is_for_block) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (watcher != nullptr) watcher->fence(is_for_block);
 }
 
 inline constexpr auto lesser = [](auto a, auto b) { return b < a ? b : a; };
@@ -202,10 +214,9 @@ DSTL_LANE_REDUCTION(__reduce_or_sync, unsigned, std::bit_or<>{})
 DSTL_LANE_REDUCTION(__reduce_xor_sync, unsigned, std::bit_xor<>{})
 #undef DSTL_LANE_REDUCTION
 
-// Only one thread runs at a time, so a fence only has to stop the compiler from reordering.
-inline void __threadfence() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence_block() { __threadfence(); }
-inline void __threadfence_system() { __threadfence(); }
+inline void __threadfence() { fence(false); }
+inline void __threadfence_block() { fence(true); }
+inline void __threadfence_system() { fence(false); }
 
 inline void __nanosleep(unsigned /*nanoseconds*/) { scheduler::current().poll(); }
 

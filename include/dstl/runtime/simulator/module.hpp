@@ -11,9 +11,11 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <dstl/runtime/simulator/fibre.hpp>
+#include <dstl/runtime/simulator/observer.hpp>
 
 #ifdef __linux__
 #include <fcntl.h>
@@ -23,6 +25,31 @@
 #endif
 
 namespace dstl::detail::simulator {
+
+/// The unused space on each side of a guarded variable.
+inline constexpr std::size_t guard_bytes = 8192;
+
+/// Holds a variable in shared memory, with space around it in which the checks can see an index
+/// that is out of bounds. The variable is not initialised.
+template <class T>
+struct guarded {
+  char before[guard_bytes] = {};
+  union {
+    char nothing = 0;
+    T value;
+  };
+  char after[guard_bytes] = {};
+};
+
+/// The start of the name of each `guarded` variable that replaces a `__shared__` one.
+inline constexpr std::string_view guarded_prefix = "dstl_guarded_";
+
+/// A variable with static storage duration.
+struct variable {
+  std::span<char> bytes;
+  std::string symbol;
+  bool is_writable;
+};
 
 /// Describes one loaded executable or shared library.
 struct module {
@@ -34,6 +61,11 @@ struct module {
   /// True if the C library is linked statically, so that its code cannot be told from a kernel's.
   bool is_static = false;
   std::vector<std::span<char>> shared_variables;
+  /// The addresses of all the module's code and data.
+  std::uintptr_t image_begin = UINTPTR_MAX;
+  std::uintptr_t image_end = 0;
+  /// All the module's variables. This is filled in only for the checks.
+  std::vector<variable> variables;
 };
 
 #ifdef __linux__
@@ -70,16 +102,28 @@ inline void read_symbols(const char* file, std::uintptr_t base, std::vector<std:
       if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
       const char* name = names + symbol.st_name;
       if (std::strstr(name, "dstl_witness") != nullptr) std::erase(unseen, base + symbol.st_value);
-      if (std::strstr(name, "B11dstl_shared") == nullptr || name[0] != '_' || name[1] != 'Z' ||
-          name[2] == 'G')
-        continue;
+      if (std::string_view(name).starts_with("_ZG") || symbol.st_shndx >= sections.size()) continue;
       char* begin =
           reinterpret_cast<char*>(base + symbol.st_value);  // NOLINT(performance-no-int-to-ptr)
       char* end = begin + symbol.st_size;
+      if (watcher != nullptr) {
+        const auto& home = sections[symbol.st_shndx];
+        const std::string_view home_name =
+            file + sections[header->e_shstrndx].sh_offset + home.sh_name;
+        into.variables.push_back(
+            {{begin, end},
+             name,
+             (home.sh_flags & SHF_WRITE) != 0 && !home_name.starts_with(".data.rel.ro")});
+      }
+      if (std::strstr(name, "B11dstl_shared") == nullptr ||
+          !std::string_view(name).starts_with("_Z"))
+        continue;
       // clang includes AddressSanitizer's red zone in the symbol's size.
       DSTL_TELL_SANITIZER(if (void* guard = __asan_region_is_poisoned(begin, symbol.st_size)) end =
                               static_cast<char*>(guard);)
-      into.shared_variables.emplace_back(begin, end);
+      const std::size_t margin =
+          std::string_view(name).find(guarded_prefix) == std::string_view::npos ? 0 : guard_bytes;
+      into.shared_variables.emplace_back(begin + margin, end - margin);
     }
   }
 }
@@ -89,6 +133,11 @@ inline module read_module(const dl_phdr_info& loaded, const ElfW(Phdr) & code) {
   found.code_begin = loaded.dlpi_addr + code.p_vaddr;
   found.code_end = found.code_begin + code.p_memsz;
   const std::span segments(loaded.dlpi_phdr, loaded.dlpi_phnum);
+  for (const auto& each : segments) {
+    if (each.p_type != PT_LOAD) continue;
+    found.image_begin = std::min(found.image_begin, loaded.dlpi_addr + each.p_vaddr);
+    found.image_end = std::max(found.image_end, loaded.dlpi_addr + each.p_vaddr + each.p_memsz);
+  }
   found.is_static = *loaded.dlpi_name == '\0' &&
                     std::none_of(segments.begin(), segments.end(),
                                  [](const auto& each) { return each.p_type == PT_INTERP; });

@@ -45,26 +45,51 @@ struct visiting_order {
   }
 };
 
-/// Describes one kernel launch. Each simulated thread runs `body`.
+/// Describes one kernel launch.
 struct kernel_call {
+  /// Each simulated thread is to call `body`, which holds the kernel's arguments.
+  template <class Body>
+  kernel_call(std::uintptr_t kernel, dim3 grid_shape, dim3 block_shape, std::size_t dynamic_bytes,
+              Body body)
+      : function(kernel),
+        grid(grid_shape),
+        block(block_shape),
+        shared_bytes(dynamic_bytes),
+        arguments(std::make_shared<const Body>(std::move(body))),
+        argument_bytes(sizeof(Body)),
+        run([](const void* erased) { (*static_cast<const Body*>(erased))(); }) {}
+
   std::uintptr_t function;
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes;
-  std::optional<std::uint64_t> seed;
-  std::function<void()> body;
+  std::shared_ptr<const void> arguments;
+  std::size_t argument_bytes;
+  void (*run)(const void* arguments);
+  std::optional<std::uint64_t> seed = seed_from_environment();
+  /// The kernel's name, or null to look it up by `function`.
+  const char* name = nullptr;
+  /// The limit on a block's static and dynamic shared memory together.
+  std::size_t shared_limit = most_shared_bytes;
 };
 
+#ifdef DSTL_SIMULATOR_CHECKS
+#define DSTL_NOT_CHECKED [[gnu::noinline]]
+#else
+#define DSTL_NOT_CHECKED
+#endif
+
 /// Runs the threads of one launch as fibres on the calling host thread.
-class scheduler {
+template <class = void>
+class basic_scheduler {
  public:
   /// Runs a kernel to completion, and throws `cuda_error` if it fails. The caller must hold the
   /// device's lock.
-  static void run(const kernel_call& call) { scheduler(call).run_grid(); }
+  DSTL_NOT_CHECKED static void run(const kernel_call& call) { basic_scheduler(call).run_grid(); }
 
-  scheduler(const scheduler&) = delete;
-  scheduler& operator=(const scheduler&) = delete;
-  ~scheduler() {
+  basic_scheduler(const basic_scheduler&) = delete;
+  basic_scheduler& operator=(const basic_scheduler&) = delete;
+  ~basic_scheduler() {
     for (const block& stopped : in_flight_) {
       for (int rank = 0; rank < stopped.warp_count * warpSize; ++rank) {
         if (fibre* stack = stopped.threads[rank].stack) {
@@ -77,7 +102,7 @@ class scheduler {
 
   /// Returns the scheduler of the running kernel. This function and the public functions after it
   /// are called by the kernel's threads.
-  static scheduler& current() {
+  static basic_scheduler& current() {
     if (!is_in_kernel) refuse_host();
     return *running;
   }
@@ -85,7 +110,7 @@ class scheduler {
   [[nodiscard]] int lane() const { return round_.lane; }
 
   /// Waits at a block-wide barrier, and returns its counts of threads and of true votes.
-  block::barrier synchronize(const char* call, const call_site& site, bool vote) {
+  DSTL_NOT_CHECKED block::barrier synchronize(const char* call, const call_site& site, bool vote) {
     enter(call, site);
     block::barrier& barrier = block_->arriving;
     if (barrier.threads++ == 0) barrier.site = site;
@@ -97,8 +122,8 @@ class scheduler {
 
   /// Performs a warp collective: waits for every lane in `mask` that has not exited, and returns
   /// the calling lane's result.
-  std::uint64_t exchange(const char* call, collective operation, unsigned mask, std::uint64_t value,
-                         int source = 0) {
+  DSTL_NOT_CHECKED std::uint64_t exchange(const char* call, collective operation, unsigned mask,
+                                          std::uint64_t value, int source = 0) {
     if ((mask & bit_) == 0) refuse(call, "a mask that leaves it out");
     enter(call, {});
     thread_->operation = operation;
@@ -127,26 +152,36 @@ class scheduler {
     if (std::exchange(thread_->polled, address) != address) note_progress();
     if (++thread_->polls >= patience) yield();
   }
+  void count_intended_races(int step) { thread_->intended_races += step; }
   void note_progress() { has_progressed_ = true; }
 
   void* shared(const void* key, std::size_t bytes) {
-    may_interrupt(false);
+    set_in_user_code(false);
     void* memory = block_->shared(key, bytes);
-    may_interrupt(true);
+    set_in_user_code(true);
     return memory;
   }
-  [[nodiscard]] void* dynamic_shared() const { return block_->dynamic_shared; }
+
+  /// Returns whether the source lane of the shuffle that this thread has just made took part in it.
+  [[nodiscard]] bool has_read_a_member() const { return thread_->source >= 0; }
+
+  /// Lets the other threads run before this one continues.
+  void yield() {
+    set_in_user_code(false);
+    warp_->polling |= bit_;
+    leave();
+  }
 
   /// Ends the kernel with an error that says `call` was given an invalid argument.
   [[noreturn, gnu::cold]] void refuse(const char* call, const char* argument) {
-    may_interrupt(false);
+    set_in_user_code(false);
     record_fault(std::string("it calls ") + call + " with " + argument);
     stop();
   }
 
   /// Ends the kernel with an error.
   [[noreturn, gnu::cold]] void trap(const char* cause) {
-    may_interrupt(false);
+    set_in_user_code(false);
     record_fault(cause);
     stop();
   }
@@ -163,7 +198,7 @@ class scheduler {
   /// deadlocked.
   static constexpr std::chrono::seconds longest_wait{5};
 
-  explicit scheduler(const kernel_call& call) : call_(call), code_(module_of(call.function)) {
+  explicit basic_scheduler(const kernel_call& call) : call_(call), code_(module_of(call.function)) {
     // With a static C library, the ticker could interrupt a thread inside `malloc` and let another
     // thread enter it.
     if (code_.is_static)
@@ -172,6 +207,9 @@ class scheduler {
     running = this;
     gridDim = call.grid;
     blockDim = call.block;
+    DSTL_TELL_SANITIZER(__asan_poison_memory_region(&dynamic_arena, sizeof dynamic_arena);
+                        __asan_unpoison_memory_region(dynamic_arena.value, call.shared_bytes);)
+    if (watcher != nullptr) watcher->kernel_starts(call, code_);
   }
 
   /// Returns the order in which to visit `size` items: random if there is a seed, and ascending
@@ -186,7 +224,9 @@ class scheduler {
   }
 
   void run_grid() {
-    [[maybe_unused]] const ticker<tick> interruptions;
+    // The checks see every access, so they interrupt a spinning thread themselves.
+    std::optional<ticker<tick>> interruptions;
+    if (watcher == nullptr) interruptions.emplace();
     const index blocks = index{gridDim.x} * gridDim.y * gridDim.z;
     // Several blocks can be in flight only if their `__shared__` variables can be located.
     const std::size_t room = code_.has_symbols ? most_blocks : 1;
@@ -248,6 +288,7 @@ class scheduler {
                 static_cast<int>(order.at), static_cast<int>(order.step)};
       if (round_.lanes == 0) break;
       while (round_.lanes != 0) run_lanes();
+      if (watcher != nullptr) watcher->round_ends();
     }
     return (group.ready | group.converging) != 0;
   }
@@ -263,6 +304,7 @@ class scheduler {
     thread_->polls = 0;
     ++resumptions_;
     if (thread_->stack == nullptr) start(*thread_);
+    if (watcher != nullptr) watcher->thread_resumes(*block_, round_.warp * warpSize + round_.lane);
     return *thread_->stack;
   }
 
@@ -297,14 +339,16 @@ class scheduler {
 
   void run_body() {
     try {
-      may_interrupt(true);
-      call_.body();
-      may_interrupt(false);
+      const auto run = call_.run;
+      const void* arguments = call_.arguments.get();
+      set_in_user_code(true);
+      run(arguments);
+      set_in_user_code(false);
     } catch (const std::exception& error) {
-      may_interrupt(false);
+      set_in_user_code(false);
       record_fault(std::string("it throws, which a kernel cannot: ") + error.what());
     } catch (...) {
-      may_interrupt(false);
+      set_in_user_code(false);
       record_fault("it throws, which a kernel cannot");
     }
     warp_->live &= ~bit_;
@@ -313,7 +357,7 @@ class scheduler {
 
   /// Marks the running thread as waiting in the barrier or collective named `call`.
   void enter(const char* call, const call_site& site) {
-    may_interrupt(false);
+    set_in_user_code(false);
     thread_->call = call;
     thread_->site = site;
     warp_->ready &= ~bit_;
@@ -324,25 +368,13 @@ class scheduler {
   void leave() {
     fibre& own = *thread_->stack;
     own.switch_to(round_.lanes == 0 ? host_ : select_next());
-    may_interrupt(true);
-  }
-
-  void yield() {
-    may_interrupt(false);
-    warp_->polling |= bit_;
-    leave();
-  }
-
-  void may_interrupt(bool allowed) {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    is_interruptible_ = allowed;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    set_in_user_code(true);
   }
 
   /// Handles a timer tick by suspending a thread that has run without a break since the previous
   /// tick. A thread is never suspended inside another library's code, where it might hold a lock.
   static void tick(std::uintptr_t instruction) {
-    if (!is_in_kernel || !running->is_interruptible_) return;
+    if (!is_in_kernel || !is_in_user_code) return;
     const bool is_own_code =
         instruction >= running->code_.code_begin && instruction < running->code_.code_end;
     const index now = running->resumptions_;
@@ -356,10 +388,15 @@ class scheduler {
     std::abort();
   }
 
+  static std::string kernel_name() {
+    return watcher == nullptr ? "a kernel" : "kernel `" + watcher->kernel_name() + '`';
+  }
+
   void record_fault(const std::string& cause) {
     has_faulted_ = true;
-    fault_ = "dstl: a kernel failed in " + block_->name() + ", thread " +
+    fault_ = "dstl: " + kernel_name() + " failed in " + block_->name() + ", thread " +
              block::describe(threadIdx, blockDim) + ": " + cause;
+    if (watcher != nullptr) fault_ += "\n" + watcher->describe_place();
   }
 
   [[noreturn, gnu::cold]] static void refuse_host() {
@@ -369,7 +406,7 @@ class scheduler {
   [[noreturn]] void report_deadlock(const block& stuck) const {
     throw cuda_error(
         cudaErrorLaunchFailure,
-        "dstl: a kernel cannot go on, because the threads of " + stuck.name() +
+        "dstl: " + kernel_name() + " cannot go on, because the threads of " + stuck.name() +
             " do not all reach the same barrier or shuffle, or wait for what never comes: " +
             stuck.describe_threads() +
             (code_.has_symbols ? ""
@@ -382,7 +419,7 @@ class scheduler {
     return kept;
   }
 
-  static inline scheduler* running = nullptr;
+  static inline basic_scheduler* running = nullptr;
 
   const kernel_call& call_;
   const module& code_;
@@ -394,7 +431,7 @@ class scheduler {
   std::chrono::steady_clock::time_point waiting_since_;
   index resumptions_ = 0;
   index resumptions_at_tick_ = -1;
-  volatile bool is_interruptible_ = false;
+
   bool has_faulted_ = false;
   std::string fault_;
 
@@ -416,5 +453,15 @@ class scheduler {
 
   unsigned bit_ = 0;
 };
+
+#undef DSTL_NOT_CHECKED
+
+using scheduler = basic_scheduler<>;
+
+// The scheduler is a template so that a checked program can use the copy in checks.cpp. Its own
+// copy would call the checks at each access, and take twice as long.
+#ifdef DSTL_SIMULATOR_CHECKS
+extern template class basic_scheduler<>;
+#endif
 
 }  // namespace dstl::detail::simulator

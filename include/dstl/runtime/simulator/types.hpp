@@ -2,17 +2,49 @@
 // use.
 #pragma once
 
-// NOLINTBEGIN(performance-enum-size): the sizes are CUDA's.
-enum cudaError_t {
-  cudaSuccess = 0,
-  cudaErrorInvalidValue = 1,
-  cudaErrorMemoryAllocation = 2,
-  cudaErrorInvalidConfiguration = 9,
-  cudaErrorLaunchFailure = 719,
-  cudaErrorStreamCaptureUnsupported = 900
-};
-// NOLINTEND(performance-enum-size)
+// The name, number and description of each error.
+// clang-format off
+#define DSTL_ERRORS(each) \
+  each(cudaSuccess, 0, "no error") \
+  each(cudaErrorInvalidValue, 1, "invalid argument") \
+  each(cudaErrorMemoryAllocation, 2, "out of memory") \
+  each(cudaErrorInvalidConfiguration, 9, "invalid configuration argument") \
+  each(cudaErrorInvalidPitchValue, 12, "invalid pitch argument") \
+  each(cudaErrorInvalidSymbol, 13, "invalid device symbol") \
+  each(cudaErrorInsufficientDriver, 35, "the driver is too old") \
+  each(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
+  each(cudaErrorInvalidDevice, 101, "invalid device ordinal") \
+  each(cudaErrorInvalidResourceHandle, 400, "invalid resource handle") \
+  each(cudaErrorNotReady, 600, "device not ready") \
+  each(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered") \
+  each(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
+  each(cudaErrorStreamCaptureUnsupported, 900, "not permitted during capture") \
+  each(cudaErrorUnknown, 999, "unknown error")
+// clang-format on
+#define DSTL_ENUMERATOR(name, number, text) name = number,
+#define DSTL_NAME(name, number, text) \
+  if (error == name) return #name;
+#define DSTL_DESCRIPTION(name, number, text) \
+  if (error == name) return text;
 
+enum cudaError { DSTL_ERRORS(DSTL_ENUMERATOR) };  // NOLINT(performance-enum-size): as in CUDA.
+using cudaError_t = cudaError;
+
+inline const char* cudaGetErrorName(cudaError_t error) {
+  DSTL_ERRORS(DSTL_NAME)
+  return "unrecognized error code";
+}
+inline const char* cudaGetErrorString(cudaError_t error) {
+  DSTL_ERRORS(DSTL_DESCRIPTION)
+  return "unrecognized error code";
+}
+
+#undef DSTL_DESCRIPTION
+#undef DSTL_NAME
+#undef DSTL_ENUMERATOR
+#undef DSTL_ERRORS
+
+inline constexpr unsigned cudaEventDisableTiming = 2;
 inline constexpr unsigned cudaStreamDefault = 0;
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaHostAllocMapped = 2;
@@ -31,6 +63,8 @@ DSTL_VECTOR_TYPES(short, short)
 DSTL_VECTOR_TYPES(ushort, unsigned short)
 DSTL_VECTOR_TYPES(int, int)
 DSTL_VECTOR_TYPES(uint, unsigned)
+DSTL_VECTOR_TYPES(long, long)
+DSTL_VECTOR_TYPES(ulong, unsigned long)
 DSTL_VECTOR_TYPES(longlong, long long)
 DSTL_VECTOR_TYPES(ulonglong, unsigned long long)
 DSTL_VECTOR_TYPES(float, float)
