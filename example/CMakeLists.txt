@@ -1,3 +1,16 @@
+
+
+# example/run writes this file, which includes one of the user's own. Its assertions stay on.
+set(own_program ${PROJECT_BINARY_DIR}/own_program.cu)
+if(EXISTS ${own_program})
+  add_executable(own_program ${own_program})
+  target_link_libraries(own_program PRIVATE dstl::dstl $<TARGET_NAME_IF_EXISTS:dstl::mpi>)
+  target_compile_options(own_program PRIVATE -UNDEBUG)
+  if(dstl_backend STREQUAL simulator)
+    dstl_simulate(own_program)
+  endif()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -7,6 +20,9 @@ foreach(source IN LISTS sources)
     continue()
   endif()
   dstl_add_program(${name} ${source})
+  if(dstl_backend STREQUAL simulator AND launches)
+    dstl_simulate(${name} ${dstl_checks_option})
+  endif()
   if(uses_mpi)
     target_link_libraries(${name} PRIVATE dstl::mpi)
   endif()
@@ -27,6 +43,12 @@ function(expect_output name pattern)
   set_tests_properties(example_${name} PROPERTIES SKIP_REGULAR_EXPRESSION "There is no usable GPU"
     PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
+
+if(dstl_backend STREQUAL simulator AND NOT dstl_checks_option)
+  dstl_add_program(11_unanswered 11_barriers.cu)
+  dstl_simulate(11_unanswered)
+  expect_output(11_unanswered "a data race on [^\n]*`tile`.*shift_right_by_two" 11_unanswered)
+endif()
 
 expect_output(hello "16 .26, 16, 13." hello)
 expect_output(text_stats "lines +202\nwords +1581\nbytes +11358\nlongest line +77\n"

@@ -34,11 +34,7 @@
 
 #define ANSWER_10 dstl::reduce_into(dstl::on(stream), heights, peak, 0, dstl::maximum<>{})
 
-#define ANSWER_11                     \
-  __shared__ int tile[threads];       \
-  tile[threadIdx.x] = v[threadIdx.x]; \
-  __syncthreads();                    \
-  v[threadIdx.x] = tile[threads - 1 - threadIdx.x]
+#define ANSWER_11 __syncthreads()
 
 #define ANSWER_12 dstl::sort(where, values, dstl::greater<>{})
 
@@ -47,3 +43,13 @@
   dstl::for_each(numbers, [=] DSTL_FN(int x) { dstl::atomic_add(cells[x % 3], 1); })
 
 #define ANSWER_14 counts.find_each(dstl::split(animals, " "), sightings, 0)
+
+#define ANSWER_15                                                     \
+  __shared__ float cells[tile][tile];                                 \
+  const unsigned x = threadIdx.x;                                     \
+  const unsigned y = threadIdx.y;                                     \
+  cells[y][x ^ y] = in(blockIdx.y * tile + y, blockIdx.x * tile + x); \
+  __syncthreads();                                                    \
+  out(blockIdx.x* tile + y, blockIdx.y * tile + x) = cells[x][y ^ x]
+
+#define ANSWER_16 negatives = dstl::count_if(x, [] DSTL_FN(float each) { return each < 0; })
