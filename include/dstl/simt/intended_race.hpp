@@ -21,7 +21,7 @@ class intended_race {
   }
 };
 #else
-struct [[maybe_unused]] intended_race {};
+struct intended_race {};
 #endif
 
 /// An output iterator may repeat a position. If `T` is a scalar, one of the stores then wins whole.

@@ -98,7 +98,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
 
   template <others Others, class Equal>
   [[nodiscard]] DSTL_FN sighting<word> look(const sought_key<Key, Equal>& sought) const {
-    const intended_race race{};
+    [[maybe_unused]] const intended_race race{};
     for (;; let_others_run()) {
       const word seen = load_start();
       if (!is_wide || static_cast<key_bits>(seen) != being_written(sought.key))
@@ -109,7 +109,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
   template <others Others, class Equal>
   [[nodiscard]] DSTL_FN sighting<word> look_on(const sought_key<Key, Equal>& sought,
                                                bool passes_erased) const {
-    const intended_race race{};
+    [[maybe_unused]] const intended_race race{};
     constexpr int words = 32 / sizeof(word);
     for (;; let_others_run()) {
       word all[words];
@@ -131,7 +131,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
 
   template <class Equal>
   DSTL_FN bool claim(word seen, const sought_key<Key, Equal>& sought, const Value& initial) {
-    const intended_race race{};
+    [[maybe_unused]] const intended_race race{};
     auto entry = slot<packed_slot>::blank();
     entry.value.set(sought.key, initial);
     if constexpr (is_wide) {
@@ -143,7 +143,7 @@ struct alignas(packed_bytes<Key, Value>) packed_slot : key_and_value<Key, Value>
     }
   }
   DSTL_FN bool vacate(word seen, bool is_side) {
-    const intended_race race{};
+    [[maybe_unused]] const intended_race race{};
     return swap_word_if(start(), seen, is_side ? 0 : erased) == seen;
   }
 
@@ -204,7 +204,7 @@ struct tagged_slot : slot_tag, key_and_value<Key, Value> {
       if (seen % being_written != sought.hash % being_written) return {holding::other_key, seen};
       if (seen >= being_written) continue;
       if (Others != others::read) order_memory();
-      const intended_race race{};  // A torn copy of the key is detected below.
+      [[maybe_unused]] const intended_race race{};  // A torn copy of the key is detected below.
       const Key held = this->key;
       if (Others == others::do_anything) {
         order_memory();

@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(block_threads)
   if (!exists) return;
   // Two ranks are equal only if the comparison is not an order, and then the audit undoes this
   // step.
-  const intended_race race{};
+  [[maybe_unused]] const intended_race race{};
   to.keys[rank] = element;
   if (from.values != nullptr) to.values[rank] = from.values[position];
 }

@@ -55,7 +55,7 @@ void read_sources(thread* lanes, unsigned members) {
   for (unsigned rest = members; rest != 0; rest &= rest - 1) {
     thread& reader = lanes[lowest_lane(rest)];
     if ((members >> reader.source & 1U) == 0) reader.source = -1;
-    reader.result = reader.source < 0 ? 0 : lanes[reader.source].value;
+    reader.result = reader.source >= 0 ? lanes[reader.source].value : 0;
   }
 }
 
