@@ -25,7 +25,7 @@ SPECIFIERS = re.compile(r"(?:(?:\b\w+\b|::|\*|<[^;{}<>]*>|alignas\s*\((?:[^()]|\
                         r"|__attribute__\s*\(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\))\s*|^#[^\n]*\n\s*)+\Z", re.M)
 UNKNOWN_NAME = re.compile(r"^(.*?:\d+):\d+: .*error: (?:.*(?:undeclared identifier|unknown type name|no arguments to) "
                           r"\W|\W(?=\w+\W (?:was not declared|has not been declared|does not name a type)))"
-                          r"(cuda[A-Z]\w*)", re.M)
+                          r"(cuda[A-Z]\w*|__[a-z]\w*)", re.M)
 
 ALIGNED_COPY = re.compile(rb"call void @llvm.memcpy[\w.]*\((ptr) align (?:16|32|64|128) ([%@][\w.]+), "
                           rb"(ptr) align (?:16|32|64|128) ([%@][\w.]+), i64 16, i1 false\)(, !dbg !\d+)?.*")
@@ -87,7 +87,7 @@ class Rewriter:
                 self.replace(opening.start(), closing.end())
                 self.insert(end, f", {SIMULATOR}launch_prepared({shape})")
                 return
-            if token[0] in ";}":
+            if token[0] == ";":
                 return
 
     def kernel(self, word: Token) -> None:

@@ -37,6 +37,7 @@ __global__ void add_under_lock(int* lock, int* total) {
 }
 
 __global__ void raise_flag(int* flag) { *flag = 1; }
+[[maybe_unused]] __global__ void publish(volatile int* flag) { *flag = 1; }
 __global__ void write_bytes(unsigned char* bytes) { bytes[threadIdx.x] = threadIdx.x; }
 
 __global__ void keep_greatest(float* greatest) {
@@ -181,6 +182,18 @@ BOOST_AUTO_TEST_CASE(events_and_the_default_stream_order_streams) {
   BOOST_TEST(cudaFreeHost(pinned) == cudaSuccess);
 }
 
+#ifdef DSTL_SIMULATOR_CHECKS
+BOOST_AUTO_TEST_CASE(the_host_may_poll_a_mapped_flag) {
+  volatile int* flag = nullptr;
+  cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
+  *flag = 0;
+  publish<<<1, 1>>>(flag);
+  while (*flag == 0) {
+  }
+  BOOST_TEST(*flag == 1);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(a_launch_is_called_like_a_function) {
   int* out = filled(1, 0);
   const auto result = [=] { return on_host(out, 1).front(); };
@@ -188,7 +201,7 @@ BOOST_AUTO_TEST_CASE(a_launch_is_called_like_a_function) {
   BOOST_TEST(result() == 3);
   overloaded<<<1, (8 >> 3)>>>(out);
   BOOST_TEST(result() == 1);
-  overloaded<<<1, 1>>>(out, short{2});
+  overloaded<<<{1, 1}, {1, 1}>>>(out, short{2});
   BOOST_TEST(result() == 12);
   LAUNCH_ONE(store<int>, out, 4);
   BOOST_TEST(result() == 4);

@@ -44,6 +44,11 @@ class checker final : public observer {
   /// Checks an access by host code or by a copy, to memory that may be the device's.
   void host_access(const access& made) {
     if (is_inside_checks || made.bytes == 0) return;
+    // A host that keeps reading a flag is waiting for the device.
+    static thread_local unsigned polls = 0;
+    if (is_polling(made.kind) && !is_doing_device_work && now_.operations.has_pending() &&
+        ++polls % 1024 == 0)
+      device::locked()->finish_all();
     const inside_checks guard;
     region* memory = heap::contains(made.address) ? memory_.allocations.near(made.address)
                                                   : memory_.variables.near(made.address);
@@ -234,8 +239,7 @@ class checker final : public observer {
                                          access_kind kind, const frame* hook, bool is_range) {
     if (bytes == 0) return;
     // Let the others run before the check, because the access itself must follow the check at once.
-    const bool may_be_polling =
-        kind == access_kind::volatile_read || kind == access_kind::atomic_read;
+    const bool may_be_polling = is_polling(kind);
     const bool is_simulators =
         !heap::contains(address) && (is_within(address, *this) || memory_.is_simulators(address));
     if (accesses_in_turn_ >= longest_turn && !is_simulators) {

@@ -20,6 +20,7 @@ inline bool reads(access_kind kind) {
          kind != access_kind::atomic_write;
 }
 inline bool is_ordinary(access_kind kind) { return kind <= access_kind::write; }
+inline bool is_polling(access_kind kind) { return !is_ordinary(kind) && !writes(kind); }
 inline bool is_volatile(access_kind kind) {
   return kind == access_kind::volatile_read || kind == access_kind::volatile_write;
 }

@@ -80,4 +80,38 @@ inline std::string cure_for_race(const access_record& earlier, const access_reco
   return is_one_line ? update + "\n  " + wait : wait + "\n  " + update;
 }
 
+inline std::string present_place() {
+  const inside_checks guard;
+  return quoted(line_to_blame(present_calls()));
+}
+
+/// Returns the message for an error in one access. `target` describes the memory.
+inline std::string error_text(const situation& now, const access& made, const std::string& title,
+                              const std::string& target, const std::string& cure) {
+  const operation* during = is_doing_device_work ? now.operations.running() : nullptr;
+  const bool is_copy = during != nullptr && during->kernel.empty();
+  return title + "\n  " + describe(during, now.thread) + ' ' +
+         (title.starts_with("a misaligned") ? "accesses" : verb_for(made.kind)) + ' ' + target +
+         '\n' + (is_copy ? quoted(line_to_blame(during->calls)) : present_place()) + "\n  " + cure;
+}
+[[noreturn, gnu::noinline]] inline void report(const situation& now, const access& made,
+                                               const std::string& title, const std::string& target,
+                                               const std::string& cure) {
+  report_error(error_text(now, made, title, target, cure));
+}
+[[noreturn, gnu::noinline]] inline void report_misaligned(const situation& now,
+                                                          const region& memory,
+                                                          const access& made) {
+  report(now, made, "a misaligned address", describe(memory, made.address, made.bytes),
+         "On a GPU, the address of this type must be a multiple of " + std::to_string(made.bytes) +
+             " bytes.");
+}
+[[noreturn]] inline void report_host_memory(const situation& now, const access& made,
+                                            const std::string& target) {
+  report(now, made, "a host pointer is used in a kernel", target,
+         "A kernel cannot access host memory. Copy the data to memory from cudaMalloc, or to a "
+         "dstl::vector. In a member function, a lambda captures the host's `this`, so capture "
+         "[*this] or copies of the members.");
+}
+
 }  // namespace dstl::detail::simulator::checks

@@ -4,7 +4,14 @@
 
 #include <cuda_runtime.h>
 
+// Many programs define these macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <dstl/half.hpp>
+#pragma pop_macro("max")
+#pragma pop_macro("min")
 
 using half = dstl::half;
 // dstl declares a struct of this name for CUDA's own type, so the alias must be a macro.
