@@ -65,7 +65,8 @@ function(dstl_simulate target)
     target_compile_options(dstl_checks PRIVATE -O2 -fno-omit-frame-pointer "-idirafter${DSTL_BACKTRACE_INCLUDE_DIR}")
     target_link_libraries(dstl_checks PRIVATE Boost::context "${DSTL_BACKTRACE_LIBRARY}")
     target_link_options(dstl_checks INTERFACE
-      LINKER:--wrap=main,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam)
+      LINKER:--wrap=main,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam
+      LINKER:--wrap=free,--wrap=_ZdaPv,--wrap=_ZdlPvm)
   endif()
   dstl_link_to(${target} dstl_checks)
   target_compile_definitions(${target} PRIVATE DSTL_CHECKED DSTL_SIMULATOR_CHECKS)
@@ -75,7 +76,8 @@ function(dstl_simulate target)
     -fsanitize=thread,alignment -gdwarf-4 -g1 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -O1)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     target_compile_options(${target} PRIVATE -fno-tree-sra -fno-thread-jumps -fno-tree-ch -fno-reorder-blocks -Wno-tsan
-      -Wno-maybe-uninitialized --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
+      -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -Wno-maybe-uninitialized
+      --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
   else()
     target_compile_options(${target} PRIVATE -fno-unroll-loops -fno-optimize-sibling-calls "SHELL:-mllvm -tsan-distinguish-volatile"
       "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")

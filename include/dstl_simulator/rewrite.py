@@ -113,11 +113,15 @@ class Rewriter:
         return False
 
     def variable(self, word: Token) -> None:
-        """Tags a variable's symbol, so that the checks can tell which memory it is in."""
+        """Tags a variable's symbol, so that the checks can tell which memory it is in.
+
+        The alignment keeps such variables apart, so that an index past one does not reach the next.
+        """
         following = self.text[word.end():word.end() + 40].split(maxsplit=1)
         is_redundant = word[0] == "__device__" and following[:1] in (["__constant__"], ["__managed__"])
         is_tagged = not is_redundant and self.declares_variable(word.end())
-        self.replace(*word.span(), f'__attribute__((used, abi_tag("dstl_{word[0].strip("_")}")))' * is_tagged)
+        self.replace(*word.span(),
+                     f'__attribute__((used, aligned(16384), abi_tag("dstl_{word[0].strip("_")}")))' * is_tagged)
 
     def shared(self, word: Token) -> None:
         """Rewrites a declaration of shared memory as a reference to guarded storage."""

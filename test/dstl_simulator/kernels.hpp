@@ -88,6 +88,7 @@ __global__ void last_block_sums(int* parts, unsigned* finished, int* out) {
   }
   __syncthreads();
   if (is_last && threadIdx.x < gridDim.x) atomicAdd(out, parts[threadIdx.x]);
+  if (is_last && threadIdx.x == 0) *finished = 0;
 }
 
 __global__ void add_one(int* values) { values[blockIdx.x * blockDim.x + threadIdx.x] += 1; }

@@ -72,6 +72,16 @@ __global__ void shuffle_past_mask(int* out) {
 __constant__ int limit;
 __device__ int counter;
 int host_counter;
+__device__ int table[64];
+__managed__ int result;
+__global__ void overrun_table() { table[threadIdx.x] = 1; }
+__global__ void write_result() { result = 1; }
+__global__ void clear_then_add(int* out) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) *out = 0;
+  __syncthreads();
+  atomicAdd(out, 1);
+}
+__global__ void divide(int* out) { *out = 5 / *out; }
 __global__ void write_constant() { limit = 1; }
 __global__ void write_hosts_variable() { ++host_counter; }
 
@@ -169,6 +179,12 @@ int main(int /*argc*/, char** argv) try {
       {"this", capture_this},
       {"device_pointer", [] { std::printf("%d\n", ints(4)[2]); }},
       {"device_variable", [] { std::printf("%d\n", counter++); }},
+      {"past_variable", [] { overrun_table<<<1, 65>>>(); }},
+      {"managed_variable", [] { write_result<<<1, 1>>>(); std::printf("%d\n", result); }},
+      {"clear_then_add", [] { clear_then_add<<<4, 32>>>(ints(1)); }},
+      {"division", [] { divide<<<1, 1>>>(ints(1)); }},
+      {"free", [] { std::free(ints(1)); }},
+      {"memcpy", [] { int to[16]; std::memcpy(to, ints(16), sizeof to); std::printf("%d\n", to[host_counter % 16]); }},
       {"constant", [] { write_constant<<<1, 1>>>(); }},
       {"misaligned", [] { load_four<<<1, 1>>>(filled(8, 0.0F) + 1, filled(1, float4{})); }},
       {"half_aligned", [] { load_four<<<1, 1>>>(filled(8, 0.0F) + 2, filled(1, float4{})); }},

@@ -53,10 +53,11 @@ class checker final : public observer {
     region* memory = heap::contains(made.address) ? memory_.allocations.near(made.address)
                                                   : memory_.variables.near(made.address);
     if (memory == nullptr || memory->kind == region_kind::host ||
-        memory->kind == region_kind::shared)
+        memory->kind == region_kind::unchecked || memory->kind == region_kind::shared)
       return;
     memory_.require_within(*memory, made);
-    if (!is_doing_device_work && memory->kind == region_kind::device)
+    if (!is_doing_device_work && (memory->kind == region_kind::device ||
+                                  (memory->kind == region_kind::constant && writes(made.kind))))
       report(now_, made, "a device pointer is used on the host",
              describe(*memory, made.address, made.bytes),
              "That is device memory, which host code cannot access. Copy it with cudaMemcpy, or "
@@ -79,6 +80,13 @@ class checker final : public observer {
     const inside_checks guard;
     const access made{address, alignment, access_kind::read, hook};
     if (const region* memory = memory_.region_near(made)) report_misaligned(now_, *memory, made);
+  }
+
+  /// Reports that the running thread has crashed the processor.
+  [[noreturn]] void crashed(const char* cause) {
+    const inside_checks guard;
+    report_error(describe(now_.operations.running(), now_.thread) + ' ' + cause + '\n' +
+                 present_place());
   }
 
   /// Runs the work that the program never waited for, and writes the report if one was asked for.
@@ -292,8 +300,9 @@ class checker final : public observer {
     const bool is_shared = memory.kind == region_kind::shared;
     const std::uintptr_t cell =
         made.address ^ (is_shared ? std::uintptr_t{now_.thread.block() + 1} << 42U : 0);
-    if (!is_ordinary(made.kind) && made.kind != access_kind::volatile_write)
-      now_.order.acquire(now_.state->order, now_.thread, cell);
+    if (!is_ordinary(made.kind) && made.kind != access_kind::volatile_write &&
+        now_.order.acquire(now_.state->order, now_.thread, cell) && writes(made.kind))
+      race_detector::forget_atomic_writes(memory, made.address);
     if (now_.owner->threads[now_.thread.rank()].intended_races == 0)
       races_.record(memory, made, now_.thread, site);
     if (!is_ordinary(made.kind) && writes(made.kind))

@@ -1,6 +1,8 @@
 // The functions that `-fsanitize=thread` makes a program call before each load and store.
 // `dstl_simulate` links this file in place of ThreadSanitizer's library. The file itself is
 // compiled without that option.
+#include <csignal>
+
 #include <dstl_simulator/checks/checker.hpp>
 
 template class dstl::detail::simulator::basic_scheduler<>;
@@ -36,6 +38,29 @@ void fence_for(int order) {
 void* noted(void* memory, std::size_t bytes) {
   if (is_in_users_kernel()) the_checker->leave_unchecked(memory, bytes);
   return memory;
+}
+
+void require_host_memory(const void* memory) {
+  if (checks::heap::contains(reinterpret_cast<std::uintptr_t>(memory)))
+    the_checker->fail(
+        "free or delete was given memory from CUDA, which needs cudaFree or cudaFreeHost");
+}
+
+void on_crash(int signal) {
+  if (!simulator::is_in_kernel) return;  // The instruction faults again, with no handler.
+  the_checker->crashed(signal == SIGFPE
+                           ? "divides an integer by zero"
+                           : "crashes; look for endless recursion, or an index past a local array");
+}
+
+void catch_crashes() {
+  static std::array<char, std::size_t{1} << 20U> room;
+  const stack_t stack{room.data(), 0, room.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_handler = on_crash;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
@@ -156,6 +181,7 @@ void* __real__Znam(std::size_t bytes);
 
 int __wrap_main(int count, char** arguments, char** environment) {
   the_checker->find_variables();
+  catch_crashes();
   return __real_main(count, arguments, environment);
 }
 void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
@@ -175,6 +201,17 @@ void* __wrap_memset(void* to, int value, std::size_t bytes) {
 void* __wrap_malloc(std::size_t bytes) { return noted(__real_malloc(bytes), bytes); }
 void* __wrap__Znwm(std::size_t bytes) { return noted(__real__Znwm(bytes), bytes); }
 void* __wrap__Znam(std::size_t bytes) { return noted(__real__Znam(bytes), bytes); }
+
+#define DSTL_FREEING_HOOK(name)                         \
+  void __real_##name(void* memory, std::size_t bytes);  \
+  void __wrap_##name(void* memory, std::size_t bytes) { \
+    require_host_memory(memory);                        \
+    __real_##name(memory, bytes);                       \
+  }
+// Only the last of these uses its second argument.
+DSTL_FREEING_HOOK(free)
+DSTL_FREEING_HOOK(_ZdaPv)
+DSTL_FREEING_HOOK(_ZdlPvm)
 
 }  // extern "C"
 // NOLINTEND(readability-non-const-parameter)

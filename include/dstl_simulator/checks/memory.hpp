@@ -60,7 +60,16 @@ lazy_array<T> make_lazy_array(std::size_t count) {
   return made;
 }
 
-enum class region_kind : unsigned char { device, pinned, managed, shared, constant, host, freed };
+enum class region_kind : unsigned char {
+  device,
+  pinned,
+  managed,
+  shared,
+  constant,
+  host,
+  unchecked,
+  freed
+};
 
 /// An allocation or a variable.
 struct region {
@@ -198,11 +207,11 @@ class variable_list {
       } else if (has("B11dstl_device")) {
         found.kind = region_kind::device;
       } else if (!each.is_writable || has("B14dstl_reference") || is_the_librarys(each.symbol)) {
-        continue;
+        found.kind = region_kind::unchecked;
       } else if (each.symbol.starts_with("_ZZ")) {
         found.kind = region_kind::managed;  // A function's static variable may be in either memory.
       }
-      if (found.kind == region_kind::device) {
+      if (each.is_writable && is_declared_for_device(found)) {
         device_begin = std::min(device_begin, found.begin);
         device_end = std::max(device_end, found.begin + found.bytes);
       }
@@ -222,7 +231,24 @@ class variable_list {
                : nullptr;
   }
 
+  /// Returns the `__device__` or `__constant__` variable that an address is a little past, or null.
+  region* overrun_by(std::uintptr_t address) {
+    constexpr std::size_t reach = 4096;
+    if (address < device_begin) return nullptr;
+    for (auto each = regions_.upper_bound(address); each != regions_.begin();) {
+      region& before = (--each)->second;
+      if (address - before.begin >= before.bytes + reach) break;
+      if (before.begin < device_end && is_declared_for_device(before)) return &before;
+    }
+    return nullptr;
+  }
+
  private:
+  static bool is_declared_for_device(const region& variable) {
+    return variable.kind == region_kind::device || variable.kind == region_kind::constant ||
+           (variable.kind == region_kind::managed &&
+            !std::string_view(variable.symbol).starts_with("_ZZ"));
+  }
   static bool is_the_librarys(const std::string& symbol) {
     return symbol.starts_with("_ZN4dstl") || symbol.starts_with("_ZZN4dstl") ||
            symbol == "threadIdx" || symbol == "blockIdx" || symbol == "blockDim" ||

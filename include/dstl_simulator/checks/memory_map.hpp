@@ -76,14 +76,23 @@ class memory_map {
     if (is_in_image) {
       if (plain_[address % plain_.size()] == address) return nullptr;
       region* found = variables.near(address);
-      if (found == nullptr) plain_[address % plain_.size()] = address;
-      if (found == nullptr ||
-          (found->kind != region_kind::shared && found->kind != region_kind::host))
-        return found;
+      // The compiler reads the guard of a static variable atomically, and the guard has no symbol
+      // here.
+      region* overrun = is_ordinary(made.kind) ? variables.overrun_by(address) : nullptr;
+      if (found == nullptr && overrun != nullptr) return overrun;
+      if (found == nullptr || found->kind == region_kind::unchecked) {
+        plain_[address % plain_.size()] = address;
+        return nullptr;
+      }
+      if (found->kind != region_kind::shared && found->kind != region_kind::host) return found;
       if (found->kind == region_kind::shared)
         return &add_shared({found->begin, found->bytes, found->kind, found->margin, found->symbol},
                            made);
-      if (!is_allowed) report_host_memory(now_, made, describe(*found));
+      if (!is_allowed)
+        report_host_memory(
+            now_, made,
+            describe(*found) +
+                (overrun == nullptr ? "" : ", or goes past the end of " + describe(*overrun)));
     }
     for (const block::shared_array& each : now_.owner->arrays) {
       const auto begin = reinterpret_cast<std::uintptr_t>(each.memory.get());

@@ -61,9 +61,6 @@ struct snapshot {
   /// If true, only the threads of `own`'s block can acquire the snapshot.
   bool is_for_block;
 
-  // What earlier searches found: the snapshot includes all that a block did before a time.
-  unsigned known_block = 0;
-  moment known_time = 0;
   std::uint64_t last_search = 0;
 };
 
@@ -150,22 +147,34 @@ class kernel_order {
     }
   }
 
-  /// An atomic or volatile read of `cell` learns what has been published there.
-  void acquire(block_order& block, thread_number thread, std::uintptr_t cell) {
-    if (published_.empty()) return;
+  /// An atomic or volatile read of `cell` learns what has been published there. Returns whether
+  /// there was anything.
+  bool acquire(block_order& block, thread_number thread, std::uintptr_t cell) {
+    if (published_.empty()) return false;
     const auto found = published_.find(cell);
     if (found == published_.end() ||
         (found->second->is_for_block && found->second->own.thread.block() != block.number))
-      return;
+      return false;
     snapshot*& acquired = block.threads[thread.rank()].acquired;
     acquired = joined(acquired, found->second);
+    return true;
   }
 
-  /// Returns whether `thread` has acquired what `other` did at `time`.
+  /// Returns whether `thread` has acquired what `other` did at `time`. It searches the nearest
+  /// snapshots first, and skips those that are older than the access.
   bool has_acquired(const block_order& block, thread_number thread, thread_number other,
                     moment time) {
-    return includes(block.shared.acquired, other, time) ||
-           includes(block.threads[thread.rank()].acquired, other, time);
+    ++searches_;
+    reached_.assign({block.threads[thread.rank()].acquired, block.shared.acquired});
+    for (std::size_t i = 0; i < reached_.size(); ++i) {
+      snapshot* each = reached_[i];
+      if (each == nullptr || time >= each->time ||
+          std::exchange(each->last_search, searches_) == searches_)
+        continue;
+      if (each->has_own && each->own.covers(other, time)) return true;
+      for (snapshot* parent : each->parents) reached_.push_back(parent);
+    }
+    return false;
   }
 
  private:
@@ -184,37 +193,12 @@ class kernel_order {
                                              older->is_for_block && newer->is_for_block});
   }
 
-  /// Searches a snapshot and its ancestors, and skips those that are older than the access.
-  bool includes(snapshot* root, thread_number other, moment time) {
-    if (root == nullptr) return false;
-    ++searches_;
-    for (unvisited_.assign(1, root); !unvisited_.empty();) {
-      snapshot* each = unvisited_.back();
-      unvisited_.pop_back();
-      if (each == nullptr || time >= each->time ||
-          std::exchange(each->last_search, searches_) == searches_)
-        continue;
-      const bool is_of_block = each->has_own && each->own.thread.block() == other.block();
-      const moment whole_block =
-          std::max(is_of_block ? each->own.barrier : 0,
-                   each->known_block == other.block() ? each->known_time : 0);
-      if (time < whole_block) {
-        root->known_block = other.block();
-        root->known_time = whole_block;
-        return true;
-      }
-      if (is_of_block && each->own.covers(other, time)) return true;
-      unvisited_.insert(unvisited_.end(), each->parents.begin(), each->parents.end());
-    }
-    return false;
-  }
-
   moment now_ = 1;
   std::deque<snapshot> snapshots_;
   std::deque<lane_times> saved_lanes_;
   std::unordered_map<std::uintptr_t, snapshot*> published_;
   std::uint64_t searches_ = 0;
-  std::vector<snapshot*> unvisited_;
+  std::vector<snapshot*> reached_;
 };
 
 }  // namespace dstl::detail::simulator::checks

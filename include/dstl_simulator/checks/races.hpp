@@ -52,6 +52,15 @@ class race_detector {
     }
   }
 
+  /// An update that acquires a word has seen the earlier atomic writes to it, so it can stand for
+  /// them. That is why the last block to take a ticket may reset the counter.
+  static void forget_atomic_writes(region& memory, std::uintptr_t address) {
+    for (const auto& layer : memory.history) {
+      if (layer && layer[memory.word_at(address)].kind() >= access_kind::atomic_write)
+        layer[memory.word_at(address)].fields = 0;
+    }
+  }
+
   /// Reports the last race between two writes, unless the second one changed nothing.
   void settle_rewrite() {
     if (!rewrite_) return;
@@ -76,7 +85,7 @@ class race_detector {
   /// ignores the records from before `oldest`.
   [[gnu::always_inline]] scope record(region& memory, std::size_t word, const access& made,
                                       const access_record& added, moment oldest) {
-    constexpr int unused = 8;
+    constexpr int unused = 9;
     std::optional<access_record> rival;
     access_record* replaced = nullptr;
     int best_score = -1;
@@ -92,16 +101,21 @@ class race_detector {
         const bool is_rival = (old.bytes() & added.bytes()) != 0 &&
                               can_race(old, added, memory.kind == region_kind::shared);
         const bool is_before =
-            (is_implied || is_rival) && (added.thread == host_thread || is_ordered(old));
+            (is_implied || is_rival) && (added.thread == host_thread || is_ordered(old, is_rival));
         if (is_rival && !is_before &&
             (!rival || reads(old.kind()) || added.kind() != access_kind::write))
           rival = old;
         if (is_implied && is_before) {
           old.fields = 0;  // Whatever races with the old access also races with the new one.
         } else {
-          // A write is worth keeping, and so is an access by a distant thread.
+          // It is best to replace an access of the same kind, and by a nearby thread.
           const std::uint32_t distance = old.thread.value ^ added.thread.value;
-          score = (writes(old.kind()) ? 0 : 4) + (distance < 32 ? 2 : distance < 1024 ? 1 : 0);
+          score = (old.kind() == added.kind() ? 6
+                   : writes(old.kind())       ? 0
+                                              : 3) +
+                  (distance < 32     ? 2
+                   : distance < 1024 ? 1
+                                     : 0);
           if (writes(old.kind())) {
             may_read = std::min(may_read, who_knows_of(old));
           } else if (old.bytes() == 0xfU && is_implied) {
@@ -121,8 +135,9 @@ class race_detector {
     return std::min(has_read, may_read);
   }
 
-  /// Returns whether an earlier access is ordered before what the running operation does next.
-  bool is_ordered(const access_record& old) {
+  /// Returns whether an earlier access is ordered before what the running operation does next. Only
+  /// a thorough test considers fences, which takes a search.
+  bool is_ordered(const access_record& old, bool is_thorough) {
     const operation& running = *now_.operations.running();
     if (old.time() < running.queued) return true;
     if (old.thread == host_thread) return false;
@@ -130,7 +145,8 @@ class race_detector {
       return now_.operations.is_running_alone() ||
              running.waits_for(now_.operations.at(old.time()));
     return !is_in_kernel || now_.known.covers(old.thread, old.time()) ||
-           now_.order.has_acquired(now_.state->order, now_.thread, old.thread, old.time());
+           (is_thorough &&
+            now_.order.has_acquired(now_.state->order, now_.thread, old.thread, old.time()));
   }
 
   /// Returns which of the threads around the running one also know of a write that it knows of.

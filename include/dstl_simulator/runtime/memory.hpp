@@ -79,13 +79,15 @@ inline cudaError_t check_range(const std::string& role, const void* memory, std:
 /// passed `&variable`, which CUDA does not accept.
 template <class Symbol>
 char* address_of_symbol(Symbol&& symbol) {
-  if constexpr (std::is_lvalue_reference_v<Symbol>) {
+  constexpr bool is_text = std::is_array_v<std::remove_reference_t<Symbol>> &&
+                           std::is_same_v<std::decay_t<Symbol>, const char*>;
+  if constexpr (std::is_lvalue_reference_v<Symbol> && !is_text) {
     auto* address =
         const_cast<char*>(reinterpret_cast<const volatile char*>(std::addressof(symbol)));
     device::locked()->adopt(address, sizeof symbol, memory_kind::device);
     return address;
   } else {
-    misused("pass the __device__ or __constant__ variable itself, and not its address",
+    misused("pass the __device__ or __constant__ variable itself, and not its address or name",
             cudaErrorInvalidSymbol);
     return nullptr;
   }
