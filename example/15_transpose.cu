@@ -46,7 +46,9 @@ bool transposes(const char* name, void (*kernel)(source, target)) {
   dstl::matrix<float> in(side, side);
   dstl::matrix<float> out(side, side);
   dstl::iota(in, 0);
-  const auto run = [&] { dstl::launch(kernel, dim3(side / tile, side / tile), dim3(tile, tile), in, out); };
+  const auto run = [&] {
+    dstl::launch(kernel, dim3(side / tile, side / tile), dim3(tile, tile), in, out);
+  };
   if (dstl::is_simulator) {
     run();
   } else {

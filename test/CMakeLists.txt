@@ -33,7 +33,7 @@ set(folders ${mergeable} memory runtime ecuda)
 if(NOT dstl_backend STREQUAL host)
   list(APPEND folders simt primitive)
 endif()
-if(dstl_backend STREQUAL simulator)
+if(dstl_backend STREQUAL simulator AND NOT DSTL_CHECK_ALL)  # These tests make mistakes on purpose.
   list(APPEND folders simulator)
 endif()
 

@@ -95,7 +95,7 @@ def stage_pages(folder: Path) -> None:
         def link(found: re.Match[str]) -> str:
             name, _, anchor = found[1].partition("#")
             target = (page.parent / name).resolve() if name else page
-            if target.suffix == ".svg":
+            if target.suffix in (".svg", ".png"):
                 return f"]({target.name})"
             if target.suffix != ".md":
                 files.add(target)

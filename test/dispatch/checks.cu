@@ -119,8 +119,10 @@ BOOST_AUTO_TEST_CASE(outputs_may_meet_but_not_cross) {
   dstl::vector<int> out(5);
   dstl::partition_copy(in, out.begin(), out.rbegin(), is_odd{});
   BOOST_TEST(holds(out, {1, 3, 5, 4, 2}));
+#ifndef DSTL_SIMULATOR_CHECKS  // They report the collision first.
   BOOST_CHECK_THROW(dstl::partition_copy(in, out.begin(), out.begin() + 2, is_odd{}),
                     std::invalid_argument);
+#endif
 }
 
 /// It keeps nothing while it is counted, and then everything.

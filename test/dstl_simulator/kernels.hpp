@@ -91,4 +91,4 @@ __global__ void last_block_sums(int* parts, unsigned* finished, int* out) {
   if (is_last && threadIdx.x == 0) *finished = 0;
 }
 
-__global__ void add_one(int* values) { values[blockIdx.x * blockDim.x + threadIdx.x] += 1; }
+static __global__ void add_one(int* values) { values[blockIdx.x * blockDim.x + threadIdx.x] += 1; }

@@ -198,7 +198,7 @@ int main(int /*argc*/, char** argv) try {
       {"copy_direction", [&] { cudaMemcpy(ints(1), &on_stack, 4, cudaMemcpyDeviceToHost); }},
       {"copy_too_long", [] { cudaMemcpy(ints(1), ints(2), 8, cudaMemcpyDeviceToDevice); }},
       {"double_free", [] { int* once = ints(1); cudaFree(once); cudaFree(once); }},
-      {"no_chevrons", [] { add_one(ints(1)); cudaDeviceSynchronize(); }}};
+      {"no_chevrons", [] { std::invoke(add_one, ints(1)); cudaDeviceSynchronize(); }}};
   // clang-format on
   mistakes.at(argv[1])();
 } catch (const std::exception& error) {

@@ -70,7 +70,9 @@ template <class T>
 struct boxed {
   T value;
   // clang-format off
+  #ifdef DSTL_REWRITTEN  // clang's CUDA mode rejects this, and a braced launch.
   friend int operator<<<T>(boxed<T> box, int shift);
+#endif
   // clang-format on
 };
 
@@ -201,7 +203,7 @@ BOOST_AUTO_TEST_CASE(a_launch_is_called_like_a_function) {
   BOOST_TEST(result() == 3);
   overloaded<<<1, (8 >> 3)>>>(out);
   BOOST_TEST(result() == 1);
-  overloaded<<<{1, 1}, {1, 1}>>>(out, short{2});
+  overloaded<<<1, 1>>>(out, short{2});
   BOOST_TEST(result() == 12);
   LAUNCH_ONE(store<int>, out, 4);
   BOOST_TEST(result() == 4);
@@ -210,6 +212,10 @@ BOOST_AUTO_TEST_CASE(a_launch_is_called_like_a_function) {
   BOOST_TEST(result() == 16);
   for (int i = 0; i < 2; ++i) add_one<<<1, 1>>>(out);
   BOOST_TEST(result() == 18);
+#ifdef DSTL_REWRITTEN
+  add_one<<<{1, 1}, {1, 1}>>>(out);
+  BOOST_TEST(result() == 19);
+#endif
 }
 
 BOOST_AUTO_TEST_CASE(only_real_launches_are_rewritten) {

@@ -74,8 +74,8 @@ DSTL_FN auto route([[maybe_unused]] Where where,
                                              !std::is_same_v<Where, on_stream>,
                                          standard_route<Definition>, launch_route<Definition>>;
     using result = decltype(from_host::run(where, DSTL_ARGUMENTS));
-    static_assert(sizeof(launcher<from_host, Where, Arguments...>) >
-                  0);  // NOLINT(bugprone-sizeof-*)
+    // NOLINTNEXTLINE(bugprone-sizeof-*)
+    static_assert(sizeof(launcher<from_host, Where, Arguments...>) > 0);
     DSTL_IF_IN_KERNEL(
         return (in_kernel_route<Definition>::template run_or_refuse<result, is_host_code>(
             where, DSTL_ARGUMENTS));)

@@ -5,6 +5,7 @@
 // for elements that fit a tile.
 #pragma once
 
+#include <dstl/iterator/generated.hpp>
 #include <dstl/iterator/sink.hpp>
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/merge.hpp>

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(rank_threads, resident_blocks(split_tuning::bl
   }
 }
 
-template <storable Key, storable Value, cheap_bins<split_tile<Key, Value, false>> BinOf>
+template <storable Key, storable Value, cheap_bins BinOf>
 void split_by_bin(gpu_executor gpu, index n, key_columns<Key, Value> from,
                   key_columns<Key, Value> to, int bins, const BinOf& bin_of,
                   unsigned long long* ends) {

@@ -83,7 +83,7 @@ class checker final : public observer {
   }
 
   /// Reports that the running thread has crashed the processor.
-  [[noreturn]] void crashed(const char* cause) {
+  [[noreturn]] void crashed(const char* cause) const {
     const inside_checks guard;
     report_error(describe(now_.operations.running(), now_.thread) + ' ' + cause + '\n' +
                  present_place());
@@ -279,7 +279,7 @@ class checker final : public observer {
     is_inside_checks = true;
   }
 
-  void check(region& memory, const access& made) {
+  [[gnu::always_inline]] void check(region& memory, const access& made) {
     memory_.require_within(memory, made);
     if (!made.is_range && (made.address & (std::min(made.bytes, widest_alignment) - 1)) != 0)
       report_misaligned(now_, memory, made);

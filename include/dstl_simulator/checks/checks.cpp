@@ -216,8 +216,12 @@ DSTL_FREEING_HOOK(_ZdlPvm)
 }  // extern "C"
 // NOLINTEND(readability-non-const-parameter)
 
+namespace {
+
 /// This runs before the program's own constructors, so `finish` runs after their destructors.
-[[gnu::constructor(101)]] static void start_checks() {
+[[gnu::constructor(101)]] void start_checks() {
   __tsan_init();
   std::atexit([] { the_checker->finish(); });
 }
+
+}  // namespace

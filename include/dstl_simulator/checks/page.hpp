@@ -122,9 +122,11 @@ Global memory moves whole <b>sectors</b> of 32 bytes. Shared memory has 32 banks
   /// Draws a 4-byte word, with the number of the first of `lanes` that accesses it.
   void draw_word(int column, int row, const request& made, std::uintptr_t word, const char* style,
                  unsigned lane = 0) {
-    while (lane < 32 && !(made.has(lane) && word >= made.addresses[lane] / 4 &&
-                          word * 4 < made.addresses[lane] + made.bytes))
-      ++lane;
+    const auto uses_word = [&] {
+      return made.has(lane) && word >= made.addresses[lane] / 4 &&
+             word * 4 < made.addresses[lane] + made.bytes;
+    };
+    while (lane < 32 && !uses_word()) ++lane;
     out_ << "<rect class='" << (lane < 32 ? style : "") << "' x='" << column * cell << "' y='"
          << row * cell << "' width='" << cell << "' height='" << cell << "'/>";
     if (lane < 32) draw_text(column, row, std::to_string(lane), "lane");

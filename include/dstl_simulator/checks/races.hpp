@@ -30,7 +30,8 @@ class race_detector {
   bool skips_repeats = true;
 
   /// Adds an access to the history of each word that it covers.
-  void record(region& memory, const access& made, thread_number thread, unsigned site) {
+  [[gnu::always_inline]] void record(region& memory, const access& made, thread_number thread,
+                                     unsigned site) {
     // If no other operation can overlap this one, all that ran before it can be forgotten.
     const operation* running = now_.operations.running();
     const bool is_alone = running != nullptr && now_.operations.is_running_alone();
@@ -177,7 +178,7 @@ class race_detector {
     rewrite_ = std::move(found);
   }
 
-  [[noreturn]] void report(const race& found) {
+  [[noreturn]] void report(const race& found) const {
     const auto operation_of = [&](const access_record& one) {
       return one.thread == host_thread ? nullptr : &now_.operations.at(one.time());
     };

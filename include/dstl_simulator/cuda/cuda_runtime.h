@@ -20,7 +20,7 @@
 #include <dstl_simulator/runtime/memory.hpp>
 #include <dstl_simulator/runtime/streams.hpp>
 
-#define CUDART_VERSION 13000
+#define CUDART_VERSION 13000  // NOLINT(modernize-macro-to-enum)
 #define CUDART_CB
 // Programs test this to learn whether they may use CUDA's syntax. dstl's own headers have already
 // chosen their back end.

@@ -57,7 +57,8 @@ inline void launch_prepared(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
     scheduler::current().trap("it launches a kernel, which the simulator does not support");
   if (!prepared)
     stop_program("dstl: error: only a __global__ function can be launched with <<<>>>");
-  kernel_call call = *std::exchange(prepared, std::nullopt);
+  kernel_call call = *prepared;
+  prepared.reset();
   call.grid = grid;
   call.block = block;
   call.shared_bytes = shared_bytes;

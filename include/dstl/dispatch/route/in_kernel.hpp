@@ -5,6 +5,7 @@
 #include <dstl/dispatch/operand.hpp>
 #include <dstl/dispatch/overlap.hpp>
 #include <dstl/dispatch/where.hpp>
+#include <dstl/memory/rectangles.hpp>
 #include <dstl/primitive/collective.hpp>
 #include <dstl/simt/refuse.hpp>
 

@@ -190,6 +190,8 @@ class splitter_bins {
            !keys.less(keys.encode(sorted[bin * step]), keys.encode(sorted[(bin + 1) * step]));
   }
 
+  static constexpr bool classifies_batches = true;
+
   /// Finds the bin of each of the thread's keys. It handles a third of them at a time, so that a
   /// short tile can skip the rest.
   template <class Batch>

@@ -15,6 +15,7 @@ struct recording_bins {
   const Bins& bins;
   std::uint16_t* record;
 
+  static constexpr bool classifies_batches = true;
   template <class Batch, class Keys>
   __device__ void classify(Batch own, int first, Keys& keys, unsigned (&found)[Batch::size]) const {
     bins.classify(own, first, keys, found);
@@ -27,6 +28,7 @@ struct recording_bins {
 struct recorded_bins {
   const std::uint16_t* record;
 
+  static constexpr bool classifies_batches = true;
   template <class Batch, class Keys>
   __device__ void classify(Batch own, int first, Keys& /*keys*/,
                            unsigned (&found)[Batch::size]) const {

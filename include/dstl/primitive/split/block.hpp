@@ -7,20 +7,18 @@
 namespace dstl::detail {
 
 /// A bin function that is so cheap that a block calls it again rather than storing its result.
-template <class Bins, class Tile>
-concept cheap_bins = std::is_invocable_r_v<unsigned, const Bins&, typename Tile::key>;
+template <class Bins>
+concept cheap_bins = requires { &Bins::operator(); };
 
-/// A bin function that classifies all of a thread's keys at once. `first` is the position of their
-/// tile in the chunk.
-template <class Bins, class Tile>
-concept batch_bins = requires(const Bins& bins, typename Tile::batch_type own, int first,
-                              typename Tile::held_keys& keys, unsigned (&found)[Tile::items]) {
-  bins.classify(own, first, keys, found);
-};
+/// A bin function that finds the bins of all of a thread's keys at once, with `classify(batch,
+/// first, keys, found)`. `first` is the position of their tile in the chunk.
+template <class Bins>
+concept batch_bins = Bins::classifies_batches;
 
-/// Either kind of bin function. It must return the same bin for a key in both passes.
-template <class Bins, class Tile>
-concept bin_function = cheap_bins<Bins, Tile> || batch_bins<Bins, Tile>;
+/// Either kind of bin function. It must return the same bin for a key in both passes. These
+/// concepts make no call, because clang would then reject a `__device__` function.
+template <class Bins>
+concept bin_function = cheap_bins<Bins> || batch_bins<Bins>;
 
 /// Splits a chunk of `size` elements into `bins` bins, in tiles of `tile_size`. All the block's
 /// threads must make each call.
@@ -38,7 +36,7 @@ class block_split {
   /// Returns how many keys are in bin `threadIdx.x`, or 0 if there is no such bin. A stable split
   /// also writes a row of `before_tile` for each tile but the first, with each bin's count in the
   /// earlier tiles.
-  template <bin_function<Tile> Bins>
+  template <bin_function Bins>
   __device__ unsigned count(const Bins& bins, const key* from, std::uint16_t* before_tile) const {
     unsigned* words = Tile::shared().counters.words;
     const unsigned copies = 1U << spread();
@@ -71,9 +69,9 @@ class block_split {
   /// Moves the elements to their bins in `to`. For each tile, `claim(count)` returns where to put
   /// its `count` elements of bin `threadIdx.x`. The block first groups the tile by bin in shared
   /// memory, so that the writes to each bin are coalesced.
-  template <bin_function<Tile> Bins, std::invocable<int> Claim>
+  template <bin_function Bins, std::invocable<int> Claim>
   __device__ void move(const Bins& bins, columns from, columns to, Claim claim) const {
-    constexpr bool keeps_bins = Tile::has_values || !cheap_bins<Bins, Tile>;
+    constexpr bool keeps_bins = Tile::has_values || !cheap_bins<Bins>;
     const bool has_bin = thread_id() < bins_;
     index* offsets = Tile::shared().offsets;
     std::uint16_t* tags = tile_.tags();
@@ -136,7 +134,7 @@ class block_split {
   __device__ void for_each_tile(Use use) const {
     constexpr int whole = Tile::items * rank_threads;
     int done = 0;
-    if constexpr (cheap_bins<Bins, Tile>) {
+    if constexpr (cheap_bins<Bins>) {
       for (; tile_size_ == whole && done + whole <= size_; done += whole)
         use(spread_over_block<Tile::items>(whole).template as<coverage::full>(), done, whole);
     }
@@ -150,7 +148,7 @@ class block_split {
   __device__ static void classify(const Bins& bins, [[maybe_unused]] Batch own,
                                   [[maybe_unused]] int first, typename Tile::held_keys& held,
                                   unsigned (&found)[Tile::items]) {
-    if constexpr (cheap_bins<Bins, Tile>) {
+    if constexpr (cheap_bins<Bins>) {
       DSTL_UNROLL
       for (int i = 0; i < Tile::items; ++i) found[i] = bins(held[i]);
     } else {
