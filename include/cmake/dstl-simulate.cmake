@@ -75,11 +75,13 @@ function(dstl_simulate target)
   target_compile_options(${target} PRIVATE
     -fsanitize=thread,alignment -gdwarf-4 -g1 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -O1)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(${target} PRIVATE -fno-tree-sra -fno-thread-jumps -fno-tree-ch -fno-reorder-blocks -Wno-tsan -Wno-dangling-pointer
-      -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -Wno-maybe-uninitialized
+    target_compile_options(${target} PRIVATE -fno-tree-sra -fno-thread-jumps -fno-tree-ch -fno-reorder-blocks
+      -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
+      -Wno-tsan -Wno-dangling-pointer -Wno-maybe-uninitialized
       --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
   else()
-    target_compile_options(${target} PRIVATE -fno-unroll-loops -fno-optimize-sibling-calls "SHELL:-mllvm -tsan-distinguish-volatile"
-      "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")
+    target_compile_options(${target} PRIVATE -fno-unroll-loops -fno-optimize-sibling-calls
+      "SHELL:-mllvm -tsan-distinguish-volatile" "SHELL:-mllvm -tsan-instrument-read-before-write"
+      "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")
   endif()
 endfunction()
