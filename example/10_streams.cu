@@ -1,6 +1,7 @@
 // Streams and graphs: queueing a chain of algorithms without waiting, and replaying it.
 #include <dstl/algorithm/sort.hpp>
 #include <dstl/algorithm/transform.hpp>
+#include <dstl/graph.hpp>
 #include <dstl/numeric.hpp>
 #include <dstl/vector.hpp>
 
@@ -9,30 +10,22 @@
 void lesson() {
   dstl::vector<int> v{3, -1, 2};
   dstl::vector<int> total(1);
-  const dstl::stream stream;
-  const auto queue_chain = [&] {
-    dstl::transform(dstl::on(stream), v, v, std::negate<>{});
-    dstl::sort(dstl::on(stream), v);
-    dstl::inclusive_scan(dstl::on(stream), v, v);
-    dstl::reduce_into(dstl::on(stream), v, total);  // The result stays on the device.
+  const auto queue_chain = [&](const dstl::stream& s) {
+    dstl::transform(dstl::on(s), v, v, std::negate<>{});
+    dstl::sort(dstl::on(s), v);
+    dstl::inclusive_scan(dstl::on(s), v, v);
+    dstl::reduce_into(dstl::on(s), v, total);  // The result stays on the device.
   };
 
-  queue_chain();  // Returns at once; the host is free until it asks for a result.
+  const dstl::stream stream;
+  queue_chain(stream);  // Returns at once; the host is free until it asks for a result.
   stream.synchronize();
   expect(total[0] == -12, "the chain ran in order");
 
-#ifdef DSTL_BACKEND_CUDA
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  dstl::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  queue_chain();
-  dstl::check(cudaStreamEndCapture(stream, &graph));
-  dstl::check(cudaGraphInstantiate(&replay, graph));
-  dstl::check(cudaGraphLaunch(replay, stream));
-  expect(total[0] == 22, "the graph ran it again, with one launch");
-  dstl::check(cudaGraphExecDestroy(replay));
-  dstl::check(cudaGraphDestroy(graph));
-#endif
+  // A graph records the chain once, and then runs all of it with one launch.
+  const dstl::graph chain(queue_chain);
+  chain.launch();
+  expect(total[0] == 22, "the graph ran it again");
 
   // Exercise: queue work on the stream that leaves the greatest height in `peak`, without waiting.
   const dstl::vector<int> heights{5, 12, 7};

@@ -11,40 +11,36 @@
 
 #include <dstl/algorithm/for_each.hpp>
 #include <dstl/atomic.hpp>
+#include <dstl/bounded_vector.hpp>
+#include <dstl/graph.hpp>
 #include <dstl/matrix_market.hpp>
 #include <dstl/sparse.hpp>
-#include <dstl/vector.hpp>
 
 constexpr int unreached = -1;
-
-/// If several threads find a vertex, only one marks it and adds it to the next frontier.
-struct visit_neighbours {
-  dstl::csr_view<const double> graph;
-  dstl::view<int> distances;
-  dstl::append_view<int> next;
-  int distance;
-
-  DSTL_FN void operator()(int from) const {
-    for (int edge = graph.row_offsets()[from]; edge != graph.row_offsets()[from + 1]; ++edge) {
-      const int to = graph.column_indices()[edge];
-      if (dstl::atomic_compare_exchange(distances[to], unreached, distance) == unreached)
-        next.push_back(to);
-    }
-  }
-};
 
 std::vector<int> with_dstl(const dstl::csr_matrix<double>& graph) {
   dstl::vector<int> distances(graph.number_rows(), unreached);
   distances[0] = 0;
-  dstl::vector<int> frontier{0};
-  dstl::vector<int> next;
-  for (int distance = 1; !frontier.empty(); ++distance) {
-    next.clear();
-    dstl::append(next, graph.number_rows(), [&](dstl::append_view<int> out) {
-      dstl::for_each(frontier, visit_neighbours{graph, distances, out, distance});
-    });
-    frontier.swap(next);
-  }
+  dstl::bounded_vector<int> frontier(graph.number_rows(), {0});
+  dstl::bounded_vector<int> next(graph.number_rows());
+  const dstl::csr_view<const double> edges = graph;
+  // The device runs this for each level, and the host waits only once.
+  dstl::repeat_while(frontier, [&](const dstl::stream& s) {
+    next.clear(dstl::on(s));
+    dstl::for_each(dstl::on(s), frontier,
+                   [edges, levels = distances.view(), out = next.view()] DSTL_FN(int from) {
+                     // If several threads find a vertex, only one marks it and adds it to the next
+                     // frontier.
+                     const int level = dstl::atomic_add(levels[from], 0) + 1;
+                     for (int edge = edges.row_offsets()[from];
+                          edge != edges.row_offsets()[from + 1]; ++edge) {
+                       const int to = edges.column_indices()[edge];
+                       if (dstl::atomic_compare_exchange(levels[to], unreached, level) == unreached)
+                         out.push_back(to);
+                     }
+                   });
+    dstl::copy(dstl::on(s), next, frontier);
+  });
   return dstl::to_host(distances);
 }
 

@@ -1,24 +1,29 @@
-// Solves A x = b by conjugate gradients, and prints the residual as it goes.
+// Solves A x = b by conjugate gradients, and prints the residual of each step.
 //
 //     example/run conjugate_gradient A.mtx
 //
 // A must be symmetric and positive definite, as example/rod.mtx is. b is all ones.
 #include <cmath>
-#include <iomanip>
 #include <iostream>
 
+#include <dstl/bounded_vector.hpp>
+#include <dstl/graph.hpp>
 #include <dstl/matrix_market.hpp>
 #include <dstl/sparse.hpp>
 
 using matrix = dstl::csr_matrix<double>;
 using vector = dstl::vector<double>;
 
-double dot(const vector& a, const vector& b) { return dstl::transform_reduce(a, b, 0.0); }
+/// The positions of three dot products.
+enum : unsigned char { error, curvature, next_error };
 
-/// out = a + factor * b
-void add_scaled(const vector& a, double factor, const vector& b, vector& out) {
-  dstl::transform(a, b, out, [=] DSTL_FN(double x, double y) { return x + factor * y; });
-}
+struct add_scaled {
+  dstl::view<const double> sums;
+  int over, under, sign = 1;
+  DSTL_FN double operator()(double a, double b) const {
+    return a + sign * sums[over] / sums[under] * b;
+  }
+};
 
 void require_symmetric(const matrix& a) {
   if (a.number_rows() == 0 || a.number_rows() != a.number_columns())
@@ -41,32 +46,33 @@ int main(int argc, char** argv) try {
   require_symmetric(a);
 
   const std::size_t n = a.number_rows();
-  const vector b(n, 1.0);
   vector x(n);
-  vector residual = b;
-  vector direction = b;
+  vector residual(n, 1.0);
+  vector direction = residual;
   vector product(n);
-  const double start = dot(b, b);
-  std::size_t step = 0;
-  std::cout << std::setprecision(3) << "  step  |b - A x| / |b|\n";
-  for (double error = start; error > 1e-20 * start;) {
-    if (++step > 10 * n) throw std::runtime_error("it did not converge");
-    dstl::multiply(a, direction, product);
-    const double curvature = dot(direction, product);
-    if (curvature <= 0) throw std::invalid_argument("the matrix is not positive definite");
-    add_scaled(x, error / curvature, direction, x);
-    add_scaled(residual, -error / curvature, product, residual);
-    const double before = std::exchange(error, dot(residual, residual));
-    add_scaled(residual, error / before, direction, direction);
-    std::cout << std::setw(6) << step << "  " << std::sqrt(error / start) << '\n' << std::flush;
-  }
-
-  // Rounding errors make the running residual drift from the true one, so compute it again.
-  dstl::multiply(a, x, product);
-  add_scaled(b, -1, product, residual);
-  std::cout << "converged in " << step << " steps; the true residual is "
-            << std::sqrt(dot(residual, residual) / start) << "\nx = " << x << '\n';
-} catch (const std::exception& error) {
-  std::cerr << "conjugate_gradient: " << error.what() << '\n';
+  vector sums{static_cast<double>(n), 0, 0};
+  dstl::vector<bool> goes_on{true};
+  dstl::bounded_vector<double> history(10 * n);
+  // Every number stays on the device, which also decides when to stop.
+  dstl::repeat_while(goes_on, [&](const dstl::stream& s) {
+    dstl::multiply(dstl::on(s), a, direction, product);
+    dstl::transform_reduce_into(dstl::on(s), direction, product, sums.begin() + curvature, 0.0);
+    dstl::transform(dstl::on(s), x, direction, x, add_scaled{sums, error, curvature});
+    dstl::transform(dstl::on(s), residual, product, residual,
+                    add_scaled{sums, error, curvature, -1});
+    dstl::transform_reduce_into(dstl::on(s), residual, residual, sums.begin() + next_error, 0.0);
+    dstl::transform(dstl::on(s), residual, direction, direction,
+                    add_scaled{sums, next_error, error});
+    dstl::generate(dstl::on(s), goes_on, [n, sum = sums.view(), out = history.view()] DSTL_FN() {
+      out.push_back(sqrt((sum[error] = sum[next_error]) / n));
+      return sum[error] > 1e-20 * n && sum[curvature] > 0 && out.size() < out.capacity();
+    });
+  });
+  if (!(sums[curvature] > 0)) throw std::invalid_argument("the matrix is not positive definite");
+  if (!(sums[error] <= 1e-20 * n)) throw std::runtime_error("it did not converge");
+  std::cout << "|b - A x| / |b| = " << history << "\nconverged in " << history.size()
+            << " steps\nx = " << x << '\n';
+} catch (const std::exception& failure) {
+  std::cerr << "conjugate_gradient: " << failure.what() << '\n';
   return 1;
 }

@@ -6,8 +6,10 @@
 #include <dstl/algorithm.hpp>
 #include <dstl/array.hpp>
 #include <dstl/atomic.hpp>
+#include <dstl/bounded_vector.hpp>
 #include <dstl/cube.hpp>
 #include <dstl/functional.hpp>
+#include <dstl/graph.hpp>
 #include <dstl/inline_array.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/launch.hpp>

@@ -34,8 +34,8 @@ __global__ void find_places(detail::tile_status<T> status, bool has_initial, dst
                             dstl::view<int> lasts) {
   const int warp = static_cast<int>(blockIdx.x) * 2 + detail::warp_id();
   join op;
-  const auto before =
-      detail::total_before_warp<64>(T{warp, warp + 1}, {T{-1, 0}, has_initial}, op, status);
+  const auto before = detail::total_before_warp<64>(T{warp, warp + 1}, {T{-1, 0}, has_initial}, op,
+                                                    status, {blockIdx.x, gridDim.x});
   if (detail::lane_id() > 0 || !before.present) return;
   firsts[warp] = before.held.value.first;
   lasts[warp] = before.held.value.last;
@@ -49,8 +49,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(each_warp_learns_all_before_it, T, totals) {
       const auto words = detail::pending_status<T>(tiles, detail::default_stream());
       dstl::vector<int> firsts(2 * tiles);
       dstl::vector<int> lasts(2 * tiles);
-      dstl::launch(find_places<T>, tiles, 64, {words.data(), has_initial}, has_initial, firsts,
-                   lasts);
+      dstl::launch(find_places<T>, tiles, 64, words.get(has_initial), has_initial, firsts, lasts);
       std::vector<int> expected(lasts.size());
       std::iota(expected.begin(), expected.end(), 0);
       BOOST_TEST(holds(lasts, expected), tiles << " tiles");
@@ -81,8 +80,7 @@ __global__ void look_past_aggregates(detail::tile_status<T> status, int group,
 BOOST_AUTO_TEST_CASE_TEMPLATE(groups_with_no_prefix_yet_are_added_in_order, T, totals) {
   const auto words = detail::pending_status<T>(98, detail::default_stream());
   dstl::vector<int> out(1);
-  dstl::launch(look_past_aggregates<T>, 98, 32, {words.data()}, detail::adds_exactly<T> ? 1 : 32,
-               out);
+  dstl::launch(look_past_aggregates<T>, 98, 32, words.get(), detail::adds_exactly<T> ? 1 : 32, out);
   BOOST_TEST(out[0] == 97);
 }
 

@@ -83,11 +83,13 @@ struct binary_search_definition : signature<takes::input, takes::value, takes::o
 /// `output` is assumed to be as long as both inputs together.
 template <answer Wanted>
 struct search_each_definition
-    : extension<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {
+    : extension<never_waits<
+          signature<takes::input, takes::input, takes::shorter_output, takes::ordering>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& sorted, sequence auto& values,
                             sequence auto& out, auto less) {
-    const index n = values.size();
-    if (Wanted != answer::presence) require_holds<element_of<decltype(out)>>(sorted.size());
+    auto n = detail::within(executor, values.size(), out.size());
+    if (Wanted != answer::presence)
+      n = detail::if_holds<element_of<decltype(out)>>(executor, n, sorted.size());
     detail::search_each<Wanted>(executor, sorted.size(), sorted.begin(), n, values.begin(),
                                 out.open(n), less);
     return out.close(n);

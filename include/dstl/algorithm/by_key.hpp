@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include <dstl/algorithm/merge.hpp>
 #include <dstl/algorithm/remove.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/zip_iterator.hpp>
@@ -12,25 +13,27 @@ namespace dstl {
 namespace detail {
 
 struct unique_by_key_definition
-    : extension<signature<takes::in_place, takes::in_place_along, takes::equality>> {
+    : extension<selecting<signature<takes::shrunk<takes::in_place>,
+                                    takes::shrunk<takes::in_place_along>, takes::equality>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values, auto equal) {
-    const zip_iterator both(keys.begin(), values.open(keys.size()));
-    const index kept = detail::compact(executor, keys.size(), both, both,
-                                       keep_run_starts<by_key<decltype(equal)>>{{equal}});
-    return pair(keys.at(kept), values.at(kept));
+    const auto n = detail::within(executor, keys.size(), values.size());
+    const zip_iterator both(keys.begin(), values.open(n));
+    const auto kept =
+        detail::compact(executor, n, both, both, keep_run_starts<by_key<decltype(equal)>>{{equal}});
+    return pair(keys.close(kept), values.close(kept));
   }
 };
 
 struct unique_by_key_copy_definition
-    : extension<signature<takes::input, takes::input_along, takes::shorter_output,
-                          takes::shorter_output, takes::equality>> {
+    : extension<selecting<signature<takes::input, takes::input_along, takes::shorter_output,
+                                    takes::shorter_output, takes::equality>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
                             sequence auto& keys_out, sequence auto& values_out, auto equal) {
-    const index n = keys.size();
+    const auto n = detail::within(executor, keys.size(), values.size());
     const zip_iterator both(keys.begin(), values.open(n));
     const index room = room_for_kept(executor, n, keys.begin(),
                                      keep_run_starts<decltype(equal)>{equal}, keys_out, values_out);
-    const index kept =
+    const auto kept =
         compact_within(executor, n, both, zip_iterator(keys_out.open(room), values_out.open(room)),
                        keep_run_starts<by_key<decltype(equal)>>{{equal}}, room);
     return pair(keys_out.close(kept), values_out.close(kept));
@@ -40,18 +43,20 @@ struct unique_by_key_copy_definition
 /// The outputs have the role `shorter_output`. With plain outputs, the overlap check inside a
 /// kernel would assume that each range of values is as long as both ranges of keys together.
 struct merge_by_key_definition
-    : extension<signature<takes::input, takes::input, takes::input_along, takes::input_along,
-                          takes::shorter_output, takes::shorter_output, takes::ordering>> {
+    : extension<
+          never_waits<signature<takes::input, takes::input, takes::input_along, takes::input_along,
+                                takes::shorter_output, takes::shorter_output, takes::ordering>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& keys_a, sequence auto& keys_b,
                             sequence auto& values_a, sequence auto& values_b,
                             sequence auto& keys_out, sequence auto& values_out, auto less) {
-    const index n = keys_a.size() + keys_b.size();
-    const zip_iterator a(keys_a.begin(), values_a.open(keys_a.size()));
-    const zip_iterator b(keys_b.begin(), values_b.open(keys_b.size()));
-    merge_into(executor,
-               both_sorted(a, keys_a.size(), b, keys_b.size(), by_key<decltype(less)>{less}),
-               zip_iterator(keys_out.open(n), values_out.open(n)));
-    return pair(keys_out.close(n), values_out.close(n));
+    const auto n = detail::checked_merge(
+        executor, detail::within(executor, keys_a.size(), values_a.size()),
+        detail::within(executor, keys_b.size(), values_b.size()), keys_out, values_out);
+    const zip_iterator a(keys_a.begin(), values_a.open(n.of_a));
+    const zip_iterator b(keys_b.begin(), values_b.open(n.of_b));
+    merge_into(executor, both_sorted(a, n.of_a, b, n.of_b, by_key<decltype(less)>{less}),
+               zip_iterator(keys_out.open(n.all), values_out.open(n.all)));
+    return pair(keys_out.close(n.all), values_out.close(n.all));
   }
 };
 

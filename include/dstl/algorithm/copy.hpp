@@ -10,18 +10,19 @@ namespace detail {
 
 /// Copies `n` elements. Unlike other algorithms, a copy uses its operands in the memory where the
 /// caller has them, because staging them first would copy the data twice.
-DSTL_BODY auto copy_operand(auto executor, auto& in, index n, auto& out) {
-  require_length(smaller(in.size(), out.size()), n);
+DSTL_BODY auto copy_operand(auto executor, auto& in, extent auto length, auto& out) {
+  const auto n = detail::within(executor, length, in.size(), out.size());
   if constexpr (allocating<decltype(executor)>) {
-    return copy_between(device_executor{executor.stream, executor.may_wait}, in.as_given(), n,
-                        out.as_given());
+    return out.ends_at(copy_between(device_executor{executor.stream, executor.may_wait},
+                                    in.as_given(), n, out.as_given()),
+                       n);
   } else {
     detail::copy_forward(executor, n, in.begin(), out.begin());
     return out.at(n);
   }
 }
 
-struct copy_definition : copying<signature<takes::input, takes::output>> {
+struct copy_definition : never_waits<copying<signature<takes::input, takes::output>>> {
   DSTL_STANDARD(copy)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out) {
     return copy_operand(executor, in, in.size(), out);

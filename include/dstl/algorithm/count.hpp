@@ -21,6 +21,29 @@ struct count_definition : signature<takes::input, takes::sought> {
   }
 };
 
+/// Delivers a count or a position to an output of any number type.
+template <class Out, class Fitted>
+struct store_number {
+  Out out;
+  Fitted fitted;
+
+  DSTL_FN void operator()(index number) const { assign(*out, fitted(number)); }
+};
+
+DSTL_BODY auto number_store(auto executor, auto& out) {
+  auto fitted = fitted_for<element_of<decltype(out)>>(executor);
+  return store_number<decltype(out.open(1)), decltype(fitted)>{out.open(1), fitted};
+}
+
+struct count_if_into_definition
+    : extension<never_waits<overlap_safe<signature<takes::input, takes::output, takes::unary>>>> {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
+    detail::reduce_into(executor, in.size(), match_count<decltype(matches)>{matches},
+                        detail::number_store(executor, out), in.begin());
+    return out.close(1);
+  }
+};
+
 }  // namespace detail
 
 /// `count([executor,] range, value) -> std::ptrdiff_t`
@@ -39,5 +62,12 @@ DSTL_CONSTANT detail::algorithm<detail::count_definition> count{};
 ///
 /// @snippet doc/algorithms.cu count
 DSTL_CONSTANT detail::algorithm<detail::count_if_definition> count_if{};
+
+/// `count_if_into([executor,] range, out, predicate) -> output iterator`
+///
+/// Like `count_if`, but writes the count to `out[0]`, so the host need not wait for it.
+///
+/// @snippet doc/graphs.cu into
+DSTL_CONSTANT detail::algorithm<detail::count_if_into_definition> count_if_into{};
 
 }  // namespace dstl

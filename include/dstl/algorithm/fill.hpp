@@ -13,7 +13,7 @@ namespace detail {
 
 /// Stores `value` in `n` elements. The value is converted to the element type once, beforehand, if
 /// it can replace a whole element or cannot be passed to a kernel.
-DSTL_BODY void fill_elements(auto executor, index n, auto out, const auto& value) {
+DSTL_BODY void fill_elements(auto executor, extent auto n, auto out, const auto& value) {
   using element = value_of<decltype(out)>;
   if constexpr (replaced_by<element, decltype(value)> || !storable<std::decay_t<decltype(value)>>) {
     slot<element> converted{};
@@ -24,7 +24,7 @@ DSTL_BODY void fill_elements(auto executor, index n, auto out, const auto& value
   }
 }
 
-struct fill_definition : signature<takes::in_place, takes::value> {
+struct fill_definition : never_waits<signature<takes::in_place, takes::value>> {
   DSTL_STANDARD(fill)
   DSTL_BODY static void run(auto executor, sequence auto& range, const auto& value) {
     fill_elements(executor, range.size(), range.begin(), value);
@@ -42,10 +42,10 @@ struct fill_n_definition : signature<takes::output, takes::count, takes::value> 
 /// Fills `out` from a generator: in parallel if the generator is callable when `const`, and
 /// otherwise in order from the thread for position 0. The choice is made here because only device
 /// code sees the real type of a `__device__` lambda.
-template <class Executor, class Out, class Generator, class Watched>
+template <class Executor, class Size, class Out, class Generator, class Watched>
 struct generate_at {
   Out out;
-  index n;
+  Size n;
   Generator generator;
   Watched watched;
 
@@ -54,20 +54,19 @@ struct generate_at {
       assign(out[i], watched());
     } else if (i == 0) {
       const auto make = [&]<class To>(To&& to) { assign(static_cast<To&&>(to), generator()); };
-      detail::for_each_in_turn<Executor, false>(n, make, out);
+      detail::for_each_in_turn<Executor, false>(detail::settled(n), make, out);
     }
   }
 };
 
-DSTL_BODY void generate_elements(auto executor, index n, auto out, auto generator) {
+DSTL_BODY void generate_elements(auto executor, extent auto n, auto out, auto generator) {
   auto own = detail::watched(executor, generator);
-  detail::for_each_index(
-      executor, n,
-      generate_at<decltype(executor), decltype(out), decltype(generator), decltype(own)>{
-          out, n, generator, own});
+  detail::for_each_index(executor, n,
+                         generate_at<decltype(executor), decltype(n), decltype(out),
+                                     decltype(generator), decltype(own)>{out, n, generator, own});
 }
 
-struct generate_definition : signature<takes::in_place, takes::function> {
+struct generate_definition : never_waits<signature<takes::in_place, takes::function>> {
   DSTL_STANDARD(generate)
   DSTL_BODY static void run(auto executor, sequence auto& range, auto generator) {
     generate_elements(executor, range.size(), range.begin(), generator);
@@ -110,7 +109,7 @@ struct incrementing {
   }
 };
 
-struct iota_definition : signature<takes::in_place, takes::value> {
+struct iota_definition : never_waits<signature<takes::in_place, takes::value>> {
   DSTL_STANDARD(iota)
   DSTL_EITHER_SIDE
   template <class T>

@@ -29,7 +29,7 @@ inline constexpr int indices_per_thread<visit_element<I, F>> =
 /// than a copy, so that the caller gets the final state of `f`, as with `std::for_each`.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class F>
-DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
+DSTL_FN void visit_elements(Executor executor, extent auto n, I elements, F& f) {
   if constexpr (calls_in_order<Executor>) {
     detail::for_each_index(executor, n, visit_element<I, by_reference<F>>{elements, {f}});
   } else {
@@ -37,7 +37,7 @@ DSTL_FN void visit_elements(Executor executor, index n, I elements, F& f) {
   }
 }
 
-struct for_each_definition : signature<takes::visited, takes::unary> {
+struct for_each_definition : never_waits<signature<takes::visited, takes::unary>> {
   DSTL_STANDARD(for_each)
   DSTL_BODY static auto run(auto executor, sequence auto& range, auto f) {
     visit_elements(executor, range.size(), range.begin(), f);

@@ -17,7 +17,7 @@ namespace detail {
 /// how many elements are staged.
 DSTL_EITHER_SIDE
 template <class Tag, class Operand>
-DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& elements) {
+DSTL_FN auto open_indexed(auto executor, extent auto n, auto indices, Operand& elements) {
   if constexpr (wants_check<Tag>) require_indices(executor, n, indices, 0, elements.size());
   if constexpr (Operand::longest_part < largest_index) {
     if (elements.size() == largest_index)
@@ -31,7 +31,19 @@ DSTL_FN auto open_indexed(auto executor, index n, auto indices, Operand& element
 /// Returns the size of an operand that is accessed by index, or `unknown_length` for a single
 /// iterator.
 DSTL_BODY index indexed_size(auto& elements) {
-  return elements.size() == largest_index ? unknown_length : elements.size();
+  return most_of(elements.size()) == largest_index ? unknown_length : most_of(elements.size());
+}
+
+/// Returns `n`, after checking the indices of `elements` unless `Tag` is `no_check`.
+DSTL_EITHER_SIDE
+template <class Tag>
+DSTL_FN auto checked_indices([[maybe_unused]] auto executor, extent auto n,
+                             [[maybe_unused]] auto indices, [[maybe_unused]] auto& elements) {
+  if constexpr (wants_check<Tag>) {
+    return detail::if_indices_fit(executor, n, indices, elements.size());
+  } else {
+    return n;
+  }
 }
 
 /// Returns an iterator over `elements[indices[i]]` if `IsIndexed`, and otherwise `elements` itself.
@@ -47,7 +59,7 @@ DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indice
 /// Copies `n` elements by way of scratch memory, so that `to` may overlap anything that `from`
 /// reads.
 template <allocating Executor, class From, class To>
-void copy_through_scratch(Executor executor, index n, From from, To to) {
+void copy_through_scratch(Executor executor, extent auto n, From from, To to) {
   copy_apart(executor, n, detail::scratch_copy(executor, n, from).data(), to);
 }
 
@@ -86,7 +98,7 @@ DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unus
 
 /// Sets `out[i] = in[indices[i]]`, where `in` has `size` elements. `out` may overlap `in` or
 /// `indices`.
-DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
+DSTL_BODY void gather_elements(auto executor, extent auto n, auto indices, auto in,
                                [[maybe_unused]] index size, auto out) {
   const permutation_iterator chosen(in, indices);
   if constexpr (allocating<decltype(executor)>) {
@@ -98,18 +110,26 @@ DSTL_BODY void gather_elements(auto executor, index n, auto indices, auto in,
 }
 
 struct gather_definition
-    : extension<overlap_safe<signature<takes::input, takes::input_along,
-                                       takes::or_rows<takes::output>, takes::initial>>> {
+    : extension<never_waits<overlap_safe<signature<
+          takes::input, takes::input_along, takes::or_rows<takes::output>, takes::initial>>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& indices, sequence auto& in,
                             sequence auto& out, auto tag) {
-    const index n = indices.size();
-    const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
+    const auto n = detail::within(executor, indices.size(), out.size());
     if constexpr (regular_segments<decltype(out.begin())>) {
+      const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
       move_rows<false>(executor, n, indices.begin(), from, indexed_size(in), out.open(n), n);
+      return out.close(n);
     } else {
-      gather_elements(executor, n, indices.begin(), from, indexed_size(in), out.open(n));
+      const auto valid = detail::checked_indices<decltype(tag)>(executor, n, indices.begin(), in);
+      const auto from = open_indexed<no_check_t>(executor, n, indices.begin(), in);
+      gather_elements(executor, valid, indices.begin(), from, indexed_size(in), out.open(n));
+      // Where the host knows `n`, it can return the end of the output.
+      if constexpr (known_to_host<decltype(indices.size())>) {
+        return out.close(n);
+      } else {
+        return out.close(valid);
+      }
     }
-    return out.close(n);
   }
 };
 
@@ -117,7 +137,7 @@ struct gather_definition
 /// `indices`.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Indices, class Out>
-DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices, Out out,
+DSTL_FN void scatter_elements(Executor executor, extent auto n, In in, Indices indices, Out out,
                               [[maybe_unused]] index size) {
   if constexpr (allocating<Executor> && space_of<Indices> != space::none) {
     if (overlap_in(executor, indices, n, out, size) != overlap::none) {
@@ -134,16 +154,19 @@ DSTL_FN void scatter_elements(Executor executor, index n, In in, Indices indices
 }
 
 struct scatter_definition
-    : extension<overlap_safe<signature<takes::input, takes::input_along,
-                                       takes::or_rows<takes::in_place_along>, takes::initial>>> {
+    : extension<never_waits<
+          overlap_safe<signature<takes::input, takes::input_along,
+                                 takes::or_rows<takes::in_place_along>, takes::initial>>>> {
   DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& indices,
                             sequence auto& out, auto tag) {
-    const index n = in.size();
-    const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
-    if constexpr (regular_segments<decltype(to)>) {
+    const auto n = detail::within(executor, in.size(), indices.size());
+    if constexpr (regular_segments<decltype(out.begin())>) {
+      const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
       move_rows<true>(executor, n, indices.open(n), in.begin(), n, to, indexed_size(out));
     } else {
-      scatter_elements(executor, n, in.begin(), indices.open(n), to, indexed_size(out));
+      const auto valid = detail::checked_indices<decltype(tag)>(executor, n, indices.open(n), out);
+      const auto to = open_indexed<no_check_t>(executor, n, indices.open(n), out);
+      scatter_elements(executor, valid, in.begin(), indices.open(n), to, indexed_size(out));
     }
   }
 };

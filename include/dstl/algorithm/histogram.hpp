@@ -12,8 +12,9 @@ namespace dstl {
 namespace detail {
 
 struct histogram_definition
-    : extension<overloads<form<takes::input, takes::in_place>,
-                          form<takes::input, takes::in_place, takes::value, takes::value>>> {
+    : extension<
+          never_waits<overloads<form<takes::input, takes::in_place>,
+                                form<takes::input, takes::in_place, takes::value, takes::value>>>> {
   DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& counts) {
     static_assert(
         std::is_integral_v<element_of<decltype(in)>> || std::is_enum_v<element_of<decltype(in)>>,
@@ -29,8 +30,9 @@ struct histogram_definition
           "dstl: a histogram's lower bound must be less than its upper bound");
     if (static_cast<double>(lower) < -DBL_MAX || static_cast<double>(upper) > DBL_MAX)
       fail<std::invalid_argument>("dstl: a histogram's bounds must be finite");
-    count_into(executor, in, counts,
-               even_bins<element_of<decltype(in)>>(lower, upper, counts.size()));
+    count_into(
+        executor, in, counts,
+        even_bins<element_of<decltype(in)>>(lower, upper, known_size(executor, counts.size())));
   }
 
  private:
@@ -40,21 +42,22 @@ struct histogram_definition
     using counter = element_of<decltype(counts)>;
     static_assert(std::is_arithmetic_v<counter> && (sizeof(counter) == 4 || sizeof(counter) == 8),
                   "dstl: a histogram's counts must be 32- or 64-bit numbers");
+    const index size = known_size(executor, counts.size());
     const auto bins = detail::transformed(in.begin(), bin_of);
     if constexpr (!allocating<decltype(executor)>) {
       require_holds<counter>(in.size());
     } else if constexpr (sizeof(counter) < sizeof(index)) {
-      if (!holds_up_to<counter>(in.size())) {  // A count might overflow or saturate.
-        const auto wide = scratch<index>(executor, counts.size());
-        count_from_zero(executor, in.size(), bins, counts.size(), wide.data());
-        return detail::map(executor, counts.size(), counts.begin(), fitted_for<counter>(executor),
+      if (!holds_up_to<counter>(most_of(in.size()))) {  // A count might overflow or saturate.
+        const auto wide = scratch<index>(executor, size);
+        count_from_zero(executor, in.size(), bins, size, wide.data());
+        return detail::map(executor, size, counts.begin(), fitted_for<counter>(executor),
                            detail::read_only(wide.data()));
       }
     }
-    count_from_zero(executor, in.size(), bins, counts.size(), counts.begin());
+    count_from_zero(executor, in.size(), bins, size, counts.begin());
   }
 
-  DSTL_BODY static void count_from_zero(auto executor, index n, auto bins, index size,
+  DSTL_BODY static void count_from_zero(auto executor, extent auto n, auto bins, index size,
                                         auto counts) {
     fill_elements(executor, size, counts, value_of<decltype(counts)>{0});
     detail::histogram(executor, n, bins, size, counts);

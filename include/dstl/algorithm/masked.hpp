@@ -13,11 +13,11 @@ namespace detail {
 using second_is_true = returning<bool, element_at<1>>;
 
 struct copy_where_definition
-    : extension<
-          signature<takes::input, takes::input_along, takes::in_step<takes::shorter_output>>> {
+    : extension<selecting<
+          signature<takes::input, takes::input_along, takes::in_step<takes::shorter_output>>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& mask,
                             sequence auto& out) {
-    const index n = in.size();
+    const auto n = detail::within(executor, in.size(), mask.size());
     const zip_iterator both(in.begin(), mask.open(n));
     const index room = room_for_kept(executor, n, mask.open(n), keep_if<returning<bool>>{}, out);
     const transform_output_iterator to(out.open(room), element_at<0>{});
@@ -41,16 +41,16 @@ struct assign_if_chosen {
 /// `out[i]` is accessed.
 DSTL_EITHER_SIDE
 template <class In, class Mask, class Out, class F = identity>
-DSTL_FN void assign_where(auto executor, index n, In in, Mask mask, Out out, F f = {}) {
+DSTL_FN void assign_where(auto executor, extent auto n, In in, Mask mask, Out out, F f = {}) {
   detail::for_each_index(executor, n, assign_if_chosen<In, Mask, Out, F>{in, mask, out, f});
 }
 
 struct transform_where_definition
-    : extension<signature<takes::input, takes::input_along, takes::in_step<takes::in_place_along>,
-                          takes::unary>> {
+    : extension<never_waits<signature<takes::input, takes::input_along,
+                                      takes::in_step<takes::in_place_along>, takes::unary>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& mask,
                             sequence auto& out, auto f) {
-    const index n = in.size();
+    const auto n = detail::within(executor, in.size(), mask.size(), out.size());
     assign_where(executor, n, in.begin(), mask.open(n), out.open(n), f);
     return out.at(n);
   }

@@ -7,13 +7,31 @@
 namespace dstl {
 namespace detail {
 
-struct merge_definition : signature<takes::input, takes::input, takes::output, takes::ordering> {
+template <extent N>
+struct merged_sizes {
+  N of_a;
+  N of_b;
+  N all;
+};
+
+/// Returns the lengths for a merge, after checking that the outputs have room.
+DSTL_BODY auto checked_merge(auto executor, extent auto a, extent auto b, auto&... out) {
+  index room = largest_index;
+  ((room = smaller(room, out.size())), ...);
+  const auto all = detail::sum_of_sizes(executor, a, b);
+  return merged_sizes<decltype(a)>{detail::if_fits(executor, a, all, room),
+                                   detail::if_fits(executor, b, all, room),
+                                   detail::within(executor, all, room)};
+}
+
+struct merge_definition
+    : never_waits<signature<takes::input, takes::input, takes::output, takes::ordering>> {
   DSTL_STANDARD(merge)
   DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
                             auto less) {
-    const index n = a.size() + b.size();
-    merge_into(executor, both_sorted(a.begin(), a.size(), b.begin(), b.size(), less), out.open(n));
-    return out.close(n);
+    const auto n = detail::checked_merge(executor, a.size(), b.size(), out);
+    merge_into(executor, both_sorted(a.begin(), n.of_a, b.begin(), n.of_b, less), out.open(n.all));
+    return out.close(n.all);
   }
 };
 

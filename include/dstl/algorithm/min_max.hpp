@@ -1,6 +1,7 @@
 // Algorithms that find the least or greatest element of a range.
 #pragma once
 
+#include <dstl/algorithm/count.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/primitive/least_finder.hpp>
@@ -82,6 +83,52 @@ struct max_element_definition : signature<takes::input, takes::ranking> {
   }
 };
 
+/// Extends a `least_finder` to a range that may turn out to be empty. The position is then 0.
+template <class Finder, class Size>
+struct least_finder_or_none : Finder {
+  using state = state_of<Finder>;
+  Size n;
+
+  [[nodiscard]] DSTL_FN state start() const {
+    if (detail::settled(n) > 0) return Finder::start();
+    state none = slot<state>::blank().value;
+    none.at = 0;
+    return none;
+  }
+  DSTL_FN state merge(const state& a, const state& b) {
+    return a.at == b.at ? a : Finder::merge(a, b);
+  }
+};
+
+template <class Store>
+struct store_position {
+  Store store;
+
+  template <class Candidate>
+  DSTL_FN void operator()(const Candidate& best) const {
+    store(best.at);
+  }
+};
+
+struct min_element_into_definition
+    : extension<never_waits<overlap_safe<signature<takes::input, takes::output, takes::ranking>>>> {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
+    auto finder = detail::finder_of_least(executor, in.begin(), less);
+    auto store = detail::number_store(executor, out);
+    detail::reduce_into(
+        executor, in.size(),
+        least_finder_or_none<decltype(finder), decltype(in.size())>{finder, in.size()},
+        store_position<decltype(store)>{store}, in.begin());
+    return out.close(1);
+  }
+};
+
+struct max_element_into_definition : min_element_into_definition {
+  DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
+    return min_element_into_definition::run(executor, in, out, flipped<decltype(less)>{less});
+  }
+};
+
 struct minmax_element_definition : signature<takes::input, takes::ranking> {
   DSTL_STANDARD(minmax_element)
   DSTL_BODY static auto run(auto executor, sequence auto& in, auto less) {
@@ -125,5 +172,20 @@ DSTL_CONSTANT detail::algorithm<detail::max_element_definition> max_element{};
 ///
 /// @snippet doc/algorithms.cu min_element
 DSTL_CONSTANT detail::algorithm<detail::minmax_element_definition> minmax_element{};
+
+/// `min_element_into([executor,] range, out[, less]) -> output iterator`
+///
+/// Like `min_element`, but writes the element's position to `out[0]`, so the host need not wait for
+/// it. The position in an empty range is 0.
+///
+/// @snippet doc/graphs.cu into
+DSTL_CONSTANT detail::algorithm<detail::min_element_into_definition> min_element_into{};
+
+/// `max_element_into([executor,] range, out[, less]) -> output iterator`
+///
+/// Like `min_element_into`, but for the first greatest element.
+///
+/// @snippet doc/graphs.cu into
+DSTL_CONSTANT detail::algorithm<detail::max_element_into_definition> max_element_into{};
 
 }  // namespace dstl

@@ -34,7 +34,8 @@ struct partial_sort_definition : signature<takes::reordered, takes::middle, take
   }
 };
 
-struct partial_sort_copy_definition : signature<takes::input, takes::reordered, takes::ordering> {
+struct partial_sort_copy_definition
+    : signature<takes::input, takes::filled<takes::reordered>, takes::ordering> {
   /// `std::partial_sort_copy` reads its output as well as writing it. If the ranges overlap, the
   /// input is therefore copied, instead of the output being buffered.
   template <class In, class Out, class... Less>
@@ -54,7 +55,7 @@ struct partial_sort_copy_definition : signature<takes::input, takes::reordered, 
     const index count = smaller(n, out.size());
     copy_sorted_least(executor, n, in.begin(), count, out.begin(),
                       sort_order<element_of<decltype(in)>>(less));
-    return out.at(count);
+    return out.close(count);
   }
 };
 
@@ -72,8 +73,8 @@ struct ties_by_position {
   }
 };
 
-struct top_k_definition
-    : extension<signature<takes::input, takes::reordered, takes::shorter_output, takes::falling>> {
+struct top_k_definition : extension<signature<takes::input, takes::filled<takes::reordered>,
+                                              takes::shorter_output, takes::falling>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& values,
                             sequence auto& places, auto less) {
     const index n = in.size();
@@ -83,7 +84,7 @@ struct top_k_definition
     copy_sorted_least(executor, n, zip_iterator(in.begin(), positions()), count,
                       zip_iterator(values.begin(), places.open(count)),
                       ties_by_position<decltype(order)>{order});
-    return pair(values.at(count), places.close(count));
+    return pair(values.close(count), places.close(count));
   }
 };
 

@@ -81,22 +81,30 @@ struct stable_partition_definition : signature<takes::in_place, takes::unary> {
 };
 
 struct partition_copy_definition
-    : signature<takes::input, takes::shorter_output, takes::shorter_output, takes::unary> {
+    : selecting<
+          signature<takes::input, takes::shorter_output, takes::shorter_output, takes::unary>> {
   DSTL_STANDARD(partition_copy)
   DSTL_EITHER_SIDE
   template <class Predicate>
   DSTL_FN static auto run(auto executor, auto& in, auto& matching, auto& others,
                           Predicate matches) {
-    const index n = in.size();
-    const bool has_room = matching.size() >= n && others.size() >= n;
-    const index counted = has_room ? 0 : count_matches(executor, n, matches, in.begin());
-    const compact_room room{has_room ? n : counted, n - counted};
+    const auto n = in.size();
+    compact_room room{smaller(most_of(n), matching.size()), smaller(most_of(n), others.size())};
+    if constexpr (known_to_host<decltype(in.size())>) {
+      if (n > smaller(room.kept, room.rest)) {
+        room.kept = count_matches(executor, n, matches, in.begin());
+        room.rest = n - room.kept;
+      }
+    }
     const auto to_matching = matching.open(room.kept);
-    const index front = detail::compact(executor, n, in.begin(), to_matching,
-                                        keep_if<Predicate>{matches}, others.open(room.rest), room);
-    require_length(room.kept, front);
-    require_length(room.rest, n - front);
-    return pair(matching.close(front), others.close(n - front));
+    const auto front = detail::compact(executor, n, in.begin(), to_matching,
+                                       keep_if<Predicate>{matches}, others.open(room.rest), room);
+    const auto back = detail::derived_size(executor, most_of(n), minus<index>{}, n, front);
+    const auto in_front =
+        detail::within(executor, detail::if_fits(executor, front, back, room.rest), room.kept);
+    const auto in_back =
+        detail::within(executor, detail::if_fits(executor, back, front, room.kept), room.rest);
+    return pair(matching.close(in_front), others.close(in_back));
   }
 };
 

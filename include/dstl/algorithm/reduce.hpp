@@ -116,25 +116,26 @@ struct store_total {
 };
 
 struct transform_reduce_into_definition
-    : extension<overlap_safe<
+    : extension<never_waits<overlap_safe<
           overloads<form<takes::input, takes::output, takes::value, takes::function, takes::unary>,
                     form<takes::input, takes::input_along, takes::output, takes::value, takes::sum,
-                         takes::product>>>> {
+                         takes::product>>>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op, auto f) {
     return into(executor, in.size(), out, initial, op, f, in.begin());
   }
   DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
                             const auto& initial, auto op, auto f) {
-    return into(executor, a.size(), out, initial, op,
+    const auto n = detail::within(executor, a.size(), b.size());
+    return into(executor, n, out, initial, op,
                 product_for<element_of<decltype(a)>, element_of<decltype(b)>>(f), a.begin(),
-                b.open(a.size()));
+                b.open(n));
   }
 
  private:
   DSTL_EITHER_SIDE
   template <class T, class Op, class F>
-  DSTL_FN static auto into(auto executor, index n, auto& out, const T& given, Op op, F f,
+  DSTL_FN static auto into(auto executor, extent auto n, auto& out, const T& given, Op op, F f,
                            auto... in) {
     using term = typename visible_result<T, F, operand_of<decltype(in)>...>::type;
     auto initial = widened_initial<Op, term, element_of<decltype(out)>>(given);
@@ -145,7 +146,8 @@ struct transform_reduce_into_definition
 };
 
 struct reduce_into_definition
-    : extension<overlap_safe<signature<takes::input, takes::output, takes::initial, takes::sum>>> {
+    : extension<never_waits<
+          overlap_safe<signature<takes::input, takes::output, takes::initial, takes::sum>>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op) {
     return transform_reduce_into_definition::run(

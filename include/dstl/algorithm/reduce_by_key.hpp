@@ -1,6 +1,7 @@
 // The `reduce_by_key` algorithm, which computes one total for each run of equal keys.
 #pragma once
 
+#include <dstl/algorithm/remove.hpp>
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/reduce_runs.hpp>
 #include <dstl/primitive/terms.hpp>
@@ -9,20 +10,22 @@ namespace dstl {
 namespace detail {
 
 struct reduce_by_key_definition
-    : extension<signature<takes::input, takes::input_along, takes::shorter_output,
-                          takes::shorter_output, takes::equality, takes::sum>> {
+    : extension<selecting<signature<takes::input, takes::input_along, takes::shorter_output,
+                                    takes::shorter_output, takes::equality, takes::sum>>> {
   DSTL_EITHER_SIDE
   template <class Values, class Totals, class Equal, class Op>
   DSTL_FN static auto run(auto executor, auto& keys, Values& values, auto& keys_out,
                           Totals& totals_out, Equal equal, Op op) {
     using total = wide_total<Op, element_of<Values>, element_of<Totals>>;
-    const index n = keys.size();
+    const auto n = detail::within(executor, keys.size(), values.size());
     const keep_run_starts<Equal> keep{equal};
     const auto terms = values.open(n);
-    const bool has_room = keys_out.size() >= n && totals_out.size() >= n;
-    const index most = has_room ? n : count_kept(executor, n, keys.begin(), keep);
-    const index runs = reduce_runs(executor, n, keys.begin(), terms, keys_out.open(most),
-                                   totals_out.open(most), keep, join_runs<total, Op>{op});
+    const index room = room_for_kept(executor, n, keys.begin(), keep, keys_out, totals_out);
+    const auto runs =
+        detail::within(executor,
+                       reduce_runs(executor, n, keys.begin(), terms, keys_out.open(room),
+                                   totals_out.open(room), keep, join_runs<total, Op>{op}, room),
+                       room);
     return pair(keys_out.close(runs), totals_out.close(runs));
   }
 };

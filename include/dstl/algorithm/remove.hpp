@@ -9,16 +9,25 @@ namespace detail {
 
 /// Returns how many elements of each output to open for the kept elements. The result is `n` if
 /// every output is that long. Otherwise this function counts the elements that `keep` selects.
-DSTL_BODY index room_for_kept(auto executor, index n, auto in, auto keep, auto&... out) {
-  return ((out.size() >= n) && ...) ? n : count_kept(executor, n, in, keep);
+///
+/// If the count stays on the device, the result is all the room that there is.
+DSTL_BODY index room_for_kept([[maybe_unused]] auto executor, extent auto n,
+                              [[maybe_unused]] auto in, [[maybe_unused]] auto keep, auto&... out) {
+  index room = most_of(n);
+  ((room = smaller(room, most_of(out.size()))), ...);
+  if constexpr (known_to_host<decltype(n)>) {
+    if (room < n) return count_kept(executor, n, in, keep);
+  }
+  return room;
 }
 
-/// Runs `compact` and returns the number of elements kept. Throws `std::length_error` if that
-/// number exceeds `room`.
-DSTL_BODY index compact_within(auto executor, index n, auto in, auto out, auto keep, index room) {
-  const index kept = detail::compact(executor, n, in, out, keep, discard_iterator{}, {room});
-  require_length(room, kept);
-  return kept;
+/// Runs `compact` and returns the number of elements kept. It is an error if that number exceeds
+/// `room`.
+DSTL_BODY auto compact_within(auto executor, extent auto n, auto in, auto out, auto keep,
+                              index room) {
+  return detail::within(
+      executor, detail::compact(executor, n, in, out, keep, discard_iterator{}, compact_room{room}),
+      room);
 }
 
 /// Copies the elements that `keep` selects to `out`, and returns the end of the output.
@@ -30,7 +39,8 @@ DSTL_BODY auto compact_to(auto executor, auto& in, auto& out, auto keep) {
 /// The body of the algorithms that copy the elements that pass a test if `Passing` is true, and
 /// otherwise those that fail it. `Test` is the role of the last parameter.
 template <class Test, bool Passing>
-struct selective_copy : signature<takes::input, takes::in_step<takes::shorter_output>, Test> {
+struct selective_copy
+    : selecting<signature<takes::input, takes::in_step<takes::shorter_output>, Test>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches) {
     using keeps = std::conditional_t<Passing, decltype(matches), negated<decltype(matches)>>;
     return compact_to(executor, in, out, keep_if<keeps>{keeps{matches}});
@@ -47,15 +57,16 @@ struct remove_copy_definition : selective_copy<takes::sought, false> {
   DSTL_STANDARD(remove_copy)
 };
 
-struct remove_if_definition : signature<takes::in_place, takes::unary> {
+struct remove_if_definition : selecting<signature<takes::shrunk<takes::in_place>, takes::unary>> {
   DSTL_STANDARD(remove_if)
   DSTL_BODY static auto run(auto executor, sequence auto& range, auto matches) {
     const keep_if<negated<decltype(matches)>> others{{matches}};
-    return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(), others));
+    return range.close(
+        detail::compact(executor, range.size(), range.begin(), range.begin(), others));
   }
 };
 
-struct remove_definition : signature<takes::in_place, takes::sought> {
+struct remove_definition : selecting<signature<takes::shrunk<takes::in_place>, takes::sought>> {
   DSTL_STANDARD(remove)
   DSTL_BODY static auto run(auto executor, sequence auto& range, auto is_sought) {
     return remove_if_definition::run(executor, range, is_sought);
@@ -63,18 +74,18 @@ struct remove_definition : signature<takes::in_place, takes::sought> {
 };
 
 struct unique_copy_definition
-    : signature<takes::input, takes::in_step<takes::shorter_output>, takes::equality> {
+    : selecting<signature<takes::input, takes::in_step<takes::shorter_output>, takes::equality>> {
   DSTL_STANDARD(unique_copy)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto equal) {
     return compact_to(executor, in, out, keep_run_starts<decltype(equal)>{equal});
   }
 };
 
-struct unique_definition : signature<takes::in_place, takes::equality> {
+struct unique_definition : selecting<signature<takes::shrunk<takes::in_place>, takes::equality>> {
   DSTL_STANDARD(unique)
   DSTL_BODY static auto run(auto executor, sequence auto& range, auto equal) {
-    return range.at(detail::compact(executor, range.size(), range.begin(), range.begin(),
-                                    keep_run_starts<decltype(equal)>{equal}));
+    return range.close(detail::compact(executor, range.size(), range.begin(), range.begin(),
+                                       keep_run_starts<decltype(equal)>{equal}));
   }
 };
 

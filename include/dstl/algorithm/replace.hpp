@@ -23,7 +23,7 @@ struct replacing {
 /// The body of `replace_if` and `replace`. `Test` is the role of the parameter that picks the
 /// elements.
 template <class Test>
-struct replace_in_place : signature<takes::in_place, Test, takes::value> {
+struct replace_in_place : never_waits<signature<takes::in_place, Test, takes::value>> {
   DSTL_BODY static void run(auto executor, sequence auto& range, auto matches,
                             const auto& replacement) {
     overwrite_if(executor, range.size(), range.begin(), matches, replacement);
@@ -40,14 +40,14 @@ struct replace_definition : replace_in_place<takes::sought> {
 /// The body of `replace_copy_if` and `replace_copy`.
 template <class Test>
 struct replace_in_copy
-    : signature<takes::input, takes::in_step<takes::output>, Test, takes::value> {
+    : never_waits<signature<takes::input, takes::in_step<takes::output>, Test, takes::value>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto matches,
                             const auto& replacement) {
     using function = replacing<element_of<decltype(out)>, decltype(matches),
                                std::decay_t<decltype(replacement)>>;
-    detail::map(executor, in.size(), out.open(in.size()), function{matches, replacement},
-                in.begin());
-    return out.close(in.size());
+    const auto n = detail::within(executor, in.size(), out.size());
+    detail::map(executor, n, out.open(n), function{matches, replacement}, in.begin());
+    return out.close(n);
   }
 };
 

@@ -45,7 +45,8 @@ DSTL_FN auto scan_plan(Executor /*executor*/, const Op& op, const scan_start<T, 
   }
 }
 
-DSTL_BODY auto scan_to(auto executor, index n, auto in, auto& out, auto op, auto start) {
+DSTL_BODY auto scan_to(auto executor, extent auto length, auto in, auto& out, auto op, auto start) {
+  const auto n = detail::within(executor, length, out.size());
   const auto plan =
       scan_plan<value_of<decltype(in)>, element_of<decltype(out)>>(executor, op, start);
   detail::scan(executor, n, in, out.open(n), plan.first, plan.second);
@@ -62,7 +63,8 @@ DSTL_FN auto terms_for(const scan_start<T, Kind>& /*start*/, const In& in, const
 }
 
 struct inclusive_scan_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::sum, takes::initial> {
+    : never_waits<
+          signature<takes::input, takes::in_step<takes::output>, takes::sum, takes::initial>> {
   DSTL_STANDARD(inclusive_scan)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op,
                             const auto& initial) {
@@ -72,7 +74,8 @@ struct inclusive_scan_definition
 };
 
 struct exclusive_scan_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::sum> {
+    : never_waits<
+          signature<takes::input, takes::in_step<takes::output>, takes::value, takes::sum>> {
   DSTL_STANDARD(exclusive_scan)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op) {
@@ -81,8 +84,8 @@ struct exclusive_scan_definition
 };
 
 struct transform_inclusive_scan_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::function, takes::unary,
-                takes::initial> {
+    : never_waits<signature<takes::input, takes::in_step<takes::output>, takes::function,
+                            takes::unary, takes::initial>> {
   DSTL_STANDARD(transform_inclusive_scan)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op, auto f,
                             const auto& initial) {
@@ -94,8 +97,8 @@ struct transform_inclusive_scan_definition
 };
 
 struct transform_exclusive_scan_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::value, takes::function,
-                takes::unary> {
+    : never_waits<signature<takes::input, takes::in_step<takes::output>, takes::value,
+                            takes::function, takes::unary>> {
   DSTL_STANDARD(transform_exclusive_scan)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out,
                             const auto& initial, auto op, auto f) {
@@ -105,28 +108,29 @@ struct transform_exclusive_scan_definition
 };
 
 /// Runs a whole scan on one thread, for an operator that cannot be regrouped.
-template <class In, class Out, class Op>
+template <class Size, class In, class Out, class Op>
 struct scan_in_one_thread {
-  index n;
+  Size n;
   In in;
   Out out;
   Op op;
 
   DSTL_FN void operator()(index /*only*/) const {
-    scan(thread_executor{}, n, in, out, op, scan_start<value_of<In>>{});
+    scan(thread_executor{}, detail::settled(n), in, out, op, scan_start<value_of<In>>{});
   }
 };
 
-struct partial_sum_definition : signature<takes::input, takes::in_step<takes::output>, takes::sum> {
+struct partial_sum_definition
+    : never_waits<signature<takes::input, takes::in_step<takes::output>, takes::sum>> {
   DSTL_STANDARD(partial_sum)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op) {
     using element = element_of<decltype(in)>;
-    const index n = in.size();
     if constexpr (folds_in_double<decltype(op), element, element>) {
-      return scan_to(executor, n, in.begin(), out, in_any_type<decltype(op), element>{},
+      return scan_to(executor, in.size(), in.begin(), out, in_any_type<decltype(op), element>{},
                      scan_start<double>{});
     } else if constexpr (std::is_same_v<element, double> &&
                          is_function<decltype(op), plus, double>) {
+      const auto n = detail::within(executor, in.size(), out.size());
       const auto terms = detail::transformed(in.begin(), returning<compensated_sum>{});
       const scan_start<compensated_sum> start;
       if constexpr (std::is_same_v<decltype(out.open(n)), double*>) {  // Allows vector stores.
@@ -139,7 +143,9 @@ struct partial_sum_definition : signature<takes::input, takes::in_step<takes::ou
     } else if constexpr (can_regroup<decltype(op), element, element>) {
       return inclusive_scan_definition::run(executor, in, out, op, absent{});
     } else {
-      using task = scan_in_one_thread<decltype(in.begin()), decltype(out.open(n)), decltype(op)>;
+      const auto n = detail::within(executor, in.size(), out.size());
+      using task = scan_in_one_thread<decltype(in.size()), decltype(in.begin()),
+                                      decltype(out.open(n)), decltype(op)>;
       detail::for_each_index(executor, 1, task{n, in.begin(), out.open(n), op});
       return out.close(n);
     }
@@ -161,10 +167,10 @@ struct with_previous {
 };
 
 struct adjacent_difference_definition
-    : signature<takes::input, takes::in_step<takes::output>, takes::difference> {
+    : never_waits<signature<takes::input, takes::in_step<takes::output>, takes::difference>> {
   DSTL_STANDARD(adjacent_difference)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto op) {
-    const index n = in.size();
+    const auto n = detail::within(executor, in.size(), out.size());
     map_adjacent(executor, n, in.begin(), out.open(n),
                  with_previous<element_of<decltype(in)>, decltype(op)>{op});
     return out.close(n);

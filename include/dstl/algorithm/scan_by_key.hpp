@@ -14,15 +14,15 @@ namespace dstl {
 namespace detail {
 
 /// Tests whether a position is the first of a run of equal keys, or the last if `Ends` is true.
-template <bool Ends, class Keys, class Equal>
+template <bool Ends, class Size, class Keys, class Equal>
 struct is_run_edge {
   using is_pack_giver = void;
-  index n;
+  Size n;
   Keys keys;
   keep_run_starts<Equal> starts;
 
   DSTL_FN bool operator()(index i) {
-    return Ends ? i + 1 == n || starts(keys, i + 1) : starts(keys, i);
+    return Ends ? i + 1 == detail::settled(n) || starts(keys, i + 1) : starts(keys, i);
   }
 
   /// Passes the results for the `N` positions from `i` to `put`. If `Equal` accepts copies, each
@@ -31,7 +31,7 @@ struct is_run_edge {
   DSTL_FN void give(index i, Put put) {
     if constexpr (takes_values<Equal>) {
       const Keys own = keys + i;
-      const bool is_outermost = Ends ? i + N == n : i == 0;
+      const bool is_outermost = Ends ? i + N == detail::settled(n) : i == 0;
       constexpr int outer = Ends ? N : -1;
       const value_of<Keys> neighbour = own[is_outermost ? 0 : outer];
       DSTL_UNROLL
@@ -72,7 +72,7 @@ struct total_of_run : library_function {
 /// Scans `values` into `out`, and restarts wherever `edges` is true.
 DSTL_EITHER_SIDE
 template <scan_kind Kind, class T, class Out, class Op>
-DSTL_FN void scan_between_edges(auto executor, index n, auto edges, auto values, Out out,
+DSTL_FN void scan_between_edges(auto executor, extent auto n, auto edges, auto values, Out out,
                                 const slot<T>& initial, Op op) {
   const auto terms =
       detail::transformed(zip_iterator(edges, values), run_term<T, Kind>{{}, initial});
@@ -92,12 +92,12 @@ DSTL_EITHER_SIDE
 template <scan_kind Kind, class T, class Keys, class Equal>
 DSTL_FN auto scan_by_key(auto executor, Keys& keys, auto& values, auto& out, const slot<T>& initial,
                          Equal equal, auto op) {
-  const index n = keys.size();
+  const auto n = detail::within(executor, keys.size(), values.size(), out.size());
   const auto terms = values.open(n);
   const auto to = out.open(n);
-  const auto edges = detail::tabulated(
-      is_run_edge<Kind == scan_kind::exclusive_from, decltype(keys.begin()), Equal>{
-          n, keys.begin(), {equal}});
+  const auto edges =
+      detail::tabulated(is_run_edge<Kind == scan_kind::exclusive_from, decltype(keys.size()),
+                                    decltype(keys.begin()), Equal>{n, keys.begin(), {equal}});
   if constexpr (allocating<decltype(executor)>) {
     if (overlap_in(executor, keys.begin(), n, to, n) != overlap::none) {
       const auto kept = detail::scratch_copy(executor, n, edges);
@@ -113,8 +113,9 @@ DSTL_FN auto scan_by_key(auto executor, Keys& keys, auto& values, auto& out, con
 }
 
 struct inclusive_scan_by_key_definition
-    : extension<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
-                          takes::equality, takes::sum>> {
+    : extension<
+          never_waits<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
+                                takes::equality, takes::sum>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
                             sequence auto& out, auto equal, auto op) {
     using total = wide_total<decltype(op), element_of<decltype(values)>, element_of<decltype(out)>>;
@@ -124,8 +125,9 @@ struct inclusive_scan_by_key_definition
 };
 
 struct exclusive_scan_by_key_definition
-    : extension<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
-                          takes::initial, takes::equality, takes::sum>> {
+    : extension<
+          never_waits<signature<takes::input, takes::input_along, takes::in_step<takes::output>,
+                                takes::initial, takes::equality, takes::sum>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& keys, sequence auto& values,
                             sequence auto& out, const auto& initial, auto equal, auto op) {
     using term = element_of<decltype(values)>;

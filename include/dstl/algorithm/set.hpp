@@ -11,16 +11,26 @@ namespace detail {
 /// in `a`, those in both ranges, and those only in `b`.
 template <bool OnlyA, bool Both, bool OnlyB>
 struct set_operation
-    : signature<takes::input, takes::input, takes::shorter_output, takes::ordering> {
+    : selecting<signature<takes::input, takes::input, takes::shorter_output, takes::ordering>> {
   /// Counts the results in an extra pass only if the output might be too short.
   DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b, sequence auto& out,
                             auto less) {
     const set_rule<OnlyA, Both, OnlyB> rule{};
     const auto from = both_sorted(a.begin(), a.size(), b.begin(), b.size(), less);
-    const index most = (OnlyA ? a.size() : smaller(a.size(), b.size())) + (OnlyB ? b.size() : 0);
-    const index room =
-        out.size() < most ? combine_sets(executor, rule, from, discard_iterator{}, most) : most;
-    return out.close(combine_sets(executor, rule, from, out.open(room), room));
+    const index most =
+        (OnlyA ? from.a_size : smaller(from.a_size, from.b_size)) + (OnlyB ? from.b_size : 0);
+    if constexpr (known_to_host<decltype(a.size())>) {
+      // An inconsistent comparison may select more than `most`. The excess is dropped.
+      const index room =
+          out.size() < most
+              ? smaller(combine_sets(executor, rule, from, discard_iterator{}, most), most)
+              : most;
+      return out.close(smaller(combine_sets(executor, rule, from, out.open(room), room), room));
+    } else {
+      const index room = smaller(out.size(), from.size());
+      return out.close(
+          detail::within(executor, combine_sets(executor, rule, from, out.open(room), room), room));
+    }
   }
 };
 

@@ -10,7 +10,7 @@ namespace dstl {
 namespace detail {
 
 template <bool Stable>
-struct sort_definition : signature<takes::reordered, takes::ordering> {
+struct sort_definition : never_waits<signature<takes::reordered, takes::ordering>> {
   template <class I, class Less = std::less<>>
   static void standard(I first, I last, Less less = {}) {
     detail::host_sort<Stable>(first, last, sort_order<value_of<I>>(less));
@@ -28,19 +28,20 @@ struct sort_definition : signature<takes::reordered, takes::ordering> {
 
 template <bool Stable>
 struct sort_by_key_definition
-    : extension<signature<takes::reordered, takes::in_place_along, takes::ordering>> {
+    : extension<never_waits<signature<takes::reordered, takes::in_place_along, takes::ordering>>> {
   DSTL_BODY static void run(auto executor, sequence auto& keys, sequence auto& values, auto less) {
-    const index n = keys.size();
+    const auto n = detail::within(executor, keys.size(), values.size());
     const zip_iterator pairs(keys.begin(), values.open(n));
     auto order = sort_order<element_of<decltype(keys)>>(less);
     detail::sort_as<Stable>(executor, n, pairs, by_key<decltype(order)>{order});
   }
 };
 
-struct argsort_definition : extension<signature<takes::input, takes::output, takes::ordering>> {
+struct argsort_definition
+    : extension<never_waits<signature<takes::input, takes::output, takes::ordering>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
-    const index n = in.size();
-    require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
+    const auto n = detail::if_holds<element_of<decltype(out)>>(
+        executor, detail::within(executor, in.size(), out.size()), in.size(), -1);
     auto order = sort_order<element_of<decltype(in)>>(less);
     copy_apart(executor, n, positions(), out.open(n));
     if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {

@@ -9,22 +9,27 @@ namespace detail {
 
 /// Writes `f(in[i]...)` to `out` for `n` positions. Operands that must be staged from other memory
 /// are processed one part at a time.
-DSTL_BODY auto transform_operands(auto executor, index n, auto& out, auto f, auto&... in) {
-  require_length(out.size(), n);
-  (require_length(in.size(), n), ...);
+DSTL_BODY auto transform_operands(auto executor, extent auto length, auto& out, auto f,
+                                  auto&... in) {
+  const auto n = detail::within(executor, length, out.size(), in.size()...);
   auto own = detail::watched(executor, f);
-  for (index done = 0; done < n;) {
-    const index count = smaller(n - done, longest_part_of<decltype(out), decltype(in)...>);
-    detail::map(executor, count, out.part(done, count), own, in.part(done, count)...);
-    out.flush(done += count);
+  constexpr index longest_part = longest_part_of<decltype(out), decltype(in)...>;
+  if constexpr (longest_part == largest_index) {
+    detail::map(executor, n, out.open(n), own, in.open(n)...);
+  } else {
+    for (index done = 0; done < n;) {
+      const index count = smaller(n - done, longest_part);
+      detail::map(executor, count, out.part(done, count), own, in.part(done, count)...);
+      out.flush(done += count);
+    }
   }
   return out.close(n);
 }
 
 struct transform_definition
-    : overloads<
+    : never_waits<overloads<
           form<takes::input, takes::in_step<takes::output>, takes::unary>,
-          form<takes::input, takes::input_along, takes::in_step<takes::output>, takes::function>> {
+          form<takes::input, takes::input_along, takes::in_step<takes::output>, takes::function>>> {
   DSTL_STANDARD(transform)
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto f) {
     return transform_operands(executor, in.size(), out, f, in);

@@ -18,21 +18,13 @@ class append_view {
 
   /// Appends `value` and returns true. If the call's limit of `most` elements has been reached,
   /// stores nothing and returns false.
-  DSTL_FN bool push_back(const T& value) const {
-    detail::require_device_code();
-    const std::size_t place = parts_.take_place(counts_);
-    if (place < parts_.room) detail::assign(places_[place], value);
-    return place < parts_.room;
-  }
+  DSTL_FN bool push_back(const T& value) const { return target_.parts.room > target_.push(value); }
 
  private:
   friend detail::append_function;
-  append_view(T* places, const detail::append_parts& parts, detail::append_count* counts)
-      : places_(places), parts_(parts), counts_(counts) {}
+  explicit append_view(const detail::append_target<T>& target) : target_(target) {}
 
-  T* places_;
-  detail::append_parts parts_;
-  detail::append_count* counts_;
+  detail::append_target<T> target_;
 };
 
 namespace detail {
@@ -50,7 +42,7 @@ struct append_function {
 
     T* const places = (fits ? v : grown).data() + size;
     const append_parts parts{most};
-    append_count counts[append_parts::most_parts + 1];
+    index counts[(append_parts::most_parts + 1) * append_parts::counter_step];
     count_appends(places, parts, f, counts);
     if (v.size() != size || v.data() != elements)
       throw std::logic_error("dstl: the vector was changed during a call of append on it");
@@ -72,13 +64,13 @@ struct append_function {
   /// Runs `f` and copies the counters to `result`. `f` may launch kernels on any stream, so this
   /// function waits for the whole device.
   template <class T, class F>
-  static void count_appends(T* places, const append_parts& parts, F& f, append_count* result) {
-    const index n = parts.count + 1;
-    const auto counts = scratch_in<append_count, space::device>(n, default_stream());
-    set_bytes(counts.data(), 0, n * size_of<append_count>, default_stream());
+  static void count_appends(T* places, const append_parts& parts, F& f, index* result) {
+    const index n = parts.count * append_parts::counter_step + 1;
+    const auto counts = scratch_in<index, space::device>(n, default_stream());
+    set_bytes(counts.data(), 0, n * size_of<index>, default_stream());
     synchronize();
     try {
-      f(append_view<T>(places, parts, counts.data()));
+      f(append_view<T>({places, parts, counts.data()}));
       synchronize();
     } catch (...) {
       synchronize_quietly();

@@ -7,15 +7,10 @@
 
 #include <algorithm>
 
-#include <dstl/runtime/backend.hpp>
+#include <dstl/runtime/error.hpp>
 #include <dstl/simt/atomic.hpp>
 
 namespace dstl::detail {
-
-/// Counts the elements that have asked for a position in one part.
-struct alignas(256) append_count {
-  std::size_t asked;
-};
 
 /// Splits the `room` elements reserved for an append into `count` parts of `length` elements.
 struct append_parts {
@@ -26,13 +21,22 @@ struct append_parts {
   /// leaves no gaps.
   static constexpr unsigned blocks_in_order = 2048;
 
+  /// The distance between the counters of two parts, which keeps them in different cache lines.
+  static constexpr std::size_t counter_step = 32;
+
   std::size_t room;
   unsigned count = !is_host_backend && room >= least_room_to_split ? most_parts : 1;
   std::size_t length = (room + count - 1) / count;
 
-  /// Claims and returns a free position, or returns `room` if none is left. An extra counter, after
-  /// those of the parts, counts the requests that failed.
-  DSTL_FN std::size_t take_place(append_count* counts) const {
+  /// Claims and returns a free position. If none is left, the result is `room` plus the number of
+  /// earlier requests that failed. With one part, its counter counts those too. With several, an
+  /// extra counter does.
+  DSTL_FN std::size_t take_place(index* counts) const {
+    const auto next_of = [&](unsigned part) {
+      return static_cast<std::size_t>(
+          update_atomically(counts[part * counter_step], index{1}, plus<>{}));
+    };
+    if (count == 1) return next_of(0);
     unsigned first = 0;
 #ifdef DSTL_HAS_KERNELS
     DSTL_IF_IN_KERNEL(first = blockIdx.x >= blocks_in_order ? blockIdx.x : 0;)
@@ -41,21 +45,24 @@ struct append_parts {
     for (unsigned tried = 0; tried < most_parts; ++tried) {
       if (tried == count) break;
       const unsigned part = (first + tried) & (count - 1);
-      const std::size_t turn = update_atomically(counts[part].asked, std::size_t{1}, plus<>{});
+      const std::size_t turn = next_of(part);
       if (turn < length && part * length + turn < room) return part * length + turn;
     }
-    update_atomically(counts[count].asked, std::size_t{1}, plus<>{});
-    return room;
+    return room + next_of(count);
   }
 
   /// Moves elements from the end into the gaps between parts, and returns the number of elements
   /// that were pushed.
   template <class T>
-  std::size_t close_gaps(T* places, const append_count* counts) const {
-    if (counts[count].asked > 0) return room + counts[count].asked;
+  std::size_t close_gaps(T* places, const index* counts) const {
+    const auto asked = [&](unsigned part) {
+      return static_cast<std::size_t>(counts[part * counter_step]);
+    };
+    if (count == 1) return asked(0);
+    if (asked(count) > 0) return room + asked(count);
     std::size_t ends[most_parts];
     for (unsigned part = 0; part < count; ++part)
-      ends[part] = std::min(part * length + std::min(counts[part].asked, length), room);
+      ends[part] = std::min(part * length + std::min(asked(part), length), room);
     unsigned low = 0;
     for (unsigned high = count - 1; low < high;) {
       const std::size_t gap = (low + 1) * length - ends[low];
@@ -68,8 +75,24 @@ struct append_parts {
       copy_bytes(places + ends[low], places + ends[high], moved * sizeof(T), default_stream());
       ends[low] += moved;
     }
-    if (count > 1) wait(default_stream());
+    wait(default_stream());
     return ends[low];
+  }
+};
+
+/// Where the threads of a kernel push elements, for `append_view` and `bounded_view`.
+template <class T>
+struct append_target {
+  T* places;
+  append_parts parts;
+  index* counts;
+
+  /// Stores `value` if there is room, and returns the result of `take_place`.
+  [[nodiscard]] DSTL_FN std::size_t push(const T& value) const {
+    require_device_code();
+    const std::size_t place = parts.take_place(counts);
+    if (place < parts.room) assign(places[place], value);
+    return place;
   }
 };
 

@@ -120,7 +120,7 @@ class basic_slice : public slice_types<T, Rank, Layout, Space> {
   /// inserter or a host copy still holds.
   [[nodiscard]] DSTL_FN T* data() const {
     DSTL_IF_IN_KERNEL()
-    DSTL_ELSE_ON_HOST(if (Space == space::device && unsent_writes::is_any_listed())
+    DSTL_ELSE_ON_HOST(if (Space == space::device && unsent_writes::wants_to_know())
                           unsent_writes::send_before(use_through<T>, bytes());)
     return data_;
   }

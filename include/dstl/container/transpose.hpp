@@ -103,10 +103,11 @@ struct transpose_function {
   /// copy.
   template <class Where, class M>
   static void through_copy(Where where, M& m) {
-    stream_handle stream = default_stream();
-    if constexpr (std::is_same_v<Where, on_stream>) stream = where.stream;
+    const on_stream& queue = detail::queue_of(where);
+    const auto source = queue.allocator.use();
     const auto n = std::ssize(m);
-    const auto copy = scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, stream);
+    const auto copy =
+        scratch_in<typename M::value_type, space_of<typename M::iterator>>(n, queue.stream);
     dstl::copy(where, m.transposed(), copy.begin());
     m.reshape(m.number_columns(), m.number_rows(), no_init);
     dstl::copy_n(where, copy.begin(), n, m);

@@ -127,7 +127,7 @@ class unordered_map
   template <detail::range_of_entries Entries>
   void insert_range(detail::bulk_executor where, Entries&& entries) {
     this->add_in_bulk(
-        where, std::forward<Entries>(entries), [this](auto executor, index n, auto in) {
+        where, std::forward<Entries>(entries), [this](auto executor, auto n, auto in) {
           this->insert_all(executor, n, detail::transformed(in, detail::member_value<0>{}),
                            detail::transformed(in, detail::member_value<1>{}));
         });
@@ -140,7 +140,7 @@ class unordered_map
   /// be a range or an iterator.
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values>
   void insert_range(detail::bulk_executor where, Keys&& keys, Values&& values) {
-    const auto body = [this](auto executor, index n, auto in, auto& given) {
+    const auto body = [this](auto executor, auto n, auto in, auto& given) {
       this->insert_all(executor, n, in, given.open(n));
     };
     this->template add_in_bulk<detail::takes::input_along>(where, std::forward<Keys>(keys), body,
@@ -156,7 +156,7 @@ class unordered_map
   /// the last bits of a floating-point sum may differ between runs.
   template <detail::range_of<Key> Keys, detail::sequence_of<Value> Values, class Op = plus<>>
   void accumulate(detail::bulk_executor where, Keys&& keys, Values&& values, Op op = {}) {
-    const auto body = [this](auto executor, index n, auto in, auto& given, auto combine) {
+    const auto body = [this](auto executor, auto n, auto in, auto& given, auto combine) {
       const auto terms = given.open(n);
       this->with_room_for(executor, n, in, [&](const auto& table) {
         accumulate_by_key(executor, n, table, in, terms, combine);

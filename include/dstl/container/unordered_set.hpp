@@ -49,10 +49,9 @@ class unordered_set : public detail::hash_container<unordered_set<Key, Hash, Equ
   /// Adds each key that is not already present.
   template <detail::range_of<Key> Keys>
   void insert_range(detail::bulk_executor where, Keys&& keys) {
-    this->add_in_bulk(where, std::forward<Keys>(keys),
-                      [this](auto executor, detail::index n, auto in) {
-                        this->insert_all(executor, n, in, constant_iterator(detail::no_value{}));
-                      });
+    this->add_in_bulk(where, std::forward<Keys>(keys), [this](auto executor, auto n, auto in) {
+      this->insert_all(executor, n, in, constant_iterator(detail::no_value{}));
+    });
   }
   template <detail::range_of<Key> Keys>
   void insert_range(Keys&& keys) {

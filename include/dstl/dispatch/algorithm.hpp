@@ -29,7 +29,8 @@ template <bool HasContainer, class... Numbered>
 struct bound_call : Numbered... {};
 
 template <class T>
-concept owns_elements = requires { typename std::remove_cvref_t<T>::allocator_type; };
+concept owns_elements =
+    bounded_range<T> || requires { typename std::remove_cvref_t<T>::allocator_type; };
 
 /// Matches `args` to the parameters of the spelling that they fit.
 DSTL_EITHER_SIDE
@@ -81,7 +82,7 @@ DSTL_FN auto route([[maybe_unused]] Where where,
             where, DSTL_ARGUMENTS));)
     DSTL_ELSE_ON_HOST({
       detail::check_before<Definition, Where>(DSTL_ARGUMENTS);
-      if constexpr (returns_two_ends<Arguments...>) {
+      if constexpr (returns_two_ends<Arguments...> && !std::is_void_v<result>) {
         result ends = from_host::run(where, DSTL_ARGUMENTS);
         detail::check_written(ends, DSTL_ARGUMENTS);
         return ends;

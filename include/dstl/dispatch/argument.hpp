@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dstl/dispatch/signature.hpp>
+#include <dstl/iterator/bounded_range.hpp>
 #include <dstl/iterator/generated.hpp>
 
 namespace dstl::detail {
@@ -10,7 +11,7 @@ namespace dstl::detail {
 /// affect the route.
 using no_sequence = counting_iterator<index>;
 
-/// One of the four structs below.
+/// One of the structs below.
 template <class T>
 concept call_argument = parameter_role<typename T::role> && requires { typename T::iterator; };
 
@@ -33,6 +34,31 @@ struct start_argument {
   I first;
   index capacity;
 };
+
+/// A bounded range. Its base covers all of its capacity.
+template <class Base>
+struct bounded_argument : Base {
+  bounded_length length;
+
+  /// Returns the argument for the first `n` elements.
+  [[nodiscard]] Base first_of(index n) const {
+    if constexpr (Base::role::is_whole) {
+      return {this->first, this->first + n};
+    } else {
+      return {this->first, n};
+    }
+  }
+};
+
+template <class Argument>
+concept is_bounded = instance_of<Argument, bounded_argument>;
+
+/// Whether a range is passed as a `bounded_argument`. If the role would set a size that cannot be
+/// set, the range counts as an ordinary one of its present length.
+template <class A, class Role>
+concept stays_bounded =
+    bounded_range<A> && Role::is_sequence && !std::is_same_v<Role, takes::output_end> &&
+    (resizable_range<A> || !Role::sets_size);
 
 /// A value or a function. `T` is usually a reference to the caller's object.
 template <class Role, class T>
@@ -85,7 +111,17 @@ template <class Role, class A>
 DSTL_FN auto to_argument(A&& a) {
   using type = std::remove_cvref_t<A>;
 
-  if constexpr (std::is_same_v<Role, takes::reordered> && is_short_array<type>) {
+  if constexpr (stays_bounded<A, Role>) {
+    using base = std::conditional_t<Role::is_whole, whole_argument<Role, iterator_of<A>>,
+                                    start_argument<Role, iterator_of<A>, true>>;
+    const bounded_length length = a.bounded_size();
+    const iterator_of<A> first = a.begin();
+    if constexpr (Role::is_whole) {
+      return bounded_argument<base>{{first, first + length.most}, length};
+    } else {
+      return bounded_argument<base>{{first, length.most}, length};
+    }
+  } else if constexpr (std::is_same_v<Role, takes::reordered> && is_short_array<type>) {
     return whole_argument<takes::reordered_array<fixed_length<type>>, iterator_of<A>>{begin_of(a),
                                                                                       end_of(a)};
   } else if constexpr (Role::is_whole) {
@@ -110,7 +146,8 @@ DSTL_EITHER_SIDE
 template <class Whole, class I>
 DSTL_FN plain_argument<takes::middle, index> middle_of(const Whole& whole, const I& middle) {
   const index position = length<typename Whole::iterator>(whole.first, middle);
-  const index n = detail::length(whole.first, whole.last);
+  index n = detail::length(whole.first, whole.last);
+  if constexpr (is_bounded<Whole>) n = whole.length.read();
   if (position < 0 || position > n) {
     fail<std::out_of_range>("dstl: position %lld is outside a range of %lld elements", position, n);
   }

@@ -6,19 +6,17 @@
 
 namespace dstl::detail {
 
-/// What an operand's `size()` returns. A body learns a range's length only in this way.
-template <class T>
-concept extent = std::same_as<T, index>;
-
 /// What a body gets for a range or an iterator. Its other members are in `open_sequence`.
 template <class Operand>
 concept sequence = requires(Operand& operand, index n) {
-  // The length. For a lone iterator, it is `largest_index`.
+  // The length. For a lone iterator, it is `largest_index`. A body learns it only in this way.
   { operand.size() } -> extent;
   // Returns the user's iterator to position `n`.
   operand.at(n);
   // Records that `n` elements were written, and returns the user's iterator past them.
   operand.close(n);
+  // Does the same, for a body that has written through the user's own iterator up to an `end`.
+  operand.ends_at(operand.at(n), n);
   // Records that an output is written up to position `n`, for a body that works a `part` at a time.
   operand.flush(n);
   { Operand::longest_part } -> std::convertible_to<index>;
@@ -74,6 +72,9 @@ class direct_operand {
   [[nodiscard]] DSTL_FN I at(index i) const { return first_ + i; }
   DSTL_EITHER_SIDE
   DSTL_FN I close(index n) const { return at(n); }
+  DSTL_EITHER_SIDE
+  DSTL_FN I ends_at(const I& end, index /*n*/) const { return end; }
+  static constexpr bool is_staged = false;
   static constexpr index longest_part = largest_index;
   [[nodiscard]] DSTL_FN auto part(index first, index /*n*/) const { return begin() + first; }
   DSTL_FN void flush(index /*end*/) const {}

@@ -12,6 +12,8 @@ template <class Argument>
 struct compared_type : std::type_identity<int> {};
 template <class Role, class I>
 struct compared_type<whole_argument<Role, I>> : std::type_identity<value_of<I>> {};
+template <class Base>
+struct compared_type<bounded_argument<Base>> : compared_type<Base> {};
 template <class T>
 struct compared_type<plain_argument<takes::value, T>> : std::decay<T> {};
 

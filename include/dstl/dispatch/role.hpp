@@ -64,6 +64,10 @@ struct value {
   static constexpr bool may_stay_short = false;
   /// The output may be a range of rows, and the body then writes the elements of each row.
   static constexpr bool may_be_rows = false;
+  /// The body `close`s the sequence with its new length, which becomes a bounded vector's size.
+  static constexpr bool sets_size = false;
+  /// The body may use all of a bounded vector's capacity, whatever its present size.
+  static constexpr bool uses_capacity = false;
   static constexpr bool is_callable = false;
   static constexpr bool is_optional = false;
   /// For a comparison, the kinds of element in which `less` and `greater` order NaNs.
@@ -111,8 +115,14 @@ struct in_place_along : visited_along {
 };
 struct output : in_place_along {
   static constexpr bool is_read = false;
+  static constexpr bool sets_size = true;
+  static constexpr bool uses_capacity = true;
 };
-struct output_end : output {};  ///< An output that is filled backwards from its end.
+/// An output that is filled backwards from its end.
+struct output_end : output {
+  static constexpr bool sets_size = false;
+  static constexpr bool uses_capacity = false;
+};
 struct shorter_output : output {
   static constexpr bool may_stay_short = true;
 };
@@ -126,6 +136,18 @@ struct or_rows : Output {
   static constexpr bool may_be_rows = true;
 };
 
+/// A sequence whose kept elements are moved to its front.
+template <class InPlace>
+struct shrunk : InPlace {
+  static constexpr bool sets_size = true;
+};
+
+/// An output whose length says how many elements to write.
+template <class InPlace>
+struct filled : shrunk<InPlace> {
+  static constexpr bool uses_capacity = true;
+};
+
 template <class Along>
 struct whole : Along {
   using shown = parameter::range;
@@ -135,6 +157,7 @@ struct whole : Along {
 struct input : whole<input_along> {};
 struct visited : whole<visited_along> {};
 struct in_place : whole<in_place_along> {};
+
 struct reordered : in_place {};  ///< The range must be random-access.
 /// A `reordered` array whose type gives its length.
 template <int Length>

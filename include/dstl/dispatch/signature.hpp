@@ -57,6 +57,10 @@ constexpr auto first_fit(std::type_identity<Args>... arguments) {
   }
 }
 
+/// When a body gets the size of a bounded vector as a `device_size`. Otherwise the host waits for
+/// the size, and the body gets a number.
+enum class takes_device_sizes : unsigned char { never, with_bounded_output, always };
+
 /// The base class of an algorithm's definition. It lists the forms that the algorithm accepts.
 template <class... Forms>
 struct overloads {
@@ -67,6 +71,7 @@ struct overloads {
 
   /// Whether the body gives the right result however its ranges overlap.
   static constexpr bool handles_overlap = false;
+  static constexpr takes_device_sizes device_sizes = takes_device_sizes::never;
 
   using shown = parameter::accepted_forms<typename Forms::shown...>;
 
@@ -88,6 +93,19 @@ using signature = overloads<form<Roles...>>;
 template <class Overloads>
 struct overlap_safe : Overloads {
   static constexpr bool handles_overlap = true;
+};
+
+/// Marks an algorithm whose body works with either kind of `extent`, and never waits.
+template <class Overloads>
+struct never_waits : Overloads {
+  static constexpr takes_device_sizes device_sizes = takes_device_sizes::always;
+};
+
+/// Marks an algorithm whose body works with either kind of `extent`, and whose output has a length
+/// that depends on the data. It waits for that length, unless a bounded vector can hold it.
+template <class Overloads>
+struct selecting : Overloads {
+  static constexpr takes_device_sizes device_sizes = takes_device_sizes::with_bounded_output;
 };
 
 /// Marks a plain copy, which needs no kernel and handles overlapping ranges itself.

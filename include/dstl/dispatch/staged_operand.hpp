@@ -33,6 +33,7 @@ class staged_operand {
   using cursor = std::conditional_t<is_collected, typename std::vector<stored>::iterator, I>;
 
  public:
+  static constexpr bool is_staged = true;
   static constexpr index longest_part =
       !IsBuffer && !appends_to_device<I> && (multi_pass<cursor> || !Role::is_read)
           ? divide_up(device_staging_bytes, size_of<stored>)
@@ -85,6 +86,7 @@ class staged_operand {
     flush(n);
     return cursor_;
   }
+  [[nodiscard]] I ends_at(const I& end, index /*n*/) const { return end; }
   [[nodiscard]] I at(index i) const { return detail::advanced(first_, i); }
   [[nodiscard]] const cursor& as_given() const { return cursor_; }
 
@@ -128,10 +130,8 @@ class staged_operand {
 
 /// Finishes an operand after the body has run.
 template <class Operand>
-void commit([[maybe_unused]] Operand& operand) {}
-template <class Role, class I, allocating Executor, class Device, bool IsBuffer>
-void commit(staged_operand<Role, I, Executor, Device, IsBuffer>& operand) {
-  operand.commit();
+void commit([[maybe_unused]] Operand& operand) {
+  if constexpr (requires { requires Operand::is_staged; }) operand.commit();
 }
 
 template <class I, space Space>

@@ -6,6 +6,7 @@
 
 #include <dstl/memory/buffer.hpp>
 #include <dstl/runtime/failure.hpp>
+#include <dstl/utility/device_size.hpp>
 
 /// Begins a function with `auto` parameters whose executor decides whether it runs on the host or
 /// the device. The dummy template head is there because nvcc honours `DSTL_EITHER_SIDE` only before
@@ -39,6 +40,8 @@ struct host_t {};
 struct on_stream {
   /// The stream on which the work is queued.
   stream_handle stream;
+  /// The allocator of the call's temporary memory, if it was given one.
+  detail::shared_source allocator = {};
 };
 
 /// Has the same effect as passing no executor, so that generic code can always pass one.
@@ -68,6 +71,16 @@ inline constexpr host_t host{};
 ///
 /// @snippet doc/types.cu streams
 inline on_stream on(stream_handle stream) { return {stream}; }
+
+/// Like `on(stream)`, but the call takes its temporary memory from a copy of a device allocator. If
+/// the allocator has no `stream()` member, the host waits before it gives that memory back.
+///
+/// @snippet doc/graphs.cu allocator
+template <class Allocator>
+  requires is_device_allocator_v<Allocator>
+on_stream on(stream_handle stream, const Allocator& allocator) {
+  return {stream, detail::shared_source(new detail::scratch_source_for<Allocator>(allocator))};
+}
 
 namespace detail {
 
@@ -108,8 +121,11 @@ struct cpu_executor {
   bool may_wait = true;
 
   /// This conversion selects the single-thread overload of any primitive that has no better
-  /// overload for the CPU.
-  operator thread_executor() const { return {}; }
+  /// overload for the CPU. Such a primitive runs at once, so a graph cannot record it.
+  operator thread_executor() const {
+    if (Space == space::device) recording::require_none();
+    return {};
+  }
 };
 
 inline namespace DSTL_PER_COMPILER {
@@ -183,9 +199,25 @@ DSTL_FN auto fitted_for(Executor executor) {
 
 /// Allocates temporary memory for `n` elements, in the executor's memory space and on its stream.
 template <class T, allocating E>
-auto scratch(const E& executor, index n) {
-  return scratch_in<T, E::memory_space>(n, executor.stream);
+auto scratch(const E& executor, extent auto n) {
+  return scratch_in<T, E::memory_space>(most_of(n), executor.stream);
 }
+
+/// The executor of the host back end's work on device memory.
+template <class E>
+concept stands_in_for_gpu = std::same_as<E, cpu_executor<space::device>>;
+
+/// Defines a primitive for the host back end's device. The CPU's overload does the work, but
+/// in the stream's order, so that a graph can record it, and with the sizes that it finds then.
+#ifdef DSTL_BACKEND_HOST
+#define DSTL_IN_STREAM_ORDER(primitive)                                                         \
+  template <class... Args>                                                                      \
+  void primitive(cpu_executor<space::device> cpu, Args... args) {                               \
+    enqueue(cpu.stream, [=] { detail::primitive(host_executor{}, detail::settled(args)...); }); \
+  }
+#else
+#define DSTL_IN_STREAM_ORDER(primitive)
+#endif
 
 }  // namespace detail
 }  // namespace dstl

@@ -71,7 +71,7 @@ struct launch_extents {
 /// call, so a container converts to its view.
 struct launch_function {
   template <class... Parameters>
-  void operator()(on_stream where, void (*kernel)(Parameters...), launch_extents grid,
+  void operator()(const on_stream& where, void (*kernel)(Parameters...), launch_extents grid,
                   launch_extents block, shared_bytes shared,
                   std::type_identity_t<Parameters>... arguments) const {
     launch_shape shape(0);
@@ -87,12 +87,13 @@ struct launch_function {
                                                   " bytes of shared memory: this device has " +
                                                   std::to_string(most_shared_bytes()));
     }
+    recording::require_stream(where.stream);
     launch_kernel(kernel, shape, where.stream, arguments...);
     queued_work::note(where.stream);
   }
 
   template <class... Parameters>
-  void operator()(on_stream where, void (*kernel)(Parameters...), launch_extents grid,
+  void operator()(const on_stream& where, void (*kernel)(Parameters...), launch_extents grid,
                   launch_extents block, std::type_identity_t<Parameters>... arguments) const {
     (*this)(where, kernel, grid, block, shared_bytes{0}, arguments...);
   }

@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include <dstl/container/shape.hpp>
+#include <dstl/iterator/bounded_range.hpp>
 #include <dstl/utility/tuple_functions.hpp>
 
 namespace dstl {
@@ -139,6 +140,13 @@ template <class Char, class Traits, class I>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const subrange<I>& range) {
   return detail::print_range(out, range);
+}
+
+/// Prints the elements of a bounded vector, or of a view of one.
+template <class Char, class Traits, detail::bounded_range Range>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const Range& range) {
+  return out << subrange(range.begin(), range.end());
 }
 
 }  // namespace dstl

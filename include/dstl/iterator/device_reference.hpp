@@ -13,6 +13,7 @@ class device_ptr;
 namespace detail {
 
 inline void copy_and_wait(void* to, const void* from, index bytes) {
+  recording::require_none();
   copy_bytes(to, from, bytes, default_stream());
   wait(default_stream());
 }

@@ -4,6 +4,7 @@
 //     float sum = dstl::reduce(v | dstl::views::stride(2) | dstl::views::transform(square));
 #pragma once
 
+#include <dstl/iterator/bounded_range.hpp>
 #include <dstl/iterator/generated.hpp>
 #include <dstl/iterator/range.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
@@ -34,6 +35,20 @@ DSTL_EITHER_SIDE
 template <class I>
 DSTL_FN subrange<I> counted(const I& first, index n) {
   return {first, first + n};
+}
+
+/// Returns the range that starts at `first` and is as long as `range`, but no longer than `most`.
+/// If `range` is bounded, so is the result.
+DSTL_EITHER_SIDE
+template <class I, class R>
+DSTL_FN auto as_long_as(const I& first, R& range, index most = largest_index) {
+  if constexpr (bounded_range<R>) {
+    bounded_length length = range.bounded_size();
+    length.limit_to(most);
+    return bounded_subrange<I>(first, length);
+  } else {
+    return detail::counted(first, smaller(most, length_of(range)));
+  }
 }
 
 DSTL_FN inline index not_negative(index count) {
@@ -93,8 +108,8 @@ struct transform_adaptor {
     if constexpr (is_filter<R>) {
       return range.transformed(callable_for<F>{f});
     } else {
-      return detail::counted(dstl::make_transform_iterator(begin_of(range), callable_for<F>{f}),
-                             length_of(range));
+      return detail::as_long_as(dstl::make_transform_iterator(begin_of(range), callable_for<F>{f}),
+                                range);
     }
   }
 };
@@ -114,10 +129,10 @@ struct stride_adaptor {
 };
 
 struct take_adaptor {
+  DSTL_EITHER_SIDE
   template <class R>
   DSTL_FN static auto apply(R& range, std::integral auto count) {
-    return detail::counted(begin_of(range),
-                           smaller(not_negative(saturated(count)), length_of(range)));
+    return detail::as_long_as(begin_of(range), range, not_negative(saturated(count)));
   }
 };
 
@@ -126,7 +141,7 @@ struct drop_adaptor {
   DSTL_FN static auto apply(R& range, std::integral auto count) {
     const auto dropped = take_adaptor::apply(range, count);
     if (length_of(range) - length_of(dropped) <= endless) exact(length_of(range));
-    return subrange(dropped.end(), end_of(range));
+    return subrange(end_of(dropped), end_of(range));
   }
 };
 
@@ -154,7 +169,7 @@ struct enumerate_adaptor {
   DSTL_EITHER_SIDE
   template <class R>
   DSTL_FN static auto apply(R& range) {
-    return detail::counted(dstl::make_zip_iterator(positions(), begin_of(range)), length_of(range));
+    return detail::as_long_as(dstl::make_zip_iterator(positions(), begin_of(range)), range);
   }
 };
 
@@ -166,7 +181,7 @@ struct elements_adaptor {
   template <class R>
   DSTL_FN static auto apply(R& range) {
     if constexpr (requires { range.begin().bases(); }) {
-      return detail::counted(dstl::get<Position>(range.begin().bases()), length_of(range));
+      return detail::as_long_as(dstl::get<Position>(range.begin().bases()), range);
     } else {
       return transform_adaptor::apply(range, element_at<Position>{});
     }
@@ -241,11 +256,31 @@ DSTL_FN auto iota(T first) {
 ///
 /// @snippet doc/types.cu tuple_views
 template <detail::pipeable... Ranges>
-  requires(sizeof...(Ranges) > 0)
+  requires(sizeof...(Ranges) > 0 && !(detail::bounded_range<Ranges> || ...))
 DSTL_FN auto zip(Ranges&&... ranges) {
   detail::index n = detail::largest_index;
   ((n = detail::smaller(n, detail::length_of(ranges))), ...);
   return detail::counted(dstl::make_zip_iterator(detail::begin_of(ranges)...), n);
+}
+/// A zip with a bounded vector in it follows that vector's size. As an output, it sets the sizes of
+/// all its bounded vectors.
+template <detail::pipeable... Ranges>
+  requires(detail::bounded_range<Ranges> || ...)
+auto zip(Ranges&&... ranges) {
+  detail::bounded_length length;
+  const auto limit_to = [&]<class R>(R& range) {
+    if constexpr (detail::bounded_range<R>) {
+      length.limit_to(range.bounded_size());
+    } else {
+      length.limit_to(detail::length_of(range));
+    }
+  };
+  (limit_to(ranges), ...);
+  const auto first = dstl::make_zip_iterator(detail::begin_of(ranges)...);
+  constexpr bool is_resizable =
+      ((detail::resizable_range<Ranges> || !detail::bounded_range<Ranges>) && ...);
+  return detail::bounded_subrange<std::remove_const_t<decltype(first)>, is_resizable>(first,
+                                                                                      length);
 }
 
 /// `range | transform(f)`

@@ -5,6 +5,7 @@
 
 #include <dstl/iterator/layout.hpp>
 #include <dstl/iterator/traits.hpp>
+#include <dstl/memory/graph_memory.hpp>
 #include <dstl/runtime/error.hpp>
 #include <dstl/runtime/stream.hpp>
 
@@ -72,10 +73,10 @@ class pool_allocator {
   [[nodiscard]] stream_handle stream() const noexcept { return stream_.get(); }
   [[nodiscard]] T* allocate(std::size_t count) const {
     return static_cast<T*>(
-        detail::allocate_pooled(detail::bytes_for<T>(count, "device"), stream()));
+        detail::allocate_in_stream(detail::bytes_for<T>(count, "device"), stream()));
   }
   void deallocate(T* memory, std::size_t /*count*/) const noexcept {
-    detail::free_pooled(memory, stream());
+    detail::free_in_stream(memory, stream());
   }
 
   friend bool operator==(const pool_allocator& a, const pool_allocator& b) noexcept {
@@ -103,7 +104,10 @@ struct pinned_allocator {
   [[nodiscard]] T* allocate(std::size_t count) const {
     return static_cast<T*>(detail::allocate_pinned(detail::bytes_for<T>(count, "pinned"), Flags));
   }
-  void deallocate(T* memory, std::size_t /*count*/) const noexcept { detail::free_pinned(memory); }
+  void deallocate(T* memory, std::size_t count) const noexcept {
+    detail::memory_watch::note_free(detail::bytes_at(memory, count));
+    detail::free_pinned(memory);
+  }
 
   friend bool operator==(pinned_allocator /*a*/, pinned_allocator /*b*/) noexcept { return true; }
 };
@@ -117,22 +121,6 @@ inline constexpr bool is_device_allocator_v = requires {
 
 namespace detail {
 
-/// Allocates temporary memory from the pool for a single call, which must use it on one stream
-/// only.
-template <class T>
-struct scratch_allocator {
-  using value_type = T;
-  using is_device_allocator = std::true_type;
-
-  [[nodiscard]] stream_handle stream() const noexcept { return used_on; }
-  [[nodiscard]] T* allocate(std::size_t count) const {
-    return static_cast<T*>(allocate_pooled(bytes_for<T>(count, "device"), used_on));
-  }
-  void deallocate(T* memory, std::size_t /*count*/) const noexcept { free_pooled(memory, used_on); }
-
-  stream_handle used_on = default_stream();
-};
-
 /// What prevents an allocator's memory from being freed while queued work still uses it.
 enum class kept_by : unsigned char {
   nothing,  ///< Nothing is needed, because no work on another stream can use the memory.
@@ -145,8 +133,7 @@ template <class Allocator>
 inline constexpr kept_by keeper_of = kept_by::waiting;
 template <class T>
 inline constexpr kept_by keeper_of<std::allocator<T>> = kept_by::nothing;
-template <class T>
-inline constexpr kept_by keeper_of<scratch_allocator<T>> = kept_by::nothing;
+
 template <class T>
 inline constexpr kept_by keeper_of<device_allocator<T>> = kept_by::runtime;
 template <class T>

@@ -5,7 +5,7 @@
 
 #include <dstl/iterator/device_ptr.hpp>
 #include <dstl/memory/allocator.hpp>
-#include <dstl/memory/queued_work.hpp>
+#include <dstl/memory/scratch_allocator.hpp>
 
 namespace dstl::detail {
 
@@ -28,6 +28,7 @@ class buffer {
     if (size == 0) return;
     if constexpr (needs_hold) hold_ = queued_work::hold::begun(is_on_device);
     data_ = detail::unwrap(traits::allocate(allocator_, size));
+    note_owner();
     // A user who did not name a stream may use this memory on any stream, so wait until the
     // allocation is complete.
     if (keeper == kept_by::pool && stream() == default_stream()) queued_work::wait_for_default();
@@ -37,7 +38,10 @@ class buffer {
       : allocator_(other.allocator_),
         size_(std::exchange(other.size_, 0)),
         data_(std::exchange(other.data_, nullptr)),
-        hold_(std::move(other.hold_)) {}
+        hold_(std::move(other.hold_)) {
+    note_owner();
+    if constexpr (keeper != kept_by::nothing) recording::note_owner(&other, data_);
+  }
   buffer& operator=(buffer&& other) noexcept {
     if (this == &other) return *this;
     free();
@@ -87,8 +91,13 @@ class buffer {
   static constexpr bool has_stream = requires(const Allocator& allocator) { allocator.stream(); };
   struct no_hold {};
 
+  void note_owner() const noexcept {
+    if constexpr (keeper != kept_by::nothing) recording::note_owner(this, data_);
+  }
+
   void free() noexcept {
     if (data_ == nullptr) return;
+    note_owner();
     memory_watch::note_free(bytes_at(data_, size_));
     if constexpr (keeper == kept_by::pool) {
       hold_.free(data_, stream());
@@ -119,7 +128,7 @@ using host_scratch = buffer<T, std::allocator<T>>;
 template <class T, space Space>
 auto scratch_in(index n, [[maybe_unused]] stream_handle stream) {
   if constexpr (Space == space::device) {
-    return device_scratch<T>(static_cast<std::size_t>(n), scratch_allocator<T>{stream});
+    return device_scratch<T>(static_cast<std::size_t>(n), scratch_allocator<T>(stream));
   } else {
     return host_scratch<T>(static_cast<std::size_t>(n));
   }

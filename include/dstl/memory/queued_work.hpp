@@ -97,11 +97,11 @@ class queued_work {
           stream = work().follower_;
         });
       }
-      free_pooled(address, stream);
+      free_in_stream(address, stream);
     }
     /// Frees pool memory on the follower stream. All work that used the memory must have been
     /// noted.
-    void free(void* address) const noexcept { free_pooled(address, work().follower_); }
+    void free(void* address) const noexcept { free_in_stream(address, work().follower_); }
 
    private:
     [[nodiscard]] queued_work& work() const {
@@ -136,11 +136,12 @@ class queued_work {
     memory(std::size_t bytes, stream_handle stream)
         : stream_(stream),
           is_captured_(is_capturing(stream)),
-          address_(bytes == 0 ? nullptr : allocate_pooled(bytes, stream)) {}
+          address_(bytes == 0 ? nullptr : allocate_in_stream(bytes, stream)) {}
     ~memory() {
       if (address_ == nullptr) return;
+      memory_watch::note_free(bytes_at(static_cast<char*>(address_)));
       if (is_captured_) {
-        free_pooled(address_, stream_);
+        free_in_stream(address_, stream_);
       } else if (stream_ == default_stream()) {
         hold_.free(address_, stream_);
       } else {
@@ -153,7 +154,7 @@ class queued_work {
    private:
     hold hold_ = hold::begun(true);
     stream_handle stream_;
-    bool is_captured_;  ///< If true, the memory belongs to a graph and must be freed in that graph.
+    bool is_captured_;  ///< If true, the memory belongs to a graph.
     void* address_;
   };
 

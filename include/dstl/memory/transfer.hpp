@@ -47,6 +47,8 @@ struct queue {
 /// nothing, if going through the staging buffers would be faster.
 template <class From, class To>
 bool copy_directly(const From& from, index n, const To& to, const void* host_side, queue in) {
+  if (in.may_wait || (recording::current != nullptr && is_pageable(host_side)))
+    recording::require_none();
   // With less data or fewer threads than this, copying in parallel does not make up for the extra
   // pass through a staging buffer.
   const bool is_large =
@@ -125,6 +127,7 @@ void upload(From from, index n, To to, queue in) {
       }
     }
   };
+  recording::require_none();
   chunk_queue chunks(n, size_of<element>, shareable<From, element>);
   chunks.run(in.stream, [&](staging_lease& lease) {
     int sent = 0;
@@ -171,6 +174,7 @@ To download(From from, index n, To to, queue in) {
       to = detail::copy_converting(room, part.count, to);
     }
   };
+  recording::require_none();
   chunk_queue chunks(n, size_of<element>, shareable<To, element>);
   chunks.run(in.stream, [&](staging_lease& lease) {
     const auto request = [&](int side) {

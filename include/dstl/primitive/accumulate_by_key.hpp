@@ -30,8 +30,8 @@ struct accumulate_one {
 };
 
 template <class Executor, class Table, class Keys, class Values, class Op>
-void accumulate_by_key(Executor executor, index n, const Table& table, Keys keys, Values values,
-                       const Op& op) {
+void accumulate_by_key(Executor executor, extent auto n, const Table& table, Keys keys,
+                       Values values, const Op& op) {
   detail::for_each_index(executor, n,
                          accumulate_one<Table, Keys, Values, Op>{table, keys, values, op});
 }

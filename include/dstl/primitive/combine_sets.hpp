@@ -10,6 +10,7 @@
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/merge.hpp>
 #include <dstl/primitive/scan.hpp>
+#include <dstl/primitive/sizes.hpp>
 
 namespace dstl::detail {
 
@@ -21,8 +22,8 @@ struct count_chunk {
 
   DSTL_FN index operator()(index chunk) const {
     index count = 0;
-    from.template walk<Rule>(chunk * length, length,
-                             [&](bool /*is_from_a*/, index /*i*/) { ++count; });
+    detail::settled(from).template walk<Rule>(chunk * length, length,
+                                              [&](bool /*is_from_a*/, index /*i*/) { ++count; });
     return count;
   }
 };
@@ -36,13 +37,14 @@ struct write_chunk {
 
   DSTL_FN void operator()(index chunk, index offset) const {
     if (offset < room)
-      from.template write<Rule>(chunk * length, length, out + offset, room - offset);
+      detail::settled(from).template write<Rule>(chunk * length, length, out + offset,
+                                                 room - offset);
   }
 };
 
-/// Writes the elements of a `sorted_pair` that a `set_rule` selects, and returns how many it wrote.
-/// `out` must not overlap either range. An inconsistent comparison may select more than `room`
-/// elements, in which case the excess is dropped. Each thread takes one chunk.
+/// Writes the elements of a `sorted_pair` that a `set_rule` selects, and returns how many it
+/// selects. `out` must not overlap either range. Only the first `room` elements are written. Each
+/// thread takes one chunk.
 DSTL_EITHER_SIDE
 template <class Executor, class Rule, class Pair, class Out>
 DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
@@ -54,7 +56,7 @@ DSTL_FN index combine_sets(Executor executor, Rule /*rule*/, const Pair& from,
     write_chunk<Rule, Pair, Out>{from, length, out, room}(rank_in(executor), offset);
   }
   sync_all(executor);
-  return smaller(detail::reduce_values(executor, count, plus<index>{}), room);
+  return detail::reduce_values(executor, count, plus<index>{});
 }
 
 /// A single thread starts at the front of the output, so it needs no separate pass to count.
@@ -63,6 +65,17 @@ template <class Rule, class Pair, class Out>
 DSTL_FN index combine_sets(thread_executor /*thread*/, Rule /*rule*/, const Pair& from, Out out,
                            index room) {
   return from.template write<Rule>(0, from.size(), out, room) - out;
+}
+
+/// The version for the host back end's device, when the lengths are `device_size`s.
+template <class Rule, unsettled Pair, class Out>
+device_size combine_sets(cpu_executor<space::device> cpu, Rule rule, const Pair& from, Out out,
+                         index room) {
+  return detail::computed_size(cpu, from.size(), [=] {
+    const auto both = from.settled();
+    write_chunk<Rule, std::remove_const_t<decltype(both)>, Out>{both, both.size(), out, room}(0, 0);
+    return detail::combine_sets(thread_executor{}, rule, both, discard_iterator{}, room);
+  });
 }
 
 #ifdef DSTL_HAS_KERNELS
@@ -78,17 +91,19 @@ struct size_total {
 
 /// The GPU version for elements that are too large for the tile of the merging kernel.
 template <class Rule, class Pair, class Out>
-index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out,
-                   index room) {
+auto combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unused]] Out out,
+                  [[maybe_unused]] index room) {
   const index length = merge_tuning::wide_chunk_length;
-  const index chunks = divide_up(from.size(), length);
+  const auto chunks = chunks_of(gpu, from);
   const auto counts = detail::tabulated(count_chunk<Rule, Pair>{from, length});
   if constexpr (!std::is_same_v<Out, discard_iterator>) {
     detail::scan(gpu, chunks, counts,
                  sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out, room}), plus<>{},
                  exclusive_from(index{0}));
   }
-  return smaller(detail::reduce(gpu, chunks, size_total{}, counts), room);
+  return count_from_kernel(gpu, limit_of(from), [&](index* total) {
+    detail::reduce_into(gpu, chunks, size_total{}, store_at<index>{total}, counts);
+  });
 }
 #endif
 

@@ -57,6 +57,13 @@ To copy_between(Executor device, From from, index n, To to) {
   }
 }
 
+/// If only the device knows the length, both ranges are on the device, and the end is not returned.
+template <allocating Executor, class From, class To>
+To copy_between(Executor device, From from, device_size n, To to) {
+  copy_forward(device, n, detail::unwrap(from), detail::unwrap(to));
+  return to;
+}
+
 /// Appends `n` elements through an inserter of a device vector. The copy is complete when this
 /// function returns.
 template <allocating Executor, class From, class To>

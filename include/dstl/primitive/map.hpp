@@ -21,7 +21,7 @@ namespace dstl::detail {
 
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out>
-DSTL_FN void copy_elements(Executor executor, index n, In in, Out out) {
+DSTL_FN void copy_elements(Executor executor, extent auto n, In in, Out out) {
   detail::map(executor, n, out, identity{}, detail::read_only(in));
 }
 
@@ -53,7 +53,7 @@ concept copies_bytes =
 /// Copies `n` elements between ranges that do not overlap.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out>
-DSTL_FN void copy_apart(Executor executor, index n, In in, Out out) {
+DSTL_FN void copy_apart(Executor executor, extent auto n, In in, Out out) {
   // Copying bytes keeps the element type out of the kernel's name. nvcc does not allow some types
   // there.
   if constexpr (std::is_same_v<Executor, gpu_executor> && copies_bytes<In, Out>) {
@@ -77,14 +77,14 @@ struct overwrite_match {
 /// Sets the matching elements to `value`. Memory that holds no match is read but not written.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Predicate, class T>
-DSTL_FN void overwrite_if(Executor executor, index n, I data, const Predicate& matches,
+DSTL_FN void overwrite_if(Executor executor, extent auto n, I data, const Predicate& matches,
                           const T& value) {
   detail::for_each_index(executor, n, overwrite_match<I, Predicate, T>{data, matches, value});
 }
 
 /// Returns a copy of `n` elements in scratch memory.
 template <allocating Executor, class In>
-auto scratch_copy(Executor executor, index n, In in) {
+auto scratch_copy(Executor executor, extent auto n, In in) {
   auto copy = scratch<value_of<In>>(executor, n);
   copy_apart(executor, n, in, copy.data());
   return copy;
@@ -98,14 +98,15 @@ inline void narrow_to_allocation(footprint& reached) {
 
 /// Returns how two ranges in the executor's memory overlap.
 template <allocating Executor, class A, class B>
-overlap overlap_in(Executor /*executor*/, const A& a, index a_size, const B& b, index b_size) {
+overlap overlap_in(Executor /*executor*/, const A& a, extent auto a_size, const B& b,
+                   extent auto b_size) {
   return detail::overlap_of(
-      a, a_size, b, b_size,
+      a, most_of(a_size), b, most_of(b_size),
       Executor::memory_space == space::device ? narrow_to_allocation : nullptr);
 }
 
 template <allocating Executor, class In, class Out>
-void copy_forward(Executor executor, index n, In in, Out out) {
+void copy_forward(Executor executor, extent auto n, In in, Out out) {
   if (overlap_in(executor, in, n, out, n) == overlap::other) {
     copy_apart(executor, n, detail::scratch_copy(executor, n, in).data(), out);
   } else {

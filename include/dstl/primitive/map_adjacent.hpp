@@ -15,6 +15,7 @@ namespace dstl::detail {
 /// overlap it in any other way.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out, class Op>
+  requires(!stands_in_for_gpu<Executor> && !std::is_same_v<Executor, gpu_executor>)
 DSTL_FN void map_adjacent(Executor executor, index n, In in, Out out, const Op& op) {
   if (n <= 0) return;
   // Going from last to first means that, in place, no element is read after it is overwritten.
@@ -23,5 +24,6 @@ DSTL_FN void map_adjacent(Executor executor, index n, In in, Out out, const Op& 
                        detail::backwards(out, n));
   copy_apart(executor, 1, in, out);
 }
+DSTL_IN_STREAM_ORDER(map_adjacent)
 
 }  // namespace dstl::detail

@@ -26,6 +26,7 @@ DSTL_BODY index chunk_length(auto executor, index n) {
 /// that no element is lost.
 DSTL_EITHER_SIDE
 template <class Executor, class Pair, class Out>
+  requires(!stands_in_for_gpu<Executor>)
 DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
   const index length = chunk_length(executor, from.size());
   const index first = smaller(rank_in(executor) * length, from.size());
@@ -40,5 +41,6 @@ DSTL_FN void merge_into(Executor executor, const Pair& from, Out out) {
   from.merge_between(begin, end, out);
   sync_all(executor);
 }
+DSTL_IN_STREAM_ORDER(merge_into)
 
 }  // namespace dstl::detail

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include <dstl/primitive/map.hpp>
+#include <dstl/primitive/sizes.hpp>
 #include <dstl/utility/bisect.hpp>
 #include <dstl/utility/order.hpp>
 
@@ -26,16 +27,17 @@ enum class answer : unsigned char { lower, upper, presence };
 
 /// Runs the binary search for one value. `narrow(value, size)` returns the first and last positions
 /// at which the value's bounds can be.
-template <answer Wanted, class In, class Less, class Narrow>
+template <answer Wanted, class Size, class In, class Less, class Narrow>
 struct search_in {
   using wrapped_function = Less;
-  index size;
+  Size length;
   In sorted;
   Less less;
   Narrow narrow;
 
   template <class T>
   DSTL_FN auto operator()(T&& value) {
+    const index size = detail::settled(length);
     const auto [low, high] = narrow(value, size);
     const index at = detail::bisect(low, high, [&](index i) {
       if constexpr (Wanted == answer::upper) {
@@ -71,13 +73,16 @@ struct even_buckets {
   }
 };
 
-template <class In>
+template <class In, class Size>
 struct choose_buckets {
   In sorted;
-  index size;
-  index count;
+  Size length;
+  Size buckets;
 
   DSTL_FN even_buckets operator()(index /*only*/) const {
+    const index size = detail::settled(length);
+    const index count = detail::settled(buckets);
+    if (size == 0) return {0, 0, 0};
     const auto first = static_cast<double>(sorted[0]);
     const double scale =
         static_cast<double>(count) / (static_cast<double>(sorted[size - 1]) - first);
@@ -85,18 +90,18 @@ struct choose_buckets {
   }
 };
 
-template <class In>
+template <class In, class Size>
 struct start_of_bucket {
   In sorted;
-  unsigned size;
+  Size size;
   const even_buckets* buckets;
   unsigned* starts;
 
   DSTL_FN void operator()(index bucket) const {
     const even_buckets bucket_of = *buckets;
-    starts[bucket] = detail::bisect(0, size, [&](unsigned i) {
-      return bucket > index{bucket_of(static_cast<double>(sorted[i]))};
-    });
+    starts[bucket] = detail::bisect(
+        0, static_cast<unsigned>(detail::settled(size)),
+        [&](unsigned i) { return bucket > index{bucket_of(static_cast<double>(sorted[i]))}; });
   }
 };
 
@@ -116,30 +121,39 @@ struct within_bucket {
 
 /// For numbers on the GPU, this function first builds a table of where each bucket starts. The
 /// table saves all but the last few steps of each search, or fewer steps if the numbers are skewed.
+/// Returns the number of buckets for `n` searches of `size` elements. One means that a table would
+/// not pay.
+struct bucket_count {
+  DSTL_FN index operator()(index size, index n) const {
+    const index count = smaller(size, n) / search_tuning::bucket_length;
+    return n >= search_tuning::least_values && count >= 64 ? count : 1;
+  }
+};
+
 DSTL_EITHER_SIDE
-template <answer Wanted, class Executor, class In, class Values, class Out, class Less>
-DSTL_FN void search_each(Executor executor, index size, In sorted, index n, Values values, Out out,
+template <answer Wanted, class Executor, extent N, class In, class Values, class Out, class Less>
+DSTL_FN void search_each(Executor executor, N size, In sorted, N n, Values values, Out out,
                          Less less) {
   using element = value_of<In>;
   if constexpr (std::is_same_v<Executor, gpu_executor> && std::is_arithmetic_v<element> &&
                 std::is_same_v<element, value_of<Values>> &&
                 (is_own_order<Less, true, element> || is_own_order<Less, false, element>)) {
-    const index count = smaller(size, n) / search_tuning::bucket_length;
-    if (n >= search_tuning::least_values && count >= 64 && size <= UINT32_MAX) {
+    const index most = bucket_count{}(most_of(size), most_of(n));
+    if (most > 1 && most_of(size) <= UINT32_MAX) {
+      const N count = detail::derived_size(executor, most, bucket_count{}, size, n);
       const auto buckets = scratch<even_buckets>(executor, 1);
-      const auto starts = scratch<unsigned>(executor, count + 1);
-      detail::map(executor, 1, buckets.data(), choose_buckets<In>{sorted, size, count},
+      const auto starts = scratch<unsigned>(executor, most + 1);
+      detail::map(executor, 1, buckets.data(), choose_buckets<In, N>{sorted, size, count},
                   positions());
-      detail::for_each_index(
-          executor, count + 1,
-          start_of_bucket<In>{sorted, static_cast<unsigned>(size), buckets.data(), starts.data()});
+      detail::for_each_index(executor, detail::sum_of_sizes(executor, count, 1),
+                             start_of_bucket<In, N>{sorted, size, buckets.data(), starts.data()});
       return detail::map(executor, n, out,
-                         search_in<Wanted, In, Less, within_bucket>{
+                         search_in<Wanted, N, In, Less, within_bucket>{
                              size, sorted, less, {buckets.data(), starts.data()}},
                          values);
     }
   }
-  detail::map(executor, n, out, search_in<Wanted, In, Less, whole_range>{size, sorted, less, {}},
+  detail::map(executor, n, out, search_in<Wanted, N, In, Less, whole_range>{size, sorted, less, {}},
               values);
 }
 

@@ -29,6 +29,7 @@ struct store_in_segment {
 
 DSTL_EITHER_SIDE
 template <class Executor, class Segments, class Out, class Op, class T, scan_kind Kind>
+  requires(!stands_in_for_gpu<Executor>)
 DSTL_FN void scan_segments(Executor executor, index count, const Segments& segments, const Out& out,
                            const Op& op, const scan_start<T, Kind>& start) {
   for (index s = 0; s < count; ++s) {
@@ -36,5 +37,7 @@ DSTL_FN void scan_segments(Executor executor, index count, const Segments& segme
     detail::scan(executor, size, first, sink_of<T>(store_in_segment<Out>{out, s}), op, start);
   }
 }
+
+DSTL_IN_STREAM_ORDER(scan_segments)
 
 }  // namespace dstl::detail

@@ -14,9 +14,14 @@ DSTL_EITHER_SIDE
 template <bool Stable, class Executor, class Segments, class Less>
 DSTL_FN void sort_segments(Executor executor, index count, const Segments& segments,
                            const Less& less) {
-  for (index s = 0; s < count; ++s) {
-    const auto [first, size] = segment_at(segments, s);
-    detail::sort_as<Stable>(executor, size, first, less);
+  if constexpr (stands_in_for_gpu<Executor>) {
+    enqueue(executor.stream,
+            [=] { detail::sort_segments<Stable>(host_executor{}, count, segments, less); });
+  } else {
+    for (index s = 0; s < count; ++s) {
+      const auto [first, size] = segment_at(segments, s);
+      detail::sort_as<Stable>(executor, size, first, less);
+    }
   }
 }
 

@@ -36,6 +36,7 @@ DSTL_FN value_of<I> draw_pivot(index n, I data, Less& less) {
 /// Runs quickselect until few elements are left around `nth`, and then sorts those.
 DSTL_EITHER_SIDE
 template <class Executor, class I, class Less>
+  requires(!stands_in_for_gpu<Executor>)
 DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less) {
   for (int round = 0; n > few_to_sort(executor) && round < select_tuning::most_rounds; ++round) {
     const value_of<I> pivot = detail::draw_pivot(n, data, less);
@@ -57,6 +58,7 @@ DSTL_FN void select_nth(Executor executor, index n, I data, index nth, Less less
   // Only an inconsistent comparison can leave more elements than an `int` can count.
   detail::sort_elements(executor, static_cast<int>(smaller(n, INT32_MAX)), data, less);
 }
+DSTL_IN_STREAM_ORDER(select_nth)
 
 #ifdef DSTL_HAS_KERNELS
 /// Returns two elements, and whether they are equal.

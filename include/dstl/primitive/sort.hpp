@@ -20,15 +20,19 @@ namespace dstl::detail {
 
 DSTL_EITHER_SIDE
 template <bool Stable, class Executor, class I, class Less>
-DSTL_FN void sort_as(Executor executor, index n, I data, Less less) {
-  if constexpr (!Stable || (!allocating<Executor> && sorts_as_words<value_of<I>, true, Less>)) {
+DSTL_FN void sort_as(Executor executor, extent auto n, I data, Less less) {
+  if constexpr (stands_in_for_gpu<Executor>) {
+    enqueue(executor.stream,
+            [=] { detail::sort_as<Stable>(host_executor{}, detail::settled(n), data, less); });
+  } else if constexpr (!Stable ||
+                       (!allocating<Executor> && sorts_as_words<value_of<I>, true, Less>)) {
     detail::sort_elements(executor, n, data, less);
   } else if constexpr (!allocating<Executor>) {
     merge_sort_in_place(executor, n, data, less);
   } else if constexpr (one_thread<Executor>) {
     detail::host_sort<true>(data, data + n, less);
   } else {
-    sort_part<true>(executor, n, data, less, 0, n);
+    sort_part<true>(executor, n, data, less, 0, most_of(n));
   }
 }
 

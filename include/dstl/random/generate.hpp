@@ -2,7 +2,6 @@
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
-#include <dstl/execution/capture.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/random/narrowing.hpp>
 #include <dstl/utility/philox.hpp>
@@ -19,11 +18,35 @@ struct draw_at : library_function {
   /// The round keys are computed once here, so that a kernel reads them as constants instead of
   /// recomputing them for each Philox block.
   philox_rounds rounds{first.key_};
+  /// In a graph, the number of words that its earlier fills have drawn since `first`.
+  std::uint64_t* drawn = nullptr;
+
+  /// Prepares to draw at each launch of a graph. The graph takes a long stretch of the engine's
+  /// sequence for itself, and counts on the device how much of that it has used. A later fill from
+  /// the same engine finds that counter by the state in which the engine was left.
+  void share_with_graph(philox& engine, stream_handle stream) {
+    constexpr std::uint64_t stretch_blocks = std::uint64_t{1} << 50U;
+    const auto key = [&] {
+      auto mixed = reinterpret_cast<std::uintptr_t>(&engine);
+      for (const std::uint64_t part :
+           {engine.key_, engine.stream_, engine.block_, std::uint64_t{engine.lane_}})
+        mixed = random_bits(mixed ^ part, 0);
+      return mixed;
+    };
+    drawn = graph_memory::find_counter(key(), stream);
+    if (drawn != nullptr) {
+      first.block_ -= stretch_blocks;
+    } else {
+      engine.discard(4 * stretch_blocks);
+      drawn = graph_memory::new_counter(key(), stream);
+    }
+  }
 
   [[nodiscard]] DSTL_FN philox engine_at(index i) const {
     philox later = first;
     later.has_words_ = false;
-    later.discard(static_cast<std::uint64_t>(i) * Distribution::words);
+    later.discard(static_cast<std::uint64_t>(i) * Distribution::words +
+                  (drawn == nullptr ? 0 : *drawn));
     return later;
   }
 
@@ -108,6 +131,13 @@ class narrowed {
   decltype(detail::declval<Distribution>().range()) range_;
 };
 
+struct count_drawn_words {
+  std::uint64_t* drawn;
+  std::uint64_t words;
+
+  DSTL_FN void operator()(index /*only*/) const { *drawn += words; }
+};
+
 struct generate_random_definition
     : extension<signature<takes::in_place, takes::engine, takes::engine>> {
   DSTL_EITHER_SIDE
@@ -119,12 +149,19 @@ struct generate_random_definition
                   "dstl: generate_random takes a dstl::philox that is not const, and one of dstl's "
                   "distributions");
     if constexpr (can_skip) {
-      detail::refuse_captured_engine(executor);
       using element = element_of<decltype(range)>;
       using fitted = std::conditional_t<narrows<element, typename Distribution::result_type>,
                                         narrowed<Distribution, element>, Distribution>;
-      const draw_at<fitted> draws{{}, *engine, fitted(*distribution)};
+      draw_at<fitted> draws{{}, *engine, fitted(*distribution)};
+      if constexpr (runs_on_device<decltype(executor)>) {
+        if (is_capturing(executor.stream)) draws.share_with_graph(*engine, executor.stream);
+      }
       copy_apart(executor, range.size(), detail::tabulated(draws), range.begin());
+      if constexpr (runs_on_device<decltype(executor)>) {
+        const auto words = static_cast<std::uint64_t>(range.size()) * Distribution::words;
+        if (draws.drawn != nullptr)
+          return detail::for_each_index(executor, 1, count_drawn_words{draws.drawn, words});
+      }
       *engine = draws.engine_at(range.size());
     }
   }

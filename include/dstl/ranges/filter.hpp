@@ -109,7 +109,8 @@ struct filter_adaptor {
 
 /// Copies `shown(x)` for each element `x` that `keeps` accepts.
 struct copy_shown_definition
-    : extension<signature<takes::input, takes::shorter_output, takes::unary, takes::function>> {
+    : extension<selecting<
+          signature<takes::input, takes::shorter_output, takes::unary, takes::function>>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto keeps,
                             auto shown) {
     const keep_if<decltype(keeps)> keep{keeps};

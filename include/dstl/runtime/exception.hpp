@@ -1,6 +1,7 @@
 // The exceptions that dstl throws.
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <new>
 #include <stdexcept>
@@ -60,8 +61,18 @@ namespace detail {
 /// is null until the thread prepares a kernel that can report one: see failure.hpp.
 inline thread_local void (*after_each_wait)() = nullptr;
 
+/// If this is set, `trim_pool` calls it to free the memory of graphs that no longer exist.
+inline std::atomic<void (*)()> before_trimming = nullptr;
+
+/// The value of `cudaErrorStreamCaptureUnsupported`.
+inline constexpr auto unsupported_in_capture = static_cast<error_code>(900);
+
 inline void throw_device_failure() {
   if (after_each_wait != nullptr) after_each_wait();
+}
+
+inline void free_memory_of_old_graphs() {
+  if (const auto free = before_trimming.load()) free();
 }
 
 }  // namespace detail

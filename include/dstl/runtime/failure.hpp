@@ -4,6 +4,8 @@
 // usable. The host thread that queued the kernel throws the exception at its next wait.
 #pragma once
 
+#include <vector>
+
 #include <dstl/runtime/error.hpp>
 #include <dstl/runtime/per_context.hpp>
 #include <dstl/utility/number.hpp>
@@ -15,7 +17,10 @@ enum class failure : unsigned char {
   table_is_full,
   key_does_not_fit,
   number_does_not_fit,
-  function_changed_itself
+  function_changed_itself,
+  too_short,
+  vector_is_full,
+  bad_index
 };
 
 /// On the host, throws the exception for a failure. In a kernel, prints the failure's message and
@@ -36,6 +41,16 @@ enum class failure : unsigned char {
       fail<std::length_error>(
           "dstl: the position or count %lld does not fit a number of %lld bytes; use a wider type",
           first, second);
+    case failure::too_short:
+      fail<std::length_error>("dstl: a range of %lld elements is too short: the call needs %lld",
+                              first, second);
+    case failure::vector_is_full:
+      fail<std::length_error>(
+          "dstl: push_back failed, because a bounded vector has room for %lld elements, and needs "
+          "%lld",
+          first, second);
+    case failure::bad_index:
+      fail<std::out_of_range>("dstl: index %lld is out of range for extent %lld", first, second);
     default:
       fail<std::logic_error>(
           "dstl: a function changed its own state, of which each thread has a copy; use reduce for "
@@ -57,40 +72,63 @@ DSTL_FN void require_holds([[maybe_unused]] index largest) {
 struct failure_record {
   volatile index numbers[2];
   volatile failure what;
+  /// For `vector_is_full`, the room that is needed. Kernels raise it with an atomic operation.
+  index needed;
 
   void throw_if_any() {
     const failure found = what;
     if (found == failure::none) return;
     what = failure::none;
-    fail_with(found, numbers[0], numbers[1]);
+    const index room = std::exchange(needed, 0);
+    fail_with(found, numbers[0], found == failure::vector_is_full ? room : numbers[1]);
   }
 };
 
-/// Holds one context's failure records, one for each host thread that has needed one. Records are
-/// never freed, because a view or a CUDA graph may still point to them. A thread is identified by
-/// the address of its thread-local `after_each_wait`.
-using failure_records = lasting_map<const void*, failure_record*>;
+/// Holds one context's failure records. Each host thread has a list of those that its waits check,
+/// and the first is its own. Records are never freed, because a view or a CUDA graph may still
+/// point to them. A thread is identified by the address of its thread-local `after_each_wait`.
+using failure_records = lasting_map<const void*, std::vector<failure_record*>>;
 
 /// Passed to a kernel so that it can report a failure, which the host throws at its next wait.
 struct deferred_failures {
   failure_record* record = nullptr;
 
-  static deferred_failures of_this_thread() {
-    after_each_wait = [] {
-      if (auto* own = per_context<failure_records>().find(&after_each_wait)) (*own)->throw_if_any();
-    };
-    auto& records = per_context<failure_records>();
-    if (auto* own = records.find(&after_each_wait)) return {*own};
-    // Allocate outside the map's lock, because an allocation may wait, and a wait searches the map.
-    [[maybe_unused]] const relaxed_capture relaxed;
-    auto* record = ::new (allocate_mapped(sizeof(failure_record))) failure_record{};
-    return {records.find_or_make(&after_each_wait, [record] { return record; })};
+  static deferred_failures of_this_thread() { return {records_of_this_thread().front()}; }
+
+  /// Makes this thread's waits check the record too, for a graph that another thread recorded.
+  void watch_in_this_thread() const {
+    auto& records = records_of_this_thread();
+    for (const failure_record* each : records) {
+      if (each == record) return;
+    }
+    records.push_back(record);
   }
 
+  /// Reports a failure unless there is an earlier one, which may have caused it.
+  DSTL_FN void report_if_first(failure what, index first, index second) const {
+    if (record->what == failure::none) report(what, first, second);
+  }
   DSTL_FN void report(failure what, index first = 0, index second = 0) const {
     record->numbers[0] = first;
     record->numbers[1] = second;
     record->what = what;
+  }
+
+ private:
+  static std::vector<failure_record*>& records_of_this_thread() {
+    after_each_wait = [] {
+      if (const auto* own = per_context<failure_records>().find(&after_each_wait)) {
+        for (failure_record* each : *own) each->throw_if_any();
+      }
+    };
+    auto& own = per_context<failure_records>().find_or_make(
+        &after_each_wait, [] { return std::vector<failure_record*>(); });
+    if (own.empty()) {
+      own.reserve(1);
+      [[maybe_unused]] const relaxed_capture relaxed;
+      own.push_back(::new (allocate_mapped(sizeof(failure_record))) failure_record{});
+    }
+    return own;
   }
 };
 

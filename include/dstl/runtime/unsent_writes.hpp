@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include <dstl/runtime/memory_watch.hpp>
+#include <dstl/runtime/recording.hpp>
 
 namespace dstl::detail {
 
@@ -49,10 +49,16 @@ class unsent_writes : public listed_range<unsent_writes> {
   [[nodiscard]] bool is_freed() const { return memory_.is_freed(); }
 
   /// Makes the owners that watch `range` send their writes. Call this before reading or writing
-  /// device memory, and before handing out a pointer, iterator or proxy to it.
+  /// device memory, and before handing out a pointer, iterator or proxy to it. A graph that is
+  /// being
+  /// recorded learns in the same way which memory it uses.
   static void send_before(use how, byte_range range) {
+    recording::note_use(range);
     if (is_any_listed() && !has_turn) call_owners(how, range);
   }
+
+  /// Returns whether `send_before` could have anything to do.
+  static bool wants_to_know() { return is_any_listed() || recording::current != nullptr; }
 
   /// Calls `after_write()` on this thread's owners. Call this after the host has waited for a write
   /// to device memory.

@@ -5,6 +5,7 @@
 
 #include <dstl/memory/buffer.hpp>
 #include <dstl/simt/scan.hpp>
+#include <dstl/simt/tile_loop.hpp>
 #include <dstl/utility/functional.hpp>
 
 namespace dstl::detail {
@@ -30,13 +31,6 @@ __device__ bool forgets_earlier([[maybe_unused]] const T& total) {
   }
 }
 
-/// A tile's number, and the number of tiles in its scan. An earlier tile must belong to an earlier
-/// block.
-struct tile_place {
-  unsigned number;
-  unsigned count;
-};
-
 /// The totals that the tiles have published in global memory. Each 32-bit word of a total is stored
 /// together with its flag, so a total of any size needs no fence.
 ///
@@ -55,6 +49,8 @@ struct tile_status {
   /// Set this if a tile may overwrite memory that earlier tiles read before they published. The
   /// look-back then uses fences.
   bool orders_memory = false;
+  /// The counter for `for_each_tile`, if there may be more tiles than blocks.
+  unsigned* tickets = nullptr;
 
   __device__ void publish(index tile, flag kind, const T& value) const {
     const words_of<T> bits(value);
@@ -174,32 +170,42 @@ struct tile_status {
   }
 };
 
-/// Allocates the words of a `tile_status`, all set to `pending`. A single tile needs no words.
+/// Owns the words of a `tile_status`, all set to `pending`, and a word for its tickets. A single
+/// tile needs no words.
 template <class T>
-auto pending_status(index tiles, stream_handle stream) {
-  const index count = tiles > 1 ? tiles * words_of<T>::count : 0;
-  auto words = scratch_in<std::uint64_t, space::device>(count, stream);
-  if (count > 0) set_bytes(words.data(), 0, count * size_of<std::uint64_t>, stream);
-  return words;
+class pending_status {
+ public:
+  pending_status(index tiles, stream_handle stream)
+      : words_(scratch_in<std::uint64_t, space::device>(
+            tiles > 1 ? tiles * words_of<T>::count + 1 : 0, stream)) {
+    if (tiles > 1) set_bytes(words_.data(), 0, std::ssize(words_) * size_of<std::uint64_t>, stream);
+  }
+
+  [[nodiscard]] tile_status<T> get(bool orders_memory = false) const {
+    std::uint64_t* const last = words_.data() + larger(std::ssize(words_) - 1, 0);
+    return {words_.data(), orders_memory, reinterpret_cast<unsigned*>(last)};
+  }
+
+ private:
+  device_scratch<std::uint64_t> words_;
+};
+
+/// Returns whether the caller is the last thread of the last tile, which is the one that learns the
+/// grand total.
+__device__ inline bool is_last_of_all(tile_place at) {
+  return at.number == at.count - 1 && threadIdx.x == blockDim.x - 1;
 }
 
-/// Returns whether the caller is the grid's last thread, which is the one that learns the grand
-/// total.
-__device__ inline bool is_last_of_grid() {
-  return blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1;
-}
-
-/// Takes each warp's total, and returns the total of `initial` and all earlier warps in the grid.
-/// In the last block, only the first `warps` warps need to have a total, and only those warps and
+/// Takes each warp's total, and returns the total of `initial` and all earlier warps of all tiles.
+/// In the last tile, only the first `warps` warps need to have a total, and only those warps and
 /// the next one get a valid result.
 template <int Threads, class T, class Op>
 __device__ maybe<T> total_before_warp(const T& warp_total, const maybe<T>& initial, Op& op,
-                                      const tile_status<T>& status,
+                                      const tile_status<T>& status, tile_place at,
                                       int warps = Threads / warp_threads) {
-  const T* through = block_scan<Threads / warp_threads>(warp_total, warps, op, [&](const T& own) {
-    return status.look_back(own, initial, op, {blockIdx.x, gridDim.x});
-  });
-  return {through[warp_id() - 1], initial.present || blockIdx.x > 0 || warp_id() > 0};
+  const T* through = block_scan<Threads / warp_threads>(
+      warp_total, warps, op, [&](const T& own) { return status.look_back(own, initial, op, at); });
+  return {through[warp_id() - 1], initial.present || at.number > 0 || warp_id() > 0};
 }
 
 }  // namespace dstl::detail

@@ -13,12 +13,20 @@ namespace dstl::detail {
 /// block's tile.
 class prefetcher {
  public:
-  prefetcher(index n, index tile)
-      : n_(n), tile_(tile), lead_bytes_(current_card().cache_bytes / leads_per_cache) {}
+  explicit prefetcher(index tile)
+      : tile_(tile), lead_bytes_(current_card().cache_bytes / leads_per_cache) {}
+
+  /// Returns the prefetcher for the block that has tile `number` of `n` elements.
+  [[nodiscard]] __device__ prefetcher at(unsigned number, index n) const {
+    prefetcher own = *this;
+    own.number_ = number;
+    own.n_ = n;
+    return own;
+  }
 
   template <class T>
   __device__ void operator()(T* array) const {
-    const index begin = blockIdx.x * tile_ * size_of<T> + lead_bytes_;
+    const index begin = number_ * tile_ * size_of<T> + lead_bytes_;
     const index end = smaller(begin + tile_ * size_of<T>, n_ * size_of<T>);
     DSTL_NO_UNROLL
     for (index at = begin + index{threadIdx.x} * line_bytes; at < end;
@@ -42,7 +50,8 @@ class prefetcher {
   /// ahead would be evicted before their block starts.
   static constexpr int leads_per_cache = 8;
 
-  index n_;
+  unsigned number_ = 0;
+  index n_ = 0;
   index tile_;
   index lead_bytes_;
 };

@@ -178,18 +178,17 @@ __device__ index first_pack(index tile, int threads = block_threads) {
 
 /// Returns this thread's batch of its block's tile, in a range of `n` elements.
 template <int Count, int Length = 1>
-__device__ auto warp_striped(index n, int threads = block_threads) {
-  return batch_within<Count, Length>(first_pack<Count>(blockIdx.x, threads) * Length,
+__device__ auto warp_striped(index n, int threads = block_threads, unsigned tile = blockIdx.x) {
+  return batch_within<Count, Length>(first_pack<Count>(tile, threads) * Length,
                                      warp_threads * Length, n);
 }
 
 /// Returns how many warps of this block lie entirely within a range of `n` elements, when each warp
 /// takes `stretch` elements.
 template <int Threads>
-__device__ int full_warps(index n, int stretch) {
+__device__ int full_warps(index n, int stretch, unsigned tile) {
   constexpr int warps = Threads / warp_threads;
-  return static_cast<int>(smaller(n - index{blockIdx.x} * warps * stretch, warps * stretch)) /
-         stretch;
+  return static_cast<int>(smaller(n - index{tile} * warps * stretch, warps * stretch)) / stretch;
 }
 
 }  // namespace dstl::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <dstl/simt/tile.hpp>
+#include <dstl/utility/device_size.hpp>
 
 namespace dstl::detail {
 
@@ -29,6 +30,7 @@ struct flat_tiling {
   index shift;
 
   [[nodiscard]] DSTL_FN index pieces() const { return divide_up(size + shift, N); }
+  DSTL_FN void cut_to(index n) { size = n; }
   /// Returns the `span` positions that start at piece `i`, clipped to the range.
   [[nodiscard]] __device__ piece from(index i, index span) const {
     const index begin = i * N - shift;
@@ -46,15 +48,15 @@ struct row_tiling {
   static constexpr int length = N;
   static constexpr bool divides = true;
   I first;
-  index size;
+  index size = 0;
   index first_row;
-  index rows;
+  index rows = 0;
   divisor pieces_per_row;
 
-  DSTL_FN row_tiling(const I& start, index n) : first(start), size(n) {
+  DSTL_FN row_tiling(const I& start, index n) : first(start) {
     const divisor& columns = first.map().extents[I::rank - 1];
     first_row = columns.divide(first.position()).quotient;
-    rows = n == 0 ? 0 : columns.divide(first.position() + n - 1).quotient + 1 - first_row;
+    cut_to(n);
     index widest_shift = past_alignment<N>(first.origin());
     for (std::size_t axis = 0; axis + 1 < I::rank; ++axis) {
       if (first.map().strides[axis] % (N * size_of<value_of<I>>) != 0) widest_shift = N - 1;
@@ -63,6 +65,11 @@ struct row_tiling {
   }
 
   [[nodiscard]] DSTL_FN index pieces() const { return rows * pieces_per_row.value(); }
+  DSTL_FN void cut_to(index n) {
+    const divisor& columns = first.map().extents[I::rank - 1];
+    size = n;
+    rows = n == 0 ? 0 : columns.divide(first.position() + n - 1).quotient + 1 - first_row;
+  }
   /// Returns whether the rows are short, and also start or end in the middle of a pack.
   [[nodiscard]] bool has_many_short_pieces() const {
     const index columns = first.map().extents[I::rank - 1].value();
@@ -80,6 +87,31 @@ struct row_tiling {
             smaller(row_start + smaller(column + span, columns), size)};
   }
 };
+
+/// A tiling of as many elements as a range might have, which a kernel cuts to the range's length.
+template <class Tiling>
+struct unsettled_tiling : Tiling {
+  device_size n;
+
+  [[nodiscard]] DSTL_FN Tiling settled() const {
+    Tiling cut = *this;
+    cut.cut_to(n.settled());
+    return cut;
+  }
+};
+
+/// Takes a tiling of `most_of(n)` elements, and returns one of `n`.
+template <class Tiling>
+Tiling with_length(const Tiling& tiling, index /*n*/) {
+  return tiling;
+}
+template <class Tiling>
+unsettled_tiling<Tiling> with_length(const Tiling& tiling, device_size n) {
+  return {tiling, n};
+}
+
+/// Returns a tiling whose pieces are single elements.
+auto single_tiling(extent auto n) { return with_length(flat_tiling<1>{most_of(n), 0}, n); }
 
 /// Returns a tiling of `n` elements that is aligned to the first iterator with memory behind it.
 template <int N, class I, class... Others>
@@ -114,10 +146,10 @@ DSTL_FN auto tiling_of(index n, const Iterators&... iterators) {
 /// element at a time. So if many pieces would be short, the tiling uses no packs, and adjacent
 /// threads take adjacent elements.
 template <class Use, class... Iterators>
-auto with_best_tiling(index n, const Use& use, const Iterators&... iterators) {
-  const auto tiling = tiling_of(n, iterators...);
+auto with_best_tiling(extent auto n, const Use& use, const Iterators&... iterators) {
+  const auto tiling = with_length(tiling_of(most_of(n), iterators...), n);
   if constexpr (decltype(tiling)::divides) {
-    if (tiling.has_many_short_pieces()) return use(flat_tiling<1>{n, 0});
+    if (tiling.has_many_short_pieces()) return use(single_tiling(n));
   }
   return use(tiling);
 }

@@ -28,11 +28,7 @@ class workspace_lease {
   /// Throws if `stream` is being captured into a graph, because the caller is going to wait for it.
   explicit workspace_lease(stream_handle stream)
       : stream_(stream), idle_(per_context<free_list<workspace>>()) {
-    if (is_capturing(stream)) {
-      throw cuda_error(cudaErrorStreamCaptureUnsupported,
-                       "dstl: this call waits for its result, so it cannot be captured into a "
-                       "graph; a reduction can use reduce_into");
-    }
+    if (is_capturing(stream)) refuse_to_wait();
     own_ = idle_.take();
     if (own_ == nullptr) own_ = new workspace;
   }

@@ -137,6 +137,11 @@ class checker final : public observer {
     now_.operations.start(id, now_.order.advance());
     is_doing_device_work = true;
   }
+  void step_ends() override {
+    if (unwritten_read_) report_error(unwritten_read_->second);
+    now_.order.forget_kernel();
+    now_.operations.start_next_step(now_.order.advance());
+  }
   void operation_ends() override {
     if (unwritten_read_) report_error(unwritten_read_->second);
     is_doing_device_work = false;

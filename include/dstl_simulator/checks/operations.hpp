@@ -66,6 +66,12 @@ class operation_list {
     running_->started = now;
     has_pending_ = !pending_.empty();
   }
+  /// Each step of a graph is listed as an operation of its own, with the ID of the launch.
+  void start_next_step(moment now) {
+    running_ = &finished_.emplace_back(*running_);
+    running_->started = now;
+    running_->kernel.clear();
+  }
   void end() { running_ = nullptr; }
 
   /// Returns the operation that is running, or null.

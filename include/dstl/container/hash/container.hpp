@@ -14,9 +14,15 @@ namespace dstl::detail {
 /// every operand on the device. The unused device pointer makes the call run on the device even
 /// when all its ranges are on the host.
 template <class... Roles>
-struct bulk_call : extension<signature<takes::input, takes::input_along, takes::value, Roles...>> {
+struct bulk_call
+    : extension<never_waits<signature<takes::input, takes::input_along, takes::value, Roles...>>> {
   static void run(auto executor, auto& keys, auto& /*pointer*/, auto body, auto&... others) {
-    body(executor, keys.size(), keys.begin(), others...);
+    auto n = keys.size();
+    const auto limit_to = [&]<class Operand>(Operand& other) {
+      if constexpr (sequence<Operand>) n = detail::within(executor, n, other.size());
+    };
+    (limit_to(others), ...);
+    body(executor, n, keys.begin(), others...);
   }
 };
 
@@ -24,9 +30,11 @@ struct bulk_call : extension<signature<takes::input, takes::input_along, takes::
 /// stream by default.
 struct bulk_executor {
   bulk_executor(automatic_t /*tag*/) {}
-  bulk_executor(on_stream where) : stream(where.stream), is_queued(true) {}
+  bulk_executor(const on_stream& where)
+      : stream(where.stream), allocator(where.allocator), is_queued(true) {}
 
   stream_handle stream = default_stream();
+  shared_source allocator;
   bool is_queued = false;
 };
 
@@ -147,7 +155,7 @@ class hash_container {
   template <range_of<Key> Keys>
   void erase_each(bulk_executor where, Keys&& keys) {
     in_bulk<access::changes>(
-        where, std::forward<Keys>(keys), [&]<class In>(auto executor, index n, In in) {
+        where, std::forward<Keys>(keys), [&]<class In>(auto executor, auto n, In in) {
           if (is_capturing(executor.stream)) storage_.lend_to_change();
           storage_.note_erasure();
           for_each_index(executor, n, detail::erase_each<table_type, In>{storage_.table(), in});
@@ -197,6 +205,7 @@ class hash_container {
   template <access How, class... Roles, class Keys, class Body, class... Others>
   void in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
     stream_handle stream = where.is_queued ? where.stream : device().stream;
+    recording::require_stream(stream);
     storage_.begin_call(stream, How);
     if (is_capturing(stream))
       for_each_index(decltype(device()){stream, false}, 1,
@@ -204,8 +213,9 @@ class hash_container {
     const after_queueing end(stream, [&] {
       if (where.is_queued) storage_.end_queued_call(stream, How);
     });
-    algorithm<bulk_call<Roles...>>{}(on(stream), std::forward<Keys>(keys), device_ptr<const char>(),
-                                     body, std::forward<Others>(others)...);
+    algorithm<bulk_call<Roles...>>{}(on_stream{stream, where.allocator}, std::forward<Keys>(keys),
+                                     device_ptr<const char>(), body,
+                                     std::forward<Others>(others)...);
     if (!where.is_queued) wait(stream);
   }
 
@@ -220,7 +230,7 @@ class hash_container {
 
   template <class Keys, class Out, class Missing>
   void look_up_each(bulk_executor where, Keys&& keys, Out&& out, const Missing& missing) const {
-    const auto body = [&](auto executor, index n, auto in, auto& results) {
+    const auto body = [&](auto executor, auto n, auto in, auto& results) {
       using task = look_up<table_type, decltype(in), decltype(results.open(n)), Missing>;
       for_each_index(executor, n, task{storage_.table(), in, results.open(n), missing});
       results.close(n);
@@ -232,16 +242,21 @@ class hash_container {
   /// Makes room for `keys`, and calls `add(table)`. A graph cannot grow the table when it is
   /// replayed, so a captured call can use only the existing capacity, as a view does.
   template <class Executor, class Keys, class Add>
-  void with_room_for(Executor executor, index n, Keys keys, Add add) {
-    const bool is_captured = is_capturing(executor.stream);
+  void with_room_for(Executor executor, extent auto length, Keys keys, Add add) {
+    // A reserved table does not grow for a bounded vector's keys, since that would need their
+    // number.
+    const bool cannot_wait =
+        is_capturing(executor.stream) || (unsettled<decltype(length)> && storage_.is_reserved());
     if constexpr (may_change_key<Key, value_of<Keys>>) {
-      for_each_index(executor, n, check_key<Key, Keys>{keys, deferred_failures::of_this_thread()});
-      if (!is_captured) wait(executor.stream);
+      for_each_index(executor, length,
+                     check_key<Key, Keys>{keys, deferred_failures::of_this_thread()});
+      if (!cannot_wait) wait(executor.stream);
     }
-    if (is_captured && capacity() == 0)
+    if (is_capturing(executor.stream) && capacity() == 0)
       throw std::length_error(
           "dstl: a captured insert cannot grow a hash container; reserve first");
-    if (is_captured) return add(storage_.lend_to_change().table);
+    if (cannot_wait && capacity() > 0) return add(storage_.lend_to_change().table);
+    const index n = known_size(executor, length);
     bool is_estimate = false;
     storage_.make_room(executor, n, [&](index room) {
       const index most = most_distinct_keys(executor, n, keys);
@@ -273,7 +288,7 @@ class hash_container {
   }
 
   template <class Executor, class Keys, class Values>
-  void insert_all(Executor executor, index n, Keys keys, Values values) {
+  void insert_all(Executor executor, extent auto n, Keys keys, Values values) {
     with_room_for(executor, n, keys, [&](const table_type& table) {
       for_each_index(executor, n, insert_each<table_type, Keys, Values>{table, keys, values});
     });

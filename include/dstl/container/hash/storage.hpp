@@ -88,6 +88,7 @@ class table_storage {
   /// streams.
   void begin_call(stream_handle in, access how) const {
     report_refusals();
+    recording::note_use(bytes_at(memory_.data(), memory_.size()));
     const lock held(mutex_);
     turns_.wait_turn(in, how);
   }
@@ -200,9 +201,9 @@ class table_storage {
   /// a scratch table. If the count exceeds `room`, the result may be any number above `room`.
   template <class Device, class Keys>
   index count_new_keys(Device device, index n, Keys keys, index room) const {
-    using scratch_table = table_storage<Table, pool_allocator<char>>;
+    using scratch_table = table_storage<Table, scratch_allocator<char>>;
     const scratch_table seen =
-        scratch_table(hash_.get(), equal_.get(), pool_allocator<char>(device.stream))
+        scratch_table(hash_.get(), equal_.get(), scratch_allocator<char>(device.stream))
             .with_room_for(larger(room, 0), device.stream);
     // Inserting into a full table is slow. So try a short prefix first, which ends the count early
     // when most keys are new. The prefix is a little longer than `room`, so that it still exceeds
@@ -221,6 +222,8 @@ class table_storage {
     }
     return n;
   }
+
+  [[nodiscard]] bool is_reserved() const { return is_reserved_; }
 
   void note_erasure() { sure_room_ = 0; }
 

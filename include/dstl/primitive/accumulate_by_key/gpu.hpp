@@ -44,9 +44,10 @@ constexpr int cache_bits() {
   return bits;
 }
 
-template <int Bits, class Table, class Keys, class Values, class Op>
+template <int Bits, class Size, class Table, class Keys, class Values, class Op>
 __global__ void __launch_bounds__(block_threads)
-    accumulate_kernel(index n, Table table, Keys keys, Values values, Op op) {
+    accumulate_kernel(Size size, Table table, Keys keys, Values values, Op op) {
+  const index n = detail::settled(size);
   using key_type = typename Table::key_type;
   using value_type = typename Table::mapped_type;
   constexpr int cells = 1 << Bits;
@@ -111,14 +112,15 @@ __global__ void __launch_bounds__(block_threads)
 /// instead.
 template <class Table, class Keys, class Values, class Op>
   requires(cache_bits<Table>() >= 0)
-void accumulate_by_key(gpu_executor gpu, index n, const Table& table, Keys keys, Values values,
-                       const Op& op) {
-  if (n == 0) return;
+void accumulate_by_key(gpu_executor gpu, extent auto n, const Table& table, Keys keys,
+                       Values values, const Op& op) {
+  if (most_of(n) == 0) return;
   // Every warp ends by sending its totals to the table, so each thread should see several keys.
-  const index blocks = smaller(divide_up(n, 4 * block_threads),
+  const index blocks = smaller(divide_up(most_of(n), 4 * block_threads),
                                accumulate_tuning::blocks_per_sm * current_card().multiprocessors);
-  launch_kernel(accumulate_kernel<cache_bits<Table>(), Table, Keys, Values, Op>, blocks, gpu.stream,
-                n, table, keys, values, op);
+  launch_kernel(
+      accumulate_kernel<cache_bits<Table>(), length_type<decltype(n)>, Table, Keys, Values, Op>,
+      blocks, gpu.stream, n, table, keys, values, op);
 }
 
 }  // namespace dstl::detail

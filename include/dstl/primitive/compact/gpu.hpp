@@ -6,6 +6,7 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/compact/selector.hpp>
+#include <dstl/primitive/sizes.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/prefetch.hpp>
 #include <dstl/simt/tile.hpp>
@@ -38,8 +39,8 @@ template <int Rounds, class In>
 class flagged_items {
  public:
   template <class Keep>
-  __device__ flagged_items(index n, const In& in, Keep& keep, int threads)
-      : start_(first_pack<Rounds>(blockIdx.x, threads) - lane_id()),
+  __device__ flagged_items(index n, const In& in, Keep& keep, int threads, unsigned tile)
+      : start_(first_pack<Rounds>(tile, threads) - lane_id()),
         size_(static_cast<int>(larger(0, smaller(n - start_, whole)))) {
     const batch<coverage::partial, Rounds> own{start_ + lane_id(), warp_threads, size_ - lane_id()};
     if (size_ == whole) {
@@ -118,39 +119,43 @@ class flagged_items {
   thread_items<value_of<In>, Rounds> items_;
 };
 
-template <int Rounds, class In, class Out, class Keep, class Rest>
+template <int Rounds, class Size, class In, class Out, class Keep, class Rest>
 __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
-    compact_kernel(index n, In in, Out out, Keep keep, Rest rest, compact_room room,
+    compact_kernel(Size size, In in, Out out, Keep keep, Rest rest, compact_room room,
                    tile_status<index> status, prefetcher prefetch, index* total) {
-  flagged_items<Rounds, In> items(n, in, keep, scan_threads);
-  prefetch(in);
-  plus<index> add;
-  const index kept = items.kept();
-  const index before = total_before_warp<scan_threads>(kept, {0, true}, add, status).held.value;
-  const Out own = detail::as_new_base(out + before);
-  const Rest own_rest = rest + (items.start() - before);
-  const int others = items.size() - items.kept();
-  if (is_last_of_grid()) *total = before + kept;
-  if (!room.holds(items.start() + items.size(), before + kept)) return;
-  items.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
-    if (is_kept) assign(own[rank], element);
-    if (!is_kept && rank < others) assign(own_rest[rank], element);
-  });
+  const index n = detail::settled(size);
+  const auto compact_tile = [&](tile_place at) {
+    flagged_items<Rounds, In> items(n, in, keep, scan_threads, at.number);
+    prefetch.at(at.number, n)(in);
+    plus<index> add;
+    const index kept = items.kept();
+    const index before =
+        total_before_warp<scan_threads>(kept, {0, true}, add, status, at).held.value;
+    const Out own = detail::as_new_base(out + before);
+    const Rest own_rest = rest + (items.start() - before);
+    const int others = items.size() - items.kept();
+    if (is_last_of_all(at)) *total = before + kept;
+    if (!room.holds(items.start() + items.size(), before + kept)) return;
+    items.for_each([&](bool is_kept, int rank, const value_of<In>& element) {
+      if (is_kept) assign(own[rank], element);
+      if (!is_kept && rank < others) assign(own_rest[rank], element);
+    });
+  };
+  for_each_tile<Size>(larger(divide_up(n, Rounds * scan_threads), 1), compact_tile, status.tickets);
 }
 
-template <class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
-index compact(gpu_executor gpu, index n, In in, Out out, const Keep& keep, Rest rest = {},
-              compact_room room = {}) {
-  if (n <= 0) return 0;
+template <extent N, class In, class Out, selector_of<In> Keep, class Rest = discard_iterator>
+length_type<N> compact(gpu_executor gpu, N n, In in, Out out, const Keep& keep, Rest rest = {},
+                       compact_room room = {}) {
   constexpr int rounds = compact_tuning::rounds<scan_words, In, Keep>;
   constexpr index tile = index{rounds} * scan_threads;
-  const index tiles = divide_up(n, tile);
-  const auto status = pending_status<index>(tiles, gpu.stream);
-  return wait_for_result<index>(gpu.stream, [&](index* total) {
-    launch_kernel(compact_kernel<rounds, In, Out, Keep, Rest>, {tiles, scan_threads}, gpu.stream, n,
-                  in, out, keep, rest, room,
-                  tile_status<index>{status.data(), may_overlap(in, out, n)}, prefetcher(n, tile),
-                  total);
+  const index tiles = divide_up(most_of(n), tile);
+  const pending_status<index> status(tiles, gpu.stream);
+  return count_from_kernel(gpu, n, [&](index* total) {
+    launch_kernel(compact_kernel<rounds, length_type<N>, In, Out, Keep, Rest>,
+                  {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream,
+                  n, in, out, keep, rest, room, status.get(may_overlap(in, out, most_of(n))),
+                  prefetcher(tile), total);
   });
 }
 

@@ -1,9 +1,9 @@
 // `compact` for a single thread.
 #pragma once
 
-#include <dstl/execution/executor.hpp>
 #include <dstl/iterator/generated.hpp>
 #include <dstl/primitive/compact/selector.hpp>
+#include <dstl/primitive/sizes.hpp>
 
 namespace dstl::detail {
 
@@ -19,5 +19,6 @@ DSTL_FN index compact(thread_executor /*thread*/, index n, In in, Out out, Keep 
   }
   return kept;
 }
+DSTL_COUNTS_IN_STREAM_ORDER(compact)
 
 }  // namespace dstl::detail

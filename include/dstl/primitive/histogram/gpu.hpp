@@ -128,7 +128,12 @@ struct bin_counter : library_function {
 
 template <bool HasLaterBins, class Tiling, class Bins, class Counts>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
-    histogram_kernel(Tiling tiling, Bins bins, index size, Counts counts) {
+    histogram_kernel(Tiling given, Bins bins, index size, Counts counts) {
+  constexpr int count = batch_size<256, 4, Bins>;
+  const auto& tiling = detail::settled(given);
+  if (unsettled<Tiling> &&
+      (tiling.size == 0 || index{blockIdx.x} * count * block_threads >= tiling.pieces()))
+    return;
   using bin_of = std::remove_reference_t<decltype(bins.function())>;
   using kernel = this_kernel<std::bool_constant<HasLaterBins>, Tiling, Bins, Counts>;
   bin_counter<HasLaterBins, kernel, bin_of, Counts> counter{
@@ -137,7 +142,6 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
     busy_bins<kernel>::choose(
         bins[random_below(tiling.size, random_bits(blockIdx.x, threadIdx.x))]);
   __syncthreads();
-  constexpr int count = batch_size<256, 4, Bins>;
   bool unused = false;
   const reduce_action<decltype(counter)> add{counter, unused};
   for (index tile = blockIdx.x; tile * count * block_threads < tiling.pieces(); tile += gridDim.x) {
@@ -149,9 +153,10 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
 }
 
 template <class Bins, class Counts>
-void histogram(gpu_executor gpu, index n, Bins bins, index size, Counts counts) {
+void histogram(gpu_executor gpu, extent auto length, Bins bins, index size, Counts counts) {
+  const index n = most_of(length);
   if (n == 0 || size == 0) return;
-  auto tiling = tiling_of(n, bins);
+  auto tiling = with_length(tiling_of(n, bins), length);
   // There must be enough blocks that no counter in shared memory can overflow 32 bits.
   const index blocks = larger(reduce_blocks<bool, Bins>(tiling), n >> 31U);
   launch_kernel(size > histogram_tuning::counters

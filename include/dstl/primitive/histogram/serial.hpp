@@ -13,4 +13,6 @@ DSTL_FN void histogram(thread_executor /*thread*/, index n, Bins bins, index siz
   }
 }
 
+DSTL_IN_STREAM_ORDER(histogram)
+
 }  // namespace dstl::detail

@@ -4,6 +4,7 @@
 
 #include <dstl/execution/executor.hpp>
 #include <dstl/primitive/map/action.hpp>
+#include <dstl/simt/tile_loop.hpp>
 #include <dstl/simt/tiling.hpp>
 #include <dstl/utility/functional.hpp>
 
@@ -17,6 +18,8 @@ struct map_tuning {
   /// The most packs or indices that a thread takes. More would put more loads in flight, but need
   /// more registers.
   static constexpr int most_in_flight = 4;
+  /// If only the device knows the length, this many blocks on each multiprocessor loop over it.
+  static constexpr int looping_blocks = 8;
   /// The base-2 logarithm of the elements in a transposed tile. A tile of 16 to 32 KiB keeps enough
   /// loads in flight, and fits in static shared memory.
   template <class T>
@@ -26,19 +29,26 @@ struct map_tuning {
 };
 
 /// Gives each thread one batch. Many short-lived blocks reach a higher bandwidth than a few blocks
-/// that loop.
+/// that loop, so blocks loop only if the host does not know the length.
 template <int Count, class Tiling, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
     elementwise_kernel(index first_block, Tiling tiling, Action action, Iterators... iterators) {
-  visit_pieces<Count>(tiling, first_pack<Count>(first_block + blockIdx.x), warp_threads, action,
-                      iterators...);
+  const auto& own = detail::settled(tiling);
+  index tile = first_block + blockIdx.x;
+  do {
+    if (unsettled<Tiling> && tile * Count * block_threads >= own.pieces()) return;
+    visit_pieces<Count>(own, first_pack<Count>(tile), warp_threads, action, iterators...);
+    tile += gridDim.x;
+  } while (unsettled<Tiling>);
 }
 
 /// Launches `elementwise_kernel`, several times if the blocks exceed the largest grid.
 template <int Count, class Tiling, class Action, class... Iterators>
 void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
                   const Iterators&... iterators) {
-  const index blocks = divide_up(tiling.pieces(), index{Count} * block_threads);
+  index blocks = divide_up(tiling.pieces(), index{Count} * block_threads);
+  if constexpr (unsettled<Tiling>)
+    blocks = blocks_for(tiling.n, blocks, map_tuning::looping_blocks);
   for (index first = 0; first < blocks; first += largest_grid) {
     launch_kernel(elementwise_kernel<Count, Tiling, Action, Iterators...>,
                   smaller(blocks - first, largest_grid), gpu.stream, first, tiling, action,
@@ -49,7 +59,7 @@ void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
 /// Runs `action` over `n` positions with the best tiling. Ranges that need arithmetic to find a row
 /// or a generator's state get longer batches, which spread that cost.
 template <class Action, class... Iterators>
-void launch_elementwise(gpu_executor gpu, index n, const Action& action,
+void launch_elementwise(gpu_executor gpu, extent auto n, const Action& action,
                         const Iterators&... iterators) {
   const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
     constexpr int bytes =
@@ -120,15 +130,23 @@ void for_each_index(gpu_executor gpu, index n, const F& f) {
   launch_tiles<indices_per_thread<F>>(gpu, flat_tiling<1>{n, 0}, call_action<F>{f});
 }
 
+/// The loop may be short, so each thread takes one index at a time.
+template <class F>
+void for_each_index(gpu_executor gpu, device_size n, const F& f) {
+  launch_tiles<1>(gpu, single_tiling(n), call_action<F>{f});
+}
+
 template <class Out, class F, class... In>
-void map(gpu_executor gpu, index n, Out out, const F& f, In... in) {
+void map(gpu_executor gpu, extent auto n, Out out, const F& f, In... in) {
   launch_elementwise(gpu, n, map_action<F>{f}, out, in...);
 }
 
 template <class I, class Predicate, class T>
-void overwrite_if(gpu_executor gpu, index n, I data, const Predicate& matches, const T& value) {
+void overwrite_if(gpu_executor gpu, extent auto n, I data, const Predicate& matches,
+                  const T& value) {
   launch_tiles<batch_size<2 * pack_bytes, map_tuning::most_in_flight, I>>(
-      gpu, tiling_of(n, data), overwrite_action<Predicate, T>{matches, value}, data);
+      gpu, with_length(tiling_of(most_of(n), data), n),
+      overwrite_action<Predicate, T>{matches, value}, data);
 }
 
 template <class A, class B>

@@ -24,20 +24,29 @@ DSTL_FN void exchange(thread_executor /*thread*/, index n, A a, B b) {
   for (index i = 0; i < n; ++i) swap_elements(a + i, b + i);
 }
 
+DSTL_IN_STREAM_ORDER(exchange)
+
 #ifdef DSTL_SCRAMBLE
 // These overloads are for tests on the host back end. They visit the positions in a scrambled
 // order, as a GPU would, which exposes a function that depends on the order.
 template <class F>
-void for_each_index(cpu_executor<space::device> /*cpu*/, index n, F f) {
-  index step = n * 5 / 8 + 1;
-  while (n > 0 && std::gcd(step, n) != 1) ++step;
-  for (index visited = 0, i = n / 2; visited < n; ++visited, i = (i + step) % n) f(i);
+void for_each_index(cpu_executor<space::device> cpu, extent auto length, F f) {
+  enqueue(cpu.stream, [length, f] {
+    F own = f;
+    const index n = detail::settled(length);
+    index step = n * 5 / 8 + 1;
+    while (n > 0 && std::gcd(step, n) != 1) ++step;
+    for (index visited = 0, i = n / 2; visited < n; ++visited, i = (i + step) % n) own(i);
+  });
 }
 
 template <class Out, class F, class... In>
-void map(cpu_executor<space::device> cpu, index n, Out out, F f, In... in) {
-  for_each_index(cpu, n, [&](index i) { assign(out[i], f(in[i]...)); });
+void map(cpu_executor<space::device> cpu, extent auto n, Out out, F f, In... in) {
+  for_each_index(cpu, n, [=](index i) mutable { assign(out[i], f(in[i]...)); });
 }
+#else
+DSTL_IN_STREAM_ORDER(for_each_index)
+DSTL_IN_STREAM_ORDER(map)
 #endif
 
 template <class In, class Out>

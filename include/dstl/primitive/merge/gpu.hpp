@@ -5,9 +5,9 @@
 // elements with coalesced stores.
 #pragma once
 
-#include <dstl/primitive/map/gpu.hpp>
 #include <dstl/primitive/merge/splits.hpp>
 #include <dstl/primitive/merge/team.hpp>
+#include <dstl/primitive/sizes.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/workspace.hpp>
 
@@ -119,25 +119,27 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
     merge_in_registers_kernel(Pair from, const merge_split<>* splits, Out out) {
   wait_for_earlier_kernel();
   using tile = merge_tile<merge_rule, Pair, this_kernel<Pair, Out>>;
-  const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
-  auto* cells = __builtin_addressof(staged.a[0]);
-  tile_stretch<block_team<block_threads>, decltype(cells), tile::per_thread>(staged.size(), cells)
-      .merge(0, staged.a_size, staged.size(), false, from.less);
-  __syncwarp();
-  const auto first = static_cast<int>(first_pack<tile::per_thread>(0));
-  const batch<coverage::partial, tile::per_thread> own{first, warp_threads, staged.size() - first};
-  const Out to = out + (index{blockIdx.x} * tile::length + first);
-  for_each_item(own, [&](int i) { assign(to[own.offset(i)], cells[first + own.offset(i)]); });
+  for_each_tile<Pair>(divide_up(detail::settled(from).size(), tile::length), [&](tile_place at) {
+    const auto staged = tile::of_block(from, splits[at.number], splits[at.number + 1]);
+    auto* cells = __builtin_addressof(staged.a[0]);
+    tile_stretch<block_team<block_threads>, decltype(cells), tile::per_thread>(staged.size(), cells)
+        .merge(0, staged.a_size, staged.size(), false, from.less);
+    __syncwarp();
+    const auto first = static_cast<int>(first_pack<tile::per_thread>(0));
+    const batch<coverage::partial, tile::per_thread> own{first, warp_threads,
+                                                         staged.size() - first};
+    const Out to = out + (index{at.number} * tile::length + first);
+    for_each_item(own, [&](int i) { assign(to[own.offset(i)], cells[first + own.offset(i)]); });
+  });
 }
 
-/// The general kernel for merges and set operations. Each thread lists the cells that it takes, and
+/// One tile of any merge or set operation. Each thread lists the cells that it takes, and
 /// the warp then copies them to the output. The last three parameters are for set operations, whose
 /// tiles look back for their place in the output and write nothing past `most`.
 template <class Rule, class Pair, class Out>
-__global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
-    merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
-                 index most, index* total) {
-  wait_for_earlier_kernel();
+__device__ void merge_one_tile(tile_place at, const Pair& from, const merge_split<>* splits,
+                               const Out& out, const tile_status<index>& status, index most,
+                               index* total) {
   using tile = merge_tile<Rule, Pair, this_kernel<Rule, Pair, Out>>;
   constexpr int room = tile::per_thread;
   auto* all_taken = shared_array<std::uint16_t, tile::capacity, tile>();
@@ -146,7 +148,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
   const int warp_first = first - lane * room;
   std::uint16_t* taken = all_taken + warp_first;
 
-  const auto staged = tile::of_block(from, splits[blockIdx.x], splits[blockIdx.x + 1]);
+  const auto staged = tile::of_block(from, splits[at.number], splits[at.number + 1]);
   int count = 0;
   [[maybe_unused]] const stretch_ends<> ends =
       staged.template walk<Rule>(first, room, [&](bool is_from_a, int i) {
@@ -154,12 +156,12 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
           all_taken[first + count++] = is_from_a ? i : staged.a_size + i;
       });
 
-  index before = index{blockIdx.x} * tile::length + warp_first;
+  index before = index{at.number} * tile::length + warp_first;
   if constexpr (Rule::pairs) {
     plus<index> add;
     count = join_lists<room>(taken, count);
-    before = total_before_warp<block_threads>(index{count}, {0, true}, add, status).held.value;
-    if (is_last_of_grid()) *total = smaller(before + count, most);
+    before = total_before_warp<block_threads>(index{count}, {0, true}, add, status, at).held.value;
+    if (is_last_of_all(at)) *total = before + count;
     count = static_cast<int>(larger(0, smaller(count, most - before)));
   } else {
     if (!stretches_meet<block_team<block_threads>>(ends, false)) {
@@ -188,18 +190,35 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
 }
 
 template <class Rule, class Pair, class Out>
+__global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::blocks_per_sm))
+    merge_kernel(Pair from, const merge_split<>* splits, Out out, tile_status<index> status,
+                 index most, index* total) {
+  wait_for_earlier_kernel();
+  const index tiles = divide_up(detail::settled(from).size(), merge_tile<Rule, Pair>::length);
+  if (unsettled<Pair> && Rule::pairs && tiles == 0 && blockIdx.x == 0 && threadIdx.x == 0)
+    *total = 0;
+  for_each_tile<Pair>(
+      tiles,
+      [&](tile_place at) {
+        detail::merge_one_tile<Rule>(at, from, splits, out, status, most, total);
+      },
+      status.tickets);
+}
+
+template <class Rule, class Pair, class Out>
 void launch_merge(gpu_executor gpu, const Pair& from, Out out, [[maybe_unused]] index most,
                   [[maybe_unused]] index* total) {
   constexpr index length = merge_tile<Rule, Pair>::length;
   const index tiles = divide_up(from.size(), length);
-  const auto status = pending_status<index>(Rule::pairs ? tiles : 0, gpu.stream);
+  const index blocks = blocks_for(limit_of(from), tiles, merge_tuning::blocks_per_sm);
+  const pending_status<index> status(Rule::pairs ? tiles : 0, gpu.stream);
   const auto splits = detail::find_splits<Rule>(gpu, from, length);
   if constexpr (!Rule::pairs && merges_in_registers<Pair>) {
-    launch_kernel(merge_in_registers_kernel<Pair, Out>, starting_early(tiles), gpu.stream, from,
+    launch_kernel(merge_in_registers_kernel<Pair, Out>, starting_early(blocks), gpu.stream, from,
                   splits.data(), out);
   } else {
-    launch_kernel(merge_kernel<Rule, Pair, Out>, starting_early(tiles), gpu.stream, from,
-                  splits.data(), out, tile_status<index>{status.data()}, most, total);
+    launch_kernel(merge_kernel<Rule, Pair, Out>, starting_early(blocks), gpu.stream, from,
+                  splits.data(), out, status.get(), most, total);
   }
 }
 
@@ -215,6 +234,23 @@ struct merge_chunk {
   }
 };
 
+struct count_wide_chunks {
+  DSTL_FN index operator()(index a, index b) const {
+    return divide_up(a + b, merge_tuning::wide_chunk_length);
+  }
+};
+
+/// Returns the number of chunks in a pair whose elements are too large for a tile.
+template <class Pair>
+auto chunks_of([[maybe_unused]] gpu_executor gpu, const Pair& from) {
+  const index most = count_wide_chunks{}(from.a_size, from.b_size);
+  if constexpr (unsettled<Pair>) {
+    return derived_size(gpu, most, count_wide_chunks{}, from.a_length, from.b_length);
+  } else {
+    return most;
+  }
+}
+
 template <class Pair, class Out>
 void merge_into(gpu_executor gpu, const Pair& from, Out out) {
   if (from.size() == 0) return;
@@ -222,16 +258,15 @@ void merge_into(gpu_executor gpu, const Pair& from, Out out) {
     launch_merge<merge_rule>(gpu, from, out, from.size(), nullptr);
   } else {
     const auto splits = detail::find_splits<merge_rule>(gpu, from, merge_tuning::wide_chunk_length);
-    detail::for_each_index(gpu, std::ssize(splits) - 1,
+    detail::for_each_index(gpu, chunks_of(gpu, from),
                            merge_chunk<Pair, Out>{from, splits.data(), out});
   }
 }
 
 template <class Rule, fits_merge_tile Pair, class Out>
-index combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out, index room) {
-  if (from.size() == 0) return 0;
-  return wait_for_result<index>(
-      gpu.stream, [&](index* total) { launch_merge<Rule>(gpu, from, out, room, total); });
+auto combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out, index room) {
+  return count_from_kernel(gpu, limit_of(from),
+                           [&](index* total) { launch_merge<Rule>(gpu, from, out, room, total); });
 }
 
 }  // namespace dstl::detail

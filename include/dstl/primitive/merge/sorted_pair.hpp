@@ -3,6 +3,7 @@
 #pragma once
 
 #include <dstl/utility/bisect.hpp>
+#include <dstl/utility/device_size.hpp>
 #include <dstl/utility/storage.hpp>
 
 namespace dstl::detail {
@@ -146,6 +147,42 @@ template <class A, class B, class Less>
 DSTL_FN sorted_pair<A, B, Less> both_sorted(const A& a, index a_size, const B& b, index b_size,
                                             const Less& less) {
   return {a, a_size, b, b_size, less};
+}
+
+/// Two sorted ranges whose lengths only the device knows. Its base has the most that they can be.
+template <class A, class B, class Less>
+struct unsettled_pair : sorted_pair<A, B, Less> {
+  device_size a_length;
+  device_size b_length;
+
+  unsettled_pair(const A& first, device_size first_size, const B& second, device_size second_size,
+                 const Less& order)
+      : sorted_pair<A, B, Less>{first, first_size.most, second, second_size.most, order},
+        a_length(first_size),
+        b_length(second_size) {}
+
+  [[nodiscard]] DSTL_FN sorted_pair<A, B, Less> settled() const {
+    return {this->a, a_length.settled(), this->b, b_length.settled(), this->less};
+  }
+};
+
+template <class A, class B, class Less>
+unsettled_pair<A, B, Less> both_sorted(const A& a, device_size a_size, const B& b,
+                                       device_size b_size, const Less& less) {
+  return {a, a_size, b, b_size, less};
+}
+
+/// Returns the most elements that a pair has in all, as a length of the pair's kind. Only its limit
+/// and its kind may be used.
+template <class Pair>
+auto limit_of(const Pair& pair) {
+  if constexpr (unsettled<Pair>) {
+    return device_size{
+        pair.a_length.address == nullptr ? pair.b_length.address : pair.a_length.address,
+        pair.size()};
+  } else {
+    return pair.size();
+  }
 }
 
 /// Returns the split at which a chunk starts. With no argument, it returns the end of the first

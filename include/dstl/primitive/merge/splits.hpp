@@ -14,9 +14,11 @@ namespace dstl::detail {
 /// from the two ranges laid end to end instead.
 template <class Rule, class Pair>
 __global__ void __launch_bounds__(merge_tuning::checking_threads)
-    merge_splits_kernel(Pair from, index length, index tiles, merge_split<>* splits,
+    merge_splits_kernel(Pair given, index length, index most_tiles, merge_split<>* splits,
                         bool searches) {
   wait_for_earlier_kernel();
+  const auto& from = detail::settled(given);
+  const index tiles = unsettled<Pair> ? divide_up(from.size(), length) : most_tiles;
   if (const index own = index{blockIdx.x} * blockDim.x + threadIdx.x; searches && own <= tiles)
     splits[own] = from.template after<Rule>(own * length);
   if (gridDim.x > 1) return;

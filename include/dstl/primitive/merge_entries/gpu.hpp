@@ -102,8 +102,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
   plus<int> add_within_warp;
   const int through = warp_scan(__popc(steps << 16U), add_within_warp);
   const int in_warp = detail::shuffle(through, warp_threads - 1);
+  const tile_place place{blockIdx.x, gridDim.x};
   const index before =
-      total_before_warp<block_threads>(index{in_warp}, {0, true}, add, status).held.value;
+      total_before_warp<block_threads>(index{in_warp}, {0, true}, add, status, place).held.value;
 
   key* warp_keys = keys + (rank - lane) * count;
   result* warp_values = reinterpret_cast<result*>(tile.values) + (rank - lane) * count;
@@ -123,7 +124,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
     assign(out.values[before + i], warp_values[i]);
   }
   if (blockIdx.x == 0 && rank == 0) assign(out.offsets[0], 0);
-  if (is_last_of_grid()) *total = before + in_warp;
+  if (is_last_of_all(place)) *total = before + in_warp;
 }
 
 template <class A, class B>
@@ -145,10 +146,10 @@ index merge_entries(gpu_executor gpu, index rows, index entries, A a, B b, Out o
   const index tiles = larger(1, divide_up(rows + entries, tile::steps));
   const auto cuts = detail::scratch_copy(
       gpu, tiles + 1, detail::tabulated(tile_start<A, B>{rows, a, b, tile::steps}));
-  const auto status = pending_status<index>(tiles, gpu.stream);
+  const pending_status<index> status(tiles, gpu.stream);
   return wait_for_result<index>(gpu.stream, [&](index* total) {
     launch_kernel(merge_entries_kernel<tile, A, B, Out, Rule>, tiles, gpu.stream, rows, cuts.data(),
-                  a, b, out, rule, tile_status<index>{status.data()}, total);
+                  a, b, out, rule, status.get(), total);
   });
 }
 

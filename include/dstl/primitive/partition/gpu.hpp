@@ -23,7 +23,7 @@ struct split_counts {
 template <int Rounds, class In, class Out, class Keep>
 __global__ void __launch_bounds__(block_threads, resident_blocks(compact_tuning::partition_blocks))
     split_kernel(index n, In in, Out out, Keep keep, split_counts* counts) {
-  flagged_items<Rounds, In> items(n, in, keep, block_threads);
+  flagged_items<Rounds, In> items(n, in, keep, block_threads, blockIdx.x);
   const unsigned kept = items.kept();
   const auto claim = [&](split_counts own) -> maybe<split_counts> {
     const bool is_front = lane_id() == 0;

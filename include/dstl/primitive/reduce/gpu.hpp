@@ -47,12 +47,17 @@ __device__ inline bool search_is_over(index match, index reached, index round, g
 /// result.
 template <class Tiling, class Reduction, class Deliver, class... In>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
-    reduce_kernel(Tiling tiling, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
+    reduce_kernel(Tiling given, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
   using state = state_of<Reduction>;
   constexpr int count = reduce_tuning::batch<In...>;
+  const auto& tiling = detail::settled(given);
+  const index tiles = divide_up(tiling.pieces(), index{count} * block_threads);
+  // If the range turns out to be short, the blocks that it does not need leave at once.
+  const auto blocks =
+      unsettled<Tiling> ? static_cast<unsigned>(smaller(larger(tiles, 1), gridDim.x)) : gridDim.x;
+  if (unsettled<Tiling> && blockIdx.x >= blocks) return;
   state total = reduction.start();
   const reduce_action<Reduction> add{reduction, total};
-  const index tiles = divide_up(tiling.pieces(), index{count} * block_threads);
   for (index tile = blockIdx.x, round = 0; tile < tiles; tile += gridDim.x, ++round) {
     const index first = first_pack<count>(tile);
     visit_pieces<count>(tiling, first, warp_threads, add, in...);
@@ -66,7 +71,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::
   // The last block waits for the others. They wait for nothing, so this cannot deadlock.
   const tile_status<state> status{
       reinterpret_cast<std::uint64_t*>(grid == nullptr ? nullptr : grid + 1)};
-  const unsigned last = grid == nullptr ? 0 : gridDim.x - 1;
+  const unsigned last = grid == nullptr ? 0 : blocks - 1;
   if (blockIdx.x == last) {
     for (unsigned other = threadIdx.x; other < last; other += block_threads)
       assign(total, reduction.merge(total, status.take(other)));
@@ -95,29 +100,20 @@ index reduce_blocks(const auto& tiling) {
   return larger(1, smaller(tiles, reduce_grid<State>()));
 }
 
-/// Stores each delivering block's result in a separate element. The last block uses element 0.
-template <class T>
-struct store_at {
-  T* address;
-
-  __device__ void operator()(const T& value) const {
-    assign(address[gridDim.x - 1 - blockIdx.x], value);
-  }
-};
-
 template <class Reduction, class... In>
   requires reduction_over<Reduction, In...>
 state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In... in) {
   using state = state_of<Reduction>;
   static_assert(size_of<state> <= 1024, "dstl: a reduction's value can be 1,000 bytes at most");
   workspace_lease lease(gpu.stream);
-  const store_at<state> result{static_cast<state*>(lease.result())};
+  store_at<state> result{static_cast<state*>(lease.result())};
   const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
     const index blocks = reduce_blocks<state, In...>(tiling);
     // If there are few partial results, the host can merge them sooner than the last block could.
     const bool delivers_partials =
         blocks == 1 || (Reduction::hooks.merges_on_host && blocks < reduce_grid<state>() &&
                         blocks * size_of<state> <= workspace_lease::result_bytes);
+    result.is_partial = delivers_partials;
     launch_kernel(reduce_kernel<Tiling, Reduction, store_at<state>, In...>, blocks, gpu.stream,
                   tiling, reduction, delivers_partials ? nullptr : lease.shared_state(), result,
                   in...);
@@ -136,8 +132,8 @@ state_of<Reduction> reduce(gpu_executor gpu, index n, Reduction reduction, In...
 /// does not learn when the kernel ends.
 template <class Reduction, class Deliver, class... In>
   requires reduction_over<Reduction, In...>
-void reduce_into(gpu_executor gpu, index n, const Reduction& reduction, const Deliver& deliver,
-                 In... in) {
+void reduce_into(gpu_executor gpu, extent auto n, const Reduction& reduction,
+                 const Deliver& deliver, In... in) {
   using state = state_of<Reduction>;
   const auto launch_over = [&]<class Tiling>(const Tiling& tiling) {
     const index blocks = reduce_blocks<state, In...>(tiling);

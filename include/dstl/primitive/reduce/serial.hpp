@@ -6,6 +6,22 @@
 
 namespace dstl::detail {
 
+/// Delivers a result to an address. With `is_partial`, each block of a kernel delivers its own
+/// result, and the last block has element 0.
+template <class T>
+struct store_at {
+  T* address;
+  bool is_partial = false;
+
+  DSTL_FN void operator()(const T& value) const {
+    unsigned own = 0;
+#ifdef DSTL_HAS_KERNELS
+    DSTL_IF_IN_KERNEL(own = is_partial ? gridDim.x - 1 - blockIdx.x : 0;)
+#endif
+    assign(address[own], value);
+  }
+};
+
 template <class Reduction, class... In>
   requires reduction_over<Reduction, In...>
 DSTL_FN state_of<Reduction> reduce(thread_executor /*thread*/, index n, Reduction reduction,
@@ -26,6 +42,7 @@ DSTL_FN void reduce_into(thread_executor thread, index n, Reduction reduction, D
                          In... in) {
   deliver(reduce(thread, n, reduction, in...));
 }
+DSTL_IN_STREAM_ORDER(reduce_into)
 
 template <class T, class F>
 DSTL_FN T evaluate(thread_executor /*thread*/, F f) {

@@ -18,8 +18,8 @@ class neighbouring_values {
  public:
   /// Starts loading the warp's part of the `n` values.
   template <class Values>
-  __device__ neighbouring_values(index n, const Values& values) {
-    const auto rows = warp_striped<Count>(n, scan_threads);
+  __device__ neighbouring_values(index n, const Values& values, unsigned tile) {
+    const auto rows = warp_striped<Count>(n, scan_threads, tile);
     const auto load_rows = [&](auto present) {
       const Values first = values + rows.begin;
       for_each_item(present, [&](int i) {
@@ -114,22 +114,27 @@ class neighbouring_values {
 
 template <int Rounds, class Keys, class Values, class KeysOut, class TotalsOut, class Keep, class T,
           class Op>
-__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
-    reduce_runs_kernel(index n, Keys keys, Values values, KeysOut keys_out, TotalsOut totals_out,
-                       Keep keep, join_runs<T, Op> join, tile_status<run_total<T>> status,
-                       prefetcher prefetch, index* total) {
+__device__ void reduce_runs_of_tile(index n, tile_place at, const Keys& keys, const Values& values,
+                                    const KeysOut& keys_out, const TotalsOut& totals_out,
+                                    Keep& keep, join_runs<T, Op>& join, index room,
+                                    const tile_status<run_total<T>>& status,
+                                    const prefetcher& prefetch, index* total) {
   neighbouring_values<T, Rounds, this_kernel<Keys, Values, KeysOut, TotalsOut, Keep, Op>> own(
-      n, values);
-  flagged_items<Rounds, Keys> starts(n, keys, keep, scan_threads);
-  prefetch(zip_iterator(keys, values));
+      n, values, at.number);
+  flagged_items<Rounds, Keys> starts(n, keys, keep, scan_threads, at.number);
+  prefetch.at(at.number, n)(zip_iterator(keys, values));
   own.mark(starts.size(), starts.kept_of_neighbours());
 
   returning<T, Op> op{join.op};
   const run_total<T> through = warp_scan(own.summary(op), join, own.is_empty() ? 0 : lane_id());
-  const int warps = full_warps<scan_threads>(n, Rounds * warp_threads);
+  const int warps = full_warps<scan_threads>(n, Rounds * warp_threads, at.number);
   const run_total<T> before =
-      total_before_warp<scan_threads>(through, {}, join, status, warps).held.value;
+      total_before_warp<scan_threads>(through, {}, join, status, at, warps).held.value;
   if (starts.size() == 0) return;
+  const bool is_last =
+      starts.start() + starts.size() == n && lane_id() == (starts.size() - 1) / Rounds;
+  if (is_last) *total = before.runs + starts.kept();
+  if (before.runs + starts.kept() > room) return;
 
   const KeysOut own_keys = detail::as_new_base(keys_out + before.runs);
   if (starts.kept() > 0) {
@@ -145,16 +150,28 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   const T last = own.write_totals(earlier.value, starts.kept(), op, [&](int rank, const T& ended) {
     if (rank > 0 || starts.start() > 0) assign(own_totals[rank - 1], ended);
   });
-  if (starts.start() + starts.size() == n && lane_id() == (starts.size() - 1) / Rounds) {
-    assign(own_totals[starts.kept() - 1], last);
-    *total = before.runs + starts.kept();
-  }
+  if (is_last) assign(own_totals[starts.kept() - 1], last);
 }
 
-template <class Keys, class Values, class KeysOut, class TotalsOut, class Keep, class T, class Op>
-index reduce_runs(gpu_executor gpu, index n, Keys keys, Values values, KeysOut keys_out,
-                  TotalsOut totals_out, Keep keep, join_runs<T, Op> join) {
-  if (n <= 0) return 0;
+template <int Rounds, class Size, class Keys, class Values, class KeysOut, class TotalsOut,
+          class Keep, class T, class Op>
+__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
+    reduce_runs_kernel(Size size, Keys keys, Values values, KeysOut keys_out, TotalsOut totals_out,
+                       Keep keep, join_runs<T, Op> join, index room,
+                       tile_status<run_total<T>> status, prefetcher prefetch, index* total) {
+  const index n = detail::settled(size);
+  if (unsettled<Size> && n == 0 && blockIdx.x == 0 && threadIdx.x == 0) *total = 0;
+  const auto reduce_tile = [&](tile_place at) {
+    detail::reduce_runs_of_tile<Rounds>(n, at, keys, values, keys_out, totals_out, keep, join, room,
+                                        status, prefetch, total);
+  };
+  for_each_tile<Size>(divide_up(n, Rounds * scan_threads), reduce_tile, status.tickets);
+}
+
+template <extent N, class Keys, class Values, class KeysOut, class TotalsOut, class Keep, class T,
+          class Op>
+length_type<N> reduce_runs(gpu_executor gpu, N n, Keys keys, Values values, KeysOut keys_out,
+                           TotalsOut totals_out, Keep keep, join_runs<T, Op> join, index room) {
   // The keys must fit their registers, and the values their shared memory. An odd number of rounds
   // starts each thread in a different bank.
   constexpr index most = smaller(
@@ -162,12 +179,13 @@ index reduce_runs(gpu_executor gpu, index n, Keys keys, Values values, KeysOut k
       compact_tuning::run_value_bytes / (scan_threads * size_of<T>));
   constexpr auto rounds = static_cast<int>(larger(most - 1, 0) | 1);
   constexpr index tile = index{rounds} * scan_threads;
-  const index tiles = divide_up(n, tile);
-  const auto status = pending_status<run_total<T>>(tiles, gpu.stream);
-  return wait_for_result<index>(gpu.stream, [&](index* total) {
-    launch_kernel(reduce_runs_kernel<rounds, Keys, Values, KeysOut, TotalsOut, Keep, T, Op>,
-                  {tiles, scan_threads}, gpu.stream, n, keys, values, keys_out, totals_out, keep,
-                  join, tile_status<run_total<T>>{status.data()}, prefetcher(n, tile), total);
+  const index tiles = divide_up(most_of(n), tile);
+  const pending_status<run_total<T>> status(tiles, gpu.stream);
+  return count_from_kernel(gpu, n, [&](index* total) {
+    launch_kernel(
+        reduce_runs_kernel<rounds, length_type<N>, Keys, Values, KeysOut, TotalsOut, Keep, T, Op>,
+        {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream, n, keys,
+        values, keys_out, totals_out, keep, join, room, status.get(), prefetcher(tile), total);
   });
 }
 

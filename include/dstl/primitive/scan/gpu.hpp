@@ -65,25 +65,25 @@ __device__ void shift_stretch(slot<T> front, thread_items<T, Count, Length>& tot
   }
 }
 
-/// Each block scans a tile, and looks back for the total of the tiles before it.
+/// Scans a tile, and looks back for the total of the tiles before it.
 template <class In, class Out, class Op, class T, scan_kind Kind>
-__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
-    scan_kernel(index n, In in, Out out, Op given, scan_start<T, Kind> start, tile_status<T> status,
-                prefetcher prefetch) {
+__device__ void scan_tile(index n, tile_place at, const In& in, const Out& out, const Op& given,
+                          const scan_start<T, Kind>& start, const tile_status<T>& status,
+                          const prefetcher& prefetch) {
   constexpr int length = pack_length<In, Out>;
   constexpr int count = scan_tuning::packs<T, In, length>;
   const index used = Kind == scan_kind::exclusive_from ? n - 1 : n;
   returning<T, Op> op{given};
 
-  const auto source = warp_striped<count, length>(used, scan_threads);
+  const auto source = warp_striped<count, length>(used, scan_threads, at.number);
   auto totals = source.load_widest(detail::transformed(in, returning<T>{}));
-  prefetch(in);
+  prefetch.at(at.number, n)(in);
 
   const auto terms =
       source.template as<accepts_padding<Op, T> ? coverage::full : coverage::partial>();
   const maybe<T> before = total_before_warp<scan_threads>(
       scan_stretch(terms, totals, op), {start.initial, Kind != scan_kind::inclusive}, op, status,
-      full_warps<scan_threads>(used, count * length * warp_threads));
+      at, full_warps<scan_threads>(used, count * length * warp_threads, at.number));
   if (before.present && source.has(0)) {
     DSTL_UNROLL
     for (int i = 0; i < terms.size; ++i) {
@@ -92,19 +92,33 @@ __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_
   }
   if constexpr (Kind == scan_kind::exclusive_from) shift_stretch(before.held, totals);
 
-  warp_striped<count, length>(n, scan_threads).store_widest(out, totals);
+  warp_striped<count, length>(n, scan_threads, at.number).store_widest(out, totals);
 }
 
-template <class In, class Out, class Op, class T, scan_kind Kind>
-void scan(gpu_executor gpu, index n, In in, Out out, const Op& op,
-          const scan_start<T, Kind>& start) {
-  if (n <= 0) return;
-  constexpr int length = pack_length<In, Out>;
-  constexpr index tile = index{scan_tuning::packs<T, In, length>} * length * scan_threads;
-  const index tiles = divide_up(n, tile);
-  const auto status = pending_status<T>(tiles, gpu.stream);
-  launch_kernel(scan_kernel<In, Out, Op, T, Kind>, {tiles, scan_threads}, gpu.stream, n, in, out,
-                op, start, tile_status<T>{status.data()}, prefetcher(n, tile));
+template <class T, class In, class Out, int Length = pack_length<In, Out>>
+inline constexpr index scan_tile_length =
+    index{scan_tuning::packs<T, In, Length>} * Length * scan_threads;
+
+template <class Size, class In, class Out, class Op, class T, scan_kind Kind>
+__global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
+    scan_kernel(Size size, In in, Out out, Op op, scan_start<T, Kind> start, tile_status<T> status,
+                prefetcher prefetch) {
+  const index n = detail::settled(size);
+  for_each_tile<Size>(
+      divide_up(n, scan_tile_length<T, In, Out>),
+      [&](tile_place at) { detail::scan_tile(n, at, in, out, op, start, status, prefetch); },
+      status.tickets);
+}
+
+template <extent N, class In, class Out, class Op, class T, scan_kind Kind>
+void scan(gpu_executor gpu, N n, In in, Out out, const Op& op, const scan_start<T, Kind>& start) {
+  if (most_of(n) <= 0) return;
+  constexpr index tile = scan_tile_length<T, In, Out>;
+  const index tiles = divide_up(most_of(n), tile);
+  const pending_status<T> status(tiles, gpu.stream);
+  launch_kernel(scan_kernel<length_type<N>, In, Out, Op, T, Kind>,
+                {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream, n,
+                in, out, op, start, status.get(), prefetcher(tile));
 }
 
 }  // namespace dstl::detail

@@ -27,4 +27,6 @@ DSTL_FN void scan(thread_executor /*thread*/, index n, In in, Out out, Op op,
   }
 }
 
+DSTL_IN_STREAM_ORDER(scan)
+
 }  // namespace dstl::detail

@@ -112,9 +112,9 @@ void scan_columns(gpu_executor gpu, index count, const Segments& segments, const
                   const Op& op, const scan_start<T, Kind>& start) {
   using tile = column_tile<T>;
   const index tiles = divide_up(count, warp_threads) * divide_up(segments.length(), tile::rows);
-  const auto status = pending_status<typename tile::totals>(tiles * tile::warps, gpu.stream);
+  const pending_status<typename tile::totals> status(tiles * tile::warps, gpu.stream);
   launch_kernel(scan_columns_kernel<Segments, Out, Op, T, Kind>, {tiles, tile::threads}, gpu.stream,
-                count, segments, out, op, start, {status.data()});
+                count, segments, out, op, start, status.get());
 }
 
 }  // namespace dstl::detail

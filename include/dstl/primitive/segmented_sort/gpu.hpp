@@ -157,7 +157,7 @@ void sort_within(gpu_executor gpu, index n, I data, index count, Offsets offsets
     for (int i = 0; i < lister::lists; ++i)
       sort_short(gpu, list.by_size[i], most[i], lister::members(i), segments, short_keys);
     long_ones.sort_listed();
-    array.write_back();
+    array.write_back(n);
   }
 }
 

@@ -10,18 +10,18 @@ namespace dstl::detail {
 template <class Stored, class I>
 class as_array {
  public:
-  as_array(gpu_executor gpu, index n, I data)
+  as_array(gpu_executor gpu, extent auto n, I data)
       : gpu_(gpu),
         data_(data),
-        copy_(scratch<value_of<I>>(gpu, address_if_usable() == nullptr ? n : 0)) {
+        copy_(scratch<value_of<I>>(gpu, address_if_usable() == nullptr ? most_of(n) : 0)) {
     if (copy_.size() > 0) copy_apart(gpu, n, data, copy_.data());
   }
 
   [[nodiscard]] Stored* get() const {
     return copy_.size() > 0 ? reinterpret_cast<Stored*>(copy_.data()) : address_if_usable();
   }
-  void write_back() const {
-    if (copy_.size() > 0) copy_apart(gpu_, std::ssize(copy_), copy_.data(), data_);
+  void write_back(extent auto n) const {
+    if (copy_.size() > 0) copy_apart(gpu_, n, copy_.data(), data_);
   }
 
  private:

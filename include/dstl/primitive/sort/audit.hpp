@@ -9,6 +9,7 @@
 
 #include <dstl/simt/intrinsics.hpp>
 #include <dstl/simt/launch.hpp>
+#include <dstl/utility/device_size.hpp>
 
 namespace dstl::detail {
 
@@ -34,12 +35,13 @@ struct merge_audit {
 
 /// Copies `spare` to `home` if `spare` was the input of the first step that failed. The steps read
 /// the two arrays alternately, and the last step reads `spare`.
-template <class Columns>
+template <class Columns, class Size>
 __global__ void __launch_bounds__(block_threads)
-    undo_failed_merge_kernel(merge_audit audit, Columns spare, Columns home, int size) {
+    undo_failed_merge_kernel(merge_audit audit, Columns spare, Columns home, Size n) {
   wait_for_earlier_kernel();
   const unsigned failed = audit.failed_steps();
   if (failed == 0 || (audit.step - __ffs(static_cast<int>(failed))) % 2 != 0) return;
+  const index size = detail::settled(n);
   for (index i = index{blockIdx.x} * block_threads + thread_id(); i < size;
        i += index{gridDim.x} * block_threads) {
     home.keys[i] = spare.keys[i];

@@ -12,7 +12,7 @@ namespace dstl::detail {
 /// that order. `Executor` is a template parameter because otherwise only g++ would instantiate the
 /// first copy, and the copy's kernel would have no device code.
 template <allocating Executor, class I, class Less, class Sort>
-void sort_by_position(Executor gpu, index n, I data, const Less& less, Sort sort) {
+void sort_by_position(Executor gpu, extent auto n, I data, const Less& less, Sort sort) {
   const auto order = detail::scratch_copy(gpu, n, positions());
   sort(order.data(), compare_positions<I, Less>{data, less});
   copy_apart(gpu, n, detail::scratch_copy(gpu, n, permutation_iterator(data, order.data())).data(),
@@ -29,20 +29,20 @@ auto lone_keys(const Less& less) {
 
 /// Does the work of `sort_part` for elements that are too large for a tile.
 template <class I, class Less>
-void sort_part_by_position(gpu_executor gpu, index n, I data, const Less& less, index begin,
+void sort_part_by_position(gpu_executor gpu, extent auto n, I data, const Less& less, index begin,
                            index end) {
   detail::sort_by_position(gpu, n, data, less, [&](auto* order, const auto& less_at) {
-    sorter(gpu, n, detail::keys_of<index, true>(less_at),
+    sorter(gpu, most_of(n), detail::keys_of<index, true>(less_at),
            reinterpret_cast<aligned_bytes<index>*>(order))
-        .sort(begin, end);
+        .sort(n, begin, end);
   });
 }
 
 /// Puts in `[begin, end)` the elements that a full sort would put there. No greater element comes
 /// before that range, and no lesser one after it.
 template <bool Stable, class I, class Less>
-void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin, index end) {
-  if (n < 2) return;
+void sort_part(gpu_executor gpu, extent auto n, I data, const Less& less, index begin, index end) {
+  if (most_of(n) < 2) return;
   if constexpr (size_of<value_of<I>> > sort_tuning::largest_element) {
     detail::sort_part_by_position(gpu, n, data, less, begin, end);
   } else {
@@ -53,8 +53,8 @@ void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin,
         return detail::sort_part_by_position(gpu, n, data, less, begin, end);
     }
     const as_array<typename decltype(keys)::key, I> array(gpu, n, data);
-    whole(gpu, n, keys, array.get()).sort(begin, end);
-    array.write_back();
+    whole(gpu, most_of(n), keys, array.get()).sort(n, begin, end);
+    array.write_back(n);
   }
 }
 
@@ -62,9 +62,9 @@ void sort_part(gpu_executor gpu, index n, I data, const Less& less, index begin,
 /// values is the same on every run.
 template <bool Stable, class Keys, class Values, class Less>
   requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= sort_tuning::largest_element)
-void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
+void sort_part(gpu_executor gpu, extent auto n, zip_iterator<Keys, Values> data,
                const by_key<Less>& order, index begin, index end) {
-  if (n < 2) return;
+  if (most_of(n) < 2) return;
   auto keys = detail::keys_of<value_of<Keys>, true>(order.less);
   using value = aligned_bytes<value_of<Values>>;
   using whole = sorter<decltype(keys), value>;
@@ -74,14 +74,14 @@ void sort_part(gpu_executor gpu, index n, zip_iterator<Keys, Values> data,
   }
   const as_array<typename decltype(keys)::key, Keys> array(gpu, n, dstl::get<0>(data.bases()));
   const as_array<value, Values> values(gpu, n, dstl::get<1>(data.bases()));
-  whole(gpu, n, keys, array.get(), values.get()).sort(begin, end);
-  array.write_back();
-  values.write_back();
+  whole(gpu, most_of(n), keys, array.get(), values.get()).sort(n, begin, end);
+  array.write_back(n);
+  values.write_back(n);
 }
 
 /// Sorts by key: the projected number is the key, and the element is the value.
 template <bool Stable, class I, bool Ascending, class Projection>
-void sort_part(gpu_executor gpu, index n, I data,
+void sort_part(gpu_executor gpu, extent auto n, I data,
                const projected<numeric_order<Ascending>, Projection>& order, index begin,
                index end) {
   using key = projected_key<Projection, value_of<I>>;
@@ -92,8 +92,8 @@ void sort_part(gpu_executor gpu, index n, I data,
 }
 
 template <class I, class Less>
-void sort_elements(gpu_executor gpu, index n, I data, const Less& less) {
-  detail::sort_part<false>(gpu, n, data, less, 0, n);
+void sort_elements(gpu_executor gpu, extent auto n, I data, const Less& less) {
+  detail::sort_part<false>(gpu, n, data, less, 0, most_of(n));
 }
 
 }  // namespace dstl::detail

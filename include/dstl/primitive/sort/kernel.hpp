@@ -23,25 +23,13 @@
 #include <dstl/primitive/sort/block_numbers.hpp>
 #include <dstl/primitive/sort/chunk.hpp>
 #include <dstl/primitive/sort/plan.hpp>
+#include <dstl/primitive/sort/sizes.hpp>
 
 namespace dstl::detail {
 
 /// The phases of a round in order, between `start` and `leave`. The `kind` of a `phase` is twice
 /// its step, plus the number (0 or 1) of the segment list that the round uses.
 enum class sort_step : unsigned char { start, choose_bins, jobs, count, place_bins, move, leave };
-
-/// The work that the host asks for: either one range of `size` elements to sort, or runs that each
-/// fit a tile and are sorted separately. With a `size` of 0, the kernel sorts what is already
-/// listed.
-struct sort_request {
-  index size = 0;
-  /// If this is not 0, it is the length of a run. Block `b` sorts run `b`, and no lists are used.
-  int run = 0;
-  /// Whether the sorted runs are written to the spare array.
-  bool leaves_runs_away = false;
-  /// The balances of the `merge_audit` for those runs, which the kernel sets to zero.
-  unsigned long long* balances = nullptr;
-};
 
 /// Returns the next phase that has tasks, after the phase of kind `ended`, and empties the lists
 /// that are finished with. The sort is over when a round has no chunk to count.
@@ -103,14 +91,21 @@ __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& reques
   }
 }
 
-template <class Tile>
+template <class Tile, class Request>
 __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_tuning::blocks_per_sm))
-    sort_kernel(sort_work<Tile> work, sort_request request) {
+    sort_kernel(sort_work<Tile> work, Request given) {
   using enum sort_step;
+  const sort_request& request = detail::settled(given);
   const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);
   if constexpr (!numeric_keys<typename Tile::keys_type>) {
     if (request.balances != nullptr && blockIdx.x == 0 && thread_id() < merge_audit::most_steps)
       request.balances[threadIdx.x] = 0;
+  }
+  if constexpr (unsettled<Request>) {
+    if (request.size < 2 || (request.run > 0 && index{blockIdx.x} * request.run >= request.size))
+      return;
+    work.job_size = given.sizes.job_size(request.size);
+    work.chunk_size = given.sizes.chunk_size(request.size);
   }
   const auto after = [&](int ended) { return next_sort_phase(work, request.size, ended); };
   do {

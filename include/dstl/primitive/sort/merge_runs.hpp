@@ -5,25 +5,21 @@
 #pragma once
 
 #include <dstl/primitive/sort/audit.hpp>
+#include <dstl/primitive/sort/sizes.hpp>
 #include <dstl/primitive/sort/tile.hpp>
 #include <dstl/simt/intended_race.hpp>
+#include <dstl/simt/tile_loop.hpp>
 #include <dstl/utility/bisect.hpp>
 
 namespace dstl::detail {
 
-/// A block has one warp for each run.
-inline constexpr int most_merged_runs = block_threads / warp_threads;
-
-/// Each block places 32 elements: warp `w` searches run `w` for all of them. `run`, the length of a
+/// A block places 32 elements: warp `w` searches run `w` for all of them. `run`, the length of a
 /// run, must be a multiple of 32.
 template <class Keys, class Columns>
-__global__ void __launch_bounds__(block_threads)
-    merge_runs_kernel(Keys keys, Columns from, Columns to, int size, int run,
-                      [[maybe_unused]] merge_audit audit) {
-  wait_for_earlier_kernel();
-  if (!numeric_keys<Keys> && audit.failed_steps() != 0) return;
+__device__ void place_among_runs(int first_placed, Keys& keys, Columns from, Columns to, int size,
+                                 int run, [[maybe_unused]] const merge_audit& audit) {
   int* places = shared_array<int, block_threads>();
-  const int position = ::min(static_cast<int>(blockIdx.x) * warp_threads + lane_id(), size - 1);
+  const int position = ::min(first_placed + lane_id(), size - 1);
   const auto element = from.keys[position];
   const auto own = keys.encode(element);
   const int group = position - position % (most_merged_runs * run);
@@ -41,7 +37,7 @@ __global__ void __launch_bounds__(block_threads)
   int rank = group;
   DSTL_UNROLL
   for (int r = 0; r < most_merged_runs; ++r) rank += places[r * warp_threads + lane_id()];
-  const bool exists = static_cast<int>(blockIdx.x) * warp_threads + lane_id() < size;
+  const bool exists = first_placed + lane_id() < size;
   if constexpr (!numeric_keys<Keys>) {
     plus<> sum;
     const auto balance =
@@ -54,6 +50,18 @@ __global__ void __launch_bounds__(block_threads)
   [[maybe_unused]] const intended_race race{};
   to.keys[rank] = element;
   if (from.values != nullptr) to.values[rank] = from.values[position];
+}
+
+template <class Keys, class Columns, class Step>
+__global__ void __launch_bounds__(block_threads)
+    merge_runs_kernel(Keys keys, Columns from, Columns to, Step given, merge_audit audit) {
+  wait_for_earlier_kernel();
+  if (!numeric_keys<Keys> && audit.failed_steps() != 0) return;
+  const merge_step step = detail::settled(given);
+  for_each_tile<Step>(divide_up(step.size, warp_threads), [&](tile_place at) {
+    detail::place_among_runs(static_cast<int>(at.number) * warp_threads, keys, from, to, step.size,
+                             step.run, audit);
+  });
 }
 
 }  // namespace dstl::detail

@@ -88,9 +88,10 @@ DSTL_FN void sort_elements(thread_executor thread, index n, I data, Less less) {
   detail::heap_sort(n, data, less);
 }
 
-template <space Space, class I, class Less>
-void sort_elements(cpu_executor<Space> /*cpu*/, index n, I data, Less less) {
+template <class I, class Less>
+void sort_elements(host_executor /*cpu*/, index n, I data, Less less) {
   detail::host_sort<false>(data, data + n, less);
 }
+DSTL_IN_STREAM_ORDER(sort_elements)
 
 }  // namespace dstl::detail

@@ -53,6 +53,8 @@ struct sort_tuning {
   /// Two steps of merge_runs.hpp beat a round up to this many keys for each multiprocessor, while
   /// the GPU is not yet busy. The limit is higher where a round would have to sort a sample.
   DSTL_FN static constexpr index merged_per_sm(bool is_numeric) { return is_numeric ? 2048 : 3072; }
+  /// If only the device knows the length, this many blocks of merge_runs.hpp fill a multiprocessor.
+  static constexpr int merging_blocks = 8;
   /// merge_pairs.hpp is used above this many keys for each multiprocessor. It makes fewer
   /// comparisons than merge_runs.hpp, but takes more launches.
   static constexpr int paired_per_sm = 1024;

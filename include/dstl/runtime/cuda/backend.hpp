@@ -7,7 +7,7 @@
 #error "dstl needs CUDA Toolkit 12.5 or later"
 #endif
 
-#include <dstl/runtime/cuda/context.hpp>
+#include <dstl/runtime/cuda/capture.hpp>
 #include <dstl/runtime/cuda/late_frees.hpp>
 
 namespace dstl {
@@ -50,14 +50,17 @@ inline void check_wait(cudaError_t code, const char* operation, const char* file
 
 /// Waits for all work on the current device, and throws `cuda_error` if any of it failed.
 inline void synchronize(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  detail::recording::require_none();
   const auto mark = detail::late_frees::mark();
-  detail::check_wait(cudaDeviceSynchronize(), "synchronize", file, line);
+  const cudaError_t code = (detail::device_wait_guard{}, cudaDeviceSynchronize());
+  detail::check_wait(code, "synchronize", file, line);
   detail::late_frees::free_after_wait(mark);
 }
 
 /// Waits for the current device, and then releases the scratch memory that the library has cached.
 inline void trim_pool() {
   synchronize();
+  detail::free_memory_of_old_graphs();
   if (cudaMemPool_t pool = detail::current_card().pool)
     check(cudaMemPoolTrimTo(pool, 0), "trimming the pool");
 }
@@ -105,9 +108,11 @@ inline stream_handle create_stream(unsigned flags) {
 }
 inline void destroy_stream(stream_handle stream) noexcept { ignore(cudaStreamDestroy(stream)); }
 inline bool is_idle(stream_handle stream) {
+  recording::require_none();
   return is_ready(cudaStreamQuery(stream), "querying a stream");
 }
 inline void wait(stream_handle stream) {
+  if (recording::current != nullptr || is_capturing(stream)) refuse_to_wait();
   const index mark = late_frees::mark();
   check_wait(cudaStreamSynchronize(stream), "waiting for device work");
   late_frees::free_after_wait(mark, &stream);
@@ -148,6 +153,7 @@ inline void record(event_handle event, stream_handle stream) {
   check(cudaEventRecord(event, stream), "recording an event");
 }
 inline void wait(event_handle event) {
+  recording::require_none();
   check_wait(cudaEventSynchronize(event), "waiting for an event");
 }
 inline bool has_passed(event_handle event) {
@@ -168,7 +174,7 @@ template <class Allocate>
 void* allocate_or_throw(const char* kind, std::size_t bytes, Allocate allocate) {
   void* memory = nullptr;
   cudaError_t code = allocate(&memory);
-  if (code == cudaErrorMemoryAllocation) {
+  if (code == cudaErrorMemoryAllocation && recording::current == nullptr) {
     ignore(code);
     trim_pool();
     code = allocate(&memory);
@@ -278,13 +284,6 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memo
       driver_function<std::uintptr_t*, std::size_t*, const void*>("cuMemGetAddressRange");
   std::pair<std::uintptr_t, std::size_t> found;
   return find(&found.first, &found.second, memory) == 0 ? found : decltype(found){};
-}
-
-inline bool is_capturing(stream_handle stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  if (stream != default_stream())
-    check(cudaStreamIsCapturing(stream, &status), "querying a stream");
-  return status != cudaStreamCaptureStatusNone;
 }
 
 /// Returns true if `kernel` may start before the previous kernel has flushed its writes

@@ -10,18 +10,24 @@
 
 #include <dstl/runtime/exception.hpp>
 #include <dstl/runtime/per_context.hpp>
+#include <dstl/runtime/recorded_steps.hpp>
 
 namespace dstl {
 
 namespace detail {
-struct host_stream;
-}
+struct host_stream {
+  recorded_steps* recorded = nullptr;
+};
+}  // namespace detail
 
 /// The host back end's substitute for `cudaStream_t`.
 using stream_handle = detail::host_stream*;
 
-inline void synchronize() { detail::throw_device_failure(); }
-inline void trim_pool() {}
+inline void synchronize() {
+  detail::recording::require_none();
+  detail::throw_device_failure();
+}
+inline void trim_pool() { detail::free_memory_of_old_graphs(); }
 
 namespace detail {
 
@@ -34,8 +40,11 @@ inline unsigned long long context_id() { return 0; }
 inline constexpr unsigned non_blocking_stream = 1;
 
 inline stream_handle default_stream() noexcept { return nullptr; }
-inline stream_handle create_stream(unsigned /*flags*/) { return nullptr; }
-inline void destroy_stream(stream_handle /*stream*/) noexcept {}
+inline stream_handle create_stream(unsigned /*flags*/) { return new host_stream; }
+inline void destroy_stream(stream_handle stream) noexcept { delete stream; }
+inline bool is_capturing(stream_handle stream) {
+  return stream != nullptr && stream->recorded != nullptr;
+}
 inline void wait(stream_handle /*stream*/) { synchronize(); }
 inline bool is_idle(stream_handle stream) {
   wait(stream);
@@ -65,9 +74,9 @@ inline float milliseconds_between(event_handle start, event_handle stop) {
 /// The alignment that `cudaMalloc` guarantees.
 inline constexpr std::align_val_t device_alignment{256};
 
-/// Records which allocations count as device memory, so that a raw pointer into one is rejected
+/// Records which allocations count as one kind of memory, so that a pointer into one is treated
 /// just as it is with a GPU.
-class device_allocations {
+class allocation_list {
  public:
   void add(const void* memory, std::size_t bytes) {
     const lock held(mutex_);
@@ -94,34 +103,45 @@ class device_allocations {
   std::map<std::uintptr_t, std::uintptr_t> starts_;
 };
 
-inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
-  void* memory = ::operator new(bytes, device_alignment, std::nothrow);
-  if (memory == nullptr) throw out_of_memory("pinned", bytes);
-  return memory;
-}
-inline void free_pinned(void* memory) noexcept { ::operator delete(memory, device_alignment); }
-inline void* allocate_mapped(std::size_t bytes) { return allocate_pinned(bytes, 0); }
+struct device_allocations : allocation_list {};
+struct pinned_allocations : allocation_list {};
 
-inline void* allocate_device(std::size_t bytes) {
-  void* memory = allocate_pinned(bytes, 0);
+template <class List>
+void* allocate_listed(const char* kind, std::size_t bytes) {
+  void* memory = ::operator new(bytes, device_alignment, std::nothrow);
+  if (memory == nullptr) throw out_of_memory(kind, bytes);
   try {
-    if (bytes > 0) per_context<device_allocations>().add(memory, bytes);
+    if (bytes > 0) per_context<List>().add(memory, bytes);
   } catch (...) {
-    free_pinned(memory);
+    ::operator delete(memory, device_alignment);
     throw;
   }
   return memory;
 }
-inline void free_device(void* memory) noexcept {
-  per_context<device_allocations>().remove(memory);
-  free_pinned(memory);
+template <class List>
+void free_listed(void* memory) noexcept {
+  per_context<List>().remove(memory);
+  ::operator delete(memory, device_alignment);
 }
+
+inline void* allocate_pinned(std::size_t bytes, unsigned /*flags*/) {
+  return allocate_listed<pinned_allocations>("pinned", bytes);
+}
+inline void free_pinned(void* memory) noexcept { free_listed<pinned_allocations>(memory); }
+inline void* allocate_mapped(std::size_t bytes) { return allocate_pinned(bytes, 0); }
+
+inline void* allocate_device(std::size_t bytes) {
+  return allocate_listed<device_allocations>("device", bytes);
+}
+inline void free_device(void* memory) noexcept { free_listed<device_allocations>(memory); }
 inline void* allocate_pooled(std::size_t bytes, stream_handle /*stream*/) {
   return allocate_device(bytes);
 }
 inline void free_pooled(void* memory, stream_handle /*stream*/) noexcept { free_device(memory); }
 
-inline bool is_pageable(const void* /*memory*/) { return true; }
+inline bool is_pageable(const void* memory) {
+  return !per_context<pinned_allocations>().contain(memory);
+}
 
 /// True while an algorithm runs code that would be a kernel on a GPU. In such code, a raw pointer
 /// may point to any memory.
@@ -147,21 +167,33 @@ inline bool is_device_memory(const void* memory) {
 inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* /*memory*/) {
   return {};
 }
-inline bool is_capturing(stream_handle /*stream*/) { return false; }
-/// Does nothing, because this back end has no graph capture.
-struct relaxed_capture {};
 
-inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle /*stream*/) {
-  std::memset(to, value, static_cast<std::size_t>(bytes));
+/// Runs `work` at once, or records it if `stream` is being recorded.
+template <class Work>
+void enqueue(stream_handle stream, Work work) {
+  if (!is_capturing(stream)) return work();
+  recording::require_stream(stream);
+  stream->recorded->add([work]() mutable {
+    const device_work_scope scope;
+    work();
+  });
+}
+/// Called between the steps of a graph.
+inline void end_step() {}
+
+inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle stream) {
+  enqueue(stream, [=] { std::memset(to, value, static_cast<std::size_t>(bytes)); });
 }
 
 template <class Word>
-void set_words(void* to, Word value, index n, stream_handle /*stream*/) {
-  for (index i = 0; i < n; ++i) std::memcpy(static_cast<Word*>(to) + i, &value, sizeof value);
+void set_words(void* to, Word value, index n, stream_handle stream) {
+  enqueue(stream, [=] {
+    for (index i = 0; i < n; ++i) std::memcpy(static_cast<Word*>(to) + i, &value, sizeof value);
+  });
 }
 
-inline void copy_bytes(void* to, const void* from, index bytes, stream_handle /*stream*/) {
-  std::memcpy(to, from, static_cast<std::size_t>(bytes));
+inline void copy_bytes(void* to, const void* from, index bytes, stream_handle stream) {
+  enqueue(stream, [=] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
 }
 
 /// Returns false, because this back end has no 2D copy. The caller must copy the rows another way.

@@ -2,6 +2,7 @@
 // streams and memory.
 #pragma once
 
+#include <dstl/runtime/recorded_steps.hpp>
 #include <dstl/runtime/simulator/arithmetic.hpp>
 #include <dstl/runtime/simulator/device.hpp>
 
@@ -19,12 +20,16 @@ namespace dstl {
 using stream_handle = cudaStream_t;
 
 inline void synchronize() {
+  detail::recording::require_none();
   const auto card = detail::simulator::device::locked();
   card->finish_all();
   card->report_fault(std::nullopt);
   detail::throw_device_failure();
 }
-inline void trim_pool() { synchronize(); }
+inline void trim_pool() {
+  synchronize();
+  detail::free_memory_of_old_graphs();
+}
 
 inline void check(cudaError_t code, const char* operation = "a CUDA call",
                   const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
@@ -55,9 +60,6 @@ inline unsigned long long context_id() { return simulator::device::locked()->con
 /// Does nothing here. Only the host back end needs to know when it is running device code.
 struct device_work_scope {};
 
-/// Does nothing, because the simulator has no graph capture.
-struct relaxed_capture {};
-
 inline constexpr unsigned non_blocking_stream = cudaStreamNonBlocking;
 
 inline stream_handle default_stream() noexcept { return nullptr; }
@@ -67,8 +69,22 @@ inline stream_handle create_stream(unsigned flags) {
 }
 inline void destroy_stream(stream_handle stream) noexcept { delete stream; }
 
+inline bool is_capturing(stream_handle stream) {
+  return stream != nullptr && stream->recorded != nullptr;
+}
+/// Called between the steps of a graph, which all belong to one queued operation.
+inline void end_step() {
+  if (simulator::watcher != nullptr) simulator::watcher->step_ends();
+}
+
+/// Queues `work`, or records it if `stream` is being recorded. Returns the queued operation's ID.
 inline std::uint64_t enqueue(stream_handle stream, std::function<void()> work,
                              std::uint64_t after = 0, bool is_cleanup = false) {
+  if (is_capturing(stream) && work && !is_cleanup) {
+    recording::require_stream(stream);
+    stream->recorded->add(std::move(work));
+    return 0;
+  }
   return simulator::device::locked()->queue(stream == nullptr ? simulator::stream{} : *stream,
                                             std::move(work), after, is_cleanup);
 }
@@ -81,6 +97,7 @@ inline void enqueue_kernel(stream_handle stream, const simulator::kernel_call& c
 /// Returns true if the stream had no pending work. The query also runs any pending work, so that a
 /// polling loop ends, but in that case it still returns false.
 inline bool is_idle(stream_handle stream) {
+  recording::require_none();
   const auto card = simulator::device::locked();
   const bool had_work = card->finish(enqueue(stream, {}));
   card->report_fault(stream == nullptr ? 0 : stream->id);
@@ -116,7 +133,10 @@ inline bool has_passed(const event_handle& event) {
   throw_device_failure();
   return !had_work;
 }
-inline void wait(const event_handle& event) { has_passed(event); }
+inline void wait(const event_handle& event) {
+  recording::require_none();
+  has_passed(event);
+}
 inline void order_after(stream_handle stream, const event_handle& event) {
   enqueue(stream, {}, event.operation);
 }
@@ -170,7 +190,6 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memo
   const auto found = simulator::device::locked()->allocation_at(memory);
   return {reinterpret_cast<std::uintptr_t>(found.begin), found.bytes};
 }
-inline bool is_capturing(stream_handle /*stream*/) { return false; }
 
 template <class Word>
 void set_words(void* to, Word value, index n, stream_handle stream) {

@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <string>
 
+namespace dstl::detail {
+class recorded_steps;
+}
+
 namespace dstl::detail::simulator {
 
 class block;
@@ -12,8 +16,9 @@ struct kernel_call;
 struct module;
 
 struct stream {
-  std::uint64_t id;  ///< 0 for the default stream.
-  bool is_blocking;  ///< True if the stream synchronises with the default stream.
+  std::uint64_t id;                    ///< 0 for the default stream.
+  bool is_blocking;                    ///< True if the stream synchronises with the default stream.
+  recorded_steps* recorded = nullptr;  ///< Where work goes while the stream is being recorded.
 };
 
 enum class memory_kind : unsigned char { pageable, device, pinned, managed };
@@ -43,6 +48,8 @@ class observer {
   virtual void operation_queued(std::uint64_t id, stream where, std::uint64_t after,
                                 bool has_work) = 0;
   virtual void operation_starts(std::uint64_t id) = 0;
+  /// One step of a graph has ended, and the same operation goes on with the next.
+  virtual void step_ends() = 0;
   virtual void operation_ends() = 0;
 
   virtual void kernel_starts(const kernel_call& call, const module& code) = 0;
