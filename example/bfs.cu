@@ -24,21 +24,21 @@ std::vector<int> with_dstl(const dstl::csr_matrix<double>& graph) {
   dstl::bounded_vector<int> frontier(graph.number_rows(), {0});
   dstl::bounded_vector<int> next(graph.number_rows());
   const dstl::csr_view<const double> edges = graph;
+  const dstl::view<int> levels = distances;
+  const dstl::bounded_view<int> out = next;
   // The device runs this for each level, and the host waits only once.
   dstl::repeat_while(frontier, [&](const dstl::stream& s) {
     next.clear(dstl::on(s));
-    dstl::for_each(dstl::on(s), frontier,
-                   [edges, levels = distances.view(), out = next.view()] DSTL_FN(int from) {
-                     // If several threads find a vertex, only one marks it and adds it to the next
-                     // frontier.
-                     const int level = dstl::atomic_add(levels[from], 0) + 1;
-                     for (int edge = edges.row_offsets()[from];
-                          edge != edges.row_offsets()[from + 1]; ++edge) {
-                       const int to = edges.column_indices()[edge];
-                       if (dstl::atomic_compare_exchange(levels[to], unreached, level) == unreached)
-                         out.push_back(to);
-                     }
-                   });
+    dstl::for_each(dstl::on(s), frontier, [=] DSTL_FN(int from) {
+      // If several threads find a vertex, only one marks it and adds it to the next
+      // frontier.
+      const int level = dstl::atomic_add(levels[from], 0) + 1;
+      for (int edge = edges.row_offsets()[from]; edge != edges.row_offsets()[from + 1]; ++edge) {
+        const int to = edges.column_indices()[edge];
+        if (dstl::atomic_compare_exchange(levels[to], unreached, level) == unreached)
+          out.push_back(to);
+      }
+    });
     dstl::copy(dstl::on(s), next, frontier);
   });
   return dstl::to_host(distances);

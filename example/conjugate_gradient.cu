@@ -6,24 +6,12 @@
 #include <cmath>
 #include <iostream>
 
-#include <dstl/bounded_vector.hpp>
-#include <dstl/graph.hpp>
+#include <dstl/dstl.hpp>
 #include <dstl/matrix_market.hpp>
-#include <dstl/sparse.hpp>
 
 using matrix = dstl::csr_matrix<double>;
 using vector = dstl::vector<double>;
-
-/// The positions of three dot products.
-enum : unsigned char { error, curvature, next_error };
-
-struct add_scaled {
-  dstl::view<const double> sums;
-  int over, under, sign = 1;
-  DSTL_FN double operator()(double a, double b) const {
-    return a + sign * sums[over] / sums[under] * b;
-  }
-};
+enum : unsigned char { error, curvature, next_error };  // The positions of three dot products.
 
 void require_symmetric(const matrix& a) {
   if (a.number_rows() == 0 || a.number_rows() != a.number_columns())
@@ -53,22 +41,28 @@ int main(int argc, char** argv) try {
   vector sums{static_cast<double>(n), 0, 0};
   dstl::vector<bool> goes_on{true};
   dstl::bounded_vector<double> history(10 * n);
-  // Every number stays on the device, which also decides when to stop.
-  dstl::repeat_while(goes_on, [&](const dstl::stream& s) {
+  const dstl::view<double> sum = sums;
+  const dstl::bounded_view<double> out = history;
+  dstl::repeat_while(goes_on, [&](const dstl::stream& s) {  // The device decides when to stop.
     dstl::multiply(dstl::on(s), a, direction, product);
     dstl::transform_reduce_into(dstl::on(s), direction, product, sums.begin() + curvature, 0.0);
-    dstl::transform(dstl::on(s), x, direction, x, add_scaled{sums, error, curvature});
-    dstl::transform(dstl::on(s), residual, product, residual,
-                    add_scaled{sums, error, curvature, -1});
+    dstl::transform(dstl::on(s), x, direction, x, [=] DSTL_FN(double u, double d) {
+      return u + sum[error] / sum[curvature] * d;
+    });
+    dstl::transform(dstl::on(s), residual, product, residual, [=] DSTL_FN(double r, double p) {
+      return r - sum[error] / sum[curvature] * p;
+    });
     dstl::transform_reduce_into(dstl::on(s), residual, residual, sums.begin() + next_error, 0.0);
-    dstl::transform(dstl::on(s), residual, direction, direction,
-                    add_scaled{sums, next_error, error});
-    dstl::generate(dstl::on(s), goes_on, [n, sum = sums.view(), out = history.view()] DSTL_FN() {
-      out.push_back(sqrt((sum[error] = sum[next_error]) / n));
+    dstl::transform(dstl::on(s), residual, direction, direction, [=] DSTL_FN(double r, double d) {
+      return r + sum[next_error] / sum[error] * d;
+    });
+    dstl::generate(dstl::on(s), goes_on, [=] DSTL_FN() {
+      sum[error] = sum[next_error];
+      out.push_back(sqrt(sum[error] / n));
       return sum[error] > 1e-20 * n && sum[curvature] > 0 && out.size() < out.capacity();
     });
   });
-  if (!(sums[curvature] > 0)) throw std::invalid_argument("the matrix is not positive definite");
+  if (sums[curvature] <= 0) throw std::invalid_argument("the matrix is not positive definite");
   if (!(sums[error] <= 1e-20 * n)) throw std::runtime_error("it did not converge");
   std::cout << "|b - A x| / |b| = " << history << "\nconverged in " << history.size()
             << " steps\nx = " << x << '\n';

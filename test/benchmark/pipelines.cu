@@ -222,7 +222,7 @@ const row p5("P5", [] {
       values.push_back(i == j ? 4 : -1);
     }
   }
-  const auto a = dstl::csr_matrix<double>::from_triplets(n, n, rows, columns, values);
+  const dstl::csr_matrix<double> a(n, n, rows, columns, values);
   dstl::vector<double> x(n);
   dstl::vector<double> residual(n);
   dstl::vector<double> direction(n);

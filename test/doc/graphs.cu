@@ -42,7 +42,8 @@ void loops() {
   const dstl::vector<int> in{1, 20, 30};
   //! [push_back]
   dstl::bounded_vector<int> large(in.size());
-  dstl::for_each(in, [out = large.view()] DSTL_FN(int x) {
+  const dstl::bounded_view<int> out = large;
+  dstl::for_each(in, [=] DSTL_FN(int x) {
     if (x > 9) out.push_back(x);
   });
   //! [push_back]

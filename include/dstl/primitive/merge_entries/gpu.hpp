@@ -102,9 +102,9 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
   plus<int> add_within_warp;
   const int through = warp_scan(__popc(steps << 16U), add_within_warp);
   const int in_warp = detail::shuffle(through, warp_threads - 1);
-  const tile_place place{blockIdx.x, gridDim.x};
+  const tile_place of_block{blockIdx.x, gridDim.x};
   const index before =
-      total_before_warp<block_threads>(index{in_warp}, {0, true}, add, status, place).held.value;
+      total_before_warp<block_threads>(index{in_warp}, {0, true}, add, status, of_block).held.value;
 
   key* warp_keys = keys + (rank - lane) * count;
   result* warp_values = reinterpret_cast<result*>(tile.values) + (rank - lane) * count;
@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(merge_tuning::b
     assign(out.values[before + i], warp_values[i]);
   }
   if (blockIdx.x == 0 && rank == 0) assign(out.offsets[0], 0);
-  if (is_last_of_all(place)) *total = before + in_warp;
+  if (is_last_of_all(of_block)) *total = before + in_warp;
 }
 
 template <class A, class B>
