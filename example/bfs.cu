@@ -30,8 +30,7 @@ std::vector<int> with_dstl(const dstl::csr_matrix<double>& graph) {
   dstl::repeat_while(frontier, [&](const dstl::stream& s) {
     next.clear(dstl::on(s));
     dstl::for_each(dstl::on(s), frontier, [=] DSTL_FN(int from) {
-      // If several threads find a vertex, only one marks it and adds it to the next
-      // frontier.
+      // If several threads find a vertex, only one marks it and adds it to the next frontier.
       const int level = dstl::atomic_add(levels[from], 0) + 1;
       for (int edge = edges.row_offsets()[from]; edge != edges.row_offsets()[from + 1]; ++edge) {
         const int to = edges.column_indices()[edge];

@@ -35,26 +35,23 @@ int main(int argc, char** argv) try {
 
   const std::size_t n = a.number_rows();
   vector x(n);
-  vector residual(n, 1.0);
-  vector direction = residual;
+  vector residual(n, -1.0);  // A x - b
+  vector direction(n, 1.0);
   vector product(n);
   vector sums{static_cast<double>(n), 0, 0};
   dstl::vector<bool> goes_on{true};
   dstl::bounded_vector<double> history(10 * n);
   const dstl::view<double> sum = sums;
   const dstl::bounded_view<double> out = history;
+  const auto step = [=] DSTL_FN(double u, double v) { return u + sum[error] / sum[curvature] * v; };
   dstl::repeat_while(goes_on, [&](const dstl::stream& s) {  // The device decides when to stop.
     dstl::multiply(dstl::on(s), a, direction, product);
     dstl::transform_reduce_into(dstl::on(s), direction, product, sums.begin() + curvature, 0.0);
-    dstl::transform(dstl::on(s), x, direction, x, [=] DSTL_FN(double u, double d) {
-      return u + sum[error] / sum[curvature] * d;
-    });
-    dstl::transform(dstl::on(s), residual, product, residual, [=] DSTL_FN(double r, double p) {
-      return r - sum[error] / sum[curvature] * p;
-    });
+    dstl::transform(dstl::on(s), x, direction, x, step);
+    dstl::transform(dstl::on(s), residual, product, residual, step);
     dstl::transform_reduce_into(dstl::on(s), residual, residual, sums.begin() + next_error, 0.0);
     dstl::transform(dstl::on(s), residual, direction, direction, [=] DSTL_FN(double r, double d) {
-      return r + sum[next_error] / sum[error] * d;
+      return sum[next_error] / sum[error] * d - r;
     });
     dstl::generate(dstl::on(s), goes_on, [=] DSTL_FN() {
       sum[error] = sum[next_error];

@@ -169,6 +169,26 @@ def vector(value: gdb.Value) -> Text:
     return container("vector", value, [int(value["size_"])])
 
 
+def bounded(kind: str, data: gdb.Value, capacity: int, size: gdb.Value) -> Text:
+    """Returns a printer for elements whose number is in device memory, at the pointer `size`."""
+
+    def elements() -> Text:
+        count = min(int(at(size)), capacity) if size else 0
+        return grid(kind, data, [count], [plain(data.type).target().sizeof], False)
+
+    return unless_on_gpu(f"dstl::{kind} with room for {capacity}", False, elements)
+
+
+def bounded_vector(value: gdb.Value) -> Text:
+    room = value["room_"]
+    return bounded("bounded_vector", room["memory_"]["data_"], int(room["size_"]), value["size_"]["memory_"]["data_"])
+
+
+def bounded_view(value: gdb.Value) -> Text:
+    target = value["target_"]
+    return bounded("bounded_view", target["places"], int(target["parts"]["room"]), target["counts"])
+
+
 def array(value: gdb.Value) -> Text:
     return container("array", value, [int(value["memory_"]["size_"])])
 
@@ -301,6 +321,8 @@ def sparse_view(value: gdb.Value) -> Text:
 
 PRINTERS: dict[str, Callable[[gdb.Value], Text]] = {
     "dstl::vector": vector,
+    "dstl::bounded_vector": bounded_vector,
+    "dstl::bounded_view": bounded_view,
     "dstl::array": array,
     "dstl::inline_array": lambda value: Text(value["elements"] if plain(value.type).template_argument(1) else "{}"),
     "dstl::tensor": tensor,

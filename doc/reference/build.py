@@ -15,6 +15,7 @@ ROOT = HERE.parents[1]
 # Each topic's headers. A header goes to the first that names it, or its folder.
 TOPICS = {
     "executors": "execution/executor execution/launch algorithm/team algorithm/atomic",
+    "graphs": "execution/graph algorithm/repeat_while container/bounded_vector container/bounded_view",
     "copying": "algorithm/copy algorithm/fill algorithm/transform algorithm/for_each algorithm/replace",
     "reductions": "algorithm/reduce algorithm/count algorithm/min_max algorithm/scan algorithm/histogram",
     "searching": "algorithm/find algorithm/compare algorithm/search algorithm/binary_search",

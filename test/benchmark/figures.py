@@ -50,6 +50,12 @@ SECTIONS = {
     "R12": "A histogram of equal values\nThe histogram has 20,000 bins.",
     "G5": "Random numbers",
     "G7": "Algorithms that run in one GPU thread",
+    "P1": "A pipeline in one graph\nThe calls are copy_if, sort, unique and reduce_into, on a bounded vector. CUB fetches "
+          "each count through pinned memory.",
+    "P2": "A long pipeline in one graph\nThe same calls on ordinary vectors wait for each count.",
+    "P3": "A pipeline with spare capacity",
+    "P4": "A loop on the device: breadth-first search\nThe graph is a 2,048 x 2,048 grid. The other loop runs on the host.",
+    "P5": "A loop on the device: conjugate gradients",
     "A2": "Sorting, compared with Thrust",
     "R1": "Sorting 32-bit keys",
     "R2": "Sorting 64-bit keys",

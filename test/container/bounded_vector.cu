@@ -5,6 +5,7 @@
 #include <dstl/graph.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/numeric.hpp>
+#include <dstl/ranges.hpp>
 #include <dstl/unordered_map.hpp>
 
 #include "support/common.hpp"
@@ -36,6 +37,7 @@ BOOST_AUTO_TEST_CASE(a_bounded_vector_copies_moves_and_prints) {
   text << copy << moved << ints() << (moved | dstl::views::transform(squared{}));
   BOOST_TEST(text.str() == "[3, 1, 2][7, 1, 2][][49, 1, 4]");
   BOOST_TEST(copy.capacity() == 5U);
+  BOOST_TEST((copy == ints(3, {3, 1, 2}) && copy != moved && copy < moved));
   BOOST_CHECK_THROW(moved[3], std::out_of_range);
   BOOST_CHECK_THROW(ints(1, {1, 2}), std::length_error);
   BOOST_TEST(holds(dstl::vector<int>(copy), {3, 1, 2}));
@@ -112,6 +114,21 @@ BOOST_AUTO_TEST_CASE(a_call_returns_a_position_only_if_the_host_has_it) {
   dstl::rotate(v, v.begin() + 1);
   BOOST_TEST(holds(v, {2, 3, 1}));
   BOOST_CHECK_THROW(dstl::rotate(v, v.begin() + 4), std::out_of_range);
+}
+
+BOOST_AUTO_TEST_CASE(projections_work_on_a_bounded_vector) {
+  ints v(9, {-3, 2, 1, -1, 4});
+  dstl::vector<int> out(8);
+  dstl::graph([&](const dstl::stream& s) {
+    dstl::ranges::stable_sort(dstl::on(s), v, {}, squared{});
+    dstl::ranges::unique(dstl::on(s), v, {}, squared{});
+    dstl::ranges::transform(dstl::on(s), v, out.begin(), squared{});
+  }).launch();
+  BOOST_TEST(holds(v, {1, 2, -3, 4}));
+  BOOST_TEST(holds(out, {1, 4, 9, 16, 0, 0, 0, 0}));
+  BOOST_TEST((dstl::ranges::find(v, 9, squared{}) == v.begin() + 2));
+  BOOST_TEST((dstl::ranges::merge(v, v, out.begin(), {}, squared{}, squared{}).out == out.end()));
+  BOOST_TEST(holds(out, {1, 1, 2, 2, -3, -3, 4, 4}));
 }
 
 BOOST_AUTO_TEST_CASE(views_follow_the_size) {

@@ -34,6 +34,11 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   // gdb: element => 2
   // gdb: null => dstl::device_ptr to 0x0
 
+  const dstl::bounded_vector<int> some(9, {1, 2});
+  const auto some_view = some.view();
+  // gdb: some => dstl::bounded_vector of 2 = {1, 2}
+  // gdb: some_view => dstl::bounded_view of 2 = {1, 2}
+
   dstl::matrix<int> m{{1, 2}, {3, 4}};
   const dstl::matrix<int, dstl::pitch_allocator<int>> padded{{1, 2}, {3, 4}};
   const dstl::cube<point, dstl::pitch_allocator<point>> points(2, 1, 1, point{1, 2, 3});
@@ -90,7 +95,8 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   // gdb: sparse_view => dstl csr matrix of 1x2 = {row_offsets = dstl::view of 2 = {0, 1},
   // gdb+ column_indices = dstl::view of 1 = {1}, values = dstl::view of 1 = {9}}
 
-  [](const auto&... /*printed*/) { stop_here(); }(held, element, null, column, turned, cells,
-                                                  backwards, rows_view, word, long_word,
-                                                  packed_view, members_view, sparse_view);
+  [](const auto&... /*printed*/) {
+    stop_here();
+  }(held, element, null, column, turned, cells, backwards, rows_view, word, long_word, packed_view,
+    members_view, sparse_view, some_view);
 }

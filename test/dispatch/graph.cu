@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(a_graph_refuses_what_it_cannot_record) {
   refuses("wait", [&](stream /*s*/) { v[0] = 9; });
   refuses("wait", [&](stream /*s*/) { dstl::vector<int> made(9); });
   refuses("wait", [&](stream s) { s.synchronize(); });
-  refuses("random numbers", [&](stream s) { dstl::shuffle(on(s), v, dstl::philox()); });
+  refuses("wait", [&](stream s) { dstl::sample(on(s), v, kept, 2, dstl::philox()); });
   refuses("not on the stream", [&](stream s) {
     dstl::repeat_while(on(s), kept, [&](stream /*body*/) { kept.clear(on(s)); });
   });
@@ -177,6 +177,26 @@ BOOST_AUTO_TEST_CASE(each_launch_draws_new_random_numbers) {
     dstl::generate_random(right_b, twin, digits);
     BOOST_TEST((a == right_a && b == right_b));
   }
+}
+
+BOOST_AUTO_TEST_CASE(each_launch_shuffles_anew_and_fills_only_the_size) {
+  dstl::vector<int> v(100);
+  ints some(100);
+  dstl::fill_n(some, 100, -1);
+  dstl::fill_n(some, 50, -1);
+  dstl::philox engine;
+  const dstl::graph work([&](stream s) {
+    dstl::iota(on(s), v, 0);
+    dstl::shuffle(on(s), v, engine);
+    dstl::generate_random(on(s), some, engine, dstl::uniform_int_distribution<int>(0, 999));
+  });
+  work.launch();
+  const dstl::vector<int> first = v;
+  const ints drawn = some;
+  work.launch();
+  BOOST_TEST((v != first && some != drawn));
+  BOOST_TEST(dstl::is_permutation(v, dstl::views::iota(0, 100)));
+  BOOST_TEST(dstl::count(some.begin(), some.begin() + 100, -1) == 50);
 }
 
 BOOST_AUTO_TEST_CASE(loops_test_first_and_nest) {

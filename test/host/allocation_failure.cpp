@@ -67,7 +67,6 @@ BOOST_AUTO_TEST_CASE(algorithms_that_take_scratch) {
   FAIL_EACH(dstl::copy(s.v.begin() + 1, s.v.end(), s.v.begin()));
   FAIL_EACH(dstl::transform(s.v, s.host, s.host, std::plus<>{}));
   FAIL_EACH(dstl::shift_right(s.v, 3));
-  FAIL_EACH(dstl::adjacent_difference(s.v, s.v));
   FAIL_EACH(dstl::stable_partition(s.v, is_odd{}));
   FAIL_EACH(dstl::inplace_merge(s.v.begin(), s.v.begin() + 1, s.v.begin() + 2));
   FAIL_EACH(dstl::partial_sort_copy(s.v, s.host));

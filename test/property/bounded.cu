@@ -46,6 +46,7 @@ RECORDED(binary_transform, int, any, (dstl::transform(on, v.c, v.a, v.out, F(lat
          std::transform(ALL(m.c), m.a.begin(), into(m.out), F(later)))
 RECORDED(replace_if, int, any, (dstl::replace_if(on, v.a, F(odd), 2)), std::replace_if(ALL(m.a), F(odd), 2))
 RECORDED(replace_copy, int, any, (dstl::replace_copy(on, v.a, v.out, 5, 2)), std::replace_copy(ALL(m.a), into(m.out), 5, 2))
+RECORDED(swap_ranges, int, any, (dstl::swap_ranges(on, v.c, v.a)), std::swap_ranges(ALL(m.c), m.a.begin()))
 RECORDED(transform_where, int, any, (dstl::transform_where(on, v.a, v.b, v.a, F(tripled))),
          for (index i = 0; i < std::ssize(m.a); ++i) m.a[i] *= m.b[i] == 0 ? 1 : 3)
 

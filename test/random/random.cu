@@ -289,24 +289,4 @@ BOOST_AUTO_TEST_CASE(bad_text_sets_failbit_and_changes_nothing) {
   BOOST_TEST(fails("1.5", dstl::bernoulli_distribution()));
 }
 
-#ifdef DSTL_CUDA_COMPILER
-BOOST_AUTO_TEST_CASE(a_graph_cannot_capture_an_engine) {
-  dstl::vector<int> v(100);
-  dstl::vector<int> few(10);
-  dstl::philox engine;
-  const dstl::stream stream;
-  const auto on = dstl::on(stream);
-  const auto explains = mentions("outside the graph");
-  dstl::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  BOOST_CHECK_EXCEPTION(dstl::generate_random(on, v, engine, dstl::uniform_int_distribution()),
-                        dstl::cuda_error, explains);
-  BOOST_CHECK_EXCEPTION(dstl::shuffle(on, v, engine), dstl::cuda_error, explains);
-  BOOST_CHECK_EXCEPTION(dstl::sample(on, v, few, 10, engine), dstl::cuda_error, explains);
-  cudaGraph_t graph = nullptr;
-  dstl::check(cudaStreamEndCapture(stream, &graph));
-  dstl::check(cudaGraphDestroy(graph));
-  BOOST_CHECK(engine == dstl::philox());
-}
-#endif
-
 }  // namespace test::chance

@@ -117,8 +117,7 @@ struct repeat_while_function {
       if (scope.has_moved_memory()) {
         throw std::logic_error(
             "dstl: a loop's body swaps or reallocates a container, which would happen only once, "
-            "while it "
-            "is recorded; copy the elements, or put two steps and two swaps in the body");
+            "while it is recorded; copy the elements, or put two steps and two swaps in the body");
       }
     });
   }

@@ -62,11 +62,12 @@ struct shift_right_definition : signature<takes::in_place, takes::count> {
   }
 };
 
-struct swap_ranges_definition : signature<takes::in_place, takes::in_place_along> {
+struct swap_ranges_definition : never_waits<signature<takes::in_place, takes::in_place_along>> {
   DSTL_STANDARD(swap_ranges)
   DSTL_BODY static auto run(auto executor, sequence auto& a, sequence auto& b) {
-    detail::exchange(executor, a.size(), a.begin(), b.open(a.size()));
-    return b.at(a.size());
+    const auto n = detail::within(executor, a.size(), b.size());
+    detail::exchange(executor, n, a.begin(), b.open(n));
+    return b.at(n);
   }
 };
 

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <dstl/dispatch/algorithm.hpp>
-#include <dstl/execution/capture.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/collective.hpp>
 #include <dstl/primitive/compact.hpp>
@@ -17,7 +16,6 @@ namespace detail {
 /// Draws a random permutation of `n` positions. All the threads of a team use the permutation from
 /// the first thread's engine, because threads that disagreed would lose elements.
 DSTL_BODY random_permutation draw_order(auto executor, index n, auto& engine) {
-  detail::refuse_captured_engine(executor);
   const random_permutation own(n, engine);
   if constexpr (allocating<decltype(executor)>) {
     return own;
@@ -39,6 +37,16 @@ struct shuffle_round {
   }
 };
 
+/// A permutation that is different at each launch of a graph.
+struct order_of_launch {
+  random_permutation order;
+  std::uint64_t* launches = nullptr;  ///< Null outside a graph.
+
+  DSTL_FN index operator()(index i) const {
+    return (launches == nullptr ? order : order.varied_by(*launches))(i);
+  }
+};
+
 struct shuffle_definition : signature<takes::reordered, takes::engine> {
   DSTL_STANDARD(shuffle)
   DSTL_BODY static void run(auto executor, sequence auto& range, auto* engine) {
@@ -46,7 +54,14 @@ struct shuffle_definition : signature<takes::reordered, takes::engine> {
     const random_permutation order = detail::draw_order(executor, n, *engine);
     if constexpr (allocating<decltype(executor)>) {
       const auto copy = detail::scratch_copy(executor, n, range.begin());
-      copy_apart(executor, n, permutation_iterator(copy.data(), detail::tabulated(order)),
+      order_of_launch chosen{order};
+      if constexpr (runs_on_device<decltype(executor)>) {
+        if (is_capturing(executor.stream)) {
+          chosen.launches = graph_memory::new_counter(0, executor.stream);
+          detail::for_each_index(executor, 1, advance_counter{chosen.launches, 1});
+        }
+      }
+      copy_apart(executor, n, permutation_iterator(copy.data(), detail::tabulated(chosen)),
                  range.begin());
     } else {
       for (int round = 0; round < order.rounds(); ++round) {

@@ -1,7 +1,10 @@
 // `bounded_vector`: a vector with a fixed capacity, whose size is in device memory.
 #pragma once
 
+#include <compare>
+
 #include <dstl/container/bounded_view.hpp>
+#include <dstl/container/relations.hpp>
 #include <dstl/container/vector.hpp>
 #include <dstl/dispatch/route/launch.hpp>
 
@@ -95,6 +98,16 @@ class bounded_vector {
   [[nodiscard]] bounded_view<const T> view() const { return {data(), capacity(), size_word()}; }
   operator bounded_view<T>() { return view(); }
   operator bounded_view<const T>() const { return view(); }
+
+  /// Compares the elements, and ignores the capacities.
+  friend bool operator==(const bounded_vector& a, const bounded_vector& b) {
+    return a.as_slice() == b.as_slice();
+  }
+  friend std::weak_ordering operator<=>(const bounded_vector& a, const bounded_vector& b) {
+    if (a.as_slice() < b.as_slice()) return std::weak_ordering::less;
+    return b.as_slice() < a.as_slice() ? std::weak_ordering::greater
+                                       : std::weak_ordering::equivalent;
+  }
 
   /// \cond
   [[nodiscard]] detail::bounded_length bounded_size() const {

@@ -159,6 +159,14 @@ class graph_memory {
   stream side_{non_blocking_stream};
 };
 
+/// The work of one thread, which adds to a counter from `graph_memory::new_counter`.
+struct advance_counter {
+  std::uint64_t* counter;
+  std::uint64_t steps;
+
+  DSTL_FN void operator()(index /*only*/) const { *counter += steps; }
+};
+
 /// Allocates from the library's pool, in the order of `stream`.
 inline void* allocate_in_stream(std::size_t bytes, stream_handle stream) {
   return is_capturing(stream) ? graph_memory::allocate(bytes, stream)

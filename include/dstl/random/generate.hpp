@@ -131,15 +131,8 @@ class narrowed {
   decltype(detail::declval<Distribution>().range()) range_;
 };
 
-struct count_drawn_words {
-  std::uint64_t* drawn;
-  std::uint64_t words;
-
-  DSTL_FN void operator()(index /*only*/) const { *drawn += words; }
-};
-
 struct generate_random_definition
-    : extension<signature<takes::in_place, takes::engine, takes::engine>> {
+    : extension<never_waits<signature<takes::in_place, takes::engine, takes::engine>>> {
   DSTL_EITHER_SIDE
   template <class Engine, class Distribution>
   DSTL_FN static void run(auto executor, auto& range, Engine* engine,
@@ -158,11 +151,11 @@ struct generate_random_definition
       }
       copy_apart(executor, range.size(), detail::tabulated(draws), range.begin());
       if constexpr (runs_on_device<decltype(executor)>) {
-        const auto words = static_cast<std::uint64_t>(range.size()) * Distribution::words;
+        const auto words = static_cast<std::uint64_t>(most_of(range.size())) * Distribution::words;
         if (draws.drawn != nullptr)
-          return detail::for_each_index(executor, 1, count_drawn_words{draws.drawn, words});
+          return detail::for_each_index(executor, 1, advance_counter{draws.drawn, words});
       }
-      *engine = draws.engine_at(range.size());
+      *engine = draws.engine_at(most_of(range.size()));
     }
   }
 };

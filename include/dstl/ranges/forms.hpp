@@ -52,6 +52,17 @@ DSTL_FN bounds<I> between(const I& first, const S& last) {
   }
 }
 
+/// Forwards a range. For a bounded one, waits for its size and returns its present elements.
+DSTL_EITHER_SIDE
+template <class R>
+DSTL_FN decltype(auto) as_it_is_now(std::remove_reference_t<R>& range) {
+  if constexpr (bounded_range<R>) {
+    return detail::between(range.begin(), range.end());
+  } else {
+    return static_cast<R&&>(range);
+  }
+}
+
 /// Prepares a value for comparison with projected elements. Unless the projection is the identity,
 /// the value is marked so that the comparison does not project it too.
 DSTL_EITHER_SIDE
@@ -130,7 +141,7 @@ concept relates_to_value = any_is_hidden<F, Projection> ||
 #define DSTL_TWO_RANGES(types, constraint, parameters, arguments)                              \
   DSTL_FORM((any_range A, any_range B DSTL_MORE types), constraint,                            \
             (A && a, B && b DSTL_MORE parameters),                                             \
-            (std::forward<A>(a), std::forward<B>(b) DSTL_MORE arguments))                      \
+            (detail::as_it_is_now<A>(a), detail::as_it_is_now<B>(b) DSTL_MORE arguments))      \
   DSTL_FORM((any_iterator I1, end_for<I1> S1, any_iterator I2, end_for<I2> S2 DSTL_MORE types, \
              class A = bounds<I1>, class B = bounds<I2>),                                      \
             constraint, (I1 first1, S1 last1, I2 first2, S2 last2 DSTL_MORE parameters),       \

@@ -43,12 +43,21 @@ inline namespace DSTL_PER_COMPILER {
 
 // `DSTL_RUN` declares the `run` function of a body that takes one range, and `DSTL_CALL` calls the
 // algorithm. The algorithm never moves from the range. The range is forwarded so that the algorithm
-// can recognise a temporary, and keep it alive for queued work.
-#define DSTL_RUN                                 \
-  DSTL_EITHER_SIDE                               \
-  template <class Where, class R, class... Rest> \
-  DSTL_FN static auto run(Where where, R&& range, Rest&&... rest)
+// can recognise a temporary, and keep it alive for queued work. If the algorithm returns nothing
+// for a bounded range, so does the body.
 #define DSTL_CALL algorithm<Definition>{}(where, static_cast<R&&>(range), rest...)
+#define DSTL_RUN                                             \
+  template <class Where, bounded_range R, class... Rest>     \
+    requires returns_nothing<Definition, Where, R, Rest&...> \
+  static void run(Where where, R&& range, Rest&&... rest) {  \
+    DSTL_CALL;                                               \
+  }                                                          \
+  DSTL_EITHER_SIDE                                           \
+  template <class Where, class R, class... Rest>             \
+  DSTL_FN static auto run(Where where, R&& range, Rest&&... rest)
+
+template <class Definition, class... Args>
+concept returns_nothing = std::is_void_v<std::invoke_result_t<algorithm<Definition>, Args...>>;
 
 /// Returns the algorithm's result unchanged.
 template <class Definition>
@@ -114,9 +123,11 @@ struct gives_in_found {
 template <class Definition>
 struct gives_in_function {
   DSTL_RUN {
-    auto function = without_projection(DSTL_CALL);
-    return std::ranges::in_fun_result<borrowed_iterator<R>, decltype(function)>{last_of<R>(range),
-                                                                                function};
+    [[maybe_unused]] auto function = without_projection(DSTL_CALL);
+    if constexpr (!bounded_range<R>) {
+      return std::ranges::in_fun_result<borrowed_iterator<R>, decltype(function)>{last_of<R>(range),
+                                                                                  function};
+    }
   }
 
  private:

@@ -22,6 +22,13 @@ class random_permutation {
     round_pairs_ = 4 + 32 / column_bits_;  // Short rows mix slowly, so they need more rounds.
   }
 
+  /// Returns an unrelated permutation of the same positions, which is different for each `number`.
+  [[nodiscard]] DSTL_FN random_permutation varied_by(std::uint64_t number) const {
+    random_permutation other = *this;
+    other.seed_ = random_bits(seed_ ^ number, 0);
+    return other;
+  }
+
   [[nodiscard]] DSTL_FN int rounds() const { return 2 * round_pairs_; }
 
   /// Returns the position that `round` swaps with position `i`.

@@ -150,15 +150,15 @@ void overwrite_if(gpu_executor gpu, extent auto n, I data, const Predicate& matc
 }
 
 template <class A, class B>
-void exchange(gpu_executor gpu, index n, A a, B b) {
+void exchange(gpu_executor gpu, extent auto n, A a, B b) {
   constexpr int length = pack_length<A, B>;
-  const auto tiling_a = aligned_tiling<length>(n, a);
-  const auto tiling_b = aligned_tiling<length>(n, b);
+  const auto tiling_a = aligned_tiling<length>(most_of(n), a);
+  const auto tiling_b = aligned_tiling<length>(most_of(n), b);
   if constexpr (length > 1 && !decltype(tiling_a)::divides && !decltype(tiling_b)::divides) {
     // If the ranges are aligned differently, one range's packs would be stored an element at a
     // time. Neighbouring threads do that more efficiently.
     if (tiling_a.shift != tiling_b.shift)
-      return launch_tiles<length>(gpu, flat_tiling<1>{n, 0}, exchange_action{}, a, b);
+      return launch_tiles<length>(gpu, single_tiling(n), exchange_action{}, a, b);
   }
   launch_elementwise(gpu, n, exchange_action{}, a, b);
 }
