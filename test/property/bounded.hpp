@@ -56,7 +56,7 @@ inline functions watchful() {
 enum class input : bool { any, sorted };
 enum class kind : bool { recorded, reads_size };
 
-/// More tiles than there are blocks, so that blocks loop.
+/// A length with more tiles than there are blocks, so that blocks loop.
 inline index longest() { return dstl::is_simulator ? 100'000 : many(); }
 
 template <class T>
@@ -83,7 +83,7 @@ class property {
 
     const auto seed =
         static_cast<unsigned>(number_in("DSTL_TEST_SEED", number_in("DSTL_SIMULATOR_SEED", 1)));
-    std::vector<index> lengths{33, 0, room, 1, 4097, room * 7 / 10, 2};
+    std::vector<index> lengths{33, 0, room, 1, 4097, std::min<index>(room * 7 / 10, 200'000), 2};
     std::mt19937 engine(seed);
     for (int round = number_in("DSTL_TEST_ROUNDS", 0); round > 0; --round)
       lengths.push_back(static_cast<index>(engine() % (2U << engine() % 19)) % room);

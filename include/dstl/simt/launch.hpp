@@ -41,6 +41,13 @@ inline launch_shape starting_early(launch_shape shape) {
   return shape;
 }
 
+/// Like `starting_early`, but only in a `dstl::graph`. Elsewhere, the host would spend the saving
+/// on asking whether the kernel can do so.
+inline launch_shape starting_early_in_graph(launch_shape shape) {
+  shape.starts_early = recording::current != nullptr;
+  return shape;
+}
+
 /// Queues a kernel on `stream`. Unlike a `<<<>>>` launch, it reports only its own error, never one
 /// that an earlier call left behind.
 template <class... Parameters>

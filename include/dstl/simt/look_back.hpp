@@ -4,6 +4,7 @@
 #pragma once
 
 #include <dstl/memory/buffer.hpp>
+#include <dstl/simt/clear.hpp>
 #include <dstl/simt/scan.hpp>
 #include <dstl/simt/tile_loop.hpp>
 #include <dstl/utility/functional.hpp>
@@ -178,7 +179,7 @@ class pending_status {
   pending_status(index tiles, stream_handle stream)
       : words_(scratch_in<std::uint64_t, space::device>(
             tiles > 1 ? tiles * words_of<T>::count + 1 : 0, stream)) {
-    if (tiles > 1) set_bytes(words_.data(), 0, std::ssize(words_) * size_of<std::uint64_t>, stream);
+    if (tiles > 1) clear_objects(words_.data(), std::ssize(words_), stream);
   }
 
   [[nodiscard]] tile_status<T> get(bool orders_memory = false) const {

@@ -1,7 +1,7 @@
 // Makes a container's calls on different streams run in the order in which the host made them.
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include <dstl/runtime/event.hpp>
 
@@ -18,7 +18,7 @@ class stream_turns {
   /// work.
   void wait_turn(stream_handle stream, access how) const {
     const auto& earlier = how == access::changes ? used_ : changed_;
-    if (earlier && !is_capturing(stream)) earlier->hold_back(stream);
+    if (!earlier.empty() && !is_capturing(stream)) earlier.front().hold_back(stream);
   }
 
   /// Records the call just queued on `stream`. Call it if the host will not wait for that work.
@@ -30,13 +30,15 @@ class stream_turns {
 
  private:
   /// Records `point` on `stream`, creating the event on first use.
-  static void mark(std::optional<event>& point, stream_handle stream) {
-    if (!point) point.emplace(untimed_event);
-    point->record(stream);
+  static void mark(std::vector<event>& point, stream_handle stream) {
+    if (point.empty()) point.emplace_back(untimed_event);
+    point.front().record(stream);
   }
 
-  std::optional<event> changed_;
-  std::optional<event> used_;
+  // Each holds one event or none. With std::optional, g++ 12 wrongly warns of an uninitialised
+  // read.
+  std::vector<event> changed_;
+  std::vector<event> used_;
 };
 
 }  // namespace dstl::detail

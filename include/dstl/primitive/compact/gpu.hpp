@@ -123,6 +123,7 @@ template <int Rounds, class Size, class In, class Out, class Keep, class Rest>
 __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
     compact_kernel(Size size, In in, Out out, Keep keep, Rest rest, compact_room room,
                    tile_status<index> status, prefetcher prefetch, index* total) {
+  wait_for_earlier_kernel();
   const index n = detail::settled(size);
   const auto compact_tile = [&](tile_place at) {
     flagged_items<Rounds, In> items(n, in, keep, scan_threads, at.number);
@@ -153,9 +154,10 @@ length_type<N> compact(gpu_executor gpu, N n, In in, Out out, const Keep& keep, 
   const pending_status<index> status(tiles, gpu.stream);
   return count_from_kernel(gpu, n, [&](index* total) {
     launch_kernel(compact_kernel<rounds, length_type<N>, In, Out, Keep, Rest>,
-                  {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream,
-                  n, in, out, keep, rest, room, status.get(may_overlap(in, out, most_of(n))),
-                  prefetcher(tile), total);
+                  starting_early_in_graph(
+                      {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}),
+                  gpu.stream, n, in, out, keep, rest, room,
+                  status.get(may_overlap(in, out, most_of(n))), prefetcher(tile), total);
   });
 }
 

@@ -33,6 +33,7 @@ struct map_tuning {
 template <int Count, class Tiling, class Action, class... Iterators>
 __global__ void __launch_bounds__(block_threads)
     elementwise_kernel(index first_block, Tiling tiling, Action action, Iterators... iterators) {
+  wait_for_earlier_kernel();
   const auto& own = detail::settled(tiling);
   index tile = first_block + blockIdx.x;
   do {
@@ -51,8 +52,8 @@ void launch_tiles(gpu_executor gpu, const Tiling& tiling, const Action& action,
     blocks = blocks_for(tiling.n, blocks, map_tuning::looping_blocks);
   for (index first = 0; first < blocks; first += largest_grid) {
     launch_kernel(elementwise_kernel<Count, Tiling, Action, Iterators...>,
-                  smaller(blocks - first, largest_grid), gpu.stream, first, tiling, action,
-                  iterators...);
+                  starting_early_in_graph(smaller(blocks - first, largest_grid)), gpu.stream, first,
+                  tiling, action, iterators...);
   }
 }
 

@@ -5,6 +5,7 @@
 // before its position.
 #pragma once
 
+#include <dstl/primitive/reduce/serial.hpp>
 #include <dstl/primitive/reduce/team.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/tiling.hpp>
@@ -48,6 +49,7 @@ __device__ inline bool search_is_over(index match, index reached, index round, g
 template <class Tiling, class Reduction, class Deliver, class... In>
 __global__ void __launch_bounds__(block_threads, resident_blocks(reduce_tuning::blocks_per_sm))
     reduce_kernel(Tiling given, Reduction reduction, grid_state* grid, Deliver deliver, In... in) {
+  wait_for_earlier_kernel();
   using state = state_of<Reduction>;
   constexpr int count = reduce_tuning::batch<In...>;
   const auto& tiling = detail::settled(given);
@@ -140,9 +142,9 @@ void reduce_into(gpu_executor gpu, extent auto n, const Reduction& reduction,
     const index room =
         1 + divide_up(blocks * tile_status<state>::bytes_per_tile, size_of<grid_state>);
     const auto grid = scratch<grid_state>(gpu, blocks > 1 ? room : 0);
-    if (blocks > 1) set_bytes(grid.data(), 0, room * size_of<grid_state>, gpu.stream);
-    launch_kernel(reduce_kernel<Tiling, Reduction, Deliver, In...>, blocks, gpu.stream, tiling,
-                  reduction, grid.data(), deliver, in...);
+    if (blocks > 1) clear_objects(grid.data(), room, gpu.stream);
+    launch_kernel(reduce_kernel<Tiling, Reduction, Deliver, In...>, starting_early_in_graph(blocks),
+                  gpu.stream, tiling, reduction, grid.data(), deliver, in...);
   };
   with_best_tiling(n, launch_over, in...);
 }

@@ -103,6 +103,7 @@ template <class Size, class In, class Out, class Op, class T, scan_kind Kind>
 __global__ void __launch_bounds__(scan_threads, resident_blocks(scan_blocks_per_multiprocessor))
     scan_kernel(Size size, In in, Out out, Op op, scan_start<T, Kind> start, tile_status<T> status,
                 prefetcher prefetch) {
+  wait_for_earlier_kernel();
   const index n = detail::settled(size);
   for_each_tile<Size>(
       divide_up(n, scan_tile_length<T, In, Out>),
@@ -116,9 +117,10 @@ void scan(gpu_executor gpu, N n, In in, Out out, const Op& op, const scan_start<
   constexpr index tile = scan_tile_length<T, In, Out>;
   const index tiles = divide_up(most_of(n), tile);
   const pending_status<T> status(tiles, gpu.stream);
-  launch_kernel(scan_kernel<length_type<N>, In, Out, Op, T, Kind>,
-                {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream, n,
-                in, out, op, start, status.get(), prefetcher(tile));
+  launch_kernel(
+      scan_kernel<length_type<N>, In, Out, Op, T, Kind>,
+      starting_early_in_graph({blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}),
+      gpu.stream, n, in, out, op, start, status.get(), prefetcher(tile));
 }
 
 }  // namespace dstl::detail

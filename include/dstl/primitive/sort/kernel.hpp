@@ -94,6 +94,7 @@ __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& reques
 template <class Tile, class Request>
 __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_tuning::blocks_per_sm))
     sort_kernel(sort_work<Tile> work, Request given) {
+  wait_for_earlier_kernel();
   using enum sort_step;
   const sort_request& request = detail::settled(given);
   const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);

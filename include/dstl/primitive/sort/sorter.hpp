@@ -6,6 +6,7 @@
 #include <dstl/primitive/sort/kernel.hpp>
 #include <dstl/primitive/sort/merge_pairs.hpp>
 #include <dstl/primitive/sort/merge_runs.hpp>
+#include <dstl/simt/clear.hpp>
 
 namespace dstl::detail {
 
@@ -117,7 +118,7 @@ class sorter {
       take(work_.tables, table_bytes);
       take(work_.counted_bins, numeric_keys<Keys> ? 0 : n_);
     });
-    set_bytes(work_.counters, 0, sizeof(sort_counters), gpu_.stream);
+    clear_objects(work_.counters, 1, gpu_.stream);
   }
 
   /// Makes one allocation for the spare arrays, for the audit and for each array that `list_arrays`
@@ -180,8 +181,9 @@ class sorter {
 
   template <class Request>
   void launch(index block_count, const Request& request) const {
-    launch_kernel(sort_kernel<tile_type, Request>, work_.tile.shape_for(block_count), gpu_.stream,
-                  work_, request);
+    launch_kernel(sort_kernel<tile_type, Request>,
+                  starting_early_in_graph(work_.tile.shape_for(block_count)), gpu_.stream, work_,
+                  request);
   }
 
   merge_audit audit_;

@@ -288,9 +288,15 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memo
 
 /// Returns true if `kernel` may start before the previous kernel has flushed its writes
 /// (programmatic dependent launch). Code built for a compute capability below 9.0 cannot wait for
-/// the flush, and older drivers cannot capture such a launch in a graph.
+/// the flush. A user's own capture gets no such launch, because CUDA's functions that take no edge
+/// data would then refuse the graph.
 inline bool can_start_early(const void* kernel, stream_handle stream) {
-  return attributes_of(kernel).ptxVersion >= 90 && !is_capturing(stream);
+  if (attributes_of(kernel).ptxVersion < 90) return false;
+  if (recording::current == nullptr) return !is_capturing(stream);
+  constexpr int oldest_tested_driver = 13000;
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "reading the driver's version");
+  return driver >= oldest_tested_driver;
 }
 
 inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle stream) {
