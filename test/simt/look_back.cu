@@ -1,5 +1,6 @@
 // Grids long enough for tiles to look back past their own group.
 #include <dstl/launch.hpp>
+#include <dstl/primitive/clear.hpp>
 #include <dstl/simt/look_back.hpp>
 
 #include "support/common.hpp"

@@ -68,7 +68,7 @@ struct decide_round {
   }
 };
 
-/// A bounded range, or a range in device memory.
+/// A bounded vector, or another range in device memory.
 template <class R>
 concept loop_condition = any_range<R> && space_of<iterator_of<R>> == space::device;
 

@@ -41,13 +41,14 @@ struct bounded_length {
   }
 };
 
-/// A range with a member `bounded_size()`. Its `end()` has to wait for the device. If it
-/// `is_resizable`, an algorithm may set the numbers that make up its length.
+/// A bounded vector, or a view that follows its size. It has a member `bounded_size()`, and its
+/// `end()` has to wait for the device.
 template <class R>
 concept bounded_range = requires(const R& range) {
   { range.bounded_size() } -> std::same_as<bounded_length>;
 };
 
+/// A bounded vector, or a zip of them, whose size an algorithm can set.
 template <class R>
 concept resizable_range = bounded_range<R> && std::remove_cvref_t<R>::is_resizable;
 

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <dstl/memory/buffer.hpp>
-#include <dstl/simt/clear.hpp>
 #include <dstl/simt/scan.hpp>
 #include <dstl/simt/tile_loop.hpp>
 #include <dstl/utility/functional.hpp>
@@ -169,26 +168,6 @@ struct tile_status {
       keep_polling();
     }
   }
-};
-
-/// Owns the words of a `tile_status`, all set to `pending`, and a word for its tickets. A single
-/// tile needs no words.
-template <class T>
-class pending_status {
- public:
-  pending_status(index tiles, stream_handle stream)
-      : words_(scratch_in<std::uint64_t, space::device>(
-            tiles > 1 ? tiles * words_of<T>::count + 1 : 0, stream)) {
-    if (tiles > 1) clear_objects(words_.data(), std::ssize(words_), stream);
-  }
-
-  [[nodiscard]] tile_status<T> get(bool orders_memory = false) const {
-    std::uint64_t* const last = words_.data() + larger(std::ssize(words_) - 1, 0);
-    return {words_.data(), orders_memory, reinterpret_cast<unsigned*>(last)};
-  }
-
- private:
-  device_scratch<std::uint64_t> words_;
 };
 
 /// Returns whether the caller is the last thread of the last tile, which is the one that learns the

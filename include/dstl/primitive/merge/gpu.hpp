@@ -5,6 +5,7 @@
 // elements with coalesced stores.
 #pragma once
 
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/merge/splits.hpp>
 #include <dstl/primitive/merge/team.hpp>
 #include <dstl/primitive/sizes.hpp>

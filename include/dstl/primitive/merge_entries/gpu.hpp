@@ -5,6 +5,7 @@
 // its place in the output.
 #pragma once
 
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/primitive/merge/tuning.hpp>
 #include <dstl/primitive/merge_entries/sparse_rows.hpp>

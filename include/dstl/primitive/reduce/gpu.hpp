@@ -5,6 +5,7 @@
 // before its position.
 #pragma once
 
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/reduce/serial.hpp>
 #include <dstl/primitive/reduce/team.hpp>
 #include <dstl/simt/look_back.hpp>

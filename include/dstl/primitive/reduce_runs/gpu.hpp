@@ -5,6 +5,7 @@
 // and for the total of the run that continues into its tile.
 #pragma once
 
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/compact/gpu.hpp>
 #include <dstl/primitive/scan/runs.hpp>
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <dstl/execution/executor.hpp>
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/scan/runs.hpp>
 #include <dstl/simt/look_back.hpp>
 #include <dstl/simt/prefetch.hpp>

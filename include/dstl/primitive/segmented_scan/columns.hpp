@@ -5,6 +5,7 @@
 // column's total.
 #pragma once
 
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/scan/gpu.hpp>
 #include <dstl/primitive/segmented_scan/tuning.hpp>
 #include <dstl/primitive/segments.hpp>

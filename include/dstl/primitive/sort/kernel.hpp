@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_tuning::blo
       request.balances[threadIdx.x] = 0;
   }
   if constexpr (unsettled<Request>) {
-    if (request.size < 2 || (request.run > 0 && index{blockIdx.x} * request.run >= request.size))
+    if (request.size <= 1 || (request.run > 0 && index{blockIdx.x} * request.run >= request.size))
       return;
     work.job_size = given.sizes.job_size(request.size);
     work.chunk_size = given.sizes.chunk_size(request.size);

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <dstl/execution/executor.hpp>
+#include <dstl/primitive/clear.hpp>
 #include <dstl/primitive/sort/kernel.hpp>
 #include <dstl/primitive/sort/merge_pairs.hpp>
 #include <dstl/primitive/sort/merge_runs.hpp>
-#include <dstl/simt/clear.hpp>
 
 namespace dstl::detail {
 

@@ -291,7 +291,7 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memo
 /// the flush. A user's own capture gets no such launch, because CUDA's functions that take no edge
 /// data would then refuse the graph.
 inline bool can_start_early(const void* kernel, stream_handle stream) {
-  if (attributes_of(kernel).ptxVersion < 90) return false;
+  if (const int ptx = attributes_of(kernel).ptxVersion; ptx < 90) return false;
   if (recording::current == nullptr) return !is_capturing(stream);
   constexpr int oldest_tested_driver = 13000;
   int driver = 0;

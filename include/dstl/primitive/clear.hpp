@@ -1,8 +1,8 @@
 // Sets to zero the few words through which the blocks of a later kernel communicate.
 #pragma once
 
-#include <dstl/simt/intrinsics.hpp>
 #include <dstl/simt/launch.hpp>
+#include <dstl/simt/look_back.hpp>
 
 namespace dstl::detail {
 
@@ -23,5 +23,25 @@ void clear_objects(T* objects, index n, stream_handle stream) {
   launch_kernel(clear_kernel<Word>, starting_early(divide_up(words, block_threads)), stream,
                 reinterpret_cast<Word*>(objects), words);
 }
+
+/// Owns the words of a `tile_status`, all set to `pending`, and a word for its tickets. A single
+/// tile needs no words.
+template <class T>
+class pending_status {
+ public:
+  pending_status(index tiles, stream_handle stream)
+      : words_(scratch_in<std::uint64_t, space::device>(
+            tiles > 1 ? tiles * words_of<T>::count + 1 : 0, stream)) {
+    if (tiles > 1) clear_objects(words_.data(), std::ssize(words_), stream);
+  }
+
+  [[nodiscard]] tile_status<T> get(bool orders_memory = false) const {
+    std::uint64_t* const last = words_.data() + larger(std::ssize(words_) - 1, 0);
+    return {words_.data(), orders_memory, reinterpret_cast<unsigned*>(last)};
+  }
+
+ private:
+  device_scratch<std::uint64_t> words_;
+};
 
 }  // namespace dstl::detail
