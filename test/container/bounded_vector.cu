@@ -90,6 +90,35 @@ BOOST_AUTO_TEST_CASE(a_kernel_reads_a_bounded_view) {
   BOOST_TEST(total[0] == 9);
 }
 
+struct push_again {
+  dstl::bounded_view<int> out;
+  DSTL_FN void operator()(int x) const { out.push_back(x); }
+};
+
+void double_by_lambda(ints& v) {
+  const dstl::bounded_view<int> out = v;
+  dstl::for_each(v | dstl::views::take(v.capacity()), [=] DSTL_FN(int x) { out.push_back(x); });
+}
+
+BOOST_AUTO_TEST_CASE(a_call_does_not_visit_what_it_pushes) {
+  ints v(4 * many());
+  dstl::fill_n(v, many(), 1);
+  dstl::for_each(v, push_again{v});
+  BOOST_TEST(std::ssize(v) == 2 * many());
+  double_by_lambda(v);
+  BOOST_TEST(dstl::reduce(v) == 4 * many());
+}
+
+BOOST_AUTO_TEST_CASE(assignment_keeps_the_room_if_the_elements_fit) {
+  const ints three(3, {1, 2, 3});
+  ints roomy(9);
+  ints tight(2);
+  const int* const memory = roomy.data();
+  roomy = tight = three;
+  BOOST_TEST((roomy == three && roomy.data() == memory && roomy.capacity() == 9));
+  BOOST_TEST(tight.capacity() == 3U);
+}
+
 BOOST_AUTO_TEST_CASE(pushing_too_many_reports_the_room_needed) {
   ints v(100);
   BOOST_CHECK_EXCEPTION(dstl::for_each_index(30'011, push_index{v}), std::length_error,

@@ -1,4 +1,5 @@
 #include <optional>
+#include <set>
 #include <thread>
 
 #include <dstl/algorithm.hpp>
@@ -7,6 +8,8 @@
 #include <dstl/numeric.hpp>
 #include <dstl/random.hpp>
 #include <dstl/segmented.hpp>
+#include <dstl/select.hpp>
+#include <dstl/unordered_set.hpp>
 
 #include "support/common.hpp"
 
@@ -100,7 +103,7 @@ BOOST_AUTO_TEST_CASE(a_graph_refuses_what_it_cannot_record) {
   refuses("not on the stream", [&](stream /*s*/) { dstl::fill(on(other), v, 0); });
   refuses("wait", [&](stream /*s*/) { static_cast<void>(kept.size()); });
   refuses("wait", [&](stream /*s*/) { v[0] = 9; });
-  refuses("wait", [&](stream /*s*/) { dstl::vector<int> made(9); });
+  refuses("Create", [&](stream /*s*/) { dstl::vector<int> made(9); });
   refuses("wait", [&](stream s) { s.synchronize(); });
   refuses("wait", [&](stream s) { dstl::sample(on(s), v, kept, 2, dstl::philox()); });
   refuses("not on the stream", [&](stream s) {
@@ -118,6 +121,37 @@ BOOST_AUTO_TEST_CASE(a_graph_refuses_what_it_cannot_record) {
   BOOST_TEST(holds(v, {1, 2, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(a_refused_recording_changes_no_element) {
+  dstl::vector<int> v{1, 2, 3};
+  const dstl::vector<int> other{7, 8};
+  dstl::matrix<int> m{{1, 2, 3}, {4, 5, 6}};
+  dstl::unordered_set<int> set{1, 2};
+  dstl::unordered_set<int> no_room;
+  const auto refuses = [](auto f) { BOOST_CHECK_THROW(dstl::graph{f}, dstl::cuda_error); };
+  refuses([&](stream /*s*/) { v = other; });
+  refuses([&](stream /*s*/) { v.assign(2, 5); });
+  refuses([&](stream /*s*/) { set.clear(); });
+  refuses([&](stream s) { dstl::transpose(on(s), m); });
+  refuses([&](stream s) { no_room.contains_each(on(s), other, v); });
+  BOOST_TEST(holds(v, {1, 2, 3}));
+  BOOST_TEST(set.size() == 2U);
+  BOOST_TEST(m.number_rows() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_graph_refuses_changes_that_only_the_host_makes) {
+  dstl::vector<int> a(3);
+  dstl::vector<int> b(3);
+  dstl::matrix<int> m(2, 3);
+  ints no_room;
+  const auto refuses = [](const char* words, auto f) {
+    BOOST_CHECK_EXCEPTION(dstl::graph{f}, std::logic_error, mentions(words));
+  };
+  refuses("only once", [&](stream /*s*/) { a.swap(b); });
+  refuses("only once", [&](stream /*s*/) { a.pop_back(); });
+  refuses("only once", [&](stream /*s*/) { m.reshape(3, 2); });
+  refuses("capacity", [&](stream s) { dstl::reduce_into(on(s), no_room, b); });
+}
+
 BOOST_AUTO_TEST_CASE(a_graph_notices_freed_containers) {
   const auto is_stale = [](const dstl::graph& work) {
     BOOST_CHECK_EXCEPTION(work.launch(), std::logic_error, mentions("reallocated or destroyed"));
@@ -131,6 +165,13 @@ BOOST_AUTO_TEST_CASE(a_graph_notices_freed_containers) {
   moved.resize(1000);
   is_stale(by_range);
   is_stale(by_iterator);
+
+  dstl::vector<int> two(2);
+  std::optional chosen(dstl::select(moved, std::vector{2, 0}));
+  const dstl::graph by_selection([&](stream s) { dstl::copy(on(s), *chosen, two); });
+  by_selection.launch();
+  chosen.reset();
+  is_stale(by_selection);
 
   std::optional<ints> pushed(std::in_place, 4);
   const dstl::graph by_view([&](stream s) { dstl::for_each_index(on(s), 1, push_one{*pushed}); });
@@ -177,6 +218,20 @@ BOOST_AUTO_TEST_CASE(each_launch_draws_new_random_numbers) {
     dstl::generate_random(right_b, twin, digits);
     BOOST_TEST((a == right_a && b == right_b));
   }
+}
+
+BOOST_AUTO_TEST_CASE(many_recordings_never_repeat_their_numbers) {
+  dstl::vector<std::uint64_t> one(1);
+  dstl::philox engine;
+  std::set<std::uint64_t> seen;
+  const std::size_t recordings = dstl::is_host_backend ? 20'000 : 20;
+  for (std::size_t i = 0; i < recordings; ++i) {
+    dstl::graph([&](stream s) {
+      dstl::generate_random(on(s), one, engine, dstl::uniform_int_distribution<std::uint64_t>());
+    }).launch();
+    seen.insert(one[0]);
+  }
+  BOOST_TEST(seen.size() == recordings);
 }
 
 BOOST_AUTO_TEST_CASE(each_launch_shuffles_anew_and_fills_only_the_size) {

@@ -114,11 +114,7 @@ struct repeat_while_function {
     detail::capture_loop(outer, body, &state.data()->goes_on, test, [&] {
       const recording scope(body.get(), recording::root_of(outer), uses);
       f(body);
-      if (scope.has_moved_memory()) {
-        throw std::logic_error(
-            "dstl: a loop's body swaps or reallocates a container, which would happen only once, "
-            "while it is recorded; copy the elements, or put two steps and two swaps in the body");
-      }
+      scope.require_unchanged_containers();
     });
   }
 };

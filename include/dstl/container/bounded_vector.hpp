@@ -53,10 +53,15 @@ class bounded_vector {
     start_with(other.begin(), std::ssize(other));
   }
   bounded_vector(bounded_vector&&) noexcept = default;
-  bounded_vector& operator=(bounded_vector other) noexcept {
-    swap(other);
+  /// Keeps this vector's memory and capacity if the elements fit.
+  bounded_vector& operator=(const bounded_vector& other) {
+    const size_type n = other.size();
+    if (size_.empty() || n > capacity()) return *this = bounded_vector(other);
+    if (this != &other) start_with(other.begin(), static_cast<index>(n));
     return *this;
   }
+  bounded_vector& operator=(bounded_vector&&) noexcept = default;
+  ~bounded_vector() = default;
   void swap(bounded_vector& other) noexcept {
     room_.swap(other.room_);
     size_.swap(other.size_);
@@ -111,8 +116,8 @@ class bounded_vector {
 
   /// \cond
   [[nodiscard]] detail::bounded_length bounded_size() const {
-    return {
-        static_cast<index>(capacity()), size_.empty() ? 0 : 1, {const_cast<index*>(size_.data())}};
+    if (size_.empty() && detail::recording::current == nullptr) return {0};
+    return {static_cast<index>(capacity()), 1, {size_word()}};
   }
   /// \endcond
 
@@ -120,7 +125,7 @@ class bounded_vector {
   [[nodiscard]] index* size_word() const {
     if (size_.empty())
       throw std::logic_error("dstl: this bounded vector has not been given a capacity");
-    return bounded_size().words[0];
+    return const_cast<index*>(size_.data());
   }
 
   template <class I>

@@ -141,7 +141,13 @@ class selection {
     first_ = {origin, map, source, 0};
   }
 
-  [[nodiscard]] iterator begin() const { return first_; }
+  [[nodiscard]] iterator begin() const {
+    for (const table& each : tables_) {
+      if (Space == space::device && each != nullptr && each->size > 0)
+        recording::note_use(bytes_at(each->data()));
+    }
+    return first_;
+  }
   [[nodiscard]] iterator end() const { return first_ + product(extents_); }
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(product(extents_)); }
   [[nodiscard]] bool empty() const { return size() == 0; }

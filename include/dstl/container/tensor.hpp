@@ -141,9 +141,9 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   void reshape(detail::extent_on<Axes>... extents, no_init_t /*tag*/) {
     if (elements_for({extents...}) > memory_.size())
       *this = tensor(extents..., no_init, this->get_allocator());
-    extents_ = {extents...};
+    set_extents({extents...});
   }
-  void clear() noexcept { extents_ = {}; }
+  void clear() noexcept { set_extents({}); }
 
   void swap(tensor& other) noexcept {
     std::swap(memory_, other.memory_);
@@ -151,6 +151,14 @@ class tensor<T, Rank, Allocator, std::index_sequence<Axes...>>
   }
 
  private:
+  void set_extents(const per_axis<Rank>& extents) noexcept {
+    if constexpr (is_device_allocator_v<Allocator>) {
+      for (std::size_t axis = 0; axis < Rank; ++axis)
+        detail::recording::note_length(extents_[axis], extents[axis]);
+    }
+    extents_ = extents;
+  }
+
   static std::size_t pitch_for(std::size_t columns) {
     if constexpr (std::is_same_v<typename base::layout_type, pitched>) {
       return (columns * sizeof(T) + Allocator::row_alignment - 1) / Allocator::row_alignment *

@@ -104,6 +104,8 @@ struct transpose_function {
   template <class Where, class M>
   static void through_copy(Where where, M& m) {
     const on_stream& queue = detail::queue_of(where);
+    if (recording::current != nullptr)
+      refuse_to_record("because it changes the matrix's shape. Transpose into a second matrix");
     const auto source = queue.allocator.use();
     const auto n = std::ssize(m);
     const auto copy =

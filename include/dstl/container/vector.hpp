@@ -153,7 +153,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
     detail::require_index(0, size_);
     erase(this->end() - 1);
   }
-  void clear() noexcept { size_ = 0; }
+  void clear() noexcept { set_size(0); }
 
   void resize(size_type count) { resize(count, T()); }
   void resize(size_type count, const T& value) {
@@ -162,7 +162,7 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
   }
   void resize(size_type count, no_init_t /*tag*/) {
     if (count > capacity()) move_to(std::max(count, 2 * this->size()));
-    size_ = static_cast<index>(count);
+    set_size(static_cast<index>(count));
   }
 
   void swap(vector& other) noexcept {
@@ -213,8 +213,13 @@ class vector : public detail::container<vector<T, Allocator>, T, 1, dense, Alloc
       this->write_same(memory_.begin() + at + removed, tail, rest.begin() + gap);
       this->write_same(rest.begin(), gap + tail, memory_.begin() + at);
     }
-    size_ = at + gap + tail;
+    set_size(at + gap + tail);
     return memory_.begin() + at;
+  }
+
+  void set_size(index n) noexcept {
+    if constexpr (is_device_allocator_v<Allocator>) detail::recording::note_length(size_, n);
+    size_ = n;
   }
 
   iterator replace_with_copies(index at, index removed, size_type count, const T& value) {

@@ -45,10 +45,43 @@ void set_length(Device device, const bounded_length& to, extent auto n) {
   }
 }
 
-/// Returns a bounded range's length, without waiting.
+/// Returns whether an argument is a function that may hold a view of a bounded range, and so push
+/// into it. Padding can make the answer true by chance.
+template <call_argument Argument>
+bool may_push([[maybe_unused]] const Argument& argument,
+              [[maybe_unused]] const bounded_length& to) {
+  if constexpr (Argument::role::is_callable && instance_of<Argument, plain_argument>) {
+    if constexpr (std::is_class_v<std::remove_cvref_t<decltype(argument.value)>>) {
+      const void* const function = __builtin_addressof(argument.value);
+      for (std::size_t at = sizeof(index*); at <= sizeof argument.value; at += sizeof(index*)) {
+        const char* const word = static_cast<const char*>(function) + at - sizeof(index*);
+        if (std::memcmp(word, static_cast<const void*>(to.words), sizeof(index*)) == 0) return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// Returns whether a call's function may push into one of the call's own bounded ranges.
+template <call_argument... Arguments>
+bool may_grow_a_range(const Arguments&... arguments) {
+  const auto may_grow = [&]<class Argument>([[maybe_unused]] const Argument& range) {
+    if constexpr (is_bounded<Argument>) {
+      return (detail::may_push(arguments, range.length) || ...);
+    } else {
+      return false;
+    }
+  };
+  return (may_grow(arguments) || ...);
+}
+
+/// Returns a bounded range's length, without waiting. If the call itself `may_grow` the range, the
+/// length is copied first, so that every thread sees the same.
 template <allocating Device>
-device_size size_on_device(Device device, const bounded_length& length) {
+device_size size_on_device(Device device, const bounded_length& length, bool may_grow) {
   device_size least{length.words[0], length.most};
+  if (may_grow && length.count == 1)
+    return detail::derived_size(device, length.most, minimum<index>{}, least, least);
   for (int i = 1; i < length.count; ++i) {
     least = detail::derived_size(device, length.most, minimum<index>{}, least,
                                  device_size{length.words[i], length.most});
@@ -116,10 +149,11 @@ inline constexpr bool keeps_sizes_on_device =
       ...);
 
 /// Returns the operand for any argument of a call with a bounded range. `OnDevice` says that the
-/// sizes stay on the device, and the other parameters are those of `operand_in`.
+/// sizes stay on the device. `size_on_device` and `operand_in` explain the other parameters.
 template <bool OnDevice, class Call, bool MayBuffer, allocating Executor, class Device,
           call_argument Argument>
-auto bounded_operand_in(Executor executor, Device device, const Argument& argument) {
+auto bounded_operand_in(Executor executor, Device device, const Argument& argument,
+                        [[maybe_unused]] bool may_grow) {
   using role = typename Argument::role;
   const auto extended = [&]<class Base, class Size>(Base base, Size size,
                                                     const bounded_length& length) {
@@ -142,7 +176,7 @@ auto bounded_operand_in(Executor executor, Device device, const Argument& argume
     }
   } else if constexpr (OnDevice && !role::uses_capacity) {
     return extended(plain(argument.first_of(argument.length.most)),
-                    detail::size_on_device(device, argument.length), argument.length);
+                    detail::size_on_device(device, argument.length, may_grow), argument.length);
   } else {
     const index n =
         role::uses_capacity ? argument.length.most : argument.length.read(device.stream);

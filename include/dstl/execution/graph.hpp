@@ -55,6 +55,7 @@ class graph {
         : work(own, [&] {
             const detail::recording scope(own.get(), own.get(), uses);
             f(own);
+            scope.require_unchanged_containers();
           }) {}
   };
 

@@ -146,6 +146,7 @@ class graph_memory {
   [[nodiscard]] void* allocate_now(std::size_t bytes, bool is_zeroed = false) const {
     [[maybe_unused]] const relaxed_capture relaxed;
     void* const address = allocate_pooled(bytes, side_);
+    const auto pause = recording::paused();
     if (is_zeroed) set_bytes(address, 0, static_cast<index>(bytes), side_);
     wait_quietly(side_);
     return address;

@@ -101,7 +101,7 @@ auto combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, [[maybe_unu
                  sink_of<index>(write_chunk<Rule, Pair, Out>{from, length, out, room}), plus<>{},
                  exclusive_from(index{0}));
   }
-  return count_from_kernel(gpu, limit_of(from), [&](index* total) {
+  return count_from_gpu(gpu, limit_of(from), [&](index* total) {
     detail::reduce_into(gpu, chunks, size_total{}, store_at<index>{total}, counts);
   });
 }

@@ -67,7 +67,7 @@ device_size computed_size(Executor executor, index most, const F& f) {
 /// Returns the count that the kernel of `launch(address)` writes to that address, which is at most
 /// `n`. The host waits for the count, unless it does not know `n` either.
 template <extent N, class Launch>
-length_type<N> count_from_kernel(gpu_executor gpu, N n, const Launch& launch) {
+length_type<N> count_from_gpu(gpu_executor gpu, N n, const Launch& launch) {
   if (most_of(n) <= 0) return {};
   if constexpr (known_to_host<N>) {
     return wait_for_result<index>(gpu.stream, launch);

@@ -21,11 +21,11 @@ struct draw_at : library_function {
   /// In a graph, the number of words that its earlier fills have drawn since `first`.
   std::uint64_t* drawn = nullptr;
 
-  /// Prepares to draw at each launch of a graph. The graph takes a long stretch of the engine's
-  /// sequence for itself, and counts on the device how much of that it has used. A later fill from
-  /// the same engine finds that counter by the state in which the engine was left.
+  /// Prepares to draw at each launch of a graph. The graph takes the rest of the engine's sequence
+  /// for itself, and counts on the device how much of it has been used. The engine goes on with
+  /// another key. A later fill from the same engine finds the counter by the engine's new state.
   void share_with_graph(philox& engine, stream_handle stream) {
-    constexpr std::uint64_t stretch_blocks = std::uint64_t{1} << 50U;
+    constexpr std::uint64_t key_step = 0xd1342543de82ef95;  // Odd, so that no key comes twice.
     const auto key = [&] {
       auto mixed = reinterpret_cast<std::uintptr_t>(&engine);
       for (const std::uint64_t part :
@@ -35,9 +35,11 @@ struct draw_at : library_function {
     };
     drawn = graph_memory::find_counter(key(), stream);
     if (drawn != nullptr) {
-      first.block_ -= stretch_blocks;
+      first.key_ -= key_step;
+      rounds = philox_rounds{first.key_};
     } else {
-      engine.discard(4 * stretch_blocks);
+      engine.key_ += key_step;
+      engine.has_words_ = false;
       drawn = graph_memory::new_counter(key(), stream);
     }
   }

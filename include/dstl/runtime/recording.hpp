@@ -40,9 +40,10 @@ inline thread_local const char* running_call = "";
 
 [[noreturn]] inline void refuse_to_wait() {
   refuse_to_record(
-      "because the host would have to wait for the device. Keep the result on the device, with a "
-      "bounded_vector as the output or with a call such as reduce_into or count_if_into, or make "
-      "the call before or after the graph");
+      "because the host would have to wait for the device. Keep a result on the device, with a "
+      "bounded_vector as the output or with a call such as reduce_into. Create containers, and "
+      "copy "
+      "pageable host memory, before or after the graph");
 }
 
 /// What a graph's calls use. The memory is watched, so that the graph learns if any is freed.
@@ -70,8 +71,9 @@ class recorded_uses {
       if (each.range.end == 0) continue;
       if (each.watch.is_freed()) {
         throw std::logic_error(
-            "dstl: a container that this graph uses has been reallocated or destroyed; record the "
-            "graph again");
+            "dstl: a container or selection that this graph uses has been reallocated or "
+            "destroyed; "
+            "create it before the graph and keep it, or record the graph again");
       }
       visit(each.range);
     }
@@ -113,9 +115,13 @@ class recording : non_copyable {
   }
   [[noreturn]] static void refuse_stream() {
     refuse_to_record(
-        "because it is not on the stream that is being recorded. Pass dstl::on(s) first, where s "
-        "is the stream that your function was given");
+        "because it is not on the stream that is being recorded. Call an algorithm with "
+        "dstl::on(s) "
+        "first, where s is the stream that your function was given. Create and assign containers "
+        "before the graph");
   }
+  /// Allows the library's own work on another stream, for as long as the result exists.
+  [[nodiscard]] static scoped_value<recording*> paused() { return {current, nullptr}; }
   static void require_none() {
     if (current != nullptr) refuse_to_wait();
   }
@@ -130,14 +136,27 @@ class recording : non_copyable {
     current->moves_ ^= random_bits(reinterpret_cast<std::uintptr_t>(owner),
                                    static_cast<index>(reinterpret_cast<std::uintptr_t>(memory)));
   }
-  /// Returns whether some container holds other memory than it held when the recording began.
-  [[nodiscard]] bool has_moved_memory() const { return moves_ != 0; }
+  /// Records that the host has changed a device container's length.
+  static void note_length(index before, index after) noexcept {
+    if (current != nullptr && before != 0 && before != after) current->has_resized_ = true;
+  }
+
+  /// Throws if the host has changed a container, because no launch would repeat that change.
+  void require_unchanged_containers() const {
+    if (moves_ == 0 && !has_resized_) return;
+    throw std::logic_error(
+        "dstl: a graph or a loop swaps, resizes or reallocates a container, which would happen "
+        "only "
+        "once, while it is recorded; use a bounded_vector, copy the elements, or record two steps "
+        "and two swaps");
+  }
 
  private:
   void* stream_;
   void* root_;
   recorded_uses& used_;
   std::uint64_t moves_ = 0;
+  bool has_resized_ = false;
   scoped_value<recording*> is_current_{current, this};
 };
 

@@ -18,7 +18,7 @@ struct bulk_call
     : extension<never_waits<signature<takes::input, takes::input_along, takes::value, Roles...>>> {
   static void run(auto executor, auto& keys, auto& /*pointer*/, auto body, auto&... others) {
     auto n = keys.size();
-    const auto limit_to = [&]<class Operand>(Operand& other) {
+    [[maybe_unused]] const auto limit_to = [&]<class Operand>(Operand& other) {
       if constexpr (sequence<Operand>) n = detail::within(executor, n, other.size());
     };
     (limit_to(others), ...);

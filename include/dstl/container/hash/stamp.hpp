@@ -61,6 +61,7 @@ class stamp_owner : non_copyable {
       const lock held(mutex_);
       if (left_ == 0) {
         page_ = static_cast<unsigned*>(allocate_device(page_cells * sizeof(unsigned)));
+        const auto pause = recording::paused();
         set_words(page_, 0U, page_cells, writer_);
         wait_quietly(writer_);
         left_ = page_cells;
@@ -72,6 +73,7 @@ class stamp_owner : non_copyable {
     void renew(entry* old, stream_handle last_user) {
       [[maybe_unused]] const relaxed_capture relaxed;
       if (last_user != default_stream()) queued_work::order(writer_, last_user);
+      const auto pause = recording::paused();
       set_words(old->cell, ++old->value, 1, writer_);
       wait_quietly(writer_);
       idle_.give_back(old);

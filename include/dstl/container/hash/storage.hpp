@@ -88,6 +88,8 @@ class table_storage {
   /// streams.
   void begin_call(stream_handle in, access how) const {
     report_refusals();
+    if (recording::current != nullptr && slot_count_ == 0)
+      refuse_to_record("because the hash container has no room yet. Call reserve first");
     recording::note_use(bytes_at(memory_.data(), memory_.size()));
     const lock held(mutex_);
     turns_.wait_turn(in, how);

@@ -87,28 +87,33 @@ class launch_route {
           device.stream};
       [[maybe_unused]] const std::conditional_t<on_device, device_work_scope, absent> scope{};
 
-      using make = operand_maker<call, on_device, First, Others...>;
+      operand_maker<call, on_device, First, Others...> make;
+      if constexpr (is_bounded<First> || (is_bounded<Others> || ...))
+        make.may_grow = detail::may_grow_a_range(first, others...);
 
       // An output that overlaps an input is written to a buffer first.
       if constexpr (could_overlap<First, Others...> && !Definition::handles_overlap) {
         if (needs_buffer(on_device ? narrow_to_allocation : nullptr, first, others...)) {
-          return run_and_wait<waits>(executor, make::template from<false>(executor, device, first),
-                                     make::template from<true>(executor, device, others)...);
+          return run_and_wait<waits>(executor, make.template from<false>(executor, device, first),
+                                     make.template from<true>(executor, device, others)...);
         }
       }
-      return run_and_wait<waits>(executor, make::template from<false>(executor, device, first),
-                                 make::template from<false>(executor, device, others)...);
+      return run_and_wait<waits>(executor, make.template from<false>(executor, device, first),
+                                 make.template from<false>(executor, device, others)...);
     }
   }
 
  private:
   template <class Call, bool OnDevice, class... Arguments>
   struct operand_maker {
+    bool may_grow = false;
+
     template <bool MayBuffer>
-    static auto from(auto executor, auto device, const auto& argument) {
+    auto from(auto executor, auto device, const auto& argument) const {
       if constexpr ((is_bounded<Arguments> || ...)) {
         constexpr bool keeps_sizes = OnDevice && keeps_sizes_on_device<Definition, Arguments...>;
-        return detail::bounded_operand_in<keeps_sizes, Call, MayBuffer>(executor, device, argument);
+        return detail::bounded_operand_in<keeps_sizes, Call, MayBuffer>(executor, device, argument,
+                                                                        may_grow);
       } else {
         return detail::operand_in<Call, MayBuffer>(executor, device, argument);
       }

@@ -153,7 +153,7 @@ length_type<N> compact(gpu_executor gpu, N n, In in, Out out, const Keep& keep, 
   constexpr index tile = index{rounds} * scan_threads;
   const index tiles = divide_up(most_of(n), tile);
   const pending_status<index> status(tiles, gpu.stream);
-  return count_from_kernel(gpu, n, [&](index* total) {
+  return count_from_gpu(gpu, n, [&](index* total) {
     launch_kernel(compact_kernel<rounds, length_type<N>, In, Out, Keep, Rest>,
                   starting_early_in_graph(
                       {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}),

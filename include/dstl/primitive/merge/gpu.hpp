@@ -266,8 +266,8 @@ void merge_into(gpu_executor gpu, const Pair& from, Out out) {
 
 template <class Rule, fits_merge_tile Pair, class Out>
 auto combine_sets(gpu_executor gpu, Rule /*rule*/, const Pair& from, Out out, index room) {
-  return count_from_kernel(gpu, limit_of(from),
-                           [&](index* total) { launch_merge<Rule>(gpu, from, out, room, total); });
+  return count_from_gpu(gpu, limit_of(from),
+                        [&](index* total) { launch_merge<Rule>(gpu, from, out, room, total); });
 }
 
 }  // namespace dstl::detail

@@ -182,7 +182,7 @@ length_type<N> reduce_runs(gpu_executor gpu, N n, Keys keys, Values values, Keys
   constexpr index tile = index{rounds} * scan_threads;
   const index tiles = divide_up(most_of(n), tile);
   const pending_status<run_total<T>> status(tiles, gpu.stream);
-  return count_from_kernel(gpu, n, [&](index* total) {
+  return count_from_gpu(gpu, n, [&](index* total) {
     launch_kernel(
         reduce_runs_kernel<rounds, length_type<N>, Keys, Values, KeysOut, TotalsOut, Keep, T, Op>,
         {blocks_for(n, tiles, scan_blocks_per_multiprocessor), scan_threads}, gpu.stream, n, keys,

@@ -300,12 +300,14 @@ inline bool can_start_early(const void* kernel, stream_handle stream) {
 }
 
 inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle stream) {
+  recording::require_stream(stream);
   check(cudaMemsetAsync(to, value, bytes, stream), "filling memory");
 }
 
 /// Fills memory with `n` copies of a 2-byte or 4-byte word. Only the driver API offers this.
 template <class Word>
 void set_words(void* to, Word value, index n, stream_handle stream) {
+  recording::require_stream(stream);
   static const auto set = driver_function<void*, Word, std::size_t, stream_handle>(
       sizeof(Word) == 2 ? "cuMemsetD16Async" : "cuMemsetD32Async");
   context_id();  // The driver API requires this thread to have a context.
@@ -315,6 +317,7 @@ void set_words(void* to, Word value, index n, stream_handle stream) {
 /// Queues a copy in any direction between host and device. The source and the destination must not
 /// overlap.
 inline void copy_bytes(void* to, const void* from, index bytes, stream_handle stream) {
+  recording::require_stream(stream);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copying memory");
 }
 
@@ -322,6 +325,7 @@ inline void copy_bytes(void* to, const void* from, index bytes, stream_handle st
 /// if there are fewer than two rows or a pitch is too large for the device.
 inline bool copy_rows(void* to, index to_pitch, const void* from, index from_pitch, index width,
                       index rows, stream_handle stream) {
+  recording::require_stream(stream);
   if (rows < 2 || larger(to_pitch, from_pitch) > current_card().largest_pitch) return false;
   check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, rows, cudaMemcpyDefault, stream),
         "copying rows");

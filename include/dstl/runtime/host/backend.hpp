@@ -171,8 +171,8 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* /*me
 /// Runs `work` at once, or records it if `stream` is being recorded.
 template <class Work>
 void enqueue(stream_handle stream, Work work) {
-  if (!is_capturing(stream)) return work();
   recording::require_stream(stream);
+  if (!is_capturing(stream)) return work();
   stream->recorded->add([work]() mutable {
     const device_work_scope scope;
     work();

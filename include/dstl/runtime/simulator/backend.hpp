@@ -193,6 +193,7 @@ inline std::pair<std::uintptr_t, std::size_t> allocation_around(const void* memo
 
 template <class Word>
 void set_words(void* to, Word value, index n, stream_handle stream) {
+  recording::require_stream(stream);
   enqueue(stream, [=] { std::fill_n(static_cast<Word*>(to), n, value); });
 }
 inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle stream) {
@@ -203,6 +204,7 @@ inline void set_bytes(void* to, unsigned char value, index bytes, stream_handle 
 /// returns. Other memory is accessed only when the queued copy runs.
 inline bool copy_rows(void* to, index to_pitch, const void* from, index from_pitch, index width,
                       index rows, stream_handle stream) {
+  recording::require_stream(stream);
   const auto copy = [=](char* target, index target_pitch, const char* source, index source_pitch) {
     for (index row = 0; row < rows; ++row)
       std::memcpy(target + row * target_pitch, source + row * source_pitch, width);
