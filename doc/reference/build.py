@@ -22,7 +22,7 @@ TOPICS = {
     "rearranging": "algorithm/remove algorithm/rotate algorithm/partition algorithm/permutation algorithm/shuffle",
     "sorting": "algorithm/sort algorithm/is_sorted algorithm/partial_sort algorithm/merge algorithm/set algorithm/heap",
     "keys": "algorithm/by_key algorithm/reduce_by_key algorithm/scan_by_key algorithm/masked algorithm/gather "
-            "algorithm/no_check",
+            "algorithm/no_check algorithm/scatter_reduce container/join container/unique_inverse utility/memberwise",
     "segments": "segmented",
     "projections": "ranges/algorithm",
     "pipes": "iterator/views ranges",

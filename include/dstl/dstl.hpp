@@ -12,6 +12,7 @@
 #include <dstl/graph.hpp>
 #include <dstl/inline_array.hpp>
 #include <dstl/iterator.hpp>
+#include <dstl/join.hpp>
 #include <dstl/launch.hpp>
 #include <dstl/matrix.hpp>
 #include <dstl/memory.hpp>

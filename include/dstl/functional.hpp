@@ -2,3 +2,4 @@
 #pragma once
 
 #include <dstl/utility/functional.hpp>
+#include <dstl/utility/memberwise.hpp>

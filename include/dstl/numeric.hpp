@@ -8,3 +8,4 @@
 #include <dstl/algorithm/scalar.hpp>
 #include <dstl/algorithm/scan.hpp>
 #include <dstl/algorithm/scan_by_key.hpp>
+#include <dstl/algorithm/scatter_reduce.hpp>

@@ -100,4 +100,21 @@ BOOST_AUTO_TEST_CASE(many_numbers_are_found_however_they_are_spread) {
   check_many_searches(std::vector<std::int64_t>(2000, 4), {3, 5}, std::greater<>{});
 }
 
+BOOST_AUTO_TEST_CASE(a_long_pattern_is_found_after_near_misses) {
+  const auto pattern = random_values(300);
+  for (const int misses : {0, 3, 9}) {
+    std::vector<int> text;
+    for (int i = 0; i < misses; ++i) {
+      text.insert(text.end(), pattern.begin(), pattern.end());
+      text[text.size() - 1 - 20 * i] = -1;
+    }
+    dstl::vector<int> in(text);
+    const auto position = [&](auto found) { return found - in.begin(); };
+    BOOST_TEST(position(dstl::search(in, pattern)) == std::ssize(in));
+    in.append_range(pattern);
+    BOOST_TEST(position(dstl::search(in, pattern)) == 300 * misses);
+    BOOST_TEST(position(dstl::find_end(in, pattern)) == 300 * misses);
+  }
+}
+
 }  // namespace test

@@ -1,6 +1,8 @@
+#include <bit>
 #include <cmath>
 
 #include <dstl/algorithm/copy.hpp>
+#include <dstl/algorithm/reduce.hpp>
 #include <dstl/algorithm/reduce_by_key.hpp>
 #include <dstl/algorithm/scan.hpp>
 
@@ -49,6 +51,22 @@ BOOST_AUTO_TEST_CASE(a_scan_takes_elements_with_no_default_constructor) {
   dstl::inclusive_scan(v, v, dstl::maximum<>{});
   std::inclusive_scan(host.begin(), host.end(), host.begin(), dstl::maximum<>{});
   BOOST_TEST(holds(v, host));
+}
+
+BOOST_AUTO_TEST_CASE(a_running_maximum_treats_nans_and_zeros_as_a_loop_does) {
+  auto values = random_values<float>(70'001, 3);
+  for (index i = 0; i < std::ssize(values); ++i)
+    values[i] = i % 32 == 0 ? NAN : (i < 40'000 ? -1 - values[i] : (i % 7 - 3 < 0 ? -0.0F : 0.0F));
+  const auto bits = [](float x) { return std::bit_cast<unsigned>(x); };
+  for (const float first : {-5.0F, NAN}) {
+    values[0] = first;
+    std::vector<float> expected(values.size());
+    std::partial_sum(values.begin(), values.end(), expected.begin(), dstl::maximum<>{});
+    dstl::vector<float> totals(values);
+    BOOST_TEST(bits(dstl::accumulate(totals, first, dstl::maximum<>{})) == bits(expected.back()));
+    dstl::partial_sum(totals, totals, dstl::maximum<>{});
+    BOOST_TEST(std::ranges::equal(dstl::to_host(totals), expected, {}, bits, bits));
+  }
 }
 
 }  // namespace test

@@ -1,5 +1,6 @@
 #include <dstl/algorithm.hpp>
 #include <dstl/iterator.hpp>
+#include <dstl/join.hpp>
 #include <dstl/numeric.hpp>
 #include <dstl/runtime.hpp>
 #include <dstl/segmented.hpp>
@@ -112,6 +113,20 @@ BOOST_AUTO_TEST_CASE(more_than_two_billion_slots, *boost::unit_test::preconditio
   set.contains_each(dstl::views::iota(index{0}, index{1} << 32), found.begin());
   BOOST_TEST(dstl::count(found.first(index{1} << 32), true) == std::ssize(keys) - 1000);
   BOOST_TEST(set.size() == keys.size() - 1000);
+}
+
+BOOST_AUTO_TEST_CASE(more_than_two_billion_pairs, *boost::unit_test::precondition(has_room)) {
+  constexpr index each = 50'000;
+  const dstl::vector<int> keys(each, 7);
+  dstl::vector<int> lefts;
+  dstl::vector<int> rights;
+  dstl::join(keys, keys, lefts, rights);
+  BOOST_TEST(std::ssize(lefts) == each * each);
+  BOOST_TEST(dstl::reduce(lefts, index{0}) == each * (each * (each - 1) / 2));
+  BOOST_TEST(dstl::reduce(rights, index{0}) == each * (each * (each - 1) / 2));
+  const dstl::vector<int> more(20 * each, 7);
+  BOOST_CHECK_THROW(dstl::join(more, more, lefts, rights), dstl::out_of_memory);
+  BOOST_TEST(std::ssize(lefts) == each * each);
 }
 
 BOOST_AUTO_TEST_CASE(more_than_four_gibibytes_of_text, *boost::unit_test::precondition(has_room)) {

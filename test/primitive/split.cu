@@ -25,12 +25,17 @@ void check_split(index n, int bins, unsigned spread) {
   dstl::vector<int> moved(n);
   dstl::vector<unsigned long long> ends(bins, 7);
   const remainder_of<Key> bin_of{static_cast<unsigned>(bins)};
+  const dstl::detail::key_sources<Key*, int*> sources{from.data(), positions.data()};
+  dstl::vector<Key> spare(n);
+  dstl::vector<int> spare_values(n);
   if constexpr (WithValues) {
-    dstl::detail::split_by_bin<Key, int>({}, n, {from.data(), positions.data()},
-                                         {to.data(), moved.data()}, bins, bin_of, ends.data());
+    dstl::detail::split_by_bin<Key, int>({}, {nullptr, n}, sources, {to.data(), moved.data()},
+                                         {spare.data(), spare_values.data()}, bins, bin_of,
+                                         ends.data());
   } else {
     dstl::detail::split_by_bin<Key, dstl::detail::no_values>(
-        {}, n, {from.data(), nullptr}, {to.data(), nullptr}, bins, bin_of, ends.data());
+        {}, {nullptr, n}, sources, {to.data(), nullptr}, {spare.data(), nullptr}, bins, bin_of,
+        ends.data());
   }
 
   std::vector<unsigned long long> expected_ends(bins);
@@ -52,7 +57,7 @@ void check_split(index n, int bins, unsigned spread) {
 
 BOOST_AUTO_TEST_CASE(a_split_groups_every_element_by_its_bin) {
   for (const index n : {0, 1, 513, 8192, 32769}) {
-    for (const int bins : {1, 7, 512}) {
+    for (const int bins : {1, 7, 512, 513, 5000}) {
       BOOST_TEST_CONTEXT(n << " keys in " << bins << " bins") {
         check_split<unsigned, false>(n, bins, 1U << 30U);
         check_split<std::uint64_t, true>(n, bins, bins == 7 ? 2 : 100'000);

@@ -115,6 +115,8 @@ RECORDED(upper_bound_each, int, sorted, (dstl::upper_bound_each(on, v.c, v.b, v.
 RECORDED(histogram, int, any, (dstl::fill_n(on, v.numbers, 50, 0), dstl::histogram(on, v.a, dstl::subrange(v.numbers.begin(), v.numbers.begin() + 50))),
          m.numbers.assign(50, 0); for (const int x : m.a) if (x < 50) ++m.numbers[x])
 RECORDED(gather, int, any, (dstl::gather(on, v.places, v.a, v.out)), m.out = picked(m.a, m.places))
+RECORDED(scatter_reduce, int, any, (dstl::scatter_reduce(on, v.a, v.places, v.b)),
+         for (index i = 0; i < std::ssize(m.a); ++i) m.b[m.places[i]] += m.a[i])
 RECORDED(scatter, int, any, (dstl::scatter(on, v.a, v.places, v.b, dstl::no_check)),
          for (index i = 0; i < std::ssize(m.a); ++i) m.b[m.places[i]] = m.a[i])
 

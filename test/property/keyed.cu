@@ -4,6 +4,7 @@
 #include <dstl/algorithm/masked.hpp>
 #include <dstl/algorithm/partial_sort.hpp>
 #include <dstl/algorithm/scan_by_key.hpp>
+#include <dstl/algorithm/scatter_reduce.hpp>
 
 #include "property/harness.hpp"
 
@@ -144,6 +145,18 @@ AS_LOOP(scatter_where, to_out<with_indices>, void, r.a, r.a_end, r.b, ODD_IN(r.a
   for (index i = 0; i < r.n; ++i) {
     if (r.b[i] >= 0) r.out[r.b[i]] = r.a[i];
   }
+}
+
+/// `b` holds indices that repeat.
+struct with_groups : of_ints<plain> {
+  static void prepare(const auto& r) {
+    for (index i = 0; i < r.n; ++i) r.b[i] = static_cast<unsigned>(r.b[i]) % (r.n / 7 + 1);
+  }
+};
+
+AS_LOOP(scatter_reduce, to_out<with_groups>, void, r.a, r.a_end, r.b,
+        dstl::subrange(r.out, r.out + r.n), dstl::bit_xor<>{}) {
+  for (index i = 0; i < r.n; ++i) r.out[r.b[i]] ^= r.a[i];
 }
 
 std::vector<int> stable_order(const auto& r, auto less) {

@@ -7,7 +7,7 @@
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/check_indices.hpp>
-#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/scatter_whole.hpp>
 
 namespace dstl {
 namespace detail {
@@ -46,43 +46,44 @@ DSTL_FN auto checked_indices([[maybe_unused]] auto executor, extent auto n,
   }
 }
 
-/// Returns an iterator over `elements[indices[i]]` if `IsIndexed`, and otherwise `elements` itself.
-template <bool IsIndexed, class I, class Indices>
-DSTL_FN auto chosen_by(const I& elements, [[maybe_unused]] const Indices& indices) {
-  if constexpr (IsIndexed) {
-    return permutation_iterator(elements, indices);
-  } else {
-    return elements;
-  }
-}
-
-/// Copies `n` elements by way of scratch memory, so that `to` may overlap anything that `from`
-/// reads.
-template <allocating Executor, class From, class To>
-void copy_through_scratch(Executor executor, extent auto n, From from, To to) {
-  copy_apart(executor, n, detail::scratch_copy(executor, n, from).data(), to);
-}
-
-/// Gathers whole rows, or scatters them if `Scatters` is true. `overlaps` says whether `in` may
-/// overlap `out`. The indices must not overlap `out`.
-DSTL_EITHER_SIDE
-template <bool Scatters, class In, class Out>
-DSTL_FN void move_rows(auto executor, index n, auto indices, In in, Out out,
-                       [[maybe_unused]] bool overlaps) {
-  const index length = in.length();
-  const auto from = detail::end_to_end(detail::chosen_by<!Scatters>(in, indices), length);
-  const auto to = detail::end_to_end(detail::chosen_by<Scatters>(out, indices), length);
+/// Copies `n` rows of `length` elements. `overlaps` says whether `in` may overlap `out`.
+DSTL_BODY void copy_rows(auto executor, index n, index length, auto in, auto out,
+                         [[maybe_unused]] bool overlaps) {
+  const auto from = detail::end_to_end(in, length);
+  const auto to = detail::end_to_end(out, length);
   if constexpr (allocating<decltype(executor)>) {
     if (overlaps) return detail::copy_through_scratch(executor, n * length, from, to);
   }
   copy_apart(executor, n * length, from, to);
 }
 
-/// Checks the row lengths and looks for overlaps, and then calls the overload above.
+/// How the indices choose rows. With `scatter_whole`, an index may repeat.
+enum class row_move : unsigned char { gather, scatter, scatter_whole };
+
+/// Gathers or scatters whole rows. The indices must not overlap `out`.
 DSTL_EITHER_SIDE
-template <bool Scatters, class In, class Out>
-DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unused]] index in_size,
-                       Out out, [[maybe_unused]] index out_size) {
+template <row_move How, class Executor, class In, class Out>
+DSTL_FN void move_rows(Executor executor, index n, auto indices, In in, Out out,
+                       [[maybe_unused]] index out_size, bool overlaps) {
+  if constexpr (How == row_move::gather) {
+    copy_rows(executor, n, in.length(), permutation_iterator(in, indices), out, overlaps);
+  } else if constexpr (How == row_move::scatter_whole && std::is_same_v<Executor, gpu_executor>) {
+    const auto rows = scratch<index>(executor, n);
+    const index count = detail::one_for_each_index(executor, n, indices, out_size, rows.data());
+    const auto places =
+        detail::scratch_copy(executor, count, permutation_iterator(indices, rows.data()));
+    copy_rows(executor, count, in.length(), permutation_iterator(in, rows.data()),
+              permutation_iterator(out, places.data()), overlaps);
+  } else {
+    copy_rows(executor, n, in.length(), in, permutation_iterator(out, indices), overlaps);
+  }
+}
+
+/// Checks the row lengths and looks for overlaps, and then calls `move_rows`.
+DSTL_EITHER_SIDE
+template <row_move How, class In, class Out>
+DSTL_FN void move_rows_apart(auto executor, index n, auto indices, In in,
+                             [[maybe_unused]] index in_size, Out out, index out_size) {
   static_assert(regular_segments<In>, "dstl: rows can come only from rows, columns or lanes");
   require_same_length(in, out);
   bool overlaps = false;
@@ -90,10 +91,10 @@ DSTL_FN void move_rows(auto executor, index n, auto indices, In in, [[maybe_unus
     const bool is_unbounded = in_size == unknown_length || out_size == unknown_length;
     overlaps = is_unbounded || overlap_in(executor, in, in_size, out, out_size) != overlap::none;
     if (is_unbounded || overlap_in(executor, indices, n, out, out_size) != overlap::none)
-      return move_rows<Scatters>(executor, n, detail::scratch_copy(executor, n, indices).data(), in,
-                                 out, overlaps);
+      return move_rows<How>(executor, n, detail::scratch_copy(executor, n, indices).data(), in, out,
+                            out_size, overlaps);
   }
-  move_rows<Scatters>(executor, n, indices, in, out, overlaps);
+  move_rows<How>(executor, n, indices, in, out, out_size, overlaps);
 }
 
 /// Sets `out[i] = in[indices[i]]`, where `in` has `size` elements. `out` may overlap `in` or
@@ -117,7 +118,8 @@ struct gather_definition
     const auto n = detail::within(executor, indices.size(), out.size());
     if constexpr (regular_segments<decltype(out.begin())>) {
       const auto from = open_indexed<decltype(tag)>(executor, n, indices.begin(), in);
-      move_rows<false>(executor, n, indices.begin(), from, indexed_size(in), out.open(n), n);
+      move_rows_apart<row_move::gather>(executor, n, indices.begin(), from, indexed_size(in),
+                                        out.open(n), n);
       return out.close(n);
     } else {
       const auto valid = detail::checked_indices<decltype(tag)>(executor, n, indices.begin(), in);
@@ -133,26 +135,6 @@ struct gather_definition
   }
 };
 
-/// Sets `out[indices[i]] = in[i]`, where `out` has `size` elements. `out` may overlap `in` or
-/// `indices`.
-DSTL_EITHER_SIDE
-template <class Executor, class In, class Indices, class Out>
-DSTL_FN void scatter_elements(Executor executor, extent auto n, In in, Indices indices, Out out,
-                              [[maybe_unused]] index size) {
-  if constexpr (allocating<Executor> && space_of<Indices> != space::none) {
-    if (overlap_in(executor, indices, n, out, size) != overlap::none) {
-      const auto kept = detail::scratch_copy(executor, n, indices);
-      return detail::copy_through_scratch(
-          executor, n, in, permutation_iterator(out, detail::read_only(kept.data())));
-    }
-  }
-  if constexpr (allocating<Executor> && space_of<In> != space::none) {
-    if (overlap_in(executor, in, n, out, size) != overlap::none)
-      return detail::copy_through_scratch(executor, n, in, permutation_iterator(out, indices));
-  }
-  copy_apart(executor, n, in, permutation_iterator(out, indices));
-}
-
 struct scatter_definition
     : extension<never_waits<
           overlap_safe<signature<takes::input, takes::input_along,
@@ -162,11 +144,17 @@ struct scatter_definition
     const auto n = detail::within(executor, in.size(), indices.size());
     if constexpr (regular_segments<decltype(out.begin())>) {
       const auto to = open_indexed<decltype(tag)>(executor, n, indices.open(n), out);
-      move_rows<true>(executor, n, indices.open(n), in.begin(), n, to, indexed_size(out));
+      constexpr auto how = wants_check<decltype(tag)> ? row_move::scatter_whole : row_move::scatter;
+      move_rows_apart<how>(executor, n, indices.open(n), in.begin(), n, to, indexed_size(out));
     } else {
       const auto valid = detail::checked_indices<decltype(tag)>(executor, n, indices.open(n), out);
       const auto to = open_indexed<no_check_t>(executor, n, indices.open(n), out);
-      scatter_elements(executor, valid, in.begin(), indices.open(n), to, indexed_size(out));
+      if constexpr (wants_check<decltype(tag)> &&
+                    may_mix<decltype(executor), element_of<decltype(out)>>) {
+        scatter_whole(executor, valid, in.begin(), indices.open(n), to, indexed_size(out));
+      } else {
+        scatter_elements(executor, valid, in.begin(), indices.open(n), to, indexed_size(out));
+      }
     }
   }
 };
@@ -182,8 +170,8 @@ struct lost_its_place {
 };
 
 /// A reduction that tests for a permutation without scratch memory. It adds a hash of each element
-/// and subtracts a hash of each position, so the total for a permutation is zero. If an element is
-/// repeated, the chance of a zero total is one in 2^64.
+/// and subtracts a hash of each position, so the total for a permutation is zero. For any other
+/// range, the chance of a zero total is one in 2^64.
 struct permutation_balance {
   using state = std::uint64_t;
   static constexpr reduction_hooks hooks{};
@@ -197,16 +185,17 @@ struct permutation_balance {
 /// Throws unless `p` holds each of 0 to `n - 1` exactly once. If the executor can allocate scratch
 /// memory, the error message names a repeated value.
 DSTL_BODY void require_permutation(auto executor, index n, auto p) {
+  static_assert(std::integral<value_of<decltype(p)>>, "dstl: indices must be integers");
+  if (n == 0 || detail::reduce(executor, n, permutation_balance{}, p) == 0) return;
   require_indices<std::invalid_argument>(executor, n, p, 0, n);
   if constexpr (allocating<decltype(executor)>) {
     const auto inverse = scratch<index>(executor, n);
     copy_apart(executor, n, positions(), permutation_iterator(inverse.data(), p));
     const index repeat =
         find_first(executor, n, lost_its_place<decltype(p)>{p, inverse.data()}, positions());
-    if (repeat < n)
-      fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice",
-                                  index_at(executor, p, repeat));
-  } else if (n > 0 && detail::reduce(executor, n, permutation_balance{}, p) != 0) {
+    fail<std::invalid_argument>("dstl: this is not a permutation: %lld occurs twice",
+                                index_at(executor, p, smaller(repeat, n - 1)));
+  } else {
     fail<std::invalid_argument>("dstl: this is not a permutation: a position occurs twice");
   }
 }
@@ -218,7 +207,7 @@ struct invert_permutation_definition
     const auto to = out.open(n);
     require_holds<element_of<decltype(out)>>(larger(n - 1, 0));
     if constexpr (wants_check<decltype(tag)>) require_permutation(executor, n, p.begin());
-    copy_apart(executor, n, positions(), permutation_iterator(to, p.begin()));
+    scatter_elements(executor, n, positions(), p.begin(), to, n);
     return out.close(n);
   }
 };
@@ -295,16 +284,20 @@ DSTL_CONSTANT detail::algorithm<detail::gather_definition> gather{};
 
 /// `scatter([executor,] in, indices, out[, no_check])`
 ///
-/// Sets `out[indices[i]] = in[i]`. The indices should not repeat. Like `gather`, the call checks
-/// that the indices are in range, and can copy whole rows.
+/// Sets `out[indices[i]] = in[i]`. Like `gather`, the call checks that the indices are in range,
+/// and can copy whole rows. If an index repeats, one of its elements or rows is stored. With
+/// `no_check` or inside a kernel, the result for a struct or a row may be a mixture of them.
+///
+/// If `out` is far larger than the L2 cache and the indices are scattered, the call first sorts the
+/// elements roughly by index, in scratch memory.
 ///
 /// @snippet doc/algorithms.cu gather
 DSTL_CONSTANT detail::algorithm<detail::scatter_definition> scatter{};
 
 /// `invert_permutation([executor,] p, out[, no_check]) -> output iterator`
 ///
-/// Sets `out[p[i]] = i`. The call first checks that `p` is a permutation, which needs 8 bytes of
-/// scratch memory per element.
+/// Sets `out[p[i]] = i`. The call first checks, in one pass, that `p` is a permutation. The rest
+/// costs as much as a `scatter`.
 ///
 /// @snippet doc/algorithms.cu permute
 DSTL_CONSTANT detail::algorithm<detail::invert_permutation_definition> invert_permutation{};

@@ -123,16 +123,23 @@ struct scatter_where_definition
     const auto places = indices.open(n);
     const auto is_chosen = mask.open(n);
     const auto to = open_chosen<decltype(tag)>(executor, n, places, is_chosen, out);
-    if constexpr (allocating<decltype(executor)>) {
-      if (overlap_in(executor, zip_iterator(in.begin(), places, is_chosen), n, to,
-                     indexed_size(out)) != overlap::none) {
-        return assign_where(
-            executor, n, detail::scratch_copy(executor, n, in.begin()).data(),
-            detail::scratch_copy(executor, n, is_chosen).data(),
-            permutation_iterator(to, detail::scratch_copy(executor, n, places).data()));
+    if constexpr (wants_check<decltype(tag)> &&
+                  may_mix<decltype(executor), element_of<decltype(out)>>) {
+      scatter_claimed(executor, n, in.begin(),
+                      detail::combined<index>(places, is_chosen, index_if_chosen{}), to,
+                      indexed_size(out));
+    } else {
+      if constexpr (allocating<decltype(executor)>) {
+        if (overlap_in(executor, zip_iterator(in.begin(), places, is_chosen), n, to,
+                       indexed_size(out)) != overlap::none) {
+          return assign_where(
+              executor, n, detail::scratch_copy(executor, n, in.begin()).data(),
+              detail::scratch_copy(executor, n, is_chosen).data(),
+              permutation_iterator(to, detail::scratch_copy(executor, n, places).data()));
+        }
       }
+      assign_where(executor, n, in.begin(), is_chosen, permutation_iterator(to, places));
     }
-    assign_where(executor, n, in.begin(), is_chosen, permutation_iterator(to, places));
   }
 };
 
@@ -167,7 +174,7 @@ DSTL_CONSTANT detail::algorithm<detail::gather_where_definition> gather_where{};
 /// `scatter_where([executor,] in, indices, mask, out[, no_check])`
 ///
 /// Sets `out[indices[i]] = in[i]` where the mask is true. Only the indices at those positions have
-/// to be in range. The call checks them, and then copies in one pass.
+/// to be in range. The call checks them, and then copies as `scatter` does.
 ///
 /// @snippet doc/algorithms.cu masks
 DSTL_CONSTANT detail::algorithm<detail::scatter_where_definition> scatter_where{};

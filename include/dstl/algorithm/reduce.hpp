@@ -56,9 +56,15 @@ struct operator_reduction {
 DSTL_EITHER_SIDE
 template <class... In, class T, class Op, class F>
 DSTL_FN auto reduction_of(const T& initial, const Op& op, const F& f) {
-  using how = adding<T, typename visible_result<T, F, operand_of<In>...>::type, Op>;
-  return operator_reduction<typename how::total, decltype(how::join(op)), F>{how::start(initial),
-                                                                             how::join(op), f};
+  using term = typename visible_result<T, F, operand_of<In>...>::type;
+  if constexpr (is_proxy<term> && !std::is_same_v<term, T>) {
+    // A term may be kept for later, so it must not refer to a zip's elements.
+    return detail::reduction_of<In...>(initial, op, returning<referred_t<term>, F>{f});
+  } else {
+    using how = adding<T, term, Op>;
+    return operator_reduction<typename how::total, decltype(how::join(op)), F>{how::start(initial),
+                                                                               how::join(op), f};
+  }
 }
 
 /// Combines `initial` and the `n` values `f(in[i]...)` with `op`, in any order.
@@ -174,6 +180,33 @@ struct left_fold {
   }
 };
 
+struct is_zero : library_function {
+  template <floating T>
+  DSTL_FN bool operator()(const T& value) const {
+    return detail::widened(value) == 0;
+  }
+  DSTL_FN bool operator()(std::integral auto value) const { return value == 0; }
+};
+
+template <class T, class In>
+struct read_as {
+  In in;
+  DSTL_FN T operator()() const { return detail::convert<T>(static_cast<value_of<In>>(*in)); }
+};
+
+/// Returns the left-to-right fold by `minimum` or `maximum`, computed in parallel.
+DSTL_EITHER_SIDE
+template <class T, class Op, class In>
+DSTL_FN T fold_extreme(auto executor, index n, const T& initial, Op op, In in) {
+  const T best = reduce_elements(executor, n, initial, op, without_nan<Op, T>{}, in);
+  if constexpr (floating<T>) {
+    // The fold keeps the first of two zeros, and the reduction may have kept either.
+    if (is_zero{}(best) && !is_zero{}(initial))
+      return evaluate<T>(executor, read_as<T, In>{in + find_first(executor, n, is_zero{}, in)});
+  }
+  return best;
+}
+
 /// Returns the left-to-right fold of terms of type `Term`. The fold runs in parallel if `op` allows
 /// the terms to be regrouped, and on one thread otherwise.
 DSTL_EITHER_SIDE
@@ -184,6 +217,9 @@ DSTL_FN T fold_left(auto executor, index n, const T& initial, Op op, F f, In... 
                                                       in_any_type<Op, T>{}, f, in...));
   } else if constexpr (can_regroup<Op, T, Term> && !one_thread<decltype(executor)>) {
     return reduce_elements(executor, n, initial, op, f, in...);
+  } else if constexpr (picks_extreme<Op, T, Term> && std::is_same_v<F, forwarding> &&
+                       !one_thread<decltype(executor)>) {
+    return detail::fold_extreme(executor, n, initial, op, in...);
   } else {
     return evaluate<T>(executor,
                        left_fold<decltype(executor), T, Op, F, In...>{n, initial, op, f, {in...}});
@@ -250,8 +286,8 @@ DSTL_CONSTANT detail::algorithm<detail::transform_reduce_into_definition> transf
 /// `accumulate([executor,] range, initial[, op]) -> T`
 ///
 /// Folds the elements into `initial` strictly from left to right. The fold runs in parallel for
-/// `plus`, `multiplies` and the bitwise function objects on numbers. Any other fold runs on one
-/// thread, so prefer `reduce`.
+/// `plus`, `multiplies`, `minimum`, `maximum` and the bitwise function objects on numbers. Any
+/// other fold runs on one thread, so prefer `reduce`.
 ///
 /// @snippet doc/algorithms.cu accumulate
 DSTL_CONSTANT detail::algorithm<detail::accumulate_definition> accumulate{};

@@ -14,30 +14,61 @@
 namespace dstl {
 namespace detail {
 
-/// Tests whether the pattern occurs at a given position.
+/// Tests whether the pattern occurs at a given position. Each of the `witnesses` is a position in
+/// the pattern that is tried first, and then the first `length` elements are.
 template <class In, class Pattern, class Equal>
 struct pattern_at {
+  /// One thread checks a pattern of up to this length in less time than a launch takes.
+  static constexpr index longest_for_thread = 64;
+  static constexpr int most_witnesses = 4;
+
   In in;
   Pattern pattern;
   index length;
   Equal equal;
+  int witness_count = 0;
+  index witnesses[most_witnesses] = {};
 
+  DSTL_FN bool matches(index start, index i) {
+    return static_cast<bool>(equal(in[start + i], pattern[i]));
+  }
   DSTL_FN bool operator()(index start) {
+    DSTL_UNROLL
+    for (int i = 0; i < most_witnesses; ++i) {
+      if (i == witness_count) break;
+      if (!matches(start, witnesses[i])) return false;
+    }
     for (index i = 0; i < length; ++i) {
-      if (!equal(in[start + i], pattern[i])) return false;
+      if (!matches(start, i)) return false;
     }
     return true;
   }
 };
 
 /// Returns the first position at which the pattern occurs, or -1 if there is none.
+///
+/// For a long pattern, the host looks for its first elements, and then the whole GPU checks the
+/// rest. Where that fails, the position of the mismatch becomes a witness, which rules out similar
+/// places. When there is no room for another witness, each thread checks the whole pattern.
 DSTL_EITHER_SIDE
-template <class In, class Pattern, class Equal>
-DSTL_FN index find_pattern(auto executor, index n, In in, index length, Pattern pattern,
+template <class Executor, class In, class Pattern, class Equal>
+DSTL_FN index find_pattern(Executor executor, index n, In in, index length, Pattern pattern,
                            Equal equal) {
+  using test = pattern_at<In, Pattern, Equal>;
   const index starts = n - length + 1;
-  const index found = find_first(
-      executor, starts, pattern_at<In, Pattern, Equal>{in, pattern, length, equal}, positions());
+  test occurs{in, pattern, length, equal};
+  if constexpr (std::is_same_v<Executor, gpu_executor>) {
+    occurs.length = smaller(length, test::longest_for_thread);
+    for (index from = 0; length > occurs.length; ++from) {
+      from += find_first(executor, starts - from, occurs, positions() + from);
+      if (from >= starts) return -1;
+      const index mismatch = find_first(executor, length, negation(equal), in + from, pattern);
+      if (mismatch == length) return from;
+      occurs.witnesses[occurs.witness_count++] = mismatch;
+      if (occurs.witness_count == test::most_witnesses) occurs.length = length;
+    }
+  }
+  const index found = find_first(executor, starts, occurs, positions());
   return found < starts ? found : -1;
 }
 

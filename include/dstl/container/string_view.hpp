@@ -6,34 +6,11 @@
 
 #include <dstl/iterator/device_ptr.hpp>
 #include <dstl/iterator/range.hpp>
+#include <dstl/utility/text.hpp>
 
 namespace dstl {
 
-class string_view;
-
 namespace detail {
-
-/// Text that the running code can read directly: host memory on the host, and device memory in a
-/// kernel.
-struct local_text {
-  const char* data;
-  std::size_t size;
-
-  [[nodiscard]] DSTL_FN int compare(local_text other) const {
-    for (std::size_t i = 0; i != size && i != other.size; ++i) {
-      const int gap =
-          static_cast<unsigned char>(data[i]) - static_cast<unsigned char>(other.data[i]);
-      if (gap != 0) return gap;
-    }
-    return size == other.size ? 0 : (other.size > size ? -1 : 1);
-  }
-  [[nodiscard]] DSTL_FN std::size_t find(local_text part, std::size_t from) const {
-    for (; from <= size && part.size <= size - from; ++from) {
-      if (local_text{data + from, part.size}.compare(part) == 0) return from;
-    }
-    return std::string_view::npos;
-  }
-};
 
 template <class T>
 concept char_array =

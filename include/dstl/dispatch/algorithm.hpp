@@ -28,9 +28,14 @@ struct numbered_argument {
 template <bool HasContainer, class... Numbered>
 struct bound_call : Numbered... {};
 
+/// A host function that a call takes as a value. Like a container, it shows that the caller is host
+/// code.
+template <class F>
+struct host_callback : F {};
+
 template <class T>
-concept owns_elements =
-    bounded_range<T> || requires { typename std::remove_cvref_t<T>::allocator_type; };
+concept is_host_only = bounded_range<T> || instance_of<std::remove_cvref_t<T>, host_callback> ||
+                       requires { typename std::remove_cvref_t<T>::allocator_type; };
 
 /// Matches `args` to the parameters of the spelling that they fit.
 DSTL_EITHER_SIDE
@@ -41,7 +46,7 @@ DSTL_FN auto bind(spelling<WithRanges, Roles...> /*chosen*/,
   using all =
       type_list<decltype(argument_at<chosen, Roles, Numbers>(static_cast<Args&&>(args)...))...>;
   using call = bound_call<
-      (owns_elements<Args> || ...),
+      (is_host_only<Args> || ...),
       numbered_argument<Numbers, decltype(ordered_argument_at<all, chosen, Roles, Numbers>(
                                      static_cast<Args&&>(args)...))>...>;
   return call{{ordered_argument_at<all, chosen, Roles, Numbers>(static_cast<Args&&>(args)...)}...};

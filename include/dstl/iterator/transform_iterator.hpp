@@ -166,6 +166,24 @@ DSTL_FN transform_iterator<I, F> transformed(const I& base, const F& f) {
   return {base, f};
 }
 
+template <class T>
+struct conversion_to : library_function {
+  template <class From>
+  DSTL_FN T operator()(const From& from) const {
+    return detail::convert<T>(from);
+  }
+};
+
+/// Returns an iterator over the elements of `base`, converted to `T`.
+template <class T, class I>
+DSTL_FN auto converted_to(const I& base) {
+  if constexpr (std::is_same_v<value_of<I>, T>) {
+    return detail::read_only(base);
+  } else {
+    return detail::transformed(detail::read_only(base), conversion_to<T>{});
+  }
+}
+
 /// Returns an iterator over 0, 1, 2, and so on.
 DSTL_FN inline counting_iterator<index> positions() { return {}; }
 

@@ -26,7 +26,8 @@ struct hash_tuning {
   template <index Group>
   static constexpr index window = larger(32, 16 * Group);
   /// The number of locks. With more locks, fewer keys share one, but the table takes more memory.
-  DSTL_FN static constexpr index locks_for(index slots) { return smaller(slots / 16 + 1, 1 << 16); }
+  /// The keys of a small table are the busiest, so it has a lock for each slot.
+  DSTL_FN static constexpr index locks_for(index slots) { return smaller(slots, 1 << 16); }
   /// The most copies of `table_counts`. More copies take more atomic updates at once, but `size`
   /// must read them all.
   static constexpr int most_counts = 64;
@@ -85,14 +86,27 @@ struct hash_table {
       return random_bits(static_cast<std::uint64_t>(detail::for_kernels(hash)(key)), slot_count);
     }
   }
-  /// Returns a cheap hash that may be poorly mixed, but is seldom the same for two keys.
+  /// Returns a cheaper hash, which does not depend on the high bits of `hash_of`.
   [[nodiscard]] DSTL_FN unsigned quick_hash_of(const Key& key) const {
     if constexpr (hashes_words && sizeof(Key) <= 4) {
-      return static_cast<unsigned>(key);
+      return quick_bits(static_cast<unsigned>(key));
     } else {
       return static_cast<unsigned>(hash_of(key));
     }
   }
+  [[nodiscard]] DSTL_FN index size() const {
+    index total = 0;
+    for (int i = 0; i < hash_tuning::counts_for(slot_count); ++i) total += read(counts[i].size);
+    return total;
+  }
+  /// Returns whether every slot is empty.
+  [[nodiscard]] DSTL_FN bool is_blank() const {
+    index erased = 0;
+    for (int i = 0; i < hash_tuning::counts_for(slot_count); ++i)
+      erased += read(counts[i].erased_slots);
+    return erased == 0 && size() == 0;
+  }
+  [[nodiscard]] index most_keys() const { return slot_count / 2; }
   [[nodiscard]] DSTL_FN slot_type& spare() const { return slots[-side_slots - 1]; }
 
   template <others Others>
@@ -125,6 +139,24 @@ struct hash_table {
     return result;
   }
 
+  [[nodiscard]] DSTL_FN index home_of(std::uint64_t hashed) const {
+    return random_below(slot_count, hashed) & -group;
+  }
+  /// Inserts into `copy`, which stands for the slots `[first, end)` and holds the key's home.
+  /// Returns no slot if the insert would need any others. The caller must add the new keys to the
+  /// size.
+  DSTL_FN placed insert_in_copy(slot_type* copy, index first, index end, const Key& key,
+                                const Value& value) const {
+    if (slot_type::side_slot_of(key) < 0) return {};
+    const sought wanted{key, hash_of(key), equal};
+    const index home = home_of(wanted.hash);
+    return place_near<others::insert>(wanted, value, copy, home - first,
+                                      smaller(window, end - home));
+  }
+  DSTL_FN void add_to_size(index keys) const {
+    update_atomically(own_counts().size, keys, plus<>{});
+  }
+
   /// Inserts the entry if the key is absent, and otherwise replaces its value with
   /// `op(old, value)`.
   template <class Op>
@@ -140,16 +172,11 @@ struct hash_table {
     // This lets an atomic sum proceed without waiting for its result.
     result.slot = detail::as_new_base(result.slot);
 #endif
-    if constexpr (fits_a_word<Value>) {
-      detail::update_atomically(result.slot->value, value, op);
+    if constexpr (word_sized<Value>) {
+      detail::update_aligned(result.slot->value, value, op);
     } else {
-      for (bool is_done = false; !is_done;) {
-        if (!try_lock(lock_for(hashed))) continue;
-        const Value old = result.slot->value;
-        assign(result.slot->value, detail::convert<Value>(op(old, value)));
-        unlock(lock_for(hashed));
-        is_done = true;
-      }
+      detail::update_shared_element(__builtin_addressof(result.slot->value), value, op,
+                                    [&]() -> unsigned& { return lock_for(hashed); });
     }
   }
 
@@ -187,15 +214,7 @@ struct hash_table {
 #endif
     return *counts;
   }
-  [[nodiscard]] DSTL_FN index size() const {
-    index total = 0;
-    for (int i = 0; i < hash_tuning::counts_for(slot_count); ++i) total += read(counts[i].size);
-    return total;
-  }
 
-  [[nodiscard]] DSTL_FN index home_of(const sought& wanted) const {
-    return random_below(slot_count, wanted.hash) & -group;
-  }
   [[nodiscard]] DSTL_FN index after(index at) const {
     return at + group == slot_count ? 0 : at + group;
   }
@@ -209,7 +228,7 @@ struct hash_table {
       const auto seen = slots[side].template look<Others>(wanted);
       return {seen.what == holding::this_key ? slots + side : nullptr, seen.word};
     }
-    for (index at = home_of(wanted), probe = group;; at = after(at), probe += group) {
+    for (index at = home_of(wanted.hash), probe = group;; at = after(at), probe += group) {
       const auto seen = slots[at].template look_on<Others>(wanted, true);
       if (seen.what == holding::this_key) return {slots + at + seen.place, seen.word};
       if (seen.what == holding::nothing ||
@@ -228,18 +247,9 @@ struct hash_table {
         if (slots[side].claim(seen.word, wanted, value)) return {slots + side, true};
       }
     }
-    for (index at = home_of(wanted), probe = 0; probe < window;) {
-      const auto seen = slots[at].template look_on<Others>(wanted, false);
-      slot_type* const slot = slots + at + seen.place;
-      if (seen.what == holding::this_key) return {slot, false};
-      if (seen.what == holding::erased) break;
-      if (seen.what == holding::other_key) {
-        at = after(at);
-        probe += group;
-      } else if (slot->claim(seen.word, wanted, value)) {
-        return {slot, true};
-      }
-    }
+    if (const placed near = place_near<Others>(wanted, value, slots, home_of(wanted.hash), window);
+        near.slot != nullptr)
+      return near;
     for (;;) {
       if (slot_type* const slot = search<Others>(wanted).slot) return {slot, false};
       // If no thread erases, no lock is needed: threads with the same key meet at the first vacant
@@ -253,10 +263,30 @@ struct hash_table {
     }
   }
 
+  /// Does the work of `place` within `probes` slots of `all`, from position `at`. Gives up at an
+  /// erased slot.
+  template <others Others>
+  DSTL_FN placed place_near(const sought& wanted, const Value& value, slot_type* all, index at,
+                            index probes) const {
+    for (index probe = 0; probe < probes;) {
+      const auto seen = all[at].template look_on<Others>(wanted, false);
+      slot_type* const slot = all + at + seen.place;
+      if (seen.what == holding::this_key) return {slot, false};
+      if (seen.what == holding::erased) break;
+      if (seen.what == holding::other_key) {
+        at = after(at);
+        probe += group;
+      } else if (slot->claim(seen.word, wanted, value)) {
+        return {slot, true};
+      }
+    }
+    return {};
+  }
+
   /// Marks the empty slots in the key's window as erased. Returns false if it finds the key there.
   template <others Others>
   DSTL_FN bool close_window(const sought& wanted) const {
-    for (index at = home_of(wanted), probe = 0; probe < window;) {
+    for (index at = home_of(wanted.hash), probe = 0; probe < window;) {
       const auto seen = slots[at].template look_on<Others>(wanted, true);
       if (seen.what == holding::this_key) return false;
       if (seen.what != holding::nothing) {
@@ -273,7 +303,7 @@ struct hash_table {
   /// Takes the first vacant slot from the key's home onwards, or reports that the table is full.
   template <others Others>
   DSTL_FN placed place_anywhere(const sought& wanted, const Value& value) const {
-    for (index at = home_of(wanted), probe = 0; probe < slot_count;
+    for (index at = home_of(wanted.hash), probe = 0; probe < slot_count;
          at = after(at), probe += group) {
       // A nearly full table refuses a long probe, because every later search would have to repeat
       // it.
@@ -295,6 +325,16 @@ struct hash_table {
     update_atomically(counts->is_full, index{1}, replacement{});
     if (failures.record != nullptr) failures.report(failure::table_is_full, slot_count / 2);
     return {};
+  }
+};
+
+/// Returns the hash that `table` uses for a key.
+template <class Table>
+struct hash_in {
+  Table table;
+  template <class Key>
+  DSTL_FN std::uint64_t operator()(const Key& key) const {
+    return table.hash_of(detail::convert<typename Table::key_type>(key));
   }
 };
 

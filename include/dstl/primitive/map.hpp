@@ -9,12 +9,14 @@
 #include <dstl/iterator/layout_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
 #include <dstl/primitive/map/serial.hpp>
+#include <dstl/primitive/sizes.hpp>
 #include <dstl/utility/functional.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/map/gpu.hpp>
 #include <dstl/primitive/map/team.hpp>
 #include <dstl/primitive/map/transpose.hpp>
+#include <dstl/primitive/map/words.hpp>
 #endif
 
 namespace dstl::detail {
@@ -54,13 +56,22 @@ concept copies_bytes =
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Out>
 DSTL_FN void copy_apart(Executor executor, extent auto n, In in, Out out) {
-  // Copying bytes keeps the element type out of the kernel's name. nvcc does not allow some types
-  // there.
-  if constexpr (std::is_same_v<Executor, gpu_executor> && copies_bytes<In, Out>) {
-    copy_elements(executor, n, detail::as_bytes(in), detail::as_bytes(out));
-  } else {
-    copy_elements(executor, n, in, out);
-  }
+#ifdef DSTL_HAS_KERNELS
+  if constexpr (std::is_same_v<Executor, gpu_executor> && copies_words<In, Out>) {
+    detail::copy_words(executor, n, in, out);
+  } else if constexpr (std::is_same_v<Executor, gpu_executor> && fills_words<In, Out>) {
+    const index few = smaller(most_of(n), map_tuning::most_filled_whole);
+    copy_elements(executor, detail::at_most(n, few), detail::as_bytes(in), detail::as_bytes(out));
+    if (few < most_of(n)) detail::repeat_first_words(executor, n, few, out);
+  } else
+#endif
+    // Copying bytes keeps the element type out of the kernel's name. nvcc does not allow some types
+    // there.
+    if constexpr (std::is_same_v<Executor, gpu_executor> && copies_bytes<In, Out>) {
+      copy_elements(executor, n, detail::as_bytes(in), detail::as_bytes(out));
+    } else {
+      copy_elements(executor, n, in, out);
+    }
 }
 
 template <class I, class Predicate, class T>

@@ -5,9 +5,11 @@
 // failure and returns a length of 0, so that the work which follows does nothing.
 #pragma once
 
-#include <dstl/primitive/map.hpp>
+#include <dstl/primitive/map/serial.hpp>
+#include <dstl/utility/functional.hpp>
 
 #ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/map/gpu.hpp>
 #include <dstl/simt/workspace.hpp>
 #endif
 
@@ -102,6 +104,26 @@ DSTL_BODY auto derived_size([[maybe_unused]] auto executor, [[maybe_unused]] ind
 
 DSTL_BODY auto sum_of_sizes(auto executor, extent auto a, extent auto b) {
   return detail::derived_size(executor, most_of(a) + most_of(b), plus<index>{}, a, b);
+}
+
+/// Returns a length in the form with which the executor's primitives never wait.
+template <allocating Executor>
+auto length_for(Executor /*executor*/, extent auto n) {
+  if constexpr (runs_on_device<Executor>) {
+    return as_device_size(n);
+  } else {
+    return index{n};
+  }
+}
+
+/// Returns `f()` as such a length, which is at most `most`.
+template <allocating Executor, class F>
+auto length_from(Executor executor, [[maybe_unused]] index most, const F& f) {
+  if constexpr (runs_on_device<Executor>) {
+    return detail::computed_size(executor, most, f);
+  } else {
+    return index{f()};
+  }
 }
 
 /// Returns a length as a number. If only the device knows it, the host waits for the stream.

@@ -5,7 +5,9 @@
 // single term, and becomes a total at its first addition.
 #pragma once
 
-#include <dstl/utility/functional.hpp>
+#include <cmath>
+
+#include <dstl/utility/memberwise.hpp>
 
 namespace dstl::detail {
 
@@ -112,11 +114,19 @@ struct adding<T, Term, Op> {
 };
 
 /// The type of the total in an algorithm that `std::` does not have: the wider of the term type and
-/// the output type. If either is not a number, the result is `A`.
+/// the output type. If either is not a number, the result is `A`. With `memberwise`, each member is
+/// widened.
 template <class Op, class A, class B>
-using wide_total =
-    std::conditional_t<is_function<Op, plus, void> || is_function<Op, multiplies, void>,
-                       widened_t<wider_t<A, B>>, wider_t<A, B>>;
+struct wide_total_of
+    : std::conditional<is_function<Op, plus, void> || is_function<Op, multiplies, void>,
+                       widened_t<wider_t<A, B>>, wider_t<A, B>> {};
+template <class... Ops, template <class...> class Whole, class... As, class... Bs>
+  requires(sizeof...(Ops) == sizeof...(As) && sizeof...(As) == sizeof...(Bs))
+struct wide_total_of<memberwise_function<Ops...>, Whole<As...>, Whole<Bs...>>
+    : std::type_identity<Whole<typename wide_total_of<Ops, As, Bs>::type...>> {};
+
+template <class Op, class A, class B>
+using wide_total = typename wide_total_of<Op, A, B>::type;
 
 /// Returns `initial` as the first total of such an algorithm. For dstl's own operators it is
 /// widened, so that a literal `0` does not make a sum of `float`s or `long`s an `int`. A user's
@@ -138,6 +148,20 @@ DSTL_FN auto widened_initial(const T& initial) {
 /// parallel, and the extra precision means that the grouping seldom affects the result.
 template <class Op, class T, class Term>
 concept folds_in_double = can_regroup<Op, T, Term> && floating<T> && sizeof(T) < sizeof(double);
+
+/// A left fold by `minimum` or `maximum` skips a NaN, unless it starts with one. So that the terms
+/// can be regrouped, this function replaces a NaN with the infinity that the fold would skip too.
+template <class Op, class T>
+struct without_nan : library_function {
+  template <number Term>
+  DSTL_FN T operator()(const Term& term) const {
+    if constexpr (floating<Term>) {
+      if (!equal_to<>{}(term, term))
+        return detail::convert<T>(is_function<Op, minimum, T> ? HUGE_VALF : -HUGE_VALF);
+    }
+    return detail::convert<T>(term);
+  }
+};
 
 /// Returns the function that a dot product applies to each pair of elements. Two 16-bit floats are
 /// multiplied as `float`s.

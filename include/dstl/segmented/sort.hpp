@@ -28,6 +28,24 @@ struct place_in_segment {
   DSTL_FN auto& operator()(index i) const { return places.at(segment, i); }
 };
 
+/// Segments of keys, each zipped with its values.
+template <class Segments, class Places>
+struct keyed_segments {
+  Segments keys;
+  Places values;
+
+  DSTL_FN auto operator[](index s) const {
+    const auto [first, size] = segment_at(keys, s);
+    const zip_iterator pairs(first, detail::tabulated(place_in_segment<Places>{values, s}));
+    return segment<std::remove_const_t<decltype(pairs)>>{pairs, size};
+  }
+};
+
+template <class Segments, class Places>
+DSTL_FN auto segment_at(const keyed_segments<Segments, Places>& all, index s) {
+  return all[s];
+}
+
 /// Copies each key and its value into `pairs`, at the position of the key. If `Back` is true, it
 /// copies them from `pairs` back to the keys and values.
 template <bool Back, class Segments, class Places, class Pair>
@@ -76,15 +94,14 @@ struct segmented_sort_by_key_definition
     } else
 #endif
       for (index s = 0; s < count; ++s) {
-        const auto [first, size] = segment_at(keys, s);
-        const zip_iterator pairs(first, detail::tabulated(place_in_segment<Places>{values, s}));
+        const auto [pairs, size] = keyed_segments<Segments, Places>{keys, values}[s];
         detail::sort_as<Stable>(executor, size, pairs, less);
       }
   }
 
 #ifdef DSTL_HAS_KERNELS
-  /// Sorts on the GPU: packs the keys and values into one array of pairs, sorts the segments of
-  /// that array, and unpacks the result.
+  /// Sorts on the GPU. Unless the segments are short rows, it packs the keys and values into one
+  /// array of pairs, sorts the segments of that array, and unpacks the result.
   template <class Executor, class Segments, class Places, class Less>
   static void sort_copies(Executor gpu, index count, const Segments& keys, const Places& values,
                           const Less& less) {
@@ -102,6 +119,10 @@ struct segmented_sort_by_key_definition
                                                                        values, pairs.data()});
     };
     if constexpr (regular_segments<Segments>) {
+      const keyed_segments<Segments, Places> in_place{keys, values};
+      if (keys.length() < 2 ||
+          detail::sort_if_short<Stable>(gpu, count, keys.length(), in_place, less))
+        return;
       sort(count * keys.length(), keys.length(), multiples{keys.length()});
     } else {
       sort(keys.value_count(), 0, keys.offsets());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <iterator>
 
 #include <dstl/runtime/error.hpp>
 #include <dstl/utility/functional.hpp>
@@ -166,6 +167,15 @@ DSTL_FN T update_by_swapping(T& cell, const T& x, Op& op) {
   }
 }
 
+/// Whether the GPU performs `cell = op(cell, x)` on global memory with one instruction.
+template <class Op, class T>
+concept has_atomic_instruction =
+    fits_a_word<T> &&
+    ((floating<T> && is_function<Op, plus, T>) ||
+     (std::is_integral_v<T> && sizeof(T) >= 4 &&
+      (is_function<Op, plus, T> || is_function<Op, minimum, T> || is_function<Op, maximum, T> ||
+       is_function<Op, bit_and, T> || is_function<Op, bit_or, T> || is_function<Op, bit_xor, T>)));
+
 /// Atomically performs `cell = op(cell, x)` and returns the old value. Uses a single hardware
 /// instruction if one exists for this operator and type.
 template <fits_a_word T, class Op>
@@ -195,6 +205,25 @@ DSTL_FN T update_atomically(T& cell, const T& x, Op op) {
   } else
 #endif
     return detail::update_by_swapping(cell, x, op);
+}
+
+/// A type that has the size of a word, though perhaps not its alignment.
+template <class T>
+concept word_sized = storable<T> && sizeof(T) == sizeof(word_of<T>);
+
+/// Like `update_atomically`, for a `cell` that is known to be aligned to its size.
+template <word_sized T, class Op>
+DSTL_FN void update_aligned(T& cell, const T& x, Op& op) {
+  if constexpr (fits_a_word<T>) {
+    detail::update_atomically(cell, x, op);
+  } else {
+    using word = word_of<T>;
+    auto on_words = [&](word old, word /*unused*/) {
+      const auto total = same_bits<T>(old);
+      return with_fixed_value(same_bits<word>(detail::convert<T>(op(total, x))));
+    };
+    detail::update_by_swapping(reinterpret_cast<word&>(cell), word{}, on_words);
+  }
 }
 
 /// Atomically adds `step`, which must be 1 or -1, to `counter`. Warp lanes that add the same step
@@ -243,6 +272,29 @@ DSTL_FN inline bool try_lock(unsigned& lock) {
 DSTL_FN inline void unlock(unsigned& lock) {
   order_memory();
   update_atomically(lock, 0U, replacement{});
+}
+
+/// Whether `update_shared_element` needs a lock for the elements that `I` refers to.
+template <class I>
+concept needs_lock =
+    !(fits_a_word<std::iter_value_t<I>> && std::is_lvalue_reference_v<std::iter_reference_t<I>>);
+
+/// Performs `*cell = op(*cell, x)` while other threads may do the same. `lock_of()` returns the
+/// element's lock, and is called only if the element `needs_lock`.
+template <class I, class T, class Op, class LockOf>
+DSTL_FN void update_shared_element(const I& cell, const T& x, Op& op,
+                                   [[maybe_unused]] LockOf lock_of) {
+  if constexpr (needs_lock<I>) {
+    for (bool is_done = false; !is_done;) {
+      if (!try_lock(lock_of())) continue;
+      const T old = *cell;
+      assign(*cell, detail::convert<T>(op(old, x)));
+      unlock(lock_of());
+      is_done = true;
+    }
+  } else {
+    detail::update_atomically(*cell, x, op);
+  }
 }
 
 }  // namespace dstl::detail

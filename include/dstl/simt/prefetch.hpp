@@ -1,5 +1,4 @@
-// Prefetches a later block's input into the L2 cache, to keep the memory system busy while blocks
-// wait.
+// Prefetches later input into the L2 cache, to keep the memory system busy while blocks wait.
 #pragma once
 
 #include <dstl/iterator/layout.hpp>
@@ -8,6 +7,15 @@
 #include <dstl/simt/intrinsics.hpp>
 
 namespace dstl::detail {
+
+/// Prefetches `size` elements of an array into the L2 cache, one cache line for each thread.
+template <class I>
+__device__ void prefetch_lines([[maybe_unused]] const I& from, [[maybe_unused]] int size) {
+  if constexpr (std::is_pointer_v<I>) {
+    const int at = thread_id() * line_bytes;
+    if (at < size * size_of<value_of<I>>) prefetch_to_l2(add_bytes(from, at));
+  }
+}
 
 /// Prefetches one tile of each array that an iterator reads, starting `lead_bytes_` after this
 /// block's tile.

@@ -59,6 +59,37 @@ DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
   }
 }
 
+/// A key policy for tuples that are sorted stably by a first member of up to four bytes. The
+/// network moves only that member's code and the position, as one word. The tuple is fetched
+/// afterwards.
+template <bool Ascending>
+struct positioned_words {
+  using key = unsigned long long;
+
+  __device__ static key padding() { return ~key{0}; }
+  template <class First, class... Others>
+  __device__ static key encode(const tuple<First, Others...>& element, int position) {
+    const auto rank = detail::rank_of_number(dstl::get<0>(element));
+    using rank_type = std::remove_const_t<decltype(rank)>;
+    const key code = code_for<rank_type, Ascending>().encode(same_bits<word_of<rank_type>>(rank));
+    return code << 32U | static_cast<unsigned>(position);
+  }
+  __device__ static int position_in(key from) { return static_cast<int>(from); }
+  __device__ static key pick(bool lesser, key a, key b) { return (a < b) == lesser ? a : b; }
+  __device__ static void order(key& a, key& b) { swap_if(b < a, a, b); }
+};
+
+/// Like `keys_for`, but for a `sorting_network`, which can also use `positioned_words`.
+template <class T, bool Stable, class Less>
+auto network_keys_for(const Less& less) {
+  return detail::keys_for<T, Stable>(less);
+}
+template <class T, bool Stable, bool Ascending>
+  requires(sizeof(std::tuple_element_t<0, T>) <= 4 && sizeof(T) <= 32)
+positioned_words<Ascending> network_keys_for(const by_key<numeric_order<Ascending>>& /*less*/) {
+  return {};
+}
+
 /// One thread's `Count` adjacent keys in a bitonic sort. Every comparison sorts in the same
 /// direction, so padding at the end of the group stays there.
 ///
@@ -213,18 +244,24 @@ class sorting_network {
     DSTL_UNROLL
     for (int i = 0; i < count; ++i) cells()[padded(thread_id() * count) + i] = own_.held[i];
     __syncwarp();
-    if constexpr (std::is_pointer_v<I>) {
+    constexpr bool fetches = requires { &Keys::position_in; };
+    if constexpr (std::is_pointer_v<I> && !fetches) {
       if (members_ == 1) return store_each_together(data, size);
     }
+    const int first = (member_ - place()) * count + place();
+    const batch<coverage::partial, count> own{first, width(), size - first};
     thread_items<value_of<I>, count> items;
     DSTL_UNROLL
-    for (int i = 0; i < count; ++i)
-      assign(items[i],
-             own_.keys.decode(
-                 cells()[padded((thread_id() - place()) * count + i * width() + place())]));
+    for (int i = 0; i < count; ++i) {
+      const key& sorted = cells()[padded((thread_id() - place()) * count + i * width() + place())];
+      if constexpr (!fetches) {
+        assign(items[i], own_.keys.decode(sorted));
+      } else if (own.has(i)) {
+        assign(items[i], data[Keys::position_in(sorted)]);
+      }
+    }
     __syncthreads();
-    const int first = (member_ - place()) * count + place();
-    batch<coverage::partial, count>{first, width(), size - first}.store(data, items);
+    own.store(data, items);
   }
 
   /// Writes the results when each thread has sorted an array of its own. Adjacent lanes write one

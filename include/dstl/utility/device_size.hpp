@@ -36,6 +36,11 @@ concept known_to_host = (std::integral<N> && ...);
 DSTL_FN constexpr index most_of(index n) { return n; }
 DSTL_FN constexpr index most_of(device_size n) { return n.most; }
 
+DSTL_FN constexpr index at_most(index n, index most) { return smaller(n, most); }
+DSTL_FN constexpr device_size at_most(device_size n, index most) {
+  return {n.address, smaller(n.most, most)};
+}
+
 constexpr device_size as_device_size(index n) { return {nullptr, n}; }
 constexpr device_size as_device_size(device_size n) { return n; }
 

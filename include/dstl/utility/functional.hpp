@@ -289,5 +289,10 @@ concept can_regroup =
     (is_function<Op, plus, T> || is_function<Op, multiplies, T> || is_function<Op, bit_and, T> ||
      is_function<Op, bit_or, T> || is_function<Op, bit_xor, T>);
 
+/// Whether folding `Term`s into a `T` with `Op` picks the least or the greatest of them.
+template <class Op, class T, class Term>
+concept picks_extreme = number<T> && number<Term> && holds_every<T, Term> &&
+                        (is_function<Op, minimum, T> || is_function<Op, maximum, T>);
+
 }  // namespace detail
 }  // namespace dstl

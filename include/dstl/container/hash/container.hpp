@@ -7,6 +7,7 @@
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/count_distinct.hpp>
+#include <dstl/primitive/insert_each.hpp>
 
 namespace dstl::detail {
 
@@ -272,25 +273,21 @@ class hash_container {
   }
 
   /// Returns a probable upper bound on the number of distinct keys. A large batch may repeat a few
-  /// keys many times, so its distinct keys are estimated, but only if the hash is known to be good.
-  /// The keys still fit if the estimate is a third too low. If it is lower still, the insert
-  /// throws.
+  /// keys many times, so its distinct keys are estimated. The keys still fit if the estimate is a
+  /// third too low. If it is lower still, the insert throws.
   template <class Executor, class Keys>
-  index most_distinct_keys([[maybe_unused]] Executor executor, index n,
-                           [[maybe_unused]] Keys keys) const {
-    if constexpr (std::conjunction_v<std::is_same<Hash, hash<Key>>, is_fully_hashed<Key>>) {
-      // Up to this size, reserving room for every key is too cheap to justify an extra pass.
-      constexpr index largest_small_batch = 1 << 17;
-      if (n > largest_small_batch)
-        return most_distinct(executor, n, transformed(keys, hash_in<table_type>{storage_.table()}));
-    }
-    return n;
+  static index most_distinct_keys(Executor executor, index n, Keys keys) {
+    // Up to this size, reserving room for every key is too cheap to justify an extra pass.
+    constexpr index largest_small_batch = 1 << 17;
+    if (n <= largest_small_batch) return n;
+    return most_distinct(executor, n,
+                         transformed(keys, counting_hash<Key, Hash, key_equality<Key, Equal>>{}));
   }
 
   template <class Executor, class Keys, class Values>
   void insert_all(Executor executor, extent auto n, Keys keys, Values values) {
     with_room_for(executor, n, keys, [&](const table_type& table) {
-      for_each_index(executor, n, insert_each<table_type, Keys, Values>{table, keys, values});
+      detail::insert_each(executor, n, table, keys, values);
     });
   }
 

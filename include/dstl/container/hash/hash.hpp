@@ -98,12 +98,8 @@ struct library_hash : library_function {
  private:
   DSTL_FN static std::uint64_t of_text(const char* text, std::size_t size) {
     std::uint64_t bits = random_bits(size, 0);
-    for (std::size_t i = 0; i != size;) {
-      std::uint64_t word = 0;
-      for (int k = 0; k < 8 && i != size; ++k)
-        word = word << 8U | static_cast<unsigned char>(text[i++]);
-      bits = random_bits(bits ^ word, 0);
-    }
+    for (std::size_t at = 0; at < size; at += 8)
+      bits = random_bits(bits ^ local_text{text, size}.bytes_at(at), 0);
     return bits;
   }
 };

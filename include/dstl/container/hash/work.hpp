@@ -1,8 +1,10 @@
 // The function objects that GPU threads run when the host calls a hash container.
 #pragma once
 
+#include <dstl/container/hash/hash.hpp>
 #include <dstl/container/hash/key.hpp>
 #include <dstl/container/hash/stamp.hpp>
+#include <dstl/primitive/count_distinct.hpp>
 #include <dstl/primitive/hash_table.hpp>
 #include <dstl/primitive/map.hpp>
 
@@ -54,25 +56,33 @@ struct collect_absent {
   }
 };
 
-/// Returns the hash that `table` uses for a key.
-template <class Table>
-struct hash_in {
-  Table table;
-  template <class Key>
-  DSTL_FN std::uint64_t operator()(const Key& key) const {
-    return table.hash_of(detail::convert<typename Table::key_type>(key));
-  }
-};
+/// A hash for counting distinct keys, which seldom gives two of them the same value. A user's hash
+/// may be too poor for that. So unless dstl knows when the keys are equal, this hashes their bytes,
+/// which can only make the count too high.
+template <class Key, class Hash, class Equal>
+struct counting_hash : library_function {
+  static constexpr bool may_be_known =
+      std::is_same_v<Equal, same_key> &&
+      (std::is_same_v<Hash, hash<Key>> || scalar_key<Key> || std::is_same_v<Key, string_view>);
 
-template <class Table, class Keys, class Values>
-struct insert_each {
-  Table table;
-  Keys keys;
-  Values values;
-
-  DSTL_FN void operator()(index i) const {
-    table.template insert<others::insert>(detail::convert<typename Table::key_type>(keys[i]),
-                                          detail::convert<typename Table::mapped_type>(values[i]));
+  template <class Given>
+  DSTL_FN std::uint64_t operator()(const Given& given) const {
+    const auto key = detail::convert<Key>(given);
+    if constexpr (std::is_integral_v<Key> && sizeof(Key) <= sizeof(unsigned)) {
+      // The sketch skips most hashes by their low bits, so those come from a cheaper mix.
+      const bool is_sampled =
+          quick_bits(quick_bits(static_cast<unsigned>(key))) <= UINT32_MAX / sketch_sampling;
+      return is_sampled ? random_bits(static_cast<unsigned>(key), 0) * sketch_sampling : 1;
+    } else if constexpr (std::conjunction_v<std::bool_constant<may_be_known>,
+                                            is_fully_hashed<Key>>) {
+      const std::uint64_t bits = hash<Key>{}(key);
+      return has_key_members<Key> ? random_bits(bits, 0) : bits;
+    } else {
+      std::uint64_t bits = 0;
+      for (const auto unit : same_bits<bytes_of<Key>>(key).units)
+        bits = random_bits(bits ^ with_fixed_value(unit), 0);
+      return bits;
+    }
   }
 };
 
@@ -116,8 +126,6 @@ struct look_up {
 
 #ifdef DSTL_HAS_KERNELS
 // Each thread handles one key, because a second search would have to wait for the first.
-template <class... Parts>
-inline constexpr int indices_per_thread<insert_each<Parts...>> = 1;
 template <class... Parts>
 inline constexpr int indices_per_thread<collect_absent<Parts...>> = 1;
 template <class... Parts>

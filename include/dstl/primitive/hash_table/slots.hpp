@@ -43,7 +43,9 @@ struct sought_key {
 template <class Key, class Value>
 struct key_and_value {
   Key key;
-  Value value;
+  /// A value that has the size of a word is aligned as one, so that it can be updated without a
+  /// lock.
+  alignas(word_sized<Value> ? sizeof(Value) : alignof(Value)) Value value;
 
   [[nodiscard]] DSTL_FN const Value& mapped() const { return value; }
   DSTL_FN void set(const Key& new_key, const Value& new_value) {

@@ -20,6 +20,8 @@ struct map_tuning {
   static constexpr int most_in_flight = 4;
   /// If only the device knows the length, this many blocks on each multiprocessor loop over it.
   static constexpr int looping_blocks = 8;
+  /// Filling more wide elements than this takes longer than a second launch, which stores words.
+  static constexpr index most_filled_whole = 1 << 14;
   /// The base-2 logarithm of the elements in a transposed tile. A tile of 16 to 32 KiB keeps enough
   /// loads in flight, and fits in static shared memory.
   template <class T>

@@ -122,7 +122,7 @@ template <bool Stable, class I, class Offsets, class Less>
 void sort_within(gpu_executor gpu, index n, I data, index count, Offsets offsets, index shortest,
                  const Less& less) {
   using element = value_of<I>;
-  const auto short_keys = keys_for<element, Stable>(less);
+  const auto short_keys = network_keys_for<element, Stable>(less);
   constexpr index per_thread = keys_per_thread<std::remove_const_t<decltype(short_keys)>>;
   if constexpr (per_thread == 0) {
     detail::sort_by_position(gpu, n, data, less, [&](index* order, const auto& less_at) {
@@ -168,19 +168,31 @@ void sort_segments(gpu_executor gpu, index count, const Segments& segments, cons
                               segments.offsets(), 0, less);
 }
 
+/// Sorts segments that all have the same `length`, if a network can hold one. Returns whether it
+/// did.
+template <bool Stable, class Segments, class Less>
+bool sort_if_short([[maybe_unused]] gpu_executor gpu, [[maybe_unused]] index count,
+                   [[maybe_unused]] index length, [[maybe_unused]] const Segments& segments,
+                   const Less& less) {
+  using element = value_of<decltype(segment_at(segments, 0).first)>;
+  const auto keys = network_keys_for<element, Stable>(less);
+  if constexpr (constexpr index each = keys_per_thread<std::remove_const_t<decltype(keys)>>;
+                each > 0) {
+    if (length <= each * largest_network) {
+      sort_short(gpu, every_segment{count}, count,
+                 power_of_two_for(divide_up(length, each), largest_network), segments, keys);
+      return true;
+    }
+  }
+  return false;
+}
+
 template <bool Stable, regular_segments Segments, class Less>
 void sort_segments(gpu_executor gpu, index count, const Segments& segments, const Less& less) {
   using element = value_of<segment_iterator_of<Segments>>;
   const index length = segments.length();
   if (count == 0 || length < 2) return;
-  const auto short_keys = keys_for<element, Stable>(less);
-  if constexpr (constexpr index each = keys_per_thread<std::remove_const_t<decltype(short_keys)>>;
-                each > 0) {
-    if (length <= each * largest_network)
-      return sort_short(gpu, every_segment{count}, count,
-                        power_of_two_for(divide_up(length, each), largest_network), segments,
-                        short_keys);
-  }
+  if (detail::sort_if_short<Stable>(gpu, count, length, segments, less)) return;
   const auto sort_rows = [&](element* first, index rows) {
     detail::sort_within<Stable>(gpu, rows * length, first, rows, multiples{length}, length, less);
   };

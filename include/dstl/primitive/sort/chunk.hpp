@@ -146,8 +146,8 @@ class sort_chunk {
     unsigned long long* cursors = tables().starts;
     index* starts = Tile::shared().offsets;
     if constexpr (is_stable) {
-      Tile::prefetch(from.keys, size_);
-      if constexpr (Tile::has_values) Tile::prefetch(from.values, size_);
+      prefetch_lines(from.keys, size_);
+      if constexpr (Tile::has_values) prefetch_lines(from.values, size_);
       if (thread_id() < bins_) starts[threadIdx.x] = start_in_bin();
     }
     split().move(bins, from, work_.side(!segment_.piece.is_away), [&](int count) {

@@ -4,7 +4,10 @@
 
 #include <dstl/iterator/permutation_iterator.hpp>
 #include <dstl/primitive/sort/as_array.hpp>
+#include <dstl/primitive/sort/counting.hpp>
+#include <dstl/primitive/sort/packed_keys.hpp>
 #include <dstl/primitive/sort/sorter.hpp>
+#include <dstl/primitive/sort/text.hpp>
 
 namespace dstl::detail {
 
@@ -23,7 +26,7 @@ void sort_by_position(Executor gpu, extent auto n, I data, const Less& less, Sor
 /// indistinguishable, so they never need a stable sort.
 template <class T, bool Stable, class Less>
 auto lone_keys(const Less& less) {
-  constexpr bool shows_order = Stable && !std::is_integral_v<T>;
+  constexpr bool shows_order = Stable && !std::is_integral_v<T> && !sorts_packed<T, Less>;
   return keys_of<T, shows_order>(less);
 }
 
@@ -38,12 +41,23 @@ void sort_part_by_position(gpu_executor gpu, extent auto n, I data, const Less& 
   });
 }
 
+/// Sorts elements stably by their `texts`.
+template <class I, class Texts, class Less>
+void sort_by_text(gpu_executor gpu, extent auto n, I data, Texts texts, const Less& less) {
+  detail::sort_by_position(gpu, n, data, less, [&](index* order, const auto& /*less_at*/) {
+    detail::order_texts<is_own_order<Less, true, string_view>>(gpu, n, detail::read_only(texts),
+                                                               order);
+  });
+}
+
 /// Puts in `[begin, end)` the elements that a full sort would put there. No greater element comes
 /// before that range, and no lesser one after it.
 template <bool Stable, class I, class Less>
 void sort_part(gpu_executor gpu, extent auto n, I data, const Less& less, index begin, index end) {
   if (most_of(n) < 2) return;
-  if constexpr (size_of<value_of<I>> > sort_tuning::largest_element) {
+  if constexpr (sorts_as_text<value_of<I>, Less>) {
+    detail::sort_by_text(gpu, n, data, data, less);
+  } else if constexpr (size_of<value_of<I>> > sort_tuning::largest_element) {
     detail::sort_part_by_position(gpu, n, data, less, begin, end);
   } else {
     auto keys = detail::lone_keys<value_of<I>, Stable>(less);
@@ -53,6 +67,13 @@ void sort_part(gpu_executor gpu, extent auto n, I data, const Less& less, index 
         return detail::sort_part_by_position(gpu, n, data, less, begin, end);
     }
     const as_array<typename decltype(keys)::key, I> array(gpu, n, data);
+    if constexpr (known_to_host<decltype(n)> &&
+                  std::is_same_v<decltype(keys), number_keys<unsigned short, true, false>>) {
+      if (n >= current_card().multiprocessors * sort_tuning::counted_per_sm) {
+        detail::sort_by_counting(gpu, n, array.get(), keys);
+        return array.write_back(n);
+      }
+    }
     whole(gpu, most_of(n), keys, array.get()).sort(n, begin, end);
     array.write_back(n);
   }
@@ -61,7 +82,8 @@ void sort_part(gpu_executor gpu, extent auto n, I data, const Less& less, index 
 /// Sorts keys together with their values. This sort is always stable, so that the order of the
 /// values is the same on every run.
 template <bool Stable, class Keys, class Values, class Less>
-  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= sort_tuning::largest_element)
+  requires(size_of<value_of<Keys>> + size_of<value_of<Values>> <= sort_tuning::largest_element &&
+           !sorts_as_text<value_of<Keys>, Less>)
 void sort_part(gpu_executor gpu, extent auto n, zip_iterator<Keys, Values> data,
                const by_key<Less>& order, index begin, index end) {
   if (most_of(n) < 2) return;
@@ -77,6 +99,13 @@ void sort_part(gpu_executor gpu, extent auto n, zip_iterator<Keys, Values> data,
   whole(gpu, most_of(n), keys, array.get(), values.get()).sort(n, begin, end);
   array.write_back(n);
   values.write_back(n);
+}
+
+template <bool Stable, class Keys, class Values, class Less>
+  requires sorts_as_text<value_of<Keys>, Less>
+void sort_part(gpu_executor gpu, extent auto n, zip_iterator<Keys, Values> data,
+               const by_key<Less>& order, index /*begin*/, index /*end*/) {
+  if (most_of(n) >= 2) detail::sort_by_text(gpu, n, data, dstl::get<0>(data.bases()), order.less);
 }
 
 /// Sorts by key: the projected number is the key, and the element is the value.

@@ -39,7 +39,8 @@ __device__ phase next_sort_phase(const sort_work<Tile>& work, index first_size, 
   volatile sort_counters& lengths = *work.counters;
   auto step = static_cast<sort_step>(ended / 2);
   int list = ended % 2;
-  if (step == start && first_size > 0) work.add({0, first_size, false, piece_kind::unsorted});
+  if (step == start && first_size > 0 && lengths.directions.is_sorted == 0)
+    work.add({0, first_size, false, piece_kind::unsorted});
   for (;;) {
     if (step == jobs) lengths.jobs = 0;
     if (step == move) {
@@ -77,10 +78,10 @@ __device__ void run_jobs(const sort_work<Tile>& work, const sort_request& reques
     auto from = work.side(job.is_away) + job.begin;
     auto to = work.side(request.leaves_runs_away) + job.begin;
     if (job.kind == piece_kind::sample) to = from = {from.keys, nullptr};
-    if (from.values != nullptr) Tile::prefetch(from.values, size);
+    if (from.values != nullptr) prefetch_lines(from.values, size);
     if (j + 1 < end) {
       const sort_piece next = work.jobs[j + 1];
-      Tile::prefetch(work.side(next.is_away).keys + next.begin, static_cast<int>(next.size));
+      prefetch_lines(work.side(next.is_away).keys + next.begin, static_cast<int>(next.size));
     }
     if (job.kind == piece_kind::settled) {
       Tile::copy(from, to, size);

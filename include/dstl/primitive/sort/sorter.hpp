@@ -7,6 +7,7 @@
 #include <dstl/primitive/sort/kernel.hpp>
 #include <dstl/primitive/sort/merge_pairs.hpp>
 #include <dstl/primitive/sort/merge_runs.hpp>
+#include <dstl/primitive/sort/presorted.hpp>
 
 namespace dstl::detail {
 
@@ -67,8 +68,14 @@ class sorter {
     may_take_rounds
         ? allocate_lists(0, unsettled<N> ? sizes_.most_chunks(n_) : n_ / work_.chunk_size)
         : allocate([](auto /*take*/) {});
-    if (known_to_host<N> && may_take_rounds)
-      return launch(sizes_.blocks, request_for(sizes_, n, nullptr));
+    if constexpr (known_to_host<N>) {
+      if (may_take_rounds) {
+        // For keys that fit in the cache, two more launches would be a visible part of the time.
+        if (n_ * size_of<key> > current_card().cache_bytes)
+          settle_if_presorted(gpu_, n_, work_.tile.keys, work_.home, &work_.counters->directions);
+        return launch(sizes_.blocks, request_for(sizes_, n, nullptr));
+      }
+    }
 
     const index merged = smaller(n_, sizes_.most_to_merge);
     const index runs = unsettled<N> ? most_merged_runs * most_merged_runs

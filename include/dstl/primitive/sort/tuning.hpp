@@ -58,6 +58,9 @@ struct sort_tuning {
   /// merge_pairs.hpp is used above this many keys for each multiprocessor. It makes fewer
   /// comparisons than merge_runs.hpp, but takes more launches.
   static constexpr int paired_per_sm = 1024;
+  /// From this many 16-bit floats for each multiprocessor, counting them repays adding up the
+  /// counts.
+  static constexpr index counted_per_sm = 1 << 15;
   /// The keys for each thread in merge_pairs.hpp. A little over a power of two makes the last tile
   /// of a short run nearly full.
   static constexpr int paired_items = 17;

@@ -47,6 +47,13 @@ struct sort_segment {
   linear_bins<Keys> linear;
 };
 
+/// What presorted.hpp has found out about the input.
+struct key_directions {
+  unsigned falls;
+  unsigned rises;
+  unsigned is_sorted;
+};
+
 /// The state that all blocks share, most of which is the lengths of the lists. It must be zero
 /// before the sort starts.
 struct sort_counters {
@@ -56,6 +63,7 @@ struct sort_counters {
   unsigned long long chunks;
   unsigned long long table_bytes;
   int rounds;  ///< The number of rounds that have ended.
+  key_directions directions;
 };
 
 /// The tables that a segment keeps, with a column for each bin. A stable sort adds up the counts by

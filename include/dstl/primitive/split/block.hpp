@@ -8,7 +8,7 @@ namespace dstl::detail {
 
 /// A bin function that is so cheap that a block calls it again rather than storing its result.
 template <class Bins>
-concept cheap_bins = requires { &Bins::operator(); };
+concept cheap_bins = requires { &Bins::operator(); } || Bins::is_cheap;
 
 /// A bin function that finds the bins of all of a thread's keys at once, with `classify(batch,
 /// first, keys, found)`. `first` is the position of their tile in the chunk.
@@ -69,8 +69,8 @@ class block_split {
   /// Moves the elements to their bins in `to`. For each tile, `claim(count)` returns where to put
   /// its `count` elements of bin `threadIdx.x`. The block first groups the tile by bin in shared
   /// memory, so that the writes to each bin are coalesced.
-  template <bin_function Bins, std::invocable<int> Claim>
-  __device__ void move(const Bins& bins, columns from, columns to, Claim claim) const {
+  template <bin_function Bins, class From, std::invocable<int> Claim>
+  __device__ void move(const Bins& bins, From from, columns to, Claim claim) const {
     constexpr bool keeps_bins = Tile::has_values || !cheap_bins<Bins>;
     const bool has_bin = thread_id() < bins_;
     index* offsets = Tile::shared().offsets;
@@ -91,7 +91,7 @@ class block_split {
       const index start = count == 0 ? 0 : claim(count);
       for_each_item(own, [&](int i) {
         const int position = ranks.position_of(tickets[i]);
-        Tile::cells()[position] = held[i];
+        assign(Tile::cells()[position], held[i]);
         if (keeps_bins) tags[position] = static_cast<std::uint16_t>(ranks.bin_of(tickets[i]));
         tickets[i] = position;
       });
@@ -103,9 +103,9 @@ class block_split {
         for_each_item(own, [&](int i) {
           const T element = cells[own.offset(i)];
           if constexpr (keeps_bins) {
-            (column + offsets[(tags + own.begin)[own.offset(i)]])[own.offset(i)] = element;
+            assign((column + offsets[(tags + own.begin)[own.offset(i)]])[own.offset(i)], element);
           } else {
-            (column + offsets[bins(element)])[own.offset(i)] = element;
+            assign((column + offsets[bins(element)])[own.offset(i)], element);
           }
         });
       };
@@ -114,7 +114,7 @@ class block_split {
         write_cells(to.keys + own.begin);
         __syncthreads();
         for_each_item(own, [&](int i) {
-          Tile::template cells<typename Tile::value>()[tickets[i]] = carried[i];
+          assign(Tile::template cells<typename Tile::value>()[tickets[i]], carried[i]);
         });
         __syncthreads();
         write_cells(to.values + own.begin);

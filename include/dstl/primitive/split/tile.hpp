@@ -3,6 +3,7 @@
 
 #include <dstl/simt/block_rank.hpp>
 #include <dstl/simt/launch.hpp>
+#include <dstl/simt/prefetch.hpp>
 
 namespace dstl::detail {
 
@@ -31,6 +32,24 @@ struct key_columns {
     return {keys + n, values == nullptr ? nullptr : values + n};
   }
 };
+
+/// Any iterators over keys and their values, from which a split can read.
+template <class Keys, class Values>
+struct key_sources {
+  Keys keys;
+  Values values;
+};
+
+/// Returns the sources of a split that reads `columns`. If there are no values, their iterator is
+/// never read.
+template <class Key, class Value>
+auto read_from(key_columns<Key, Value> columns) {
+  if constexpr (std::is_same_v<Value, no_values>) {
+    return key_sources<const Key*, const Key*>{columns.keys, columns.keys};
+  } else {
+    return key_sources<const Key*, const Value*>{columns.keys, columns.values};
+  }
+}
 
 /// A block has one thread for each bin.
 inline constexpr int most_bins = rank_threads;
@@ -99,13 +118,13 @@ struct split_tile {
 
   /// Loads the thread's keys. Items past the end repeat the tile's first key, so that a comparison
   /// only ever sees real keys.
-  template <class Batch>
-  __device__ static held_keys load(Batch own, const key* from) {
+  template <class Batch, class Keys>
+  __device__ static held_keys load(Batch own, const Keys& from) {
     held_keys held;
     if constexpr (Batch::is_partial) {
-      const key first = *from;
+      const auto first = detail::convert<key>(*from);
       DSTL_UNROLL
-      for (int i = 0; i < items; ++i) held[i] = first;
+      for (int i = 0; i < items; ++i) assign(held[i], first);
     }
     own.load(from, [&](int i) -> key& { return held[i]; });
     return held;
@@ -119,13 +138,6 @@ struct split_tile {
       auto carried = own.load(from.values);
       own.store(to.values, carried);
     }
-  }
-
-  /// Prefetches `size` elements into the L2 cache, one cache line for each thread.
-  template <class T>
-  __device__ static void prefetch(const T* from, int size) {
-    const int at = thread_id() * line_bytes;
-    if (at < size * size_of<T>) prefetch_to_l2(add_bytes(from, at));
   }
 };
 
