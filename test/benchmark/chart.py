@@ -102,6 +102,8 @@ def charts(sections: dict[str, figures.Section]) -> Iterator[tuple[str, Draw, st
            sorted(lines(SPEEDUP, "R6 R1 R2", "^sort.*(u32|u64|f32, normal)"), key=by_type_and_size))
     yield ("sort-distributions", speedup_chart, "Sorting by distribution: CUB's time divided by dstl's",
            sorted(lines(SPEEDUP, "R1 R2 R5 R3", "u32|u64"), key=by_call_and_type, reverse=True))
+    yield ("grouping", speedup_chart, "Scattering, grouping and sorting text: the other library's time divided by dstl's",
+           lines(SPEEDUP, "N1 N2 N3 N6 N7 N9 V1 V3 V4"))
     yield ("in-kernels", speedup_chart, "Calls inside a kernel: CUB's best time divided by dstl's",
            lines(SPEEDUP, "K1 K2 K3 K4 K5 K6"))
 

@@ -68,6 +68,28 @@ SECTIONS = {
     "G1": "Sorting structs by a projection",
     "A4": "nth_element and partial_sort",
     "R8": "The smallest 100 elements\ndstl runs partial_sort_copy, which sorts its result. CUB's top-k does not sort.",
+    "V1": "Sorting strings\nThe strings have 4 to 20 random letters, after a prefix of 24 in the second line. CUB uses "
+          "its merge sort.",
+    "V2": "Sorting words, URLs and long strings\nThe text is generated. The words follow Zipf's law, and the URLs share "
+          "200 prefixes of 29 letters.",
+    "V3": "Sorting pairs of u32",
+    "V4": "Sorting 16-bit floats",
+    "V5": "Sorting u32 that are in order",
+    "V6": "Wide elements",
+    "V7": "Sorting short rows by key",
+    "V8": "Running maxima and long patterns",
+    "N1": "Scattering u32\ndstl's time includes its check of the indices.",
+    "N2": "Permutations\nThrust runs a scatter. dstl's time includes its check of the permutation.",
+    "N3": "Totals by index",
+    "N4": "Indices that are not scattered\nscatter and scatter_reduce are given dstl::no_check.",
+    "N5": "Histograms with many bins",
+    "N6": f"Building a large hash map\n{PLAIN_TABLE}",
+    "N7": "Totals by key in a new hash map\nCUB runs its radix sort and ReduceByKey.",
+    "N8": "Totals of 2^26 values by key, with a custom operator\nCUB runs its radix sort and ReduceByKey.",
+    "N9": "Joining distinct u32\nThe plain table inserts one side and finds the other.",
+    "N10": "Other joins\nThe bandwidth counts both inputs and both outputs.",
+    "C1": "Calls that are slow on some input\nEach input has 128 MiB. These calls take over five times as long as on "
+          "their best input.",
     "M1": "Transposing a matrix of f32",
     "M2": "Row and column sums",
     "M7": "Row sums, by row length",
@@ -164,7 +186,7 @@ def comparison(text: str) -> str:
         return f"{found[1]} of Thrust's time ({found[2]})"
     if found := re.match(r"later (\d+ us)", text):
         return f"later copies take {found[1]}"
-    if re.fullmatch(r"(\d+ ms)? *(MISS)?", text):
+    if re.fullmatch(r"(\d+ [mu]s)? *(MISS)?", text):
         return ""
     raise ValueError(f"cannot read the figures '{text}'")
 

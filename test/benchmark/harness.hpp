@@ -22,6 +22,9 @@ inline constexpr index gibibyte = index{1} << 30;
 /// The median wall-clock seconds of `work`, warmed up. `reset` runs untimed before each run.
 double seconds(const call& work, const call& reset = {});
 
+/// The wall-clock seconds of one run of `work`.
+double seconds_once(const call& work);
+
 struct ceilings {
   double copy;    ///< C: bytes read plus written each second by a device-to-device cudaMemcpy.
   double launch;  ///< L: seconds for an empty launch and a wait.

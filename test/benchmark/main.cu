@@ -32,17 +32,21 @@ std::string format(const char* pattern, Values... values) {
 
 row::row(const char* name, void (*run)()) noexcept { rows().emplace_back(name, run); }
 
+double seconds_once(const call& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 double seconds(const call& work, const call& reset) {
   std::vector<double> times;
   double spent = 0;
   for (int run = -2; run < 3 || (spent < 1 && run < 7) || (spent < 0.04 && run < 1001); ++run) {
     if (reset) reset();
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    const double taken = seconds_once(work);
     if (run < 0) continue;
-    times.push_back(taken.count());
-    spent += taken.count();
+    times.push_back(taken);
+    spent += taken;
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];
