@@ -73,3 +73,13 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/empty.txt "")
 expect_output(word_count "4 words, 3 different\n +2 +thé\n +1 +café\n +1 +ou\n" word_count windows.txt)
 expect_output(word_count_empty "^0 words, 0 different" word_count empty.txt)
 expect_output(word_count_missing "cannot read missing.txt: No such file" word_count missing.txt)
+
+set(customers ${CMAKE_CURRENT_SOURCE_DIR}/customers.csv)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/windows.csv "${byte_order_mark}\"amount\",customer\r\n2,\"garage\"\r\n\r\n3,garage")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/no_orders.csv "customer,amount\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/bad_amount.csv "customer,amount\ngarage,ten\n")
+expect_output(query "3 +38.00 +18.00 +north\n +2 +280.00 +300.00 +south\n +1 +41.25 +41.25 +east\n$"
+  query ${CMAKE_CURRENT_SOURCE_DIR}/orders.csv ${customers})
+expect_output(query_crlf "2 +5.00 +3.00 +south" query windows.csv ${customers})
+expect_output(query_empty "region\n$" query no_orders.csv ${customers})
+expect_output(query_bad_amount "'ten' is not a number" query bad_amount.csv ${customers})
