@@ -76,10 +76,12 @@ expect_output(word_count_missing "cannot read missing.txt: No such file" word_co
 
 set(customers ${CMAKE_CURRENT_SOURCE_DIR}/customers.csv)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/windows.csv "${byte_order_mark}\"amount\",customer\r\n2,\"garage\"\r\n\r\n3,garage")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/spaced.csv "Customer ; Amount\n ;\ngarage ; 2\n \n\"garage\";3\n")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/no_orders.csv "customer,amount\n")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/bad_amount.csv "customer,amount\ngarage,ten\n")
-expect_output(query "3 +38.00 +18.00 +north\n +2 +280.00 +300.00 +south\n +1 +41.25 +41.25 +east\n$"
+expect_output(query "3 +38.00 +18.00 +north\n +2 +280.00 +300.00 +south\n.*[(]unknown customer[)]\n +1 +41.25 +41.25 +east\n$"
   query ${CMAKE_CURRENT_SOURCE_DIR}/orders.csv ${customers})
 expect_output(query_crlf "2 +5.00 +3.00 +south" query windows.csv ${customers})
+expect_output(query_spaced "2 +5.00 +3.00 +south" query spaced.csv ${customers})
 expect_output(query_empty "region\n$" query no_orders.csv ${customers})
 expect_output(query_bad_amount "'ten' is not a number" query bad_amount.csv ${customers})

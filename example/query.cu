@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include <dstl/algorithm/gather.hpp>
+#include <dstl/algorithm/replace.hpp>
 #include <dstl/functional.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/join.hpp>
@@ -21,9 +22,10 @@
 #include "csv.hpp"
 
 constexpr std::size_t most_listed = 10;
+constexpr const char* no_region = "(unknown customer)";
 
-using totals =
-    dstl::tuple<long long, double, double>;  // The count, the sum and the largest amount.
+/// The count, the sum and the largest amount.
+using totals = dstl::tuple<long long, double, double>;
 using report = std::map<std::string, totals>;
 
 struct tables {
@@ -36,10 +38,14 @@ struct tables {
 report with_dstl(const tables& given) {
   const dstl::ragged_vector<char> buyers(given.buyers);
   const dstl::ragged_vector<char> customers(given.customers);
-  const dstl::ragged_vector<char> regions(given.regions);
+  std::vector<std::string> names = given.regions;
+  names.emplace_back(no_region);
+  const dstl::ragged_vector<char> regions(names);
   dstl::vector<long long> order;
   dstl::vector<long long> customer;
-  dstl::join(dstl::strings(buyers), dstl::strings(customers), order, customer);
+  dstl::join(dstl::strings(buyers), dstl::strings(customers), order, customer,
+             dstl::keep_unmatched);
+  dstl::replace(customer, -1LL, std::ssize(given.regions));
 
   dstl::vector<double> amount(order.size());
   dstl::vector<dstl::string_view> region(order.size());
@@ -62,6 +68,7 @@ report with_std(const tables& given) {
   report found;
   for (std::size_t i = 0; i < given.buyers.size(); ++i) {
     const double amount = given.amounts[i];
+    if (!regions.contains(given.buyers[i])) regions.emplace(given.buyers[i], no_region);
     for (auto [match, end] = regions.equal_range(given.buyers[i]); match != end; ++match) {
       auto& [count, sum, largest] = found.try_emplace(match->second, 0, 0, amount).first->second;
       ++count;
@@ -82,11 +89,12 @@ bool agree(const report& a, const report& b, double widest) {
   });
 }
 
-double amount_in(const std::string& field) {
+double amount_in(const std::string& field, std::size_t record) {
   double amount = 0;
   const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), amount);
   if (error != std::errc() || end != field.data() + field.size() || !std::isfinite(amount))
-    throw std::runtime_error("the amount '" + field + "' is not a number");
+    throw std::runtime_error("in order " + std::to_string(record) + ", the amount '" + field +
+                             "' is not a number");
   return amount;
 }
 
@@ -97,8 +105,10 @@ int main(int argc, char** argv) try {
   tables given{
       orders.column("customer"), {}, customers.column("customer"), customers.column("region")};
   double widest = 0;
-  for (const std::string& field : orders.column("amount"))
-    widest = std::max(widest, std::abs(given.amounts.emplace_back(amount_in(field))));
+  for (const std::string& field : orders.column("amount")) {
+    given.amounts.push_back(amount_in(field, given.amounts.size() + 1));
+    widest = std::max(widest, std::abs(given.amounts.back()));
+  }
 
   const report found = with_dstl(given);
   if (!agree(found, with_std(given), widest)) throw std::logic_error("dstl and std:: disagree");
