@@ -69,6 +69,23 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(totals_are_carried_in_float, T, types) {
   BOOST_TEST(same(floats(total), {4096}));
 }
 
+template <class T>
+struct total_in_thread {
+  dstl::view<const T> terms;
+  dstl::view<T> totals;
+  DSTL_FN void operator()(index /*only*/) const {
+    dstl::scatter_reduce(terms, dstl::constant_iterator(0), totals);
+  }
+};
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(totals_by_index_are_carried_in_float, T, types) {
+  const auto ones = numbers<T>(std::vector<float>(4096, 1));
+  dstl::vector<T> total(1);
+  dstl::for_each_index(1, total_in_thread<T>{ones.view(), total.view()});
+  dstl::scatter_reduce(ones, dstl::constant_iterator(0), total, std::plus<T>{});
+  BOOST_TEST(same(floats(total), {8192}));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(they_are_ordered_with_nans_last, T, types) {
   auto v = numbers<T>({3, NAN, -1, 2, 0.5F});
   BOOST_TEST((dstl::max_element(v) - v.begin()) == 0);

@@ -97,6 +97,9 @@ BOOST_AUTO_TEST_CASE(a_join_refuses_outputs_that_cannot_hold_it) {
   dstl::vector<int> wide{7};
   BOOST_CHECK_THROW(dstl::join(keys, keys, wide, narrow), std::length_error);
   BOOST_CHECK_THROW(dstl::join(keys, keys, wide, wide), std::invalid_argument);
+  dstl::vector<unsigned char> bytes;
+  BOOST_CHECK_THROW(dstl::join(keys, dstl::vector<int>(256), wide, bytes, dstl::keep_unmatched),
+                    std::length_error);
   BOOST_TEST(holds(wide, {7}));
   dstl::join(keys, dstl::vector{0, 1}, wide, keys);
   BOOST_TEST(holds(keys, std::vector(200, 1)));
@@ -143,9 +146,14 @@ BOOST_AUTO_TEST_CASE(unique_inverse_has_one_nan_and_one_zero) {
   std::vector<int> ids(5);
   dstl::unique_inverse(std::vector{-NAN, 0.0F, NAN, -0.0F, -1.0F}, uniques, ids);
   BOOST_TEST(same(ids, {2, 1, 2, 1, 0}));
-  BOOST_CHECK_THROW(dstl::unique_inverse(uniques, ids, std::span(ids).subspan(1)),
+  BOOST_CHECK_THROW(dstl::unique_inverse(std::vector{1, 2}, ids, std::span(ids).subspan(1)),
                     std::invalid_argument);
   BOOST_TEST((uniques.size() == 3 && std::isnan(uniques.back())));
+
+  using entry = std::pair<int, float>;
+  std::vector<entry> entries;
+  dstl::unique_inverse(std::vector<entry>{{7, NAN}, {7, -NAN}, {7, 1}}, entries, ids);
+  BOOST_TEST(same(ids, {1, 1, 0, 1, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(unique_inverse_works_in_a_graph) {

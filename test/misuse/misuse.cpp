@@ -14,7 +14,7 @@
 #include <dstl/team.hpp>
 #include <dstl/vector.hpp>
 #if defined(DANGLING_KEYS) || defined(SPARSE_IN_TEAM) || defined(SORT_OF_FILTER) || \
-    defined(STANDARD_ENGINE)
+    defined(STANDARD_ENGINE) || defined(NARROW_MINIMUM) || defined(NARROW_UNIQUES)
 #include <random>
 
 #include <dstl/dstl.hpp>
@@ -65,6 +65,14 @@ void misuse([[maybe_unused]] dstl::vector<float>& v, [[maybe_unused]] std::list<
 #elif defined(SPARSE_IN_TEAM)
   dstl::csr_matrix<float> m;
   dstl::add(dstl::block, m, m, m);
+#elif defined(NARROW_MINIMUM)
+  dstl::vector<int> least(3);
+  dstl::scatter_reduce(dstl::views::zip(v, v), least, dstl::views::zip(v, least),
+                       dstl::memberwise(dstl::plus<>{}, dstl::minimum<>{}));
+#elif defined(NARROW_UNIQUES)
+  dstl::vector<int> uniques;
+  dstl::vector<int> ids(3);
+  dstl::unique_inverse(v, uniques, ids);
 #elif defined(WRITE_TO_NAMED_PROXY)
   auto x = v[0];
   x += 1;

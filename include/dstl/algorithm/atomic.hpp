@@ -20,6 +20,21 @@ struct atomic_function {
   }
 };
 
+/// Replaces the cell if `Beats{}(operand, cell)`. For integers that is `Extreme`, which has an
+/// instruction of its own.
+template <class Extreme, class Beats>
+struct atomic_extreme_function {
+  template <atomic_number T>
+  DSTL_FN T operator()(T& cell, std::type_identity_t<T> operand) const {
+    if constexpr (floating<T>) {
+      return detail::update_atomically(cell, operand,
+                                       [](T old, T x) { return Beats{}(x, old) ? x : old; });
+    } else {
+      return detail::update_atomically(cell, operand, Extreme{});
+    }
+  }
+};
+
 /// Like `atomic_function`, but accepts only integers.
 template <class Op>
 using atomic_bits_function = atomic_function<Op, true>;
@@ -45,10 +60,10 @@ struct compare_exchange_function {
 DSTL_CONSTANT detail::atomic_function<detail::wrapping_sum> atomic_add{};
 /// `atomic_min(cell, x) -> T` stores `x` if `x < cell`, and returns the old value. A NaN is
 /// therefore never stored and never replaced.
-DSTL_CONSTANT detail::atomic_function<minimum<>> atomic_min{};
+DSTL_CONSTANT detail::atomic_extreme_function<minimum<>, less<>> atomic_min{};
 /// `atomic_max(cell, x) -> T` stores `x` if `cell < x`, and returns the old value. A NaN is
 /// therefore never stored and never replaced.
-DSTL_CONSTANT detail::atomic_function<maximum<>> atomic_max{};
+DSTL_CONSTANT detail::atomic_extreme_function<maximum<>, greater<>> atomic_max{};
 /// `atomic_and(cell, x) -> T` applies `cell &= x` to an integer, and returns the old value.
 DSTL_CONSTANT detail::atomic_bits_function<bit_and<>> atomic_and{};
 /// `atomic_or(cell, x) -> T` applies `cell |= x` to an integer, and returns the old value.

@@ -67,7 +67,7 @@ DSTL_FN void move_rows(Executor executor, index n, auto indices, In in, Out out,
                        [[maybe_unused]] index out_size, bool overlaps) {
   if constexpr (How == row_move::gather) {
     copy_rows(executor, n, in.length(), permutation_iterator(in, indices), out, overlaps);
-  } else if constexpr (How == row_move::scatter_whole && std::is_same_v<Executor, gpu_executor>) {
+  } else if constexpr (How == row_move::scatter_whole && runs_on_device<Executor>) {
     const auto rows = scratch<index>(executor, n);
     const index count = detail::one_for_each_index(executor, n, indices, out_size, rows.data());
     const auto places =

@@ -198,7 +198,7 @@ struct read_as {
 DSTL_EITHER_SIDE
 template <class T, class Op, class In>
 DSTL_FN T fold_extreme(auto executor, index n, const T& initial, Op op, In in) {
-  const T best = reduce_elements(executor, n, initial, op, without_nan<Op, T>{}, in);
+  const T best = reduce_elements(executor, n, initial, op, returning<T>{}, in);
   if constexpr (floating<T>) {
     // The fold keeps the first of two zeros, and the reduction may have kept either.
     if (is_zero{}(best) && !is_zero{}(initial))

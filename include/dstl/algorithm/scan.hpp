@@ -5,7 +5,6 @@
 
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/iterator/transform_output_iterator.hpp>
-#include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/primitive/map.hpp>
 #include <dstl/primitive/map_adjacent.hpp>
 #include <dstl/primitive/scan.hpp>
@@ -121,14 +120,6 @@ struct scan_in_one_thread {
   }
 };
 
-/// Returns a term of a running minimum or maximum, in which only the first may be a NaN.
-template <class Op, class T>
-struct first_or_without_nan : library_function {
-  DSTL_FN T operator()(const tuple<T, index>& at) const {
-    return dstl::get<1>(at) == 0 ? dstl::get<0>(at) : without_nan<Op, T>{}(dstl::get<0>(at));
-  }
-};
-
 struct partial_sum_definition
     : never_waits<signature<takes::input, takes::in_step<takes::output>, takes::sum>> {
   DSTL_STANDARD(partial_sum)
@@ -149,10 +140,6 @@ struct partial_sum_definition
         detail::scan(executor, n, terms, to, plus<>{}, start);
       }
       return out.close(n);
-    } else if constexpr (picks_extreme<decltype(op), element, element> && floating<element>) {
-      const auto terms = detail::transformed(zip_iterator(in.begin(), positions()),
-                                             first_or_without_nan<decltype(op), element>{});
-      return scan_to(executor, in.size(), terms, out, op, scan_start<element>{});
     } else if constexpr (can_regroup<decltype(op), element, element> ||
                          picks_extreme<decltype(op), element, element>) {
       return inclusive_scan_definition::run(executor, in, out, op, absent{});

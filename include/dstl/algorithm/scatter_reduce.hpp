@@ -10,8 +10,14 @@ namespace detail {
 /// Whether converting each `Term` to a `T` first leaves the result of `Op` unchanged, apart from
 /// rounding.
 template <class Op, class T, class Term>
-concept converts_harmlessly =
+inline constexpr bool converts_harmlessly =
     !number<T> || !number<Term> || holds_every<T, Term> || floating<T> || can_regroup<Op, T, Term>;
+template <class... Ops, template <class...> class Whole, class... Ts,
+          template <class...> class Other, class... Terms>
+  requires(sizeof...(Ops) == sizeof...(Ts) && sizeof...(Ts) == sizeof...(Terms))
+inline constexpr bool
+    converts_harmlessly<memberwise_function<Ops...>, Whole<Ts...>, Other<Terms...>> =
+        (converts_harmlessly<Ops, Ts, Terms> && ...);
 
 struct scatter_reduce_definition
     : extension<never_waits<overlap_safe<signature<
@@ -27,7 +33,8 @@ struct scatter_reduce_definition
       const auto n = detail::within(executor, in.size(), indices.size());
       const auto valid = detail::checked_indices<decltype(tag)>(executor, n, indices.open(n), out);
       const auto to = open_indexed<no_check_t>(executor, n, indices.open(n), out);
-      apart(executor, valid, in.begin(), indices.open(n), to, indexed_size(out), op);
+      apart(executor, valid, in.begin(), indices.open(n), to, indexed_size(out),
+            detail::without_rounding<element_of<decltype(out)>>(op));
     }
   }
 
@@ -48,12 +55,8 @@ struct scatter_reduce_definition
 
   DSTL_BODY static void combine(auto executor, extent auto n, auto in, auto indices, auto out,
                                 index size, auto op) {
-    const auto values = detail::read_only(in);
-    if constexpr (runs_on_device<decltype(executor)>) {
-      detail::reduce_on_device(executor, n, values, detail::read_only(indices), out, size, op);
-    } else {
-      detail::reduce_at_indices(executor, n, values, detail::read_only(indices), out, size, op);
-    }
+    detail::reduce_at_indices(executor, n, detail::read_only(in), detail::read_only(indices), out,
+                              size, op);
   }
 };
 
@@ -63,8 +66,9 @@ struct scatter_reduce_definition
 ///
 /// Sets `out[indices[i]] = op(out[indices[i]], in[i])` for each `i`. The default `op` adds. It must
 /// be associative and commutative, because the order and grouping are unspecified. Each value is
-/// first converted to the element type of `out`. The indices are checked as in `scatter`, and may
-/// repeat any number of times. A large call may need two copies of both inputs as scratch memory.
+/// first converted to the element type of `out`, but 16-bit floats are totalled as `float`s. The
+/// indices are checked as in `scatter`, and may repeat any number of times. A large call may need
+/// two copies of both inputs as scratch memory.
 ///
 /// @snippet doc/grouping.cu scatter_reduce
 DSTL_CONSTANT detail::algorithm<detail::scatter_reduce_definition> scatter_reduce{};

@@ -182,7 +182,11 @@ struct join_function {
     auto deliver = [&](auto executor, auto total, auto left_size, auto right_size,
                        const auto& write) {
       total = if_holds_positions<typename Lefts::value_type>(executor, total, left_size);
-      total = if_holds_positions<typename Rights::value_type>(executor, total, right_size);
+      using right_type = typename Rights::value_type;
+      // In an unsigned type, -1 is the largest value, which must not also be a position.
+      constexpr index spare = sizeof...(Keep) > 0 && std::is_unsigned_v<right_type> ? 1 : 0;
+      total = if_holds_positions<right_type>(executor, total,
+                                             detail::sum_of_sizes(executor, right_size, spare));
       detail::write_resized(where, executor, total, write, left_positions, right_positions);
     };
     algorithm<join_definition>{}(where, left, right, sizeof...(Keep) > 0,

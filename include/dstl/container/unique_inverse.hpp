@@ -9,16 +9,30 @@
 namespace dstl {
 namespace detail {
 
-/// Returns an element, but the same positive NaN for every NaN.
+/// Replaces each NaN in a number or in its members with the same positive NaN.
+template <std::size_t Member = 0, class T>
+DSTL_FN void unify_nans([[maybe_unused]] T& value) {
+  if constexpr (floating<T>) {
+    if (!equal_to<>{}(value, value)) value = detail::convert<T>(same_bits<float>(0x7fc00000U));
+  } else if constexpr (has_floats<T> && requires { value[0]; }) {
+    for (std::size_t i = 0; i != ordered_members<T>::count; ++i) detail::unify_nans(value[i]);
+  } else if constexpr (has_floats<T> && Member < ordered_members<T>::count) {
+    detail::unify_nans(element_at<Member>{}(value));
+    detail::unify_nans<Member + 1>(value);
+  }
+}
+
 template <class T>
 struct with_one_nan : library_function {
-  DSTL_FN T operator()(const T& value) const {
-    if constexpr (floating<T>) {
-      if (!equal_to<>{}(value, value)) return detail::convert<T>(same_bits<float>(0x7fc00000U));
-    }
+  DSTL_FN T operator()(T value) const {
+    detail::unify_nans(value);
     return value;
   }
 };
+
+/// Whether a `To` keeps different `From`s apart.
+template <class To, class From>
+concept keeps_apart = !number<To> || !number<From> || holds_every<To, From>;
 
 /// Returns 1 for each position at which a sorted range has a new value, and otherwise 0.
 template <class T, class Less>
@@ -86,6 +100,8 @@ inline namespace DSTL_PER_COMPILER {
 struct unique_inverse_function {
   template <launching_executor Where, any_range In, resized_output Uniques, any_range Ids>
   void operator()(const Where& where, In&& in, Uniques& uniques, Ids&& ids) const {
+    static_assert(keeps_apart<typename Uniques::value_type, value_of<iterator_of<In>>>,
+                  "dstl: the type of `uniques` cannot hold every input; widen it");
     if (detail::overlap_of(detail::unwrap(uniques.begin()), static_cast<index>(uniques.capacity()),
                            detail::unwrap(begin_of(ids)), 1) != overlap::none)
       throw std::invalid_argument("dstl: the two outputs of unique_inverse must not overlap");

@@ -3,7 +3,7 @@
 
 #include <dstl/container/hash/container.hpp>
 #include <dstl/container/hash/mapped_reference.hpp>
-#include <dstl/primitive/accumulate_by_key.hpp>
+#include <dstl/primitive/accumulate_by_key/wide_totals.hpp>
 
 namespace dstl {
 namespace detail {
@@ -159,7 +159,8 @@ class unordered_map
     const auto body = [this](auto executor, auto n, auto in, auto& given, auto combine) {
       const auto terms = given.open(n);
       this->with_room_for(executor, n, in, [&](const auto& table) {
-        accumulate_by_key(executor, n, table, in, terms, combine);
+        accumulate_in_table(executor, n, table, in, terms,
+                            detail::without_rounding<Value>(combine));
       });
     };
     this->template add_in_bulk<detail::takes::input_along, detail::takes::function>(

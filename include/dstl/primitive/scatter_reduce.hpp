@@ -6,7 +6,7 @@
 // has `size` elements or `unknown_length`, and does not overlap the other ranges.
 #pragma once
 
-#include <dstl/primitive/accumulate_by_key.hpp>
+#include <dstl/primitive/accumulate_by_key/wide_totals.hpp>
 
 namespace dstl::detail {
 
@@ -30,6 +30,46 @@ struct reduce_share {
     }
   }
 };
+
+/// If item `first` is the first with its index, totals all the items that have that index. This
+/// needs no memory for wider totals, but its time is quadratic.
+template <class Values, class Indices, class Out, class Op>
+struct reduce_from_first {
+  index n;
+  Values values;
+  Indices indices;
+  Out out;
+  Op op;
+
+  DSTL_FN void operator()(index first) {
+    using total_type = wide_total<Op, value_of<Out>, value_of<Out>>;
+    const auto at = static_cast<index>(indices[first]);
+    for (index i = first - 1; i >= 0; --i) {
+      if (static_cast<index>(indices[i]) == at) return;
+    }
+    auto total = detail::convert<total_type>(static_cast<value_of<Out>>(out[at]));
+    for (index i = first; i < n; ++i) {
+      if (static_cast<index>(indices[i]) == at)
+        assign(total, op(total, detail::convert<total_type>(values[i])));
+    }
+    assign(out[at], detail::convert<value_of<Out>>(total));
+  }
+};
+
+template <class Out, class Op>
+struct send_to_array {
+  Out out;
+  Op op;
+
+  template <class Total>
+  DSTL_FN void operator()(index at, const Total& total) {
+    assign(out[at], detail::with_total<value_of<Out>>(op, out[at], total));
+  }
+};
+
+/// The type in which a table stores an index.
+template <class Indices>
+using index_key = std::conditional_t<sizeof(value_of<Indices>) <= 4, unsigned, index>;
 
 /// Presents an array as a table for `accumulate_by_key`, whose keys are its positions.
 template <std::integral Key, class Out>
@@ -61,9 +101,12 @@ struct array_table {
 /// its own share of the elements.
 DSTL_EITHER_SIDE
 template <class Executor, class Values, class Indices, class Out, class Op>
-DSTL_FN void reduce_at_indices(Executor executor, index n, Values values, Indices indices, Out out,
-                               index size, Op op) {
-  if constexpr (one_thread<Executor> || needs_lock<Out>) {
+DSTL_FN void reduce_in_place(Executor executor, index n, Values values, Indices indices, Out out,
+                             index size, Op op) {
+  if constexpr (totals_widely<Op, value_of<Out>>) {
+    detail::for_each_index(
+        executor, n, reduce_from_first<Values, Indices, Out, Op>{n, values, indices, out, op});
+  } else if constexpr (one_thread<Executor> || needs_lock<Out>) {
     const index shares = workers(executor);
     detail::for_each_index(
         executor, shares,
@@ -80,20 +123,33 @@ void reduce_on_device(Executor executor, extent auto n, Values values, Indices i
                       index size, Op op) {
   if constexpr (stands_in_for_gpu<Executor>) {
     enqueue(executor.stream, [=] {
-      detail::reduce_at_indices(host_executor{}, detail::settled(n), values, indices, out, size,
-                                op);
+      detail::reduce_in_place(host_executor{}, detail::settled(n), values, indices, out, size, op);
     });
   } else {
-    constexpr index larger_than_any_array = index{1} << 40U;
-    if (size == unknown_length) size = larger_than_any_array;
-    using table =
-        array_table<std::conditional_t<sizeof(value_of<Indices>) <= 4, unsigned, index>, Out>;
+    using table = array_table<index_key<Indices>, Out>;
     const index count =
         needs_lock<Out> ? smaller(4 * smaller(size, most_of(n)), table::most_locks) : 0;
     const auto locks = scratch<unsigned>(executor, count);
     if (count > 0) set_bytes(locks.data(), 0, count * size_of<unsigned>, executor.stream);
     detail::accumulate_by_key(executor, n, table{out, size, locks.data(), count}, indices, values,
                               op);
+  }
+}
+
+DSTL_EITHER_SIDE
+template <class Executor, class Values, class Indices, class Out, class Op>
+DSTL_FN void reduce_at_indices(Executor executor, extent auto n, Values values, Indices indices,
+                               Out out, index size, Op op) {
+  constexpr index larger_than_any_array = index{1} << 40U;
+  if (size == unknown_length) size = larger_than_any_array;
+  if constexpr (allocating<Executor> && totals_widely<Op, value_of<Out>>) {
+    detail::send_wide_totals<index_key<Indices>, value_of<Out>>(executor, n, size, identity{},
+                                                                equal_to<>{}, indices, values, op,
+                                                                send_to_array<Out, Op>{out, op});
+  } else if constexpr (runs_on_device<Executor>) {
+    detail::reduce_on_device(executor, n, values, indices, out, size, op);
+  } else {
+    detail::reduce_in_place(executor, n, values, indices, out, size, op);
   }
 }
 

@@ -1,4 +1,4 @@
-// A scatter on the GPU whose indices may repeat, even if an element takes several stores.
+// A scatter whose indices may repeat, even if an element takes several stores.
 //
 // Two threads that stored such elements at one position could leave a mixture of both. So each item
 // first tries to claim its position, and only those that succeed are stored.
@@ -43,18 +43,19 @@ struct past_every_index {
 
 /// Writes to `items` the number of one item for each distinct index, and returns their count. The
 /// indices are below `size`. If that is `unknown_length`, the host waits for the largest index.
-template <class Indices>
-auto one_for_each_index(gpu_executor gpu, extent auto n, Indices indices, index size,
+template <runs_on_device Executor, class Indices>
+auto one_for_each_index(Executor executor, extent auto n, Indices indices, index size,
                         index* items) {
   using claim = claims_position<Indices>;
   if (size == unknown_length) {
-    const index count = known_size(gpu, n);
-    size = count > 0 ? detail::reduce(gpu, count, past_every_index{}, indices) : 0;
+    const index count = known_size(executor, n);
+    size = count > 0 ? detail::reduce(executor, count, past_every_index{}, indices) : 0;
   }
   const index words = divide_up(size, index{claim::group}) * index{claim::word_bits};
-  const auto taken = scratch<unsigned>(gpu, words);
-  set_bytes(taken.data(), 0, words * size_of<unsigned>, gpu.stream);
-  return detail::compact(gpu, n, positions(), items, keep_if<claim>{{{}, indices, taken.data()}});
+  const auto taken = scratch<unsigned>(executor, words);
+  set_bytes(taken.data(), 0, words * size_of<unsigned>, executor.stream);
+  return detail::compact(executor, n, positions(), items,
+                         keep_if<claim>{{{}, indices, taken.data()}});
 }
 
 /// Whether `Executor` could leave a mixture of two `T`s at one position.

@@ -5,8 +5,6 @@
 // single term, and becomes a total at its first addition.
 #pragma once
 
-#include <cmath>
-
 #include <dstl/utility/memberwise.hpp>
 
 namespace dstl::detail {
@@ -148,20 +146,6 @@ DSTL_FN auto widened_initial(const T& initial) {
 /// parallel, and the extra precision means that the grouping seldom affects the result.
 template <class Op, class T, class Term>
 concept folds_in_double = can_regroup<Op, T, Term> && floating<T> && sizeof(T) < sizeof(double);
-
-/// A left fold by `minimum` or `maximum` skips a NaN, unless it starts with one. So that the terms
-/// can be regrouped, this function replaces a NaN with the infinity that the fold would skip too.
-template <class Op, class T>
-struct without_nan : library_function {
-  template <number Term>
-  DSTL_FN T operator()(const Term& term) const {
-    if constexpr (floating<Term>) {
-      if (!equal_to<>{}(term, term))
-        return detail::convert<T>(is_function<Op, minimum, T> ? HUGE_VALF : -HUGE_VALF);
-    }
-    return detail::convert<T>(term);
-  }
-};
 
 /// Returns the function that a dot product applies to each pair of elements. Two 16-bit floats are
 /// multiplied as `float`s.

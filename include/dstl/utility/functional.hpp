@@ -132,7 +132,23 @@ struct identity : detail::library_function {
   }
 };
 
+namespace detail {
+
+/// Returns whether `first` is a NaN and `second` is not.
+template <class T>
+DSTL_FN constexpr bool only_first_is_nan([[maybe_unused]] const T& first,
+                                         [[maybe_unused]] const T& second) {
+  if constexpr (floating<T>) {
+    return !equal_to<>{}(first, first) && equal_to<>{}(second, second);
+  } else {
+    return false;
+  }
+}
+
+}  // namespace detail
+
 /// A function object that returns the smaller of two values, or the first if neither is smaller.
+/// Like `fmin`, it prefers any number to a NaN, so a reduction can group its terms in any way.
 template <class T = void>
 struct minimum : detail::library_function {
   template <class A, class B,
@@ -140,11 +156,13 @@ struct minimum : detail::library_function {
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
     const auto first = detail::convert<Result>(a);
     const auto second = detail::convert<Result>(b);
-    return less<Result>{}(second, first) ? second : first;
+    return less<Result>{}(second, first) || detail::only_first_is_nan(first, second) ? second
+                                                                                     : first;
   }
 };
 
 /// A function object that returns the larger of two values, or the first if neither is larger.
+/// Like `fmax`, it prefers any number to a NaN.
 template <class T = void>
 struct maximum : detail::library_function {
   template <class A, class B,
@@ -152,7 +170,8 @@ struct maximum : detail::library_function {
   DSTL_FN constexpr Result operator()(const A& a, const B& b) const {
     const auto first = detail::convert<Result>(a);
     const auto second = detail::convert<Result>(b);
-    return less<Result>{}(first, second) ? second : first;
+    return less<Result>{}(first, second) || detail::only_first_is_nan(first, second) ? second
+                                                                                     : first;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <dstl/container/hash/hash.hpp>
 #include <dstl/container/hash/key.hpp>
+#include <dstl/primitive/hash_table/scratch_table.hpp>
 #include <dstl/primitive/insert_each.hpp>
 #include <dstl/primitive/sort.hpp>
 #include <dstl/utility/bisect.hpp>
@@ -97,9 +98,6 @@ struct enter_group {
 template <class Key, allocating Executor, extent N>
 class join_index {
   using table_type = hash_table<Key, join_match, hash<Key>, same_key>;
-  using slot_type = typename table_type::slot_type;
-  /// The table's memory is in units of one window. The first unit ends with the side slots.
-  using unit = plain_bytes<table_type::window * sizeof(slot_type), larger(alignof(slot_type), 16)>;
   template <class T>
   using array = decltype(scratch<T>(detail::declval<Executor>(), 0));
 
@@ -108,14 +106,9 @@ class join_index {
   join_index(Executor executor, N n, Keys keys)
       : executor_(executor),
         n_(n),
-        memory_(scratch<unit>(executor, 2 * most_of(n) / table_type::window + 2)),
-        slot_count_((std::ssize(memory_) - 1) * table_type::window),
-        counts_(scratch<table_counts>(executor, hash_tuning::counts_for(slot_count_))),
+        memory_(executor, most_of(n)),
         positions_(scratch<int>(executor, 0)),
         lengths_(scratch<int>(executor, 0)) {
-    fill(counts_.data(), std::ssize(counts_), 0);
-    fill(memory_.data(), 1, 0);
-    fill(memory_.data() + 1, std::ssize(memory_) - 1, 0xff);
     detail::insert_each(executor, n, table(), keys, counting_iterator<int>());
 
     const N grouped = if_any_repeats(n);
@@ -139,29 +132,11 @@ class join_index {
   }
 
  private:
-  [[nodiscard]] table_type table() const {
-    return {counts_.data(),
-            nullptr,
-            reinterpret_cast<slot_type*>(memory_.data() + 1),
-            slot_count_,
-            {},
-            {},
-            {}};
-  }
-  template <class T>
-  void fill(T* objects, index count, unsigned char byte) const {
-    if constexpr (runs_on_device<Executor>) {
-      set_bytes(objects, byte, count * size_of<T>, executor_.stream);
-    } else {
-      std::memset(static_cast<void*>(objects), byte, count * sizeof(T));
-    }
-  }
+  [[nodiscard]] table_type table() const { return memory_.get(); }
 
   Executor executor_;
   N n_;
-  array<unit> memory_;
-  index slot_count_;
-  array<table_counts> counts_;
+  scratch_table<table_type, Executor> memory_;
   array<int> positions_;
   array<int> lengths_;
 };

@@ -243,9 +243,9 @@ struct same_key;
 
 /// Whether entries can use `packed_slot`, which needs keys that are equal only if their bits are.
 template <class Key, class Value, class Equal>
-concept packs =
-    (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) &&
-    std::is_same_v<Equal, same_key> && sizeof(Key) <= 8 && sizeof(key_and_value<Key, Value>) <= 16;
+concept packs = (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) &&
+                (std::is_same_v<Equal, same_key> || std::is_same_v<Equal, equal_to<>>) &&
+                sizeof(Key) <= 8 && sizeof(key_and_value<Key, Value>) <= 16;
 
 template <class Key, class Value, class Equal>
 using slot_for =

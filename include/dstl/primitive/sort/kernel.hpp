@@ -98,7 +98,8 @@ __global__ void __launch_bounds__(rank_threads, resident_blocks(sort_tuning::blo
   wait_for_earlier_kernel();
   using enum sort_step;
   const sort_request& request = detail::settled(given);
-  const task_queue<this_kernel<Tile>> queue(request.run == 0 ? &work.counters->phases : nullptr);
+  const task_queue<this_kernel<Tile>> queue(
+      request.run == 0 && work.counters != nullptr ? &work.counters->phases : nullptr);
   if constexpr (!numeric_keys<typename Tile::keys_type>) {
     if (request.balances != nullptr && blockIdx.x == 0 && thread_id() < merge_audit::most_steps)
       request.balances[threadIdx.x] = 0;
