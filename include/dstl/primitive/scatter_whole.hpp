@@ -6,6 +6,7 @@
 
 #include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/scatter.hpp>
+#include <dstl/simt/atomic.hpp>
 
 namespace dstl::detail {
 
