@@ -24,7 +24,7 @@ struct bits_at_position : library_function {
 };
 
 template <class Word>
-void sort_by_counting(gpu_executor gpu, index n, Word* data, number_code<Word, true> code) {
+void sort_by_counting(gpu_executor gpu, extent auto n, Word* data, number_code<Word, true> code) {
   constexpr index values = index{1} << (sizeof(Word) * CHAR_BIT);
   const auto ends = scratch<index>(gpu, values);
   set_bytes(ends.data(), 0, values * size_of<index>, gpu.stream);
