@@ -89,6 +89,12 @@ if(DSTL_LONG_TESTS)
   endforeach()
 endif()
 
+find_path(DSTL_DLPACK_INCLUDE_DIR dlpack/dlpack.h)
+if(DSTL_DLPACK_INCLUDE_DIR)
+  dstl_add_test(interop_dlpack interop/dlpack.cu)
+  target_include_directories(interop_dlpack SYSTEM PRIVATE ${DSTL_DLPACK_INCLUDE_DIR})
+endif()
+
 if(TARGET dstl::mpi)
   add_subdirectory(mpi)
 endif()

@@ -33,6 +33,7 @@ TOPICS = {
     "iterators": "iterator",
     "matrices": "sparse io",
     "random_numbers": "random utility/philox",
+    "frameworks": "dlpack pytorch",
     "distributed": "mpi",
     "streams": "runtime memory version utility/compiler",
     "values": "utility algorithm/scalar complex half",

@@ -614,6 +614,35 @@ BOOST_AUTO_TEST_CASE(of_segmented_sort) {
   BOOST_TEST(holds(m, {1, 2, 3, 7, 8, 9}));
 }
 
+BOOST_AUTO_TEST_CASE(of_segmented_ranks) {
+  /// [segmented_ranks]
+  const dstl::matrix<int> m{{3, 1, 2}, {7, 9, 9}};
+  dstl::matrix<int> values(2, 2);
+  dstl::matrix<int> positions(2, 2);
+  dstl::segmented::top_k(m.rows(), values, positions);  // [[3, 2], [9, 9]] at [[0, 2], [1, 2]]
+
+  dstl::matrix<int> order(2, 3);
+  dstl::segmented::argsort(m.rows(), order);  // [[1, 2, 0], [0, 1, 2]]
+
+  dstl::vector<int> medians(2);
+  dstl::segmented::quantile(m.rows(), 0.5, medians);  // 2, 9
+  /// [segmented_ranks]
+  BOOST_TEST((holds(values, {3, 2, 9, 9}) && holds(positions, {0, 2, 1, 2})));
+  BOOST_TEST((holds(order, {1, 2, 0, 0, 1, 2}) && holds(medians, {2, 9})));
+}
+
+void add_places(dstl::matrix<long>& m) {
+  /// [segmented_for_each]
+  dstl::segmented::for_each(m.rows(), [] DSTL_FN(long r, long c, long& x) { x += 10 * r + c; });
+  /// [segmented_for_each]
+}
+
+BOOST_AUTO_TEST_CASE(of_segmented_for_each) {
+  dstl::matrix<long> m(2, 2);
+  add_places(m);
+  BOOST_TEST(holds(m, {0, 1, 10, 11}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace test

@@ -53,8 +53,8 @@ struct partial_sort_copy_definition
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
     const index n = in.size();
     const index count = smaller(n, out.size());
-    copy_sorted_least(executor, n, in.begin(), count, out.begin(),
-                      sort_order<element_of<decltype(in)>>(less));
+    auto order = sort_order<element_of<decltype(in)>>(less);
+    copy_sorted_least(executor, n, in.begin(), order, in.begin(), count, out.begin(), order);
     return out.close(count);
   }
 };
@@ -81,7 +81,7 @@ struct top_k_definition : extension<signature<takes::input, takes::filled<takes:
     const index count = smaller(n, values.size());
     require_holds<element_of<decltype(places)>>(larger(n - 1, 0));
     auto order = sort_order<element_of<decltype(in)>>(less);
-    copy_sorted_least(executor, n, zip_iterator(in.begin(), positions()), count,
+    copy_sorted_least(executor, n, in.begin(), order, zip_iterator(in.begin(), positions()), count,
                       zip_iterator(values.begin(), places.open(count)),
                       ties_by_position<decltype(order)>{order});
     return pair(values.close(count), places.close(count));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <dstl/dispatch/overlap.hpp>
+#include <dstl/dispatch/repeated_elements.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
 #include <dstl/iterator/strided_iterator.hpp>
 #include <dstl/iterator/transform_iterator.hpp>
@@ -129,6 +130,12 @@ void require_outputs_apart([[maybe_unused]] LengthOf length_of,
 }
 
 template <call_argument Argument>
+void require_writable_once([[maybe_unused]] const Argument& argument) {
+  if constexpr (Argument::role::must_be_writable)
+    detail::require_distinct_elements(detail::unwrap(argument.first));
+}
+
+template <call_argument Argument>
 void expect_host_argument([[maybe_unused]] const Argument& argument) {
   if constexpr (Argument::role::is_sequence) expect_host_memory(argument.first);
 }
@@ -140,6 +147,7 @@ void check_before(const Arguments&... arguments) {
   // On the host back end, a call with `serial` may be in code that would be a kernel on a GPU.
   if (!is_host_backend || !std::is_same_v<Where, serial_t>)
     (detail::expect_host_argument(arguments), ...);
+  (detail::require_writable_once(arguments), ...);
   if constexpr (can_measure<Arguments...> && (written_arrays_of<Arguments> + ...) > 1) {
     const index most = larger((detail::elements_in(arguments) + ...), 0);
     const auto length_of = [&]<class Argument>([[maybe_unused]] const Argument& argument) -> index {

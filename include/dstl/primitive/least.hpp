@@ -1,7 +1,7 @@
 // The primitives that sort only the least elements of a range.
 //
-//   sort_least(executor, n, data, count, less)              in place
-//   copy_sorted_least(executor, n, in, count, out, less)    to another range
+//   sort_least(executor, n, data, count, less)                           in place
+//   copy_sorted_least(executor, n, keys, less, in, count, out, order)    to another range
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
@@ -10,6 +10,7 @@
 #include <dstl/primitive/select_nth.hpp>
 
 #ifdef DSTL_HAS_KERNELS
+#include <dstl/primitive/select_in_team.hpp>
 #include <dstl/primitive/select_least.hpp>
 #endif
 
@@ -123,11 +124,26 @@ DSTL_FN void copy_least(thread_executor /*thread*/, index n, In in, index count,
   }
 }
 
+/// Only a team with shared memory can select in one read. select_in_team.hpp has its overload.
+DSTL_EITHER_SIDE
+template <class Executor, class In, class Less, class Deliver>
+DSTL_FN bool try_one_read(Executor /*executor*/, index /*n*/, In /*in*/, index /*count*/,
+                          Less /*less*/, Deliver /*deliver*/) {
+  return false;
+}
+
+template <class In, class Out>
+struct copy_to_rank {
+  In in;
+  Out out;
+
+  DSTL_FN void operator()(index rank, index position) const { assign(out[rank], in[position]); }
+};
+
 /// Copies the `count` least elements to `out` in sorted order, choosing a method for the executor
 /// and the sizes.
-DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, auto out,
-                                 auto order) {
-  if (count == 0) return;
+DSTL_BODY void copy_least_in_passes(auto executor, index n, auto in, index count, auto out,
+                                    auto order) {
 #ifdef DSTL_HAS_KERNELS
   if constexpr (std::is_same_v<decltype(executor), gpu_executor>) {
     if constexpr (size_of<value_of<decltype(in)>> <= select_tuning::widest_few) {
@@ -145,6 +161,17 @@ DSTL_BODY void copy_sorted_least(auto executor, index n, auto in, index count, a
     copy_least(executor, n, in, count, out, order);
     detail::sort_elements(executor, count, out, order);
   }
+}
+
+/// Finds the `count` elements of `keys` that a stable sort would put first, and copies the elements
+/// at the same positions of `in` to `out`. `order` must sort `in` as `less` sorts `keys`.
+DSTL_EITHER_SIDE
+template <class Executor, class Keys, class Less, class In, class Out, class Order>
+DSTL_FN void copy_sorted_least(Executor executor, index n, Keys keys, Less less, In in, index count,
+                               Out out, Order order) {
+  if (count > 0 &&
+      !detail::try_one_read(executor, n, keys, count, less, copy_to_rank<In, Out>{in, out}))
+    detail::copy_least_in_passes(executor, n, in, count, out, order);
 }
 
 }  // namespace dstl::detail

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <dstl/iterator/transform_iterator.hpp>
+#include <dstl/utility/bisect.hpp>
 
 namespace dstl::detail {
 
@@ -46,6 +47,46 @@ using segment_iterator_of = decltype(segment_at(detail::declval<const Segments&>
 template <class Operand>
 using segment_element_of =
     value_of<segment_iterator_of<decltype(segments_of(detail::declval<Operand&>()))>>;
+
+/// Returns the position of the start of segment `s`, among the elements of all segments end to end.
+/// Ragged segments keep the positions that they have in their values. `s` may be the last plus one.
+template <class Segments>
+DSTL_FN index segment_start(const Segments& segments, index s) {
+  if constexpr (regular_segments<Segments>) {
+    return s * segments.length();
+  } else {
+    return static_cast<index>(segments.offsets()[s]);
+  }
+}
+
+/// Returns the first of `count` segments that ends after such a position. If none does, the result
+/// is at least `count`.
+template <class Segments>
+DSTL_FN index segment_holding(const Segments& segments, [[maybe_unused]] index count,
+                              index position) {
+  if constexpr (regular_segments<Segments>) {
+    return position / segments.length();
+  } else {
+    return detail::bisect(0, count,
+                          [&](index s) { return segment_start(segments, s + 1) <= position; });
+  }
+}
+
+/// Returns an upper bound on the length of a segment, without reading any offset.
+template <class Segments>
+DSTL_FN index longest_segment(const Segments& segments) {
+  if constexpr (regular_segments<Segments>) {
+    return segments.length();
+  } else {
+    return segments.value_count();
+  }
+}
+
+/// Returns an upper bound on the end of the last of `count` segments, without reading any offset.
+template <class Segments>
+DSTL_FN index elements_in_segments(index count, const Segments& segments) {
+  return (regular_segments<Segments> ? count : 1) * longest_segment(segments);
+}
 
 template <class Segments>
 struct element_of_segments {

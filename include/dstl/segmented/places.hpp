@@ -3,6 +3,9 @@
 // segment `s`.
 #pragma once
 
+#include <dstl/dispatch/operand.hpp>
+#include <dstl/dispatch/repeated_elements.hpp>
+#include <dstl/primitive/map.hpp>
 #include <dstl/primitive/reduce.hpp>
 #include <dstl/primitive/segments.hpp>
 
@@ -57,6 +60,15 @@ struct into_values {
   [[nodiscard]] DSTL_FN Out front() const { return out + static_cast<index>(offsets[0]); }
 };
 
+/// The type of the values written to `Out`: its element type or, if `Out` is a range of segments,
+/// the element type of those segments.
+template <class Out>
+struct written_type : std::type_identity<element_of<Out>> {};
+template <class Out>
+  requires regular_segments<decltype(detail::declval<Out&>().begin())> ||
+           ragged_segments<decltype(detail::declval<Out&>().begin())>
+struct written_type<Out> : std::type_identity<segment_element_of<Out>> {};
+
 template <class A, class B>
 struct lengths_differ {
   A a;
@@ -86,12 +98,43 @@ DSTL_FN void require_same_lengths([[maybe_unused]] auto executor, index count, c
   }
 }
 
+template <class Segments, class Fit>
+struct check_last_position {
+  Segments segments;
+  index spare;
+  Fit fit;
+
+  DSTL_FN void operator()(index s) const {
+    fit(larger(segment_at(segments, s).size - 1 + spare, 0));
+  }
+};
+
+/// Fails unless a `T` holds every position within a segment, and `spare` more. If that depends on
+/// offsets in device memory, the host's next wait throws.
+DSTL_EITHER_SIDE
+template <class T, class Segments>
+DSTL_FN void require_positions_fit([[maybe_unused]] auto executor, [[maybe_unused]] index count,
+                                   [[maybe_unused]] const Segments& segments,
+                                   [[maybe_unused]] index spare = 0) {
+  if constexpr (regular_segments<Segments>) {
+    if (count > 0) require_holds<T>(segments.length() - 1 + spare);
+  } else if constexpr (number<T>) {
+    if (holds_up_to<T>(segments.value_count() - 1 + spare)) return;
+    const auto fit = fitted_for<T>(executor);
+    detail::for_each_index(
+        executor, count,
+        check_last_position<Segments, std::remove_const_t<decltype(fit)>>{segments, spare, fit});
+  }
+}
+
 /// Opens the operand `out`, and returns the mapping from `segments` to it.
 DSTL_EITHER_SIDE
 template <class Segments, class Out>
 DSTL_FN auto places_in([[maybe_unused]] auto executor, index count, const Segments& segments,
                        Out& out) {
   using iterator = decltype(out.begin());
+  if constexpr (allocating<decltype(executor)> && random_access<decltype(out.at(0))>)
+    detail::require_distinct_elements(detail::unwrap(out.at(0)));
   if constexpr (regular_segments<iterator> || ragged_segments<iterator>) {
     require_same_lengths(executor, count, segments, out.open(count));
     return into_segments<iterator>{out.begin()};

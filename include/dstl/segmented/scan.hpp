@@ -11,15 +11,6 @@
 namespace dstl {
 namespace detail {
 
-/// The type of the values written to `Out`: its element type or, if `Out` is a range of segments,
-/// the element type of those segments.
-template <class Out>
-struct written_type : std::type_identity<element_of<Out>> {};
-template <class Out>
-  requires regular_segments<decltype(detail::declval<Out&>().begin())> ||
-           ragged_segments<decltype(detail::declval<Out&>().begin())>
-struct written_type<Out> : std::type_identity<segment_element_of<Out>> {};
-
 /// Returns whether writing a total to `out` could overwrite an input element that has not been read
 /// yet.
 template <class Executor, class Segments, class Out>

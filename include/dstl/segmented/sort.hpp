@@ -14,6 +14,8 @@ struct segmented_sort_definition : extension<signature<takes::visited, takes::or
   DSTL_BODY static void run(auto executor, sequence auto& segments, auto less) {
     static_assert(writable<segment_iterator_of<decltype(segments_of(segments))>>,
                   "dstl: this algorithm writes to a range that is const or computed");
+    if constexpr (allocating<decltype(executor)>)
+      detail::require_distinct_elements(segments_of(segments));
     sort_segments<Stable>(executor, segments.size(), segments_of(segments),
                           sort_order<segment_element_of<decltype(segments)>>(less));
   }
@@ -78,6 +80,7 @@ struct segmented_sort_by_key_definition
                   "dstl: this algorithm writes to a range that is const or computed");
     const index count = keys.size();
     const auto segments = segments_of(keys);
+    if constexpr (allocating<decltype(executor)>) detail::require_distinct_elements(segments);
     const auto places = places_in(executor, count, segments, values);
     auto order = sort_order<segment_element_of<decltype(keys)>>(less);
     sort_pairs(executor, count, segments, places, by_key<decltype(order)>{order});

@@ -175,6 +175,18 @@ class sparse_matrix {
   /// modified.
   [[nodiscard]] basic_slice<T, 1, dense, memory> values() { return entries_.values; }
   [[nodiscard]] basic_slice<const T, 1, dense, memory> values() const { return entries_.values; }
+  /// Returns the rows as segments of (column, value) tuples, which `dstl::segmented` accepts. Only
+  /// CSR has this function.
+  [[nodiscard]] auto rows()
+    requires is_csr
+  {
+    return rows_with(values());
+  }
+  [[nodiscard]] auto rows() const
+    requires is_csr
+  {
+    return rows_with(values());
+  }
   /// Returns a view of the matrix, to pass to a kernel or capture in a lambda.
   [[nodiscard]] kernel_argument view() { return *this; }
   [[nodiscard]] const_kernel_argument view() const { return *this; }
@@ -186,6 +198,12 @@ class sparse_matrix {
     require_fits<std::conditional_t<sizeof(Index) == sizeof(index), index, Index>>(
         std::max(rows, columns));
     return {rows, columns};
+  }
+
+  [[nodiscard]] auto rows_with(const auto& own_values) const {
+    const zip_iterator entries(column_indices().begin(), own_values.begin());
+    return detail::counted(ragged_iterator(entries, entries_.size(), row_offsets().begin()),
+                           extents_[0]);
   }
 
   /// Finishes construction from sorted row indices: converts them to offsets if the format is CSR,

@@ -1,6 +1,10 @@
 // Macros that mark code for the host, the device or both, and that hide compiler differences.
 #pragma once
 
+#ifndef __cpp_concepts
+#error "dstl needs C++20: pass -std=c++20 to the C++ compiler and to nvcc"
+#endif
+
 // The simulator defines `__CUDACC__` too, after this point. So dstl's headers test this macro.
 #ifdef __CUDACC__
 #define DSTL_CUDA_COMPILER

@@ -1,4 +1,4 @@
-// The tuning constants of selection: select_nth.hpp, select_few.hpp and select_least.hpp.
+// The tuning constants of the select_*.hpp headers and of segmented_select.hpp.
 #pragma once
 
 #include <dstl/utility/integer.hpp>
@@ -35,6 +35,38 @@ struct select_tuning {
   /// `select_least` stops narrowing its candidates at this many, because sorting them takes only
   /// two launches.
   static constexpr index most_to_sort = 32'768;
+
+  /// A team selects in shared memory only if an element has at most this many bytes. Wider
+  /// candidates would not fit the registers of the sorting network.
+  static constexpr index widest_in_team = 16;
+  /// The longest range that a team selects from, so that a candidate's position fits in an `int`.
+  static constexpr index longest_read = index{1} << 30;
+  /// The elements that each thread of such a team loads at once. A warp gets short segments, which
+  /// would leave most of a longer tile empty.
+  template <class T>
+  DSTL_FN static constexpr int items_in_team(bool is_warp) {
+    return (sizeof(T) <= 4 ? 16 : (sizeof(T) <= 8 ? 8 : 4)) / (is_warp ? 2 : 1);
+  }
+  /// The shared memory for candidates in `segmented::top_k`. A block can then select 2,048 floats.
+  static constexpr int bytes_for_block = 32 << 10;
+  static constexpr int bytes_for_warp = 2 << 10;
+  /// Four blocks leave each thread 64 registers, for its items and for the sorting network.
+  static constexpr int blocks_per_sm = 4;
+  /// A segment of up to this many elements would leave most of a warp idle, so a thread takes it.
+  static constexpr index longest_for_thread = 8;
+  /// A warp needs no barriers, but reads a long segment slowly. So warps take the segments only if
+  /// those are short, or are enough to keep every multiprocessor busy.
+  static constexpr bool prefers_warps(index length, index segments_per_sm) {
+    return length <= (segments_per_sm >= 16 ? 8192 : 512);
+  }
+  /// Returns the length of the pieces of a long segment, given each team's share of all elements. A
+  /// piece has at least 16 elements for each thread and for each one that is wanted, so that the
+  /// second kernel has little to read. A piece can be three times as long as the result.
+  static constexpr index window_for(index share, index wanted, index threads) {
+    constexpr index alignment = 256;
+    return smaller(divide_up(larger(share, 16 * larger(wanted, threads)), alignment) * alignment,
+                   longest_read / 4);
+  }
 };
 
 }  // namespace dstl::detail
