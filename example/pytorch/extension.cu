@@ -69,12 +69,11 @@ at::Tensor top_p(const at::Tensor& weights, double p, const at::Tensor& draws) {
 
 // Returns the distinct values in ascending order, and the position of each element among them.
 two_tensors unique_inverse(const at::Tensor& x) {
-  const at::Tensor flat = x.reshape(-1);
   return with_type_of(x, [&]<class T>(T /*type*/) {
     dstl::vector<T, allocator<T>> uniques;
-    const at::Tensor ids = at::empty_like(flat, at::kLong, at::MemoryFormat::Contiguous);
-    dstl::unique_inverse(current(), slice<const T, 1>(flat), uniques,
-                         slice<int64_t, 1, dstl::dense>(ids));
+    const auto flat = slice<const T, 1>(x.reshape(-1));
+    const at::Tensor ids = x.new_empty({x.numel()}, at::kLong);
+    dstl::unique_inverse(current(), flat, uniques, slice<int64_t, 1, dstl::dense>(ids));
     return two_tensors(to_tensor(std::move(uniques)), ids.view(x.sizes()));
   });
 }

@@ -153,6 +153,7 @@ slice<T, Rank, Layout> from_dlpack(const DLTensor& tensor) {
   for (std::size_t axis = 0; axis < Rank; ++axis) extents[axis] = tensor.shape[axis];
   auto strides = row_major_strides(extents, size_of<T>, extents[Rank - 1] * size_of<T>);
   if (product(extents) == 0) return {device_ptr<T>(), extents, strides};
+  if (tensor.data == nullptr) throw std::invalid_argument("dstl: the tensor has no memory");
   for (std::size_t axis = 0; axis < Rank; ++axis) {
     // An axis of one element may have any stride.
     if (tensor.strides != nullptr && extents[axis] > 1)

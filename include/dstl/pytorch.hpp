@@ -87,6 +87,12 @@ class torch_storages {
   std::unordered_map<const void*, at::Storage> storages_;
 };
 
+/// A slice that keeps a temporary tensor alive.
+template <class Slice>
+struct slice_with_tensor : Slice {
+  at::Tensor owner;
+};
+
 }  // namespace detail
 
 /// The glue for PyTorch extensions, in `<dstl/pytorch.hpp>`.
@@ -138,8 +144,8 @@ inline on_stream current() {
 }
 
 /// Returns a slice of a tensor's elements, with the tensor's strides. It throws
-/// `std::invalid_argument` as `from_dlpack` does, and for a temporary tensor that is the only owner
-/// of its elements.
+/// `std::invalid_argument` as `from_dlpack` does. The result for a temporary tensor also keeps that
+/// tensor alive.
 ///
 /// @snippet example/pytorch/minimal.cu extension
 template <detail::dlpack_element T, std::size_t Rank, layout Layout = strided>
@@ -162,14 +168,9 @@ dstl::slice<T, Rank, Layout> slice(const at::Tensor& tensor) {
   return from_dlpack<T, Rank, Layout>(described);
 }
 template <detail::dlpack_element T, std::size_t Rank, layout Layout = strided>
-dstl::slice<T, Rank, Layout> slice(at::Tensor&& tensor) {
-  const auto elements = pytorch::slice<T, Rank, Layout>(std::as_const(tensor));
-  if (!elements.empty() && tensor.use_count() == 1 && tensor.storage().use_count() == 1) {
-    throw std::invalid_argument(
-        "dstl: this slice would outlive the temporary tensor that holds its elements; give the "
-        "tensor a name");
-  }
-  return elements;
+auto slice(const at::Tensor&& tensor) {
+  return detail::slice_with_tensor<dstl::slice<T, Rank, Layout>>{
+      pytorch::slice<T, Rank, Layout>(tensor), tensor};
 }
 
 /// Moves a container into a tensor, without copying its elements. With `pytorch::allocator`, the

@@ -39,6 +39,7 @@ BOOST_AUTO_TEST_CASE(a_tensor_that_does_not_match_is_refused) {
   refuses("holds bfloat16x4", [](DLTensor& t) { t.dtype.lanes = 4; });
   refuses("has 1 axes", [](DLTensor& t) { t.ndim = 1; });
   refuses("is not in", [](DLTensor& t) { t.device.device_type = kDLOpenCL; });
+  refuses("no memory", [](DLTensor& t) { t.data = nullptr; });
   refuses("aligned", [](DLTensor& t) { t.byte_offset = 1; });
   refuses("stride", [&](DLTensor& t) { t.strides = by_columns; });
   refuses("negative", [&](DLTensor& t) { t.shape = negative; });

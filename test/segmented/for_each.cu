@@ -43,6 +43,13 @@ struct scale_entry {
   }
 };
 
+struct scale_in_kernel {
+  dstl::csr_view<int> m;
+  DSTL_FN void operator()(index /*only*/) const {
+    dstl::segmented::for_each(dstl::serial, m.rows(), scale_entry{});
+  }
+};
+
 BOOST_AUTO_TEST_CASE(a_sparse_matrix_has_rows_of_columns_and_values) {
   dstl::csr_matrix<int> m(4, 5, {0, 0, 3}, {1, 4, 2}, {1, 2, 3});
   dstl::host_csr_matrix<int> on_host = m;
@@ -50,6 +57,8 @@ BOOST_AUTO_TEST_CASE(a_sparse_matrix_has_rows_of_columns_and_values) {
   dstl::segmented::for_each(on_host.rows(), scale_entry{});
   BOOST_TEST(holds(m.values(), {1, 8, 96}));
   BOOST_TEST(holds(on_host.values(), {1, 8, 96}));
+  dstl::for_each_index(1, scale_in_kernel{m});
+  BOOST_TEST(holds(m.values(), {1, 32, 3072}));
 }
 
 struct narrow_position {

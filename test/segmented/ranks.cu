@@ -1,4 +1,5 @@
 #include <dstl/algorithm/partial_sort.hpp>
+#include <dstl/bounded_vector.hpp>
 #include <dstl/graph.hpp>
 #include <dstl/half.hpp>
 #include <dstl/launch.hpp>
@@ -108,9 +109,35 @@ void check_block() {
   }
 }
 
+__global__ void select_in_place(dstl::view<int> x, dstl::view<int> positions) {
+  dstl::top_k(dstl::block_of<32>, x, x, positions);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_may_select_into_its_input) {
+  dstl::vector<int> x{3, 1, 2, 9, 4};
+  dstl::vector<int> positions(5);
+  dstl::launch(select_in_place, 1, 32, x, positions);
+  BOOST_TEST((holds(x, {9, 4, 3, 2, 1}) && holds(positions, {3, 4, 0, 2, 1})));
+}
+
 BOOST_AUTO_TEST_CASE(a_block_selects_within_and_beyond_its_shared_memory) {
   check_block<7>();
   check_block<70>();
+}
+#else
+BOOST_AUTO_TEST_CASE(a_team_refuses_to_overwrite_what_it_must_still_read) {
+  dstl::matrix<int> owner{{3, 1, 2}, {7, 9, 8}};
+  dstl::matrix<int> places(2, 3);
+  const auto m = owner.view();
+  const auto p = places.view();
+  const auto refuses = [](const auto& call) {
+    BOOST_CHECK_EXCEPTION(call(), std::invalid_argument, mentions("cannot overlap an input"));
+  };
+  refuses([&] { dstl::top_k(dstl::block, m[0], m[0].first(2), p[0]); });
+  refuses([&] { dstl::segmented::top_k(dstl::block, m.rows(), m, p); });
+  refuses([&] { dstl::segmented::argsort(dstl::block, m.columns(), m.columns()); });
+  refuses([&] { dstl::segmented::quantile(dstl::block, m.rows(), 0.5, m[1]); });
+  BOOST_TEST(holds(owner, {3, 1, 2, 7, 9, 8}));
 }
 #endif
 
@@ -197,5 +224,25 @@ BOOST_AUTO_TEST_CASE(argsort_lays_out_a_plain_output_like_its_input) {
   dstl::segmented::argsort(c.lanes(1), order);
   BOOST_TEST(holds(order, {0, 0, 1, 1, 2, 2, 0, 0, 1, 1, 2, 2}));
 }
+
+BOOST_AUTO_TEST_CASE(a_bounded_output_gets_the_length_of_the_results) {
+  const dstl::matrix<int> m{{3, 1, 2}, {7, 9, 8}};
+  dstl::bounded_vector<int> out(9);
+  dstl::segmented::argsort(m.rows(), out);
+  BOOST_TEST(holds(out, {1, 2, 0, 0, 2, 1}));
+  dstl::segmented::quantile(m.rows(), 0.5, out);
+  BOOST_TEST(holds(out, {2, 8}));
+}
+
+#ifndef DSTL_CUDA_COMPILER
+BOOST_AUTO_TEST_CASE(host_elements_need_not_be_plain_bytes) {
+  const std::vector<std::string> words{"b", std::string(40, 'a'), "c", "d"};
+  std::vector<int> order(4);
+  std::vector<std::string> least(2);
+  dstl::segmented::argsort(words | dstl::views::chunk(2), order);
+  dstl::segmented::quantile(words | dstl::views::chunk(2), 0, least);
+  BOOST_TEST((holds(order, {1, 0, 0, 1}) && same(least, {words[1], words[2]})));
+}
+#endif
 
 }  // namespace test::ranks

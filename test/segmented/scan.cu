@@ -1,3 +1,4 @@
+#include <dstl/bounded_vector.hpp>
 #include <dstl/segmented/scan.hpp>
 
 #include "support/segment_shapes.hpp"
@@ -49,6 +50,10 @@ BOOST_AUTO_TEST_CASE(a_plain_output_has_the_layout_of_the_input) {
   BOOST_TEST(holds(out, {11, 13, 16, 14, 19, 25}));
   BOOST_CHECK_THROW(dstl::segmented::inclusive_scan(m.rows(), out.columns()),
                     std::invalid_argument);
+
+  dstl::bounded_vector<int> bounded(9);
+  dstl::segmented::inclusive_scan(m.rows(), bounded);
+  BOOST_TEST(holds(bounded, {1, 3, 6, 4, 9, 15}));
 
   std::vector<int> host(6, -1);
   dstl::segmented::exclusive_scan(dstl::segments(m, std::vector{1, 3, 5}), host, 0);

@@ -53,23 +53,9 @@ struct partial_sort_copy_definition
   DSTL_BODY static auto run(auto executor, sequence auto& in, sequence auto& out, auto less) {
     const index n = in.size();
     const index count = smaller(n, out.size());
-    auto order = sort_order<element_of<decltype(in)>>(less);
-    copy_sorted_least(executor, n, in.begin(), order, in.begin(), count, out.begin(), order);
+    detail::copy_sorted_least<false>(executor, n, in.begin(), count, out.begin(),
+                                     sort_order<element_of<decltype(in)>>(less));
     return out.close(count);
-  }
-};
-
-/// Compares (element, position) tuples by element and then by position, so that no two are equal.
-template <class Less>
-struct ties_by_position {
-  using wrapped_function = Less;
-  Less less;
-
-  template <class A, class B>
-  DSTL_FN bool operator()(const A& a, const B& b) {
-    return dstl::get<1>(a) < dstl::get<1>(b)
-               ? !less(dstl::get<0>(b), dstl::get<0>(a))
-               : static_cast<bool>(less(dstl::get<0>(a), dstl::get<0>(b)));
   }
 };
 
@@ -80,10 +66,9 @@ struct top_k_definition : extension<signature<takes::input, takes::filled<takes:
     const index n = in.size();
     const index count = smaller(n, values.size());
     require_holds<element_of<decltype(places)>>(larger(n - 1, 0));
-    auto order = sort_order<element_of<decltype(in)>>(less);
-    copy_sorted_least(executor, n, in.begin(), order, zip_iterator(in.begin(), positions()), count,
-                      zip_iterator(values.begin(), places.open(count)),
-                      ties_by_position<decltype(order)>{order});
+    detail::copy_sorted_least<true>(executor, n, in.begin(), count,
+                                    zip_iterator(values.begin(), places.open(count)),
+                                    sort_order<element_of<decltype(in)>>(less));
     return pair(values.close(count), places.close(count));
   }
 };

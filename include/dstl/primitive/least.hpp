@@ -1,13 +1,15 @@
 // The primitives that sort only the least elements of a range.
 //
-//   sort_least(executor, n, data, count, less)                           in place
-//   copy_sorted_least(executor, n, keys, less, in, count, out, order)    to another range
+//   sort_least(executor, n, data, count, less)                          in place
+//   copy_sorted_least<IsNumbered>(executor, n, in, count, out, less)    to another range
 #pragma once
 
 #include <dstl/iterator/sink.hpp>
+#include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/least_finder.hpp>
 #include <dstl/primitive/select_nth.hpp>
+#include <dstl/primitive/solid_bytes.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/select_in_team.hpp>
@@ -96,10 +98,23 @@ struct store_within {
   }
 };
 
+/// Fails if an output overlaps the input, which a selection reads until its last write.
+template <class In, class Out>
+DSTL_FN void refuse_overwriting(const In& in, index n, const Out& out, index count) {
+  if constexpr (is_zip<In>) {
+    detail::refuse_overwriting(dstl::get<0>(in.bases()), n, out, count);
+  } else if constexpr (is_zip<Out>) {
+    detail::refuse_overwriting(in, n, dstl::get<0>(out.bases()), count);
+  } else {
+    refuse_shared(detail::solid_part(in, in + n, n), detail::solid_part(out, out + count, count));
+  }
+}
+
 /// Copies the `count` least elements to `out` in any order, without scratch memory.
 DSTL_EITHER_SIDE
 template <class In, class Out, class Less>
 DSTL_FN void copy_least(auto executor, index n, In in, index count, Out out, Less less) {
+  if (count < n) detail::refuse_overwriting(in, n, out, count);
   const auto least = detail::least_selector(executor, n, count, stable_order<In, Less>{in, less});
   const auto to = sink_of<value_of<In>>(store_within<Out>{out, count});
   // Fewer than `count` elements match only if `less` contradicts itself. In that case any elements
@@ -132,16 +147,23 @@ DSTL_FN bool try_one_read(Executor /*executor*/, index /*n*/, In /*in*/, index /
   return false;
 }
 
-template <class In, class Out>
-struct copy_to_rank {
-  In in;
+/// Stores a selected element, as a tuple with its position if `IsNumbered` is true.
+template <bool IsNumbered, class Out>
+struct store_at_rank {
   Out out;
 
-  DSTL_FN void operator()(index rank, index position) const { assign(out[rank], in[position]); }
+  template <class T>
+  DSTL_FN void operator()(index rank, [[maybe_unused]] index position, const T& element) const {
+    if constexpr (IsNumbered) {
+      assign(out[rank], tuple<T, index>(element, position));
+    } else {
+      assign(out[rank], element);
+    }
+  }
 };
 
-/// Copies the `count` least elements to `out` in sorted order, choosing a method for the executor
-/// and the sizes.
+/// Does the work of `copy_sorted_least` without a team's shared memory, by a method that suits the
+/// executor and the sizes.
 DSTL_BODY void copy_least_in_passes(auto executor, index n, auto in, index count, auto out,
                                     auto order) {
 #ifdef DSTL_HAS_KERNELS
@@ -163,15 +185,34 @@ DSTL_BODY void copy_least_in_passes(auto executor, index n, auto in, index count
   }
 }
 
-/// Finds the `count` elements of `keys` that a stable sort would put first, and copies the elements
-/// at the same positions of `in` to `out`. `order` must sort `in` as `less` sorts `keys`.
+/// Compares (element, position) tuples by element and then by position, so that no two are equal.
+template <class Less>
+struct ties_by_position {
+  using wrapped_function = Less;
+  Less less;
+
+  template <class A, class B>
+  DSTL_FN bool operator()(const A& a, const B& b) {
+    return dstl::get<1>(a) < dstl::get<1>(b)
+               ? !less(dstl::get<0>(b), dstl::get<0>(a))
+               : static_cast<bool>(less(dstl::get<0>(a), dstl::get<0>(b)));
+  }
+};
+
+/// Copies the `count` least elements to `out` in sorted order. With `IsNumbered`, `out` gets
+/// (element, position) tuples, and equal elements keep their order.
 DSTL_EITHER_SIDE
-template <class Executor, class Keys, class Less, class In, class Out, class Order>
-DSTL_FN void copy_sorted_least(Executor executor, index n, Keys keys, Less less, In in, index count,
-                               Out out, Order order) {
-  if (count > 0 &&
-      !detail::try_one_read(executor, n, keys, count, less, copy_to_rank<In, Out>{in, out}))
-    detail::copy_least_in_passes(executor, n, in, count, out, order);
+template <bool IsNumbered, class Executor, class In, class Out, class Less>
+DSTL_FN void copy_sorted_least(Executor executor, index n, In in, index count, Out out, Less less) {
+  if (count == 0 ||
+      detail::try_one_read(executor, n, in, count, less, store_at_rank<IsNumbered, Out>{out}))
+    return;
+  if constexpr (IsNumbered) {
+    detail::copy_least_in_passes(executor, n, zip_iterator(in, positions()), count, out,
+                                 ties_by_position<Less>{less});
+  } else {
+    detail::copy_least_in_passes(executor, n, in, count, out, less);
+  }
 }
 
 }  // namespace dstl::detail

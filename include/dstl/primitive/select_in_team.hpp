@@ -187,8 +187,9 @@ template <class Team, class T>
 concept selects_in_cells =
     any_team<Team> && Team::shared_bytes > 0 && size_of<T> <= select_tuning::widest_in_team;
 
-/// Calls `deliver(rank, position)` for each of the `count` least elements, and returns true. If the
-/// team's shared memory is too small for them, it does nothing and returns false.
+/// Calls `deliver(rank, position, element)` for each of the `count` least elements, and returns
+/// true. `deliver` may overwrite the input. If the team's shared memory is too small, the function
+/// does nothing and returns false.
 template <class Team, class In, class Less, class Deliver>
   requires selects_in_cells<Team, value_of<In>>
 __device__ bool try_one_read(Team /*team*/, index n, In in, index count, Less less,
@@ -199,8 +200,13 @@ __device__ bool try_one_read(Team /*team*/, index n, In in, index count, Less le
   if (n > select_tuning::longest_read || !selection::fits(count, Team::size(), room)) return false;
   selection least(Team::template cells<key>(), room, static_cast<int>(count), less);
   least.find(static_cast<int>(n), in);
+  // The cells after the candidates receive the elements, so that all reads precede the writes.
+  auto* elements = reinterpret_cast<value_of<In>*>(Team::template cells<key>() + count);
+  for (int rank = Team::rank(); rank < smaller(count, n); rank += Team::size())
+    assign(elements[rank], in[least.position(rank)]);
+  Team::sync();
   for (int rank = Team::rank(); rank < count; rank += Team::size())
-    deliver(rank, least.position(rank));
+    deliver(rank, least.position(rank), elements[rank]);
   Team::sync();
   return true;
 }

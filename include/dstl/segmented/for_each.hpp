@@ -10,11 +10,18 @@ namespace detail {
 
 /// Fails if the function's first two parameters are too narrow for the segments and positions.
 DSTL_EITHER_SIDE
-template <class Segments, class Segment, class Position, class Element>
-DSTL_FN void require_holds_places(auto executor, index count, const Segments& segments,
-                                  type_list<Segment, Position, Element> /*parameters*/) {
-  require_holds<std::remove_cvref_t<Segment>>(count - 1);
-  detail::require_positions_fit<std::remove_cvref_t<Position>>(executor, count, segments);
+template <class Segments, class... Parameters>
+DSTL_FN void require_holds_places([[maybe_unused]] auto executor, [[maybe_unused]] index count,
+                                  [[maybe_unused]] const Segments& segments,
+                                  type_list<Parameters...> /*parameters*/) {
+  static_assert(sizeof...(Parameters) >= 3,
+                "dstl: segmented::for_each calls f(segment, position, element)");
+  if constexpr (sizeof...(Parameters) >= 3) {
+    using types = tuple<std::remove_cvref_t<Parameters>*...>;
+    require_holds<std::remove_pointer_t<std::tuple_element_t<0, types>>>(count - 1);
+    detail::require_positions_fit<std::remove_pointer_t<std::tuple_element_t<1, types>>>(
+        executor, count, segments);
+  }
 }
 
 struct segmented_for_each_definition : extension<signature<takes::visited, takes::function>> {

@@ -127,26 +127,50 @@ DSTL_FN void require_positions_fit([[maybe_unused]] auto executor, [[maybe_unuse
   }
 }
 
+namespace takes {
+/// An output with an element for each element of the segments. It may be segments itself.
+struct placed : filled<visited_along> {};
+}  // namespace takes
+
+/// Returns the mapping from regular segments to a plain range.
+template <class Out, regular_segments Segments>
+DSTL_FN into_tensor<Out> into_tensor_like(const Segments& segments, const Out& out) {
+  return {out, segments.starts().position(), segments.length(), divisor(segments.dense_step())};
+}
+
+/// Returns how many elements of the operand `out` the mapping from `segments` covers.
+template <class Segments, class Out>
+DSTL_FN index length_of_places([[maybe_unused]] index count,
+                               [[maybe_unused]] const Segments& segments, Out& out) {
+  using iterator = decltype(out.begin());
+  if constexpr (regular_segments<iterator> || ragged_segments<iterator>) {
+    return count;
+  } else if constexpr (regular_segments<Segments>) {
+    if (count == 0 || segments.length() == 0) return 0;
+    return detail::into_tensor_like(segments, positions())
+               .position(count - 1, segments.length() - 1) +
+           1;
+  } else {
+    return segments.value_count();
+  }
+}
+
 /// Opens the operand `out`, and returns the mapping from `segments` to it.
 DSTL_EITHER_SIDE
 template <class Segments, class Out>
 DSTL_FN auto places_in([[maybe_unused]] auto executor, index count, const Segments& segments,
                        Out& out) {
   using iterator = decltype(out.begin());
-  if constexpr (allocating<decltype(executor)> && random_access<decltype(out.at(0))>)
-    detail::require_distinct_elements(detail::unwrap(out.at(0)));
+  const iterator first = out.open(detail::length_of_places(count, segments, out));
+  if constexpr (allocating<decltype(executor)>) detail::require_distinct_elements(first);
   if constexpr (regular_segments<iterator> || ragged_segments<iterator>) {
-    require_same_lengths(executor, count, segments, out.open(count));
-    return into_segments<iterator>{out.begin()};
+    require_same_lengths(executor, count, segments, first);
+    return into_segments<iterator>{first};
   } else if constexpr (regular_segments<Segments>) {
-    into_tensor<iterator> places{
-        {}, segments.starts().position(), segments.length(), divisor(segments.dense_step())};
-    places.out = out.open(
-        count == 0 || places.length == 0 ? 0 : places.position(count - 1, places.length - 1) + 1);
-    return places;
+    return detail::into_tensor_like(segments, first);
   } else {
     return into_values<iterator, std::remove_cvref_t<decltype(segments.offsets())>>{
-        out.open(segments.value_count()), segments.offsets()};
+        first, segments.offsets()};
   }
 }
 

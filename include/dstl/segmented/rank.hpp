@@ -3,12 +3,18 @@
 
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/least.hpp>
+#include <dstl/segmented/apart.hpp>
 #include <dstl/segmented/places.hpp>
 #include <dstl/segmented/sort.hpp>
 #include <dstl/segmented/sorted_copy.hpp>
 
 namespace dstl {
 namespace detail {
+
+/// Whether the executor can copy the elements to scratch memory. If not, it compares them where
+/// they are.
+template <class Executor, class Segments>
+concept copies_segments = allocating<Executor> && storable<value_of<segment_iterator_of<Segments>>>;
 
 template <class Places>
 struct store_sorted_position {
@@ -21,7 +27,7 @@ struct store_sorted_position {
 };
 
 struct segmented_argsort_definition
-    : extension<signature<takes::input, takes::visited_along, takes::ordering>> {
+    : extension<signature<takes::input, takes::placed, takes::ordering>> {
   DSTL_BODY static void run(auto executor, sequence auto& in, sequence auto& out, auto less) {
     using position = typename written_type<std::remove_reference_t<decltype(out)>>::type;
     static_assert(std::is_integral_v<position>, "dstl: positions must be integers");
@@ -31,6 +37,7 @@ struct segmented_argsort_definition
     detail::require_positions_fit<position>(executor, count, segments);
     sort_positions<position>(executor, count, segments, places,
                              sort_order<segment_element_of<decltype(in)>>(less));
+    out.close(length_of_places(count, segments, out));
   }
 
  private:
@@ -38,12 +45,13 @@ struct segmented_argsort_definition
   template <class Position, class Executor, class Segments, class Places, class Less>
   DSTL_FN static void sort_positions(Executor executor, index count, const Segments& segments,
                                      const Places& places, const Less& less) {
-    if constexpr (allocating<Executor>) {
+    if constexpr (copies_segments<Executor, Segments>) {
       sort_copies<Position>(executor, count, segments, places, less);
     } else {
       for (index s = 0; s < count; ++s) {
         const auto [first, size] = segment_at(segments, s);
         const auto order = detail::tabulated(place_in_segment<Places>{places, s});
+        detail::refuse_overlap_with(count, segments, s, order, size);
         detail::copy_elements(executor, size, positions(), order);
         detail::sort_elements(executor, size, order,
                               stable_order<segment_iterator_of<Segments>, Less>{first, less});
@@ -91,7 +99,8 @@ struct store_quantile {
 };
 
 struct segmented_quantile_definition
-    : extension<signature<takes::input, takes::value, takes::in_place_along, takes::ordering>> {
+    : extension<signature<takes::input, takes::value, takes::filled<takes::in_place_along>,
+                          takes::ordering>> {
   DSTL_BODY static auto run(auto executor, sequence auto& in, double q, sequence auto& out,
                             auto less) {
     const bool is_valid = q >= 0 && q <= 1;  // False for a NaN.
@@ -99,7 +108,7 @@ struct segmented_quantile_definition
     const index count = in.size();
     select(executor, count, segments_of(in), q, out.open(count),
            sort_order<segment_element_of<decltype(in)>>(less));
-    return out.at(count);
+    return out.close(count);
   }
 
  private:
@@ -107,12 +116,15 @@ struct segmented_quantile_definition
   template <class Executor, class Segments, class Out, class Less>
   DSTL_FN static void select(Executor executor, index count, const Segments& segments, double q,
                              const Out& out, const Less& less) {
-    if constexpr (allocating<Executor>) {
+    if constexpr (copies_segments<Executor, Segments>) {
       select_in_copies(executor, count, segments, q, out, less);
     } else {
       for (index s = 0; s < count; ++s) {
         const auto [first, size] = segment_at(segments, s);
         if (size == 0) continue;
+        // A result may replace an element of its own segment, but not one of a later segment.
+        if (s + 1 < count)
+          detail::refuse_overlap_with(count - s - 1, segments + (s + 1), 0, out + s, 1);
         const auto least =
             detail::least_selector(executor, size, rank_of_quantile(q, size) + 1,
                                    stable_order<segment_iterator_of<Segments>, Less>{first, less});

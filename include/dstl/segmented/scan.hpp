@@ -78,15 +78,17 @@ DSTL_FN void scan_each(Executor executor, In& in, Out& out, auto op, auto start)
   const auto places = places_in(executor, count, segments, out);
   const auto plan =
       scan_plan<segment_element_of<In>, typename written_type<Out>::type>(executor, op, start);
+  bool is_done = false;
   if constexpr (allocating<Executor> && Out::longest_part == largest_index) {
-    if (count > 0 && is_overwritten(executor, count, segments, out))
-      return scan_copy(executor, count, segments, places, plan.first, plan.second);
+    is_done = count > 0 && is_overwritten(executor, count, segments, out);
+    if (is_done) scan_copy(executor, count, segments, places, plan.first, plan.second);
   }
-  scan_segments(executor, count, segments, places, plan.first, plan.second);
+  if (!is_done) scan_segments(executor, count, segments, places, plan.first, plan.second);
+  out.close(length_of_places(count, segments, out));
 }
 
 struct segmented_inclusive_scan_definition
-    : extension<signature<takes::input, takes::visited_along, takes::sum, takes::initial>> {
+    : extension<signature<takes::input, takes::placed, takes::sum, takes::initial>> {
   DSTL_BODY static void run(auto executor, sequence auto& segments, sequence auto& out, auto op,
                             const auto& initial) {
     using term = segment_element_of<decltype(segments)>;
@@ -98,7 +100,7 @@ struct segmented_inclusive_scan_definition
 };
 
 struct segmented_exclusive_scan_definition
-    : extension<signature<takes::input, takes::visited_along, takes::value, takes::sum>> {
+    : extension<signature<takes::input, takes::placed, takes::value, takes::sum>> {
   DSTL_BODY static void run(auto executor, sequence auto& segments, sequence auto& out,
                             const auto& initial, auto op) {
     using written = typename written_type<std::remove_reference_t<decltype(out)>>::type;

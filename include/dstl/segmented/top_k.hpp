@@ -4,6 +4,7 @@
 #include <dstl/container/shape.hpp>
 #include <dstl/container/transpose.hpp>
 #include <dstl/primitive/segmented_select.hpp>
+#include <dstl/segmented/apart.hpp>
 #include <dstl/segmented/places.hpp>
 #include <dstl/segmented/sorted_copy.hpp>
 
@@ -46,6 +47,12 @@ struct segmented_top_k_definition
                                             std::is_signed_v<position> ? 0 : 1);
     const selected_rows<decltype(values.begin()), decltype(places.begin())> rows{
         values.begin(), places.begin(), shape[1]};
+    if constexpr (!allocating<decltype(executor)>) {
+      for (index s = 0; s < count; ++s) {
+        detail::refuse_overlap_with(count, segments, s, rows.values + s * shape[1], shape[1]);
+        detail::refuse_overlap_with(count, segments, s, rows.places + s * shape[1], shape[1]);
+      }
+    }
     auto order = sort_order<segment_element_of<decltype(in)>>(less);
     [[maybe_unused]] const bool is_done =
         detail::select_in_segments(executor, count, segments, rows, order);

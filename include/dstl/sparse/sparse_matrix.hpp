@@ -180,12 +180,12 @@ class sparse_matrix {
   [[nodiscard]] auto rows()
     requires is_csr
   {
-    return rows_with(values());
+    return detail::rows_of_csr(*this);
   }
   [[nodiscard]] auto rows() const
     requires is_csr
   {
-    return rows_with(values());
+    return detail::rows_of_csr(*this);
   }
   /// Returns a view of the matrix, to pass to a kernel or capture in a lambda.
   [[nodiscard]] kernel_argument view() { return *this; }
@@ -198,12 +198,6 @@ class sparse_matrix {
     require_fits<std::conditional_t<sizeof(Index) == sizeof(index), index, Index>>(
         std::max(rows, columns));
     return {rows, columns};
-  }
-
-  [[nodiscard]] auto rows_with(const auto& own_values) const {
-    const zip_iterator entries(column_indices().begin(), own_values.begin());
-    return detail::counted(ragged_iterator(entries, entries_.size(), row_offsets().begin()),
-                           extents_[0]);
   }
 
   /// Finishes construction from sorted row indices: converts them to offsets if the format is CSR,

@@ -1,12 +1,24 @@
 // Non-owning views of sparse matrices, for use in kernels.
 #pragma once
 
+#include <dstl/container/ragged_iterator.hpp>
 #include <dstl/container/slice.hpp>
+#include <dstl/iterator/views.hpp>
 
 namespace dstl {
 namespace detail {
 
 enum class sparse_format : bool { coo, csr };
+
+/// Returns the rows of a CSR matrix or view, as segments of (column, value) tuples.
+DSTL_EITHER_SIDE
+template <class Matrix>
+DSTL_FN auto rows_of_csr(Matrix& m) {
+  const zip_iterator entries(m.column_indices().begin(), m.values().begin());
+  return detail::counted(
+      ragged_iterator(entries, static_cast<index>(m.number_entries()), m.row_offsets().begin()),
+      static_cast<index>(m.number_rows()));
+}
 
 /// The implementation of `csr_view` and `coo_view`: a matrix's shape and a slice of each of its
 /// three arrays.
@@ -56,6 +68,12 @@ class basic_sparse_view {
   [[nodiscard]] DSTL_FN index_slice column_indices() const { return columns_; }
   /// Returns the value of each entry.
   [[nodiscard]] DSTL_FN value_slice values() const { return values_; }
+  /// Returns the rows as segments of (column, value) tuples. Only CSR has this function.
+  [[nodiscard]] DSTL_FN auto rows() const
+    requires(Format == sparse_format::csr)
+  {
+    return detail::rows_of_csr(*this);
+  }
 
  private:
   per_axis<2> extents_;

@@ -35,12 +35,13 @@ struct store_in_row {
   In first;
   index found;
 
-  DSTL_FN void operator()(index rank, index position) const {
+  DSTL_FN void operator()(index rank, index position, const value_of<In>& /*element*/) const {
     rows.store(segment, rank, first, position);
   }
   /// Completes a row whose positions are already stored.
   DSTL_FN void operator()(index rank) const {
-    (*this)(rank, rank < found ? static_cast<index>(rows.places[segment * rows.width + rank]) : -1);
+    const auto row = rows.places + segment * rows.width;
+    rows.store(segment, rank, first, rank < found ? static_cast<index>(row[rank]) : -1);
   }
 };
 
