@@ -156,15 +156,15 @@ dstl::slice<T, Rank, Layout> slice(const at::Tensor& tensor) {
     throw std::invalid_argument(
         "dstl: the tensor is a conjugated or negated view; call resolve_conj() and resolve_neg()");
   }
-  DLTensor described{};
-  described.data =
-      std::is_const_v<T> ? const_cast<void*>(tensor.const_data_ptr()) : tensor.mutable_data_ptr();
-  described.device = {tensor.is_cuda() ? kDLCUDA : (tensor.is_cpu() ? kDLCPU : kDLExtDev),
-                      tensor.device().index()};
-  described.ndim = static_cast<int>(tensor.dim());
-  described.dtype = at::getDLDataType(tensor);
-  described.shape = const_cast<std::int64_t*>(tensor.sizes().data());
-  described.strides = const_cast<std::int64_t*>(tensor.strides().data());
+  const DLDeviceType place = tensor.is_cuda() ? kDLCUDA : (tensor.is_cpu() ? kDLCPU : kDLExtDev);
+  const DLTensor described{.data = std::is_const_v<T> ? const_cast<void*>(tensor.const_data_ptr())
+                                                      : tensor.mutable_data_ptr(),
+                           .device = {place, tensor.device().index()},
+                           .ndim = static_cast<int>(tensor.dim()),
+                           .dtype = at::getDLDataType(tensor),
+                           .shape = const_cast<std::int64_t*>(tensor.sizes().data()),
+                           .strides = const_cast<std::int64_t*>(tensor.strides().data()),
+                           .byte_offset = 0};
   return from_dlpack<T, Rank, Layout>(described);
 }
 template <detail::dlpack_element T, std::size_t Rank, layout Layout = strided>

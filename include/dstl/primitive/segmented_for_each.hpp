@@ -23,7 +23,7 @@ struct visit_in_lanes {
     const division place = inner.divide(number);
     const index s = is_across ? place.remainder : place.quotient;
     const index i = is_across ? place.quotient : place.remainder;
-    function(index{s}, index{i}, segment_at(segments, s).first[i]);
+    function(+s, +i, segment_at(segments, s).first[i]);
   }
 };
 
@@ -35,7 +35,7 @@ struct visit_in_ragged {
   mutable F function;
 
   DSTL_FN void operator()(index /*number*/, index s, index i) const {
-    function(index{s}, index{i}, segment_at(segments, s).first[i]);
+    function(+s, +i, segment_at(segments, s).first[i]);
   }
   /// Searches for the segment, if the caller does not know it.
   DSTL_FN void operator()(index number) const {
@@ -66,7 +66,8 @@ template <class Segments, class F>
 DSTL_FN void visit_in_order(index count, const Segments& segments, F function) {
   for (index s = 0; s < count; ++s) {
     const auto [first, size] = segment_at(segments, s);
-    for (index i = 0; i < size; ++i) function(index{s}, index{i}, first[i]);
+    // The function gets copies, so that it cannot change the loops' counters.
+    for (index i = 0; i < size; ++i) function(+s, +i, first[i]);
   }
 }
 
