@@ -49,7 +49,7 @@ constexpr DLDataType dlpack_type() {
   return {code, sizeof(T) * 8, 1};
 }
 
-/// Returns a name such as "float32". Two types are the same if their names are.
+/// Returns a name such as "float32".
 inline std::string name_of(DLDataType type) {
   constexpr const char* kinds[] = {"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
   const std::string kind =
@@ -166,8 +166,8 @@ slice<T, Rank, Layout> from_dlpack(const DLTensor& tensor) {
 }
 
 /// Moves a container into a DLPack tensor, whose `deleter` destroys it. `Managed` can also be
-/// `DLManagedTensorVersioned`. The call first waits for the device, so the
-/// tensor is ready on any stream. The container must be on the current device, or on the host.
+/// `DLManagedTensorVersioned`. The call first waits for the device, so the tensor is ready on any
+/// stream. The container must be on the current device, or on the host.
 ///
 /// @snippet interop/numpy_library.cu to_dlpack
 template <class Managed = DLManagedTensor, detail::exported_container Container>

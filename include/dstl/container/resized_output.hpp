@@ -18,22 +18,6 @@ concept resized_output =
 template <class E>
 concept launching_executor = host_side_executor<E> || std::same_as<E, automatic_t>;
 
-template <extent N>
-struct read_last {
-  N n;
-  const index* values;
-
-  DSTL_FN index operator()() const {
-    return detail::settled(n) > 0 ? values[detail::settled(n) - 1] : 0;
-  }
-};
-
-/// Returns the last of `n` running totals as a length of at most `most`, without waiting.
-template <allocating Executor, extent N>
-auto last_total(Executor executor, N n, const index* totals, index most) {
-  return detail::length_from(executor, most, read_last<N>{n, totals});
-}
-
 /// Returns `total`, after checking that a `T` holds every position below `limit`.
 template <class T, extent N>
 N if_holds_positions(allocating auto executor, N total, extent auto limit) {

@@ -2,8 +2,8 @@
 // write would overwrite the results for the other positions.
 #pragma once
 
+#include <numeric>
 #include <stdexcept>
-#include <utility>
 
 #include <dstl/iterator/layout_iterator.hpp>
 #include <dstl/iterator/reverse_iterator.hpp>
@@ -23,8 +23,7 @@ bool repeats_elements(const per_axis<Rank>& extents, const per_axis<Rank>& strid
       if (extents[b] == 1) continue;
       const index step_a = larger(strides[a], -strides[a]);
       const index step_b = larger(strides[b], -strides[b]);
-      index common = step_a;
-      for (index rest = step_b; rest != 0;) common = std::exchange(rest, common % rest);
+      const index common = std::gcd(step_a, step_b);
       if (step_b / common < extents[a] && step_a / common < extents[b]) return true;
     }
   }

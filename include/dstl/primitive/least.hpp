@@ -8,8 +8,8 @@
 #include <dstl/iterator/zip_iterator.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/least_finder.hpp>
+#include <dstl/primitive/refuse_shared.hpp>
 #include <dstl/primitive/select_nth.hpp>
-#include <dstl/primitive/solid_bytes.hpp>
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/select_in_team.hpp>

@@ -54,13 +54,6 @@ struct elements_through : library_function {
     return segment_start(segments, s + 1) - segment_start(segments, 0);
   }
 };
-template <class Segments>
-struct all_elements {
-  elements_through<Segments> through;
-  index count;
-
-  DSTL_FN index operator()() const { return through(count - 1); }
-};
 
 template <class Segments, class F>
 DSTL_FN void visit_in_order(index count, const Segments& segments, F function) {
@@ -91,8 +84,7 @@ DSTL_FN void for_each_in_segments([[maybe_unused]] Executor executor, index coun
     if constexpr (allocating<Executor>) {
       const auto ends = scratch<index>(executor, count);
       detail::map(executor, count, ends.data(), through, positions());
-      const auto total = detail::length_from(executor, segments.value_count(),
-                                             all_elements<Segments>{through, count});
+      const auto total = detail::last_total(executor, count, ends.data(), segments.value_count());
       detail::for_each_in_runs(executor, total, count, ends.data(), visit);
     } else {
       detail::for_each_index(executor, through(count - 1), visit);

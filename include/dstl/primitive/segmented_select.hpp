@@ -15,27 +15,16 @@ namespace dstl::detail {
 
 DSTL_EITHER_SIDE
 template <class Executor, class Segments, class Rows, class Less>
-DSTL_FN bool select_in_segments([[maybe_unused]] Executor executor, [[maybe_unused]] index count,
-                                [[maybe_unused]] const Segments& segments,
-                                [[maybe_unused]] const Rows& rows,
-                                [[maybe_unused]] const Less& less) {
-#ifdef DSTL_HAS_KERNELS
-  if constexpr (std::is_same_v<Executor, gpu_executor>) {
-    if constexpr (size_of<value_of<segment_iterator_of<Segments>>> <= select_tuning::widest_in_team)
-      return detail::select_with_teams(executor, count, segments, rows, less);
-    else
-      return false;
-  } else
-#endif
-      if constexpr (one_thread<Executor>) {
+DSTL_FN bool select_in_segments(Executor executor, index count, const Segments& segments,
+                                const Rows& rows, const Less& less) {
+  if constexpr (one_thread<Executor>) {
     detail::for_each_index(
         executor, count,
         select_by_thread<Segments, Rows, Less>{segments, rows, less, largest_index});
-    return true;
   } else {
     for (index s = 0; s < count; ++s) detail::select_in_segment(executor, segments, s, rows, less);
-    return true;
   }
+  return true;
 }
 
 }  // namespace dstl::detail

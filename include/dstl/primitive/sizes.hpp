@@ -126,6 +126,22 @@ auto length_from(Executor executor, [[maybe_unused]] index most, const F& f) {
   }
 }
 
+template <extent N>
+struct read_last {
+  N n;
+  const index* values;
+
+  DSTL_FN index operator()() const {
+    return detail::settled(n) > 0 ? values[detail::settled(n) - 1] : 0;
+  }
+};
+
+/// Returns the last of `n` running totals as a length of at most `most`, without waiting.
+template <allocating Executor, extent N>
+auto last_total(Executor executor, N n, const index* totals, index most) {
+  return detail::length_from(executor, most, read_last<N>{n, totals});
+}
+
 /// Returns a length as a number. If only the device knows it, the host waits for the stream.
 DSTL_BODY index known_size(auto /*executor*/, index n) { return n; }
 inline index known_size(stream_handle stream, device_size n) {

@@ -16,7 +16,7 @@ struct byte_range {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
 
-  [[nodiscard]] bool overlaps(byte_range other) const {
+  [[nodiscard]] DSTL_FN bool overlaps(byte_range other) const {
     return other.end > begin && end > other.begin;
   }
 };

@@ -189,4 +189,15 @@ bool select_with_teams(gpu_executor gpu, index count, const Segments& segments, 
   return true;
 }
 
+template <class Segments, class Rows, class Less>
+bool select_in_segments([[maybe_unused]] gpu_executor gpu, [[maybe_unused]] index count,
+                        [[maybe_unused]] const Segments& segments,
+                        [[maybe_unused]] const Rows& rows, [[maybe_unused]] const Less& less) {
+  if constexpr (size_of<value_of<segment_iterator_of<Segments>>> <= select_tuning::widest_in_team) {
+    return detail::select_with_teams(gpu, count, segments, rows, less);
+  } else {
+    return false;
+  }
+}
+
 }  // namespace dstl::detail

@@ -61,7 +61,7 @@ struct select_tuning {
   }
   /// Returns the length of the pieces of a long segment, given each team's share of all elements. A
   /// piece has at least 16 elements for each thread and for each one that is wanted, so that the
-  /// second kernel has little to read. A piece can be three times as long as the result.
+  /// second kernel has little to read. A piece has up to three times the returned length.
   static constexpr index window_for(index share, index wanted, index threads) {
     constexpr index alignment = 256;
     return smaller(divide_up(larger(share, 16 * larger(wanted, threads)), alignment) * alignment,

@@ -3,25 +3,20 @@
 
 #include <dstl/iterator/traits.hpp>
 #include <dstl/runtime/error.hpp>
+#include <dstl/runtime/memory_watch.hpp>
 
 namespace dstl::detail {
 
-/// Bytes that certainly belong to some elements.
-struct solid_bytes {
-  std::uintptr_t begin = 0;
-  std::uintptr_t end = 0;
-};
-
-DSTL_FN inline void refuse_shared(const solid_bytes& read, const solid_bytes& written) {
-  if (read.end > written.begin && written.end > read.begin)
+DSTL_FN inline void refuse_shared(byte_range read, byte_range written) {
+  if (read.overlaps(written))
     fail<std::invalid_argument>("dstl: inside a kernel, this output cannot overlap an input");
 }
 
 /// Returns all the bytes of `n` elements from `first` up to `end` if they are contiguous, and
 /// otherwise those of the first element. Elements that are computed have no bytes.
 template <class I>
-DSTL_FN solid_bytes solid_part([[maybe_unused]] const I& first, [[maybe_unused]] const I& end,
-                               [[maybe_unused]] index n) {
+DSTL_FN byte_range solid_part([[maybe_unused]] const I& first, [[maybe_unused]] const I& end,
+                              [[maybe_unused]] index n) {
   if constexpr (std::is_lvalue_reference_v<std::iter_reference_t<I>>) {
     if (n > 0) {
       constexpr std::uintptr_t size = sizeof(value_of<I>);
