@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
-list(FILTER sources EXCLUDE REGEX "/(mpi|main|simulator).cu$")
+list(FILTER sources EXCLUDE REGEX "/(mpi|main|pytorch|simulator).cu$")
 add_library(benchmark_main OBJECT main.cu)
 target_link_libraries(benchmark_main PUBLIC dstl::dstl)
 target_compile_options(benchmark_main PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O3>)

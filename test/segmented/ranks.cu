@@ -94,8 +94,8 @@ template <int Threads>
 void check_block() {
   const auto host = random_values(3000, 1000);
   const dstl::vector<int> in(host);
-  // The block's shared memory holds four times as many results as it has threads.
-  for (const int k : {1, Threads, Threads + 1, 4 * Threads, 4 * Threads + 1}) {
+  // The block's shared memory holds two to four times as many results as it has threads.
+  for (const int k : {1, Threads, Threads + 1, 2 * Threads, 4 * Threads - 1, 4 * Threads}) {
     dstl::vector<int> values(k);
     dstl::vector<int> positions(k);
     dstl::vector<int> least(k);
@@ -123,6 +123,7 @@ BOOST_AUTO_TEST_CASE(a_block_may_select_into_its_input) {
 BOOST_AUTO_TEST_CASE(a_block_selects_within_and_beyond_its_shared_memory) {
   check_block<7>();
   check_block<70>();
+  check_block<96>();
 }
 #else
 BOOST_AUTO_TEST_CASE(a_team_refuses_to_overwrite_what_it_must_still_read) {
@@ -216,6 +217,49 @@ BOOST_AUTO_TEST_CASE(argsort_and_quantile_follow_a_stable_sort) {
     for (const auto& segment : all) orders.push_back(stable_order(segment, std::less<>{}));
     BOOST_TEST(same(read(), orders));
   });
+}
+
+template <class T>
+void check_quantiles(const auto& segments, const std::vector<std::vector<T>>& all) {
+  const auto check = [&](double q, auto less) {
+    std::vector<T> found(all.size(), T(7));
+    dstl::segmented::quantile(segments, q, found, less);
+    std::vector<T> right;
+    for (auto segment : all) {
+      std::sort(segment.begin(), segment.end(), less);
+      const auto rank = static_cast<index>(q * static_cast<double>(std::ssize(segment) - 1));
+      right.push_back(segment.empty() ? T(7) : segment[rank]);
+    }
+    BOOST_TEST(same(found, right), "q = " << q);
+  };
+  for (const double q : {0.0, 0.5, 0.999}) check(q, std::less<>{});
+  check(0.3, std::greater<>{});
+}
+
+using counted_types = boost::mpl::list<signed char, float, long long>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(quantile_counts_numbers_of_any_spread, T, counted_types) {
+  // With many empty segments, warps take them. The last two segments are cut into pieces.
+  for (const int empty_segments : {0, 300}) {
+    std::vector<int> offsets(empty_segments + 1, 5);
+    for (const int length : {1, 33, 0, 700, 4096, 9001, 25'000, 30'001})
+      offsets.push_back(offsets.back() + length);
+    for (const int spread : {1, 3, 1 << 30}) {
+      std::vector<T> host;
+      // Rare outliers put most of the other numbers in one bin.
+      for (const int x : random_values(offsets.back() + 3, spread))
+        host.push_back(static_cast<T>(x % 19 == 1 ? -x : x % 100'000));
+      const dstl::vector<T> values(host);
+      std::vector<std::vector<T>> all;
+      for (std::size_t s = 1; s < offsets.size(); ++s)
+        all.emplace_back(host.begin() + offsets[s - 1], host.begin() + offsets[s]);
+      check_quantiles(dstl::segments(values, offsets), all);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(quantile_of_numbers_takes_every_shape) {
+  for_each_shape([](const auto& segments, const auto& read) { check_quantiles(segments, read()); });
 }
 
 BOOST_AUTO_TEST_CASE(argsort_lays_out_a_plain_output_like_its_input) {

@@ -41,6 +41,7 @@ struct warp_team {
   using warp = warp_team;
   static constexpr int group = Lanes == 0 ? warp_threads : Lanes;
 
+  static constexpr int fixed_size = Lanes;
   static constexpr int shared_bytes = 0;
 
   __device__ static int rank() { return any_block::rank() & (group - 1); }
@@ -117,6 +118,7 @@ template <int Threads>
 struct block_team {
   using warp = warp_team<Threads != 0 && Threads % warp_threads == 0 ? warp_threads : 0>;
 
+  static constexpr int fixed_size = Threads;
   /// The size of the team's shared scratch memory: sixteen words per thread, but capped to leave a
   /// quarter of the block's 48 KiB for the kernel itself.
   static constexpr int shared_bytes = static_cast<int>(smaller(64 * Threads, 36 << 10));
@@ -231,6 +233,10 @@ struct block_team {
 /// visible to all of the team's threads.
 template <class E>
 concept any_team = requires { typename E::warp; };
+
+/// A team whose warps are known to be complete.
+template <class E>
+concept of_whole_warps = any_team<E> && E::warp::fixed_size == warp_threads;
 
 /// Maps a public executor, such as `warp` or `block_of`, to the team type that implements it.
 /// These functions are used only for their return types, and are never defined.

@@ -88,6 +88,11 @@ DSTL_FN index elements_in_segments(index count, const Segments& segments) {
   return (regular_segments<Segments> ? count : 1) * longest_segment(segments);
 }
 
+/// Returns the position of quantile `q` among `size` sorted elements.
+DSTL_FN inline index rank_of_quantile(double q, index size) {
+  return smaller(static_cast<index>(q * static_cast<double>(size - 1)), size - 1);
+}
+
 template <class Segments>
 struct element_of_segments {
   Segments segments;

@@ -1,10 +1,10 @@
 // Finds the least elements of a range with one team, in one read.
 //
-// The team keeps candidates in shared memory. Whenever they get too many, it sorts them, keeps the
-// least, and takes the last of those as a threshold. Few of the later elements pass the threshold.
+// The team keeps candidates in shared memory. Whenever they get too many, it keeps the least, and
+// takes the last of those as a threshold. Few of the later elements pass the threshold.
 #pragma once
 
-#include <dstl/primitive/select/tuning.hpp>
+#include <dstl/primitive/select/word_search.hpp>
 #include <dstl/primitive/sort/team.hpp>
 #include <dstl/utility/order.hpp>
 
@@ -34,152 +34,248 @@ struct candidate_keys<T, numeric_order<Ascending>> : positioned_words<Ascending>
   __device__ static numeric_order<true> comparison() { return {}; }
 };
 
-/// Selects with one team. All of its threads must make each call.
-template <any_team Team, class T, class Less>
+/// Returns whether `a` certainly precedes `b`. For numbers, it is one instruction that leaves NaNs
+/// undecided.
+template <class T, class Less>
+__device__ bool surely_precedes(Less& less, T& a, T& b) {
+  if constexpr (std::is_same_v<Less, numeric_order<true>>) {
+    return dstl::less<>{}(a, b);
+  } else if constexpr (std::is_same_v<Less, numeric_order<false>>) {
+    return dstl::less<>{}(b, a);
+  } else {
+    return static_cast<bool>(less(a, b));
+  }
+}
+
+/// Selects with one team, in `Bytes` of shared memory. All of its threads must make each call.
+template <any_team Team, class T, class Less, int Bytes>
 class team_selection {
   using keys = candidate_keys<T, Less>;
 
  public:
   using key = typename keys::key;
 
-  /// Returns whether a team of `threads` can select `wanted` elements in `room` cells.
-  DSTL_FN static constexpr bool fits(index wanted, index threads, index room) {
-    return room >= 2 * larger(wanted, threads);
+ private:
+  /// Candidates that are words can be thinned out without a sort.
+  static constexpr bool has_words = std::is_integral_v<key> && of_whole_warps<Team>;
+  struct alignas(pack_bytes) plain_header {
+    int size;
+  };
+  struct searching_header : plain_header {
+    word_search<std::conditional_t<has_words, Team, warp_team<warp_threads>>, unsigned_of<8>,
+                select_tuning::bins_for_candidates>
+        search;
+  };
+  using header = std::conditional_t<has_words, searching_header, plain_header>;
+  static constexpr int room = static_cast<int>((Bytes - size_of<header>) / size_of<key>);
+
+ public:
+  /// Returns whether the memory is enough to select `wanted` elements.
+  DSTL_FN static constexpr bool fits(index wanted) {
+    return room >= 2 * larger(wanted, Team::fixed_size);
   }
 
-  /// `cells` is shared memory for `room` candidates.
-  __device__ team_selection(key* cells, int room, int wanted, const Less& less)
-      : cells_(cells), room_(room), wanted_(wanted), order_(keys(less).comparison()) {}
+  __device__ team_selection(void* memory, int wanted, const Less& less)
+      : shared_(static_cast<header*>(memory)),
+        wanted_(wanted),
+        less_(less),
+        order_(keys(less).comparison()) {}
 
   /// Finds the `wanted` least of `n` elements, or all of them if there are fewer. `n` must not
-  /// exceed `select_tuning::longest_read`.
+  /// exceed `select_tuning::longest_read`. The team must pass a barrier before it calls this again.
   template <class In>
   __device__ void find(int n, const In& in) {
+    using tile = selection_tile<Team, In>;
     size_ = 0;
     threshold_.present = false;
-    const int tile = items * Team::size();
-    const int tiles = (n + tile - 1) / tile;
-    unsigned pending = all_items;
+    if (Team::rank() == 0) shared_->size = 0;
+    const int tiles = tile::count(n);
+    // Tiles are taken from both ends, so a sorted range sets a good threshold in either order.
+    const auto tile_at = [tiles](int turn) {
+      return turn % 2 == 0 ? turn >> 1 : tiles - 1 - (turn >> 1);
+    };
+    unsigned pending = tile::all_items;
+    bool is_first = true;
     DSTL_NO_UNROLL
-    for (int turn = 0; turn < tiles;) {
-      // Tiles are taken from both ends, so a sorted range sets a good threshold in either order.
-      const int first = tile * (turn % 2 == 0 ? turn / 2 : tiles - 1 - turn / 2);
-      const bool is_taken = offer(n, in, first, pending);
-      if (is_taken) {
-        ++turn;
-        pending = all_items;
+    for (int turn = 0; turn < tiles; is_first = false) {
+      tile own(n, in, tile_at(turn));
+      if (turn + 1 < tiles) tile::prefetch(n, in, tile_at(turn + 1));
+      pending &= own.present();
+      unsigned offered = tile::all_items;
+      // The least item of each thread is enough to give a first threshold.
+      const bool is_sampled = is_first && wanted_ <= Team::size();
+      if (is_first && !(is_sampled && has_words)) Team::sync();
+      if (is_sampled) {
+        const auto [least, item] = least_in(own);
+        if constexpr (has_words) {
+          set_threshold(bound_from(pending == 0 ? keys::padding() : least), in);
+        } else {
+          offered = 1U << item;
+        }
       }
-      // An unfinished tile is loaded again from the cache, which frees registers for the sort.
-      if (!is_taken || turn == tiles) keep_least();
+      if (threshold_.present) pending &= passing(own);
+      const bool is_crowded =
+          Team::any(append(own, in, offered, pending)) || (is_sampled && !has_words);
+      // A crowded tile is loaded again from the cache, which frees registers for `keep_least`.
+      if (!is_crowded) {
+        ++turn;
+        pending = tile::all_items;
+      }
+      if (is_crowded || turn == tiles) keep_least(in, !is_crowded);
     }
   }
 
   /// Returns the position of the element that `find` put at `rank`, or -1 if it found too few.
   [[nodiscard]] __device__ int position(int rank) const {
-    return rank < size_ ? keys::position_in(cells_[rank]) : -1;
+    return rank < size_ ? keys::position_in(cells()[rank]) : -1;
   }
+
+  /// Returns shared memory for `wanted` elements, which is free after `find`.
+  [[nodiscard]] __device__ T* spare() const { return reinterpret_cast<T*>(cells() + wanted_); }
 
  private:
   using order = decltype(detail::declval<keys>().comparison());
-  static constexpr int items =
-      select_tuning::items_in_team<T>(std::is_same_v<Team, typename Team::warp>);
-  static constexpr unsigned all_items = (1U << items) - 1;
 
-  /// Loads a thread's items. The rows of a strided matrix often turn out to be contiguous, and are
-  /// then loaded in packs.
-  template <class Batch, class In>
-  __device__ static auto load(const Batch& own, const In& in) {
-    if constexpr (is_strided_line<In>) {
-      if (in.map().strides[0] == size_of<T>) return own.load_widest(in.address());
-    }
-    return own.load_widest(in);
-  }
-  template <class In>
-  static constexpr bool is_strided_line =
-      has_layout<In, strided> && requires { requires In::rank == 1; };
+  [[nodiscard]] __device__ key* cells() const { return reinterpret_cast<key*>(shared_ + 1); }
 
-  /// Makes candidates of the elements of a tile that pass the threshold, and returns whether there
-  /// was room for all of them. `pending` has a bit for each of this thread's items that is still to
-  /// be offered.
-  template <class In>
-  __device__ bool offer(int n, const In& in, int first, unsigned& pending) {
-    using packed = std::conditional_t<is_strided_line<In>, T*, In>;
-    constexpr int length = static_cast<int>(smaller(items, team_pack_length<packed>));
-    first += Team::rank() * length;
-    const auto own = batch_within<items / length, length>(first, Team::size() * length, n);
-    auto loaded = load(own, in);
-    const auto key_at = [&](int i) { return keys::encode(loaded[i], first + own.offset(i)); };
+  /// Returns the key and the number of a thread's least item. With NaNs, it may be another item.
+  template <class Tile>
+  __device__ pair<key, int> least_in(Tile& own) {
+    slot<T> least = own[0];
+    int item = 0;
     DSTL_UNROLL
-    for (int i = 0; i < items; ++i) {
-      if (!own.has(i) || (threshold_.present && !order_(key_at(i), threshold_.held.value)))
-        pending &= ~(1U << i);
+    for (int i = 1; i < Tile::items; ++i) {
+      if (!own.has(i) || !detail::surely_precedes(less_, own[i], least.value)) continue;
+      least = own[i];
+      item = i;
     }
-    if (!Team::any(pending != 0)) return true;
+    return {keys::encode(least.value, own.position(item)), item};
+  }
 
-    // A low limit keeps the sorts short. Past it, there is still room for one from each thread.
-    const bool wants_few = wanted_ <= Team::size();
-    const int limit =
-        wants_few ? ::min(::max(2 * wanted_, Team::size()), room_ - Team::size()) : room_;
-    unsigned chosen = pending;
-    pair<int, int> places = places_for(chosen);
-    const bool is_taken = limit >= places.second;
-    // If too many pass, each thread's least item is enough to give a much better threshold.
-    if (!is_taken && wants_few) {
-      chosen = least_of(pending, key_at);
+  /// Given one key from each thread, returns a key that at least `wanted` of them do not exceed.
+  /// Each warp picks its share of that number. The call includes a barrier.
+  __device__ key bound_from(key own) const {
+    constexpr int warps = Team::fixed_size / warp_threads;
+    const int lane = any_block::lane();
+    if constexpr (warps > 1) {
+      // This deals the keys out, because one warp has all the good ones if the range is sorted.
+      auto* dealt = reinterpret_cast<key*>(shared_->search.counters);
+      dealt[Team::rank()] = own;
       Team::sync();
-      places = places_for(chosen);
+      own = dealt[lane * warps + any_block::warp()];
     }
-    if (chosen != 0) {
-      DSTL_UNROLL
-      for (int i = 0; i < items; ++i) {
-        if (!has_bit(chosen, i) || places.first >= room_) continue;
-        assign(cells_[places.first++], key_at(i));
-        pending &= ~(1U << i);
-      }
+    // The picks compare only the top of a key, and the lane breaks ties.
+    unsigned rough = static_cast<unsigned>(own >> 32U) / warp_threads * warp_threads + lane;
+    key picked = 0;
+    DSTL_NO_UNROLL
+    for (int count = 0; count < wanted_; count += warps) {
+      if (warp_least(rough) != rough) continue;
+      rough = ~0U;
+      picked = own;
     }
-    size_ = ::min(places.second, room_);
-    return is_taken;
-  }
-
-  __device__ static bool has_bit(unsigned bits, int i) { return (bits >> i & 1U) != 0; }
-
-  /// Returns the cell for this thread's first `chosen` item, and the end of the whole team's.
-  __device__ pair<int, int> places_for(unsigned chosen) const {
-    plus<int> add;
-    maybe<int> end{size_, true};
-    const int first = total_before<Team, true>(__popc(chosen), add, Team::size(), end).held.value;
-    return {first, end.held.value};
-  }
-
-  /// Returns the bit of the least among the `pending` items.
-  template <class KeyAt>
-  __device__ unsigned least_of(unsigned pending, const KeyAt& key_at) {
-    unsigned least_bit = 0;
-    auto least = slot<key>::blank();
-    DSTL_UNROLL
-    for (int i = 0; i < items; ++i) {
-      if (!has_bit(pending, i) || (least_bit != 0 && !order_(key_at(i), least.value))) continue;
-      least = key_at(i);
-      least_bit = 1U << i;
-    }
-    return least_bit;
-  }
-
-  /// Sorts the candidates, drops those that are not wanted, and updates the threshold.
-  __device__ void keep_least() {
+    picked = warp_greatest(picked);
+    if (warps > 1 && lane == 0) shared_->search.few[any_block::warp()] = picked;
     Team::sync();
-    if (size_ > 1) bitonic_sort<Team, key*, order, int>::run(size_, cells_, order_);
-    if (size_ < wanted_) return;
-    size_ = wanted_;
-    threshold_ = {cells_[wanted_ - 1], true};
+    return warps > 1 ? warp_greatest(key{shared_->search.few[lane % warps]}) : picked;
   }
 
-  key* cells_;
-  int room_;
+  template <class In>
+  __device__ void set_threshold(const key& threshold, const In& in) {
+    if (0 > keys::position_in(threshold)) return;  // It is padding.
+    threshold_ = {threshold, true};
+    assign(bound_.value, in[keys::position_in(threshold)]);
+  }
+
+  /// Returns a bit for each item that may pass the threshold.
+  template <class Tile>
+  __device__ unsigned passing(Tile& own) {
+    unsigned bits = 0;
+    DSTL_UNROLL
+    for (int i = 0; i < Tile::items; ++i) {
+      // A user's comparison must not see an item that does not exist.
+      if (!trusted_order<Less> && !own.has(i)) continue;
+      if (!detail::surely_precedes(less_, bound_.value, own[i])) bits |= 1U << i;
+    }
+    return bits;
+  }
+
+  /// Makes candidates of the `offered` items among the `pending` ones, if they pass the threshold.
+  /// An item stays pending if there is no room for it. Returns whether the candidates are too many.
+  template <class Tile, class In>
+  __device__ bool append(const Tile& own, const In& in, unsigned offered, unsigned& pending) {
+    const int limit = ::max(2 * wanted_, Team::size());
+    int place = 0;
+    // Few items pass, and registers cannot be indexed, so each is read again from the cache.
+    DSTL_NO_UNROLL
+    for (; (pending & offered) != 0; pending &= ~lowest_bit(pending & offered)) {
+      const int at = own.position(__ffs(static_cast<int>(pending & offered)) - 1);
+      const key candidate = keys::encode(in[at], at);
+      if (threshold_.present && order_(threshold_.held.value, candidate)) continue;
+      place = atomicAdd(&shared_->size, 1);
+      if (place >= room) break;
+      assign(cells()[place], candidate);
+    }
+    return place >= limit;
+  }
+
+  __device__ static unsigned lowest_bit(unsigned bits) { return bits & (0U - bits); }
+
+  /// Drops the candidates that are not wanted, and updates the threshold. The last call sorts them.
+  template <class In>
+  __device__ void keep_least(const In& in, [[maybe_unused]] bool is_last) {
+    if constexpr (std::is_same_v<Team, typename Team::warp>) Team::sync();
+    size_ = ::min(shared_->size, room);
+    if constexpr (has_words) {
+      constexpr int few = static_cast<int>(smaller(Team::fixed_size, select_tuning::most_to_count));
+      if (size_ > ::max(wanted_, few)) set_threshold(thin_out(), in);
+      if (!is_last) return;
+      if (size_ <= few) return sort_by_counting();
+    }
+    bitonic_sort<Team, key*, order, int>::run(size_, cells(), order_);
+    if constexpr (!has_words) {
+      if (size_ >= wanted_) {
+        size_ = wanted_;
+        set_threshold(cells()[wanted_ - 1], in);
+        if (Team::rank() == 0) shared_->size = wanted_;
+      }
+      Team::sync();
+    }
+  }
+
+  /// Keeps the `wanted` least words, in any order, and returns the greatest of them.
+  __device__ key thin_out() {
+    const key last = shared_->search.find({cells(), size_}, wanted_ - 1);
+    if (Team::rank() == 0) shared_->size = 0;
+    DSTL_NO_UNROLL
+    for (int i = Team::rank(); i - Team::rank() < size_; i += Team::size()) {
+      const key own = i < size_ ? cells()[i] : keys::padding();
+      Team::sync();
+      if (own <= last) cells()[atomicAdd(&shared_->size, 1)] = own;
+    }
+    Team::sync();
+    size_ = wanted_;
+    return last;
+  }
+
+  __device__ void sort_by_counting() const {
+    const bool has_one = Team::rank() < size_;
+    const key own = has_one ? cells()[Team::rank()] : 0;
+    int rank = 0;
+    if (has_one) {
+      for (int i = 0; i < size_; ++i) rank += cells()[i] < own ? 1 : 0;
+    }
+    Team::sync();
+    if (has_one) cells()[rank] = own;
+    Team::sync();
+  }
+
+  header* shared_;
   int wanted_;
+  Less less_;
   order order_;
   int size_ = 0;
   maybe<key> threshold_;
+  slot<T> bound_ = slot<T>::blank();  ///< The element of the threshold.
 };
 
 /// A team with shared memory of its own, in which it can select elements of this type.
@@ -194,14 +290,12 @@ template <class Team, class In, class Less, class Deliver>
   requires selects_in_cells<Team, value_of<In>>
 __device__ bool try_one_read(Team /*team*/, index n, In in, index count, Less less,
                              Deliver deliver) {
-  using selection = team_selection<Team, value_of<In>, Less>;
-  using key = typename selection::key;
-  constexpr int room = cell_count<Team, key>;
-  if (n > select_tuning::longest_read || !selection::fits(count, Team::size(), room)) return false;
-  selection least(Team::template cells<key>(), room, static_cast<int>(count), less);
+  using selection = team_selection<Team, value_of<In>, Less, Team::shared_bytes>;
+  if (n > select_tuning::longest_read || !selection::fits(count)) return false;
+  selection least(Team::template cells<char>(), static_cast<int>(count), less);
   least.find(static_cast<int>(n), in);
-  // The cells after the candidates receive the elements, so that all reads precede the writes.
-  auto* elements = reinterpret_cast<value_of<In>*>(Team::template cells<key>() + count);
+  // All reads must precede the writes.
+  auto* elements = least.spare();
   for (int rank = Team::rank(); rank < smaller(count, n); rank += Team::size())
     assign(elements[rank], in[least.position(rank)]);
   Team::sync();

@@ -3,6 +3,7 @@
 
 #include <dstl/dispatch/algorithm.hpp>
 #include <dstl/primitive/least.hpp>
+#include <dstl/primitive/segmented_quantile.hpp>
 #include <dstl/segmented/apart.hpp>
 #include <dstl/segmented/places.hpp>
 #include <dstl/segmented/sort.hpp>
@@ -68,11 +69,6 @@ struct segmented_argsort_definition
   }
 };
 
-/// Returns the position of quantile `q` among `size` sorted elements.
-DSTL_FN inline index rank_of_quantile(double q, index size) {
-  return smaller(static_cast<index>(q * static_cast<double>(size - 1)), size - 1);
-}
-
 /// Copies the element at a position of one segment to that segment's output.
 template <class Segments, class Out>
 struct store_element {
@@ -137,6 +133,7 @@ struct segmented_quantile_definition
   template <class Out>
   static void select_in_copies(allocating auto executor, index count, const auto& segments,
                                double q, const Out& out, const auto& less) {
+    if (detail::try_quantiles_by_counting(executor, count, segments, q, out, less)) return;
     detail::with_sorted_copy<void>(
         executor, count, segments, less, [&]<class Sorted>(const Sorted& sorted) {
           detail::for_each_index(executor, count, store_quantile<Sorted, Out>{sorted, out, q});
@@ -161,7 +158,11 @@ DSTL_CONSTANT detail::algorithm<detail::segmented_argsort_definition> argsort{};
 ///
 /// For each segment of `n` elements, writes the element that a stable sort would put at position
 /// `floor(q * (n - 1))`. The output of an empty segment is left unchanged. The call throws
-/// `std::invalid_argument` unless `q` is between 0 and 1. It sorts a copy of the elements.
+/// `std::invalid_argument` unless `q` is between 0 and 1. Where -0.0 and +0.0 tie for that position,
+/// either may be written.
+///
+/// For numbers under `less` or `greater`, the call makes two or three passes and needs little
+/// scratch memory. Otherwise it sorts a copy of the elements.
 ///
 /// @snippet doc/algorithms.cu segmented_ranks
 DSTL_CONSTANT detail::algorithm<detail::segmented_quantile_definition> quantile{};

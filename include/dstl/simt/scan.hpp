@@ -60,6 +60,11 @@ __device__ Word warp_least(Word word) {
   }
 }
 
+template <class Word>
+__device__ Word warp_greatest(Word word) {
+  return static_cast<Word>(~warp_least(static_cast<Word>(~word)));
+}
+
 /// Returns the `value` of the previous warp lane. Lane 0 gets `carried` instead, and its `carried`
 /// is then set to the last lane's value, ready for the next row. All lanes must call this function.
 template <class T>

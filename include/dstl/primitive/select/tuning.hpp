@@ -3,7 +3,17 @@
 
 #include <dstl/utility/integer.hpp>
 
+#ifndef TUNE_BLOCKS
+#define TUNE_BLOCKS 4
+#endif
+#ifndef TUNE_PREFETCH
+#define TUNE_PREFETCH 1
+#endif
+#ifndef TUNE_AHEAD
+#define TUNE_AHEAD 1
+#endif
 namespace dstl::detail {
+inline int tune_warp_length = 1024;
 
 struct select_tuning {
   /// A selection by random pivots gives up after this many rounds. It needs about `3 * ln(n)`, so
@@ -47,17 +57,27 @@ struct select_tuning {
   DSTL_FN static constexpr int items_in_team(bool is_warp) {
     return (sizeof(T) <= 4 ? 16 : (sizeof(T) <= 8 ? 8 : 4)) / (is_warp ? 2 : 1);
   }
-  /// The shared memory for candidates in `segmented::top_k`. A block can then select 2,048 floats.
-  static constexpr int bytes_for_block = 32 << 10;
-  static constexpr int bytes_for_warp = 2 << 10;
+  /// Up to this many candidates are sorted by counting, which takes quadratic time but one barrier.
+  static constexpr int most_to_count = 128;
+  /// The counters for each thread in a search for one rank among candidates, and among a segment's
+  /// elements. More counters need fewer passes, but take longer to add up.
+  static constexpr int bins_for_candidates = 4;
+  static constexpr int bins_for_quantile = 8;
+  /// The shared memory of a team in `segmented::top_k`. A block can then select 2,048 floats.
+  static constexpr int bytes_for_block = 37 << 10;
+  static constexpr int bytes_for_warp = 3 << 10;
+  /// The elements for each thread that a quantile's search may go on with in shared memory.
+  static constexpr int kept_for_quantile = 8;
+  /// A warp would spend most of its time on the counters of a shorter segment, so those are sorted.
+  static constexpr index shortest_for_quantile = 48;
   /// Four blocks leave each thread 64 registers, for its items and for the sorting network.
-  static constexpr int blocks_per_sm = 4;
+  static constexpr int blocks_per_sm = TUNE_BLOCKS;
   /// A segment of up to this many elements would leave most of a warp idle, so a thread takes it.
   static constexpr index longest_for_thread = 8;
   /// A warp needs no barriers, but reads a long segment slowly. So warps take the segments only if
   /// those are short, or are enough to keep every multiprocessor busy.
-  static constexpr bool prefers_warps(index length, index segments_per_sm) {
-    return length <= (segments_per_sm >= 16 ? 8192 : 512);
+  static bool prefers_warps(index length, index segments_per_sm) {
+    return length <= (segments_per_sm >= 16 ? tune_warp_length : 512);
   }
   /// Returns the length of the pieces of a long segment, given each team's share of all elements. A
   /// piece has at least 16 elements for each thread and for each one that is wanted, so that the
