@@ -63,6 +63,8 @@ BOOST_AUTO_TEST_CASE(top_k_takes_ordered_and_equal_rows_at_every_width) {
   for (const index k : {3, 256, 257, 2048, 2049, n, n + 1}) check_rows(all, k);
   for (auto& row : all) row.resize(500);
   for (const index k : {32, 33, 128, 129}) check_rows(all, k);
+  for (auto& row : all) row.resize(30);
+  for (const index k : {1, 8, 9}) check_rows(all, k);
 }
 
 BOOST_AUTO_TEST_CASE(top_k_cuts_long_ragged_segments) {
@@ -83,14 +85,14 @@ BOOST_AUTO_TEST_CASE(top_k_takes_structs_and_a_comparison) {
 }
 
 #ifdef DSTL_HAS_KERNELS
-template <int Threads>
-__global__ void select_in_block(dstl::view<const int> in, dstl::view<int> values,
-                                dstl::view<int> positions, dstl::view<int> least) {
-  dstl::top_k(dstl::block_of<Threads>, in, values, positions, by_tens{});
-  dstl::partial_sort_copy(dstl::block_of<Threads>, in, least);
+template <class Team>
+__global__ void select_in_team(dstl::view<const int> in, dstl::view<int> values,
+                               dstl::view<int> positions, dstl::view<int> least) {
+  dstl::top_k(Team{}, in, values, positions, by_tens{});
+  dstl::partial_sort_copy(Team{}, in, least);
 }
 
-template <int Threads>
+template <int Threads, class Team = dstl::block_of_t<Threads>>
 void check_block() {
   const auto host = random_values(3000, 1000);
   const dstl::vector<int> in(host);
@@ -99,7 +101,7 @@ void check_block() {
     dstl::vector<int> values(k);
     dstl::vector<int> positions(k);
     dstl::vector<int> least(k);
-    dstl::launch(select_in_block<Threads>, 1, Threads, in, values, positions, least);
+    dstl::launch(select_in_team<Team>, 1, Threads, in, values, positions, least);
     auto right = stable_order(host, by_tens{});
     right.resize(k);
     BOOST_TEST(holds(positions, right));
@@ -124,6 +126,12 @@ BOOST_AUTO_TEST_CASE(a_block_selects_within_and_beyond_its_shared_memory) {
   check_block<7>();
   check_block<70>();
   check_block<96>();
+}
+
+BOOST_AUTO_TEST_CASE(a_team_without_shared_memory_selects_within_and_beyond_its_registers) {
+  check_block<5, dstl::warp_t>();
+  check_block<32, dstl::warp_t>();
+  check_block<70, dstl::block_t>();
 }
 #else
 BOOST_AUTO_TEST_CASE(a_team_refuses_to_overwrite_what_it_must_still_read) {

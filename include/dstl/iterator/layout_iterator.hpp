@@ -94,4 +94,16 @@ inline constexpr bool has_layout = false;
 template <class T, std::size_t Rank, class Layout, space Space>
 inline constexpr bool has_layout<layout_iterator<T, Rank, Layout, Space>, Layout> = true;
 
+/// A strided iterator along one axis. Its elements often turn out to be adjacent, as in a tensor
+/// from another framework or a row of a strided matrix.
+template <class I>
+inline constexpr bool is_strided_line =
+    has_layout<I, strided> && requires { requires I::rank == 1; };
+
+template <class I>
+  requires is_strided_line<I>
+DSTL_FN bool has_unit_stride(const I& it) {
+  return it.map().strides[0] == size_of<value_of<I>>;
+}
+
 }  // namespace dstl::detail

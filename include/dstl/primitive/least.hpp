@@ -13,6 +13,7 @@
 
 #ifdef DSTL_HAS_KERNELS
 #include <dstl/primitive/select_in_team.hpp>
+#include <dstl/primitive/select_in_warp.hpp>
 #include <dstl/primitive/select_least.hpp>
 #endif
 
@@ -139,7 +140,7 @@ DSTL_FN void copy_least(thread_executor /*thread*/, index n, In in, index count,
   }
 }
 
-/// Only a team with shared memory can select in one read. select_in_team.hpp has its overload.
+/// select_in_team.hpp and select_in_warp.hpp have the overloads that can select in one read.
 DSTL_EITHER_SIDE
 template <class Executor, class In, class Less, class Deliver>
 DSTL_FN bool try_one_read(Executor /*executor*/, index /*n*/, In /*in*/, index /*count*/,
@@ -162,7 +163,7 @@ struct store_at_rank {
   }
 };
 
-/// Does the work of `copy_sorted_least` without a team's shared memory, by a method that suits the
+/// Does the work of `copy_sorted_least` if one read will not do, by a method that suits the
 /// executor and the sizes.
 DSTL_BODY void copy_least_in_passes(auto executor, index n, auto in, index count, auto out,
                                     auto order) {

@@ -37,7 +37,8 @@ struct regroup_tuning {
   /// Returns the base-2 logarithm of the elements in a part's destination, which is called its
   /// window.
   static int window_bits(index element_bytes) {
-    const index bytes = most_shared_bytes() >= 200 << 10 ? 64 << 10 : 32 << 10;
+    const index bytes =
+        most_dynamic_bytes() >= 200 << 10 ? 64 << 10 : smaller(32 << 10, most_dynamic_bytes() / 2);
     return static_cast<int>(std::bit_width(static_cast<std::size_t>(bytes / element_bytes))) - 1;
   }
   /// Returns the fewest items for which the split's launches do not matter.

@@ -27,31 +27,32 @@ struct visit_in_lanes {
   }
 };
 
-/// Visits an element of ragged segments, given its number among all the elements of the segments.
+/// Visits an element of ragged segments, given its position among their values.
 template <class Segments, class F>
 struct visit_in_ragged {
   Segments segments;
   index count;
   mutable F function;
 
-  DSTL_FN void operator()(index /*number*/, index s, index i) const {
-    function(+s, +i, segment_at(segments, s).first[i]);
+  DSTL_FN void operator()(index position, index s, index i) const {
+    function(+s, +i, detail::unwrap(segments.values())[position]);
   }
-  /// Searches for the segment, if the caller does not know it.
+  /// Searches for the segment, given only the element's number among those of all segments.
   DSTL_FN void operator()(index number) const {
     const index position = segment_start(segments, 0) + number;
     const index s = segment_holding(segments, count, position);
-    (*this)(number, s, position - segment_start(segments, s));
+    (*this)(position, s, position - segment_start(segments, s));
   }
 };
 
-/// Returns the number of elements up to the end of a segment.
+/// Returns the number of elements up to the end of segment `s - 1`. For 0, it returns the position
+/// of the first element.
 template <class Segments>
 struct elements_through : library_function {
   Segments segments;
 
   DSTL_FN index operator()(index s) const {
-    return segment_start(segments, s + 1) - segment_start(segments, 0);
+    return segment_start(segments, s) - (s > 0 ? segment_start(segments, 0) : 0);
   }
 };
 
@@ -82,12 +83,13 @@ DSTL_FN void for_each_in_segments([[maybe_unused]] Executor executor, index coun
     const elements_through<Segments> through{{}, segments};
     const visit_in_ragged<Segments, F> visit{segments, count, f};
     if constexpr (allocating<Executor>) {
-      const auto ends = scratch<index>(executor, count);
-      detail::map(executor, count, ends.data(), through, positions());
-      const auto total = detail::last_total(executor, count, ends.data(), segments.value_count());
-      detail::for_each_in_runs(executor, total, count, ends.data(), visit);
+      const auto bounds = scratch<index>(executor, count + 1);
+      detail::map(executor, count + 1, bounds.data(), through, positions());
+      const index* ends = bounds.data() + 1;
+      const auto total = detail::last_total(executor, count, ends, segments.value_count());
+      detail::for_each_in_runs(executor, total, count, ends, visit, bounds.data());
     } else {
-      detail::for_each_index(executor, through(count - 1), visit);
+      detail::for_each_index(executor, through(count), visit);
     }
   }
 }

@@ -18,9 +18,8 @@ template <class Executor, class Segments, class Rows, class Less>
 DSTL_FN bool select_in_segments(Executor executor, index count, const Segments& segments,
                                 const Rows& rows, const Less& less) {
   if constexpr (one_thread<Executor>) {
-    detail::for_each_index(
-        executor, count,
-        select_by_thread<Segments, Rows, Less>{segments, rows, less, largest_index});
+    detail::for_each_index(executor, count,
+                           select_by_thread<Segments, Rows, Less>{segments, rows, less});
   } else {
     for (index s = 0; s < count; ++s) detail::select_in_segment(executor, segments, s, rows, less);
   }

@@ -4,48 +4,11 @@
 // takes the last of those as a threshold. Few of the later elements pass the threshold.
 #pragma once
 
+#include <dstl/primitive/select/candidates.hpp>
 #include <dstl/primitive/select/word_search.hpp>
 #include <dstl/primitive/sort/team.hpp>
-#include <dstl/utility/order.hpp>
 
 namespace dstl::detail {
-
-/// Makes and compares candidates. A candidate holds an element and its position, which breaks ties.
-template <class T, class Less>
-struct candidate_keys : ranked_keys<T, Less> {
-  using typename ranked_keys<T, Less>::key;
-
-  __device__ explicit candidate_keys(const Less& given) : ranked_keys<T, Less>{given} {}
-  __device__ static int position_in(const key& from) { return from.position; }
-  __device__ bool operator()(const key& a, const key& b) { return this->are_in_order(a, b); }
-  [[nodiscard]] __device__ candidate_keys comparison() const { return *this; }
-};
-
-/// A short number and its position fit in one word.
-template <class T, bool Ascending>
-  requires(sizeof(T) <= 4)
-struct candidate_keys<T, numeric_order<Ascending>> : positioned_words<Ascending> {
-  using typename positioned_words<Ascending>::key;
-
-  __device__ explicit candidate_keys(numeric_order<Ascending> /*given*/) {}
-  __device__ static key encode(const T& element, int position) {
-    return positioned_words<Ascending>::encode(tuple<T>(element), position);
-  }
-  __device__ static numeric_order<true> comparison() { return {}; }
-};
-
-/// Returns whether `a` certainly precedes `b`. For numbers, it is one instruction that leaves NaNs
-/// undecided.
-template <class T, class Less>
-__device__ bool surely_precedes(Less& less, T& a, T& b) {
-  if constexpr (std::is_same_v<Less, numeric_order<true>>) {
-    return dstl::less<>{}(a, b);
-  } else if constexpr (std::is_same_v<Less, numeric_order<false>>) {
-    return dstl::less<>{}(b, a);
-  } else {
-    return static_cast<bool>(less(a, b));
-  }
-}
 
 /// Selects with one team, in `Bytes` of shared memory. All of its threads must make each call.
 template <any_team Team, class T, class Less, int Bytes>
@@ -57,7 +20,7 @@ class team_selection {
 
  private:
   /// Candidates that are words can be thinned out without a sort.
-  static constexpr bool has_words = std::is_integral_v<key> && of_whole_warps<Team>;
+  static constexpr bool has_words = selects_words<T, Less> && of_whole_warps<Team>;
   struct alignas(pack_bytes) plain_header {
     int size;
   };
@@ -90,16 +53,12 @@ class team_selection {
     threshold_.present = false;
     if (Team::rank() == 0) shared_->size = 0;
     const int tiles = tile::count(n);
-    // Tiles are taken from both ends, so a sorted range sets a good threshold in either order.
-    const auto tile_at = [tiles](int turn) {
-      return turn % 2 == 0 ? turn >> 1 : tiles - 1 - (turn >> 1);
-    };
     unsigned pending = tile::all_items;
     bool is_first = true;
     DSTL_NO_UNROLL
     for (int turn = 0; turn < tiles; is_first = false) {
-      tile own(n, in, tile_at(turn));
-      if (turn + 1 < tiles) tile::prefetch(n, in, tile_at(turn + 1));
+      tile own(n, in, from_both_ends(turn, tiles));
+      if (turn + 1 < tiles) tile::prefetch(n, in, from_both_ends(turn + 1, tiles));
       pending &= own.present();
       unsigned offered = tile::all_items;
       // The least item of each thread is enough to give a first threshold.
@@ -165,15 +124,14 @@ class team_selection {
       own = dealt[lane * warps + any_block::warp()];
     }
     // The picks compare only the top of a key, and the lane breaks ties.
-    unsigned rough = static_cast<unsigned>(own >> 32U) / warp_threads * warp_threads + lane;
-    key picked = 0;
-    DSTL_NO_UNROLL
+    const unsigned rough = static_cast<unsigned>(own >> 32U) / warp_threads * warp_threads + lane;
+    unsigned left = rough;
+    unsigned last = 0;
     for (int count = 0; count < wanted_; count += warps) {
-      if (warp_least(rough) != rough) continue;
-      rough = ~0U;
-      picked = own;
+      last = warp_least(left);
+      if (last == left) left = ~0U;
     }
-    picked = warp_greatest(picked);
+    const key picked = warp_greatest(rough <= last ? own : 0);
     if (warps > 1 && lane == 0) shared_->search.few[any_block::warp()] = picked;
     Team::sync();
     return warps > 1 ? warp_greatest(key{shared_->search.few[lane % warps]}) : picked;
@@ -302,6 +260,25 @@ __device__ bool try_one_read(Team /*team*/, index n, In in, index count, Less le
   for (int rank = Team::rank(); rank < count; rank += Team::size())
     deliver(rank, least.position(rank), elements[rank]);
   Team::sync();
+  return true;
+}
+
+template <class In, class Less, class Deliver>
+__global__ void __launch_bounds__(block_threads)
+    select_in_block_kernel(index n, In in, index count, Less less, Deliver deliver) {
+  detail::try_one_read(block_team<block_threads>{}, n, in, count, less, deliver);
+}
+
+/// From the host, one block takes a short range of short numbers.
+template <class In, class Less, class Deliver>
+  requires selects_words<value_of<In>, Less>
+bool try_one_read(gpu_executor gpu, index n, In in, index count, Less less, Deliver deliver) {
+  using team = block_team<block_threads>;
+  static_assert(
+      team_selection<team, value_of<In>, Less, team::shared_bytes>::fits(select_tuning::most_few));
+  if (n > select_tuning::longest_for_one_block || count > select_tuning::most_few) return false;
+  launch_kernel(select_in_block_kernel<In, Less, Deliver>, 1, gpu.stream, n, in, count, less,
+                deliver);
   return true;
 }
 

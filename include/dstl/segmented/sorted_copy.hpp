@@ -26,6 +26,7 @@ struct copy_with_position {
 
 /// Calls `use(copies)` with segments in scratch memory, which are stably sorted copies of the given
 /// ones. Unless `Position` is `void`, they hold tuples of an element and its original position.
+/// Without positions, -0.0 may overtake +0.0.
 template <class Position, allocating Executor, class Segments, class Less, class Use>
 void with_sorted_copy(Executor executor, index count, const Segments& segments, const Less& less,
                       const Use& use) {
@@ -43,7 +44,8 @@ void with_sorted_copy(Executor executor, index count, const Segments& segments, 
       executor, count, segments,
       copy_with_position<Position, std::remove_const_t<decltype(copies)>>{copies});
   if constexpr (std::is_void_v<Position>) {
-    detail::sort_segments<true>(executor, count, copies, less);
+    detail::sort_segments<!trusted_order<Less> || is_projected<Less>>(executor, count, copies,
+                                                                      less);
   } else {
     detail::sort_segments<true>(executor, count, copies, by_key<Less>{less});
   }

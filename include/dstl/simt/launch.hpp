@@ -23,6 +23,16 @@ constexpr int resident_blocks([[maybe_unused]] int wanted) {
 #endif
 }
 
+/// Returns the dynamic shared memory that a kernel with small static arrays can ask for. In
+/// relocatable or debug code, that memory may start after the largest static array in the program.
+inline index most_dynamic_bytes() {
+#if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__)
+  return most_shared_bytes() - (48 << 10);
+#else
+  return most_shared_bytes();
+#endif
+}
+
 /// The configuration of one kernel launch.
 struct launch_shape {
   launch_shape(index block_count, int threads_in_block = block_threads)

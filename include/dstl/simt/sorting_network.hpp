@@ -59,9 +59,9 @@ DSTL_FN auto keys_for([[maybe_unused]] const Less& less) {
   }
 }
 
-/// A key policy for tuples that are sorted stably by a first member of up to four bytes. The
-/// network moves only that member's code and the position, as one word. The tuple is fetched
-/// afterwards.
+/// A key policy for sorting stably by a number of up to four bytes, which is the element or its
+/// first member. The network moves only that number's code and the position, as one word. The
+/// element is fetched afterwards.
 template <bool Ascending>
 struct positioned_words {
   using key = unsigned long long;
@@ -69,10 +69,14 @@ struct positioned_words {
   __device__ static key padding() { return ~key{0}; }
   template <class First, class... Others>
   __device__ static key encode(const tuple<First, Others...>& element, int position) {
-    const auto rank = detail::rank_of_number(dstl::get<0>(element));
+    return encode(dstl::get<0>(element), position);
+  }
+  template <radix_sortable T>
+  __device__ static key encode(const T& number, int position) {
+    const auto rank = detail::rank_of_number(number);
     using rank_type = std::remove_const_t<decltype(rank)>;
     const key code = code_for<rank_type, Ascending>().encode(same_bits<word_of<rank_type>>(rank));
-    return code << 32U | static_cast<unsigned>(position);
+    return code << (64 - CHAR_BIT * sizeof(T)) | static_cast<unsigned>(position);
   }
   __device__ static int position_in(key from) { return static_cast<int>(from); }
   __device__ static key pick(bool lesser, key a, key b) { return (a < b) == lesser ? a : b; }
@@ -87,6 +91,11 @@ auto network_keys_for(const Less& less) {
 template <class T, bool Stable, bool Ascending>
   requires(sizeof(std::tuple_element_t<0, T>) <= 4 && sizeof(T) <= 32)
 positioned_words<Ascending> network_keys_for(const by_key<numeric_order<Ascending>>& /*less*/) {
+  return {};
+}
+template <floating T, bool Stable, bool Ascending>
+  requires(sizeof(T) <= 4 && !sorts_as_words<T, Stable, numeric_order<Ascending>>)
+positioned_words<Ascending> network_keys_for(const numeric_order<Ascending>& /*less*/) {
   return {};
 }
 

@@ -166,7 +166,7 @@ struct accumulation {
   const Table& table;
   const Op& op;
   /// Some shared memory is left for the kernel's static variables.
-  index cells = smaller(accumulate_tuning::most_bytes, most_shared_bytes() - 1024) /
+  index cells = smaller(accumulate_tuning::most_bytes, most_dynamic_bytes() - 1024) /
                 (totals::cell_bytes * totals::cell_step) * totals::cell_step;
 
   static index fewest_to_split() {

@@ -209,7 +209,7 @@ __global__ void __launch_bounds__(HasMany ? histogram_tuning::threads_for_many :
 
 /// Returns the most bins in a window.
 inline index widest_window() {
-  return (most_shared_bytes() - histogram_tuning::other_bytes) / size_of<unsigned>;
+  return (most_dynamic_bytes() - histogram_tuning::other_bytes) / size_of<unsigned>;
 }
 
 /// Launches `histogram_kernel`. `bins` must be a transform iterator.

@@ -89,7 +89,6 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(select_tuning::
   auto& [search, kept] =
       shared_array<memory, Teams::in_block, this_kernel<Teams, Job>>()[Teams::own()];
   for (index s = Teams::first_job(); s < job.cuts.count; s += Teams::in_grid()) {
-    Teams::prefetch_ahead(job.cuts, s);
     const auto [first, size] = segment_at(job.cuts.segments, s);
     if (size == 0) continue;
     if (const auto all = job.cuts.pieces_of(s); all.is_cut()) {
@@ -128,10 +127,10 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(select_tuning::
   const typename search::bins bins{bracket.low, bracket.high};
   const auto [from, to] = job.cuts.part_of(all, blockIdx.x);
   search& piece = *shared_array<search, 1, this_kernel<Job>>();
-  piece.count(bracket, bins,
-              codes_of_numbers<block, typename Job::in>{
-                  segment_at(job.cuts.segments, all.segment).first + from,
-                  static_cast<int>(to - from)});
+  piece.count(
+      bracket, bins,
+      codes_of_numbers<block, typename Job::in>{
+          segment_at(job.cuts.segments, all.segment).first + from, static_cast<int>(to - from)});
   constexpr int own = select_tuning::bins_for_quantile;
   for (int i = thread_id(); i < own * block_threads; i += block_threads) {
     if (piece.counters[i] > 0)
@@ -158,14 +157,15 @@ void find_quantiles(gpu_executor gpu, index count, const Segments& segments, dou
                     const Out& out, bool is_ascending) {
   using job_type = quantile_job<Segments, Out>;
   using search = typename job_type::template search<typename job_type::block>;
-  const auto cuts = Teams::cut(count, segments, select_tuning::bins_for_quantile * block_threads / 4);
+  const auto cuts = Teams::cut(count, segments, select_tuning::shortest_quantile_piece);
   const auto long_searches = scratch<typename job_type::long_search>(gpu, cuts.windows / 2);
   const job_type job{cuts, q, is_ascending, out, long_searches.data()};
   launch_kernel(quantile_kernel<Teams, job_type>, Teams::blocks_for(count), gpu.stream, job);
   if (cuts.windows == 0) return;
   constexpr index bits = CHAR_BIT * size_of<value_of<typename job_type::in>>;
   for (index known = 0; known < bits; known += search::bins::bits)
-    launch_kernel(quantile_of_pieces_kernel<job_type>, starting_early(cuts.windows), gpu.stream, job);
+    launch_kernel(quantile_of_pieces_kernel<job_type>, starting_early(cuts.windows), gpu.stream,
+                  job);
 }
 
 template <class Segments, class Out, bool Ascending>

@@ -5,6 +5,7 @@
 // the pieces' results.
 #pragma once
 
+#include <dstl/primitive/segmented_select/in_registers.hpp>
 #include <dstl/primitive/segmented_select/pieces.hpp>
 #include <dstl/primitive/segmented_select/serial.hpp>
 #include <dstl/primitive/select_in_team.hpp>
@@ -84,7 +85,6 @@ __global__ void __launch_bounds__(block_threads, resident_blocks(select_tuning::
                               pack_bytes>();
   typename Teams::selection least(memory + Teams::own() * Teams::bytes, wanted, less);
   for (index job = Teams::first_job(); job < count; job += Teams::in_grid()) {
-    if constexpr (requires { jobs.shortest; }) Teams::prefetch_ahead(jobs.cuts, job);
     jobs.run(job, [&](index size, const auto& first, const auto& store) {
       least.find(static_cast<int>(size), first);
       for (int rank = team::rank(); rank < wanted; rank += team::size())
@@ -106,18 +106,35 @@ template <class Teams, class Segments, class Rows, class Less>
 void select_with(gpu_executor gpu, index count, const Segments& segments, index shortest,
                  const Rows& rows, const Less& less) {
   using element = value_of<segment_iterator_of<Segments>>;
-  const auto cuts = Teams::cut(count, segments, rows.width);
+  const auto cuts = Teams::cut(count, segments,
+                               select_tuning::shortest_piece(rows.width, Teams::team::fixed_size));
   const index windows = cuts.windows;
   const auto elements = scratch<element>(gpu, windows * rows.width);
   const auto places = scratch<index>(gpu, windows * rows.width);
   const piece_results<element> results{elements.data(), places.data()};
   detail::launch_selections<Teams>(
-      gpu, windows + count,
-      first_selections<Segments, Rows>{cuts, shortest, rows, results}, less);
+      gpu, windows + count, first_selections<Segments, Rows>{cuts, shortest, rows, results}, less);
   if (windows > 0) {
     detail::launch_selections<selecting_teams<block_threads, element, Less>>(
         gpu, windows, final_selections<Segments, Rows>{cuts, rows, results}, less);
   }
+}
+
+/// Lets single threads take the segments that suit them. Returns the length of the shortest segment
+/// that they leave.
+template <class Segments, class Rows, class Less>
+index select_with_threads(gpu_executor gpu, index count, const Segments& segments, const Rows& rows,
+                          const Less& less) {
+  const index average = elements_in_segments(count, segments) / count;
+  bool is_across = false;
+  if constexpr (regular_segments<Segments>) is_across = detail::are_interleaved(count, segments);
+  if (rows.width > select_tuning::most_in_registers ||
+      !select_tuning::prefers_threads(average, count / current_card().multiprocessors, is_across))
+    return 0;
+  const index longest = select_tuning::longest_for_thread(average);
+  launch_kernel(select_in_registers_kernel<Segments, Rows, Less>, divide_up(count, block_threads),
+                gpu.stream, count, segments, longest, rows, less);
+  return longest + 1;
 }
 
 /// Chooses the teams by the average length of a segment. Returns false, and does nothing, if the
@@ -130,13 +147,8 @@ bool select_with_teams(gpu_executor gpu, index count, const Segments& segments, 
   using blocks = selecting_teams<block_threads, element, Less>;
   if (!blocks::selection::fits(rows.width)) return false;
   const index average = elements_in_segments(count, segments) / count;
-  index shortest = 0;
-  if (average <= select_tuning::longest_for_thread) {
-    shortest = select_tuning::longest_for_thread + 1;
-    detail::for_each_index(
-        gpu, count, select_by_thread<Segments, Rows, Less>{segments, rows, less, shortest - 1});
-    if (shortest > longest_segment(segments)) return true;
-  }
+  const index shortest = detail::select_with_threads(gpu, count, segments, rows, less);
+  if (shortest > longest_segment(segments)) return true;
   if (warps::selection::fits(rows.width) &&
       select_tuning::prefers_warps(average, count / current_card().multiprocessors)) {
     detail::select_with<warps>(gpu, count, segments, shortest, rows, less);

@@ -15,7 +15,6 @@ struct segment_cuts {
   index count;
   divisor window;
   index windows;  ///< It is 0 if no segment can be long enough to be cut.
-  index ahead;
 
   /// The windows `[first, last)` that are the pieces of a segment.
   struct pieces {
@@ -61,26 +60,15 @@ struct teams_of {
 
   static index blocks_for(index jobs) { return smaller(divide_up(jobs, in_block), largest_grid); }
 
-  /// Cuts any segment that is much more than one team's share of the work. Each piece will give
-  /// `results` results.
+  /// Cuts any segment that is much more than one team's share of the work. No piece is shorter
+  /// than `shortest`.
   template <class Segments>
-  static segment_cuts<Segments> cut(index count, const Segments& segments, index results) {
+  static segment_cuts<Segments> cut(index count, const Segments& segments, index shortest) {
     const index total = elements_in_segments(count, segments);
     const index teams = current_card().multiprocessors * select_tuning::blocks_per_sm * in_block;
-    const index window = select_tuning::window_for(total / teams, results, Threads);
+    const index window = select_tuning::window_for(larger(total / teams, shortest));
     return {segments, count, divisor(window),
-            2 * window > longest_segment(segments) ? 0 : total / window, teams};
-  }
-
-  /// Prefetches the start of the segment that a team will take when this one has finished.
-  template <class Segments>
-  __device__ static void prefetch_ahead([[maybe_unused]] const segment_cuts<Segments>& cuts,
-                                        [[maybe_unused]] index s) {
-    if constexpr (TUNE_AHEAD && regular_segments<Segments>) {
-      if (cuts.windows > 0 || s + cuts.ahead >= cuts.count) return;
-      const auto [first, size] = segment_at(cuts.segments, s + cuts.ahead);
-      selection_tile<team, segment_iterator_of<Segments>>::prefetch(static_cast<int>(size), first, 0);
-    }
+            2 * window > longest_segment(segments) ? 0 : total / window};
   }
 };
 

@@ -71,17 +71,15 @@ DSTL_FN void select_in_segment(Executor executor, const Segments& segments, inde
   detail::for_each_index(executor, rows.width, store);
 }
 
-/// Fills the row of each segment that has at most `longest` elements, with one thread for each.
+/// Fills the row of one segment with the calling thread.
 template <class Segments, class Rows, class Less>
 struct select_by_thread {
   Segments segments;
   Rows rows;
   Less less;
-  index longest;
 
   DSTL_FN void operator()(index s) const {
-    if (longest >= segment_at(segments, s).size)
-      detail::select_in_segment(thread_executor{}, segments, s, rows, less);
+    detail::select_in_segment(thread_executor{}, segments, s, rows, less);
   }
 };
 

@@ -6,9 +6,11 @@
 
 namespace dstl::detail {
 
-template <class In>
-inline constexpr bool is_strided_line =
-    has_layout<In, strided> && requires { requires In::rank == 1; };
+/// Returns the tile to take in this turn. Alternating between the ends of the range gives a good
+/// threshold early, if the range is sorted in either order.
+__device__ inline int from_both_ends(int turn, int tiles) {
+  return turn % 2 == 0 ? turn >> 1 : tiles - 1 - (turn >> 1);
+}
 
 /// One thread's items in a tile of a range, which has at most `select_tuning::longest_read`
 /// elements.
@@ -18,18 +20,18 @@ class selection_tile {
   using packed = std::conditional_t<is_strided_line<In>, element*, In>;
 
  public:
-  static constexpr int items =
-      select_tuning::items_in_team<element>(std::is_same_v<Team, typename Team::warp>);
-  static constexpr unsigned all_items = (1U << items) - 1;
+  static constexpr int items = select_tuning::items_in_team<element>(Team::fixed_size);
+  static constexpr unsigned all_items = ~0U >> (32 - items);
 
   /// Returns the number of tiles in a range of `n` elements.
   __device__ static int count(int n) { return (n + size() - 1) / size(); }
 
-  /// Starts to bring a tile into the L2 cache.
+  /// Starts to bring a tile into the L2 cache, if the team's own loads cannot keep the memory busy.
   __device__ static void prefetch(int n, const In& in, int tile) {
+    constexpr bool is_wanted = sizeof(element) < 4 || Team::fixed_size == 0;
     const int at = tile * size() + Team::rank() * (line_bytes / static_cast<int>(sizeof(element)));
     if constexpr (std::is_pointer_v<In> || is_strided_line<In>) {
-      if (TUNE_PREFETCH && at < ::min(n, (tile + 1) * size()))
+      if (is_wanted && at < ::min(n, (tile + 1) * size()))
         prefetch_to_l2(__builtin_addressof(in[at]));
     }
   }
@@ -42,9 +44,8 @@ class selection_tile {
         if (position(i) >= n) present_ &= ~(1U << i);
       }
     }
-    // The rows of a strided matrix often turn out to be contiguous.
     if constexpr (is_strided_line<In>) {
-      if (in.map().strides[0] == size_of<element> && load_packs(n, in.address())) return;
+      if (detail::has_unit_stride(in) && load_packs(n, in.address())) return;
     } else if constexpr (length > 1) {
       if (load_packs(n, in)) return;
     }

@@ -3,17 +3,7 @@
 
 #include <dstl/utility/integer.hpp>
 
-#ifndef TUNE_BLOCKS
-#define TUNE_BLOCKS 4
-#endif
-#ifndef TUNE_PREFETCH
-#define TUNE_PREFETCH 1
-#endif
-#ifndef TUNE_AHEAD
-#define TUNE_AHEAD 1
-#endif
 namespace dstl::detail {
-inline int tune_warp_length = 1024;
 
 struct select_tuning {
   /// A selection by random pivots gives up after this many rounds. It needs about `3 * ln(n)`, so
@@ -51,11 +41,15 @@ struct select_tuning {
   static constexpr index widest_in_team = 16;
   /// The longest range that a team selects from, so that a candidate's position fits in an `int`.
   static constexpr index longest_read = index{1} << 30;
+  /// One block selects from this many elements in less time than `select_few` needs for its
+  /// launches.
+  static constexpr index longest_for_one_block = 16'384;
   /// The elements that each thread of such a team loads at once. A warp gets short segments, which
-  /// would leave most of a longer tile empty.
+  /// would leave most of a longer tile empty. A single thread takes a whole cache line.
   template <class T>
-  DSTL_FN static constexpr int items_in_team(bool is_warp) {
-    return (sizeof(T) <= 4 ? 16 : (sizeof(T) <= 8 ? 8 : 4)) / (is_warp ? 2 : 1);
+  DSTL_FN static constexpr int items_in_team(int threads) {
+    const int usual = sizeof(T) <= 4 ? 16 : (sizeof(T) <= 8 ? 8 : 4);
+    return threads == 1 ? 2 * usual : (threads == 32 ? usual / 2 : usual);
   }
   /// Up to this many candidates are sorted by counting, which takes quadratic time but one barrier.
   static constexpr int most_to_count = 128;
@@ -69,23 +63,38 @@ struct select_tuning {
   /// The elements for each thread that a quantile's search may go on with in shared memory.
   static constexpr int kept_for_quantile = 8;
   /// A warp would spend most of its time on the counters of a shorter segment, so those are sorted.
-  static constexpr index shortest_for_quantile = 48;
+  static constexpr index shortest_for_quantile = 72;
   /// Four blocks leave each thread 64 registers, for its items and for the sorting network.
-  static constexpr int blocks_per_sm = TUNE_BLOCKS;
-  /// A segment of up to this many elements would leave most of a warp idle, so a thread takes it.
-  static constexpr index longest_for_thread = 8;
+  static constexpr int blocks_per_sm = 4;
+  /// One thread can keep this many candidates in its registers.
+  static constexpr int most_in_registers = 8;
+  /// Such a thread shares a warp's fixed costs with 31 others, but its reads are not coalesced. So
+  /// threads take the segments if those are short and many, or if they are a matrix's columns.
+  static constexpr bool prefers_threads(index length, index segments_per_sm, bool are_interleaved) {
+    return length <= larger(32, smaller(256, segments_per_sm)) ||
+           (are_interleaved && segments_per_sm >= 64);
+  }
+  /// A segment that is much longer than the average would hold up the other threads of its warp.
+  static constexpr index longest_for_thread(index average) {
+    return smaller(4 * larger(average, 32), longest_read);
+  }
   /// A warp needs no barriers, but reads a long segment slowly. So warps take the segments only if
   /// those are short, or are enough to keep every multiprocessor busy.
-  static bool prefers_warps(index length, index segments_per_sm) {
-    return length <= (segments_per_sm >= 16 ? tune_warp_length : 512);
+  static constexpr bool prefers_warps(index length, index segments_per_sm) {
+    return length <= (segments_per_sm >= 16 ? 2048 : 512);
   }
-  /// Returns the length of the pieces of a long segment, given each team's share of all elements. A
-  /// piece has at least 16 elements for each thread and for each one that is wanted, so that the
-  /// second kernel has little to read. A piece has up to three times the returned length.
-  static constexpr index window_for(index share, index wanted, index threads) {
+  /// A piece of a long segment has at least 16 elements for each thread and for each one that is
+  /// wanted, so that the second kernel has little to read.
+  static constexpr index shortest_piece(index wanted, index threads) {
+    return 16 * larger(wanted, threads);
+  }
+  /// A quantile's piece has four elements for each of the counters that it must add to the total.
+  static constexpr index shortest_quantile_piece = 8192;
+  /// Rounds the length of a piece so that its loads stay aligned. A piece has up to three times the
+  /// returned length.
+  static constexpr index window_for(index length) {
     constexpr index alignment = 256;
-    return smaller(divide_up(larger(share, 16 * larger(wanted, threads)), alignment) * alignment,
-                   longest_read / 4);
+    return smaller(divide_up(length, alignment) * alignment, longest_read / 4);
   }
 };
 

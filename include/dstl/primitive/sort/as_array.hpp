@@ -26,11 +26,14 @@ class as_array {
 
  private:
   [[nodiscard]] Stored* address_if_usable() const {
+    void* first = nullptr;
     if constexpr (std::is_pointer_v<I>) {
-      if (reinterpret_cast<std::uintptr_t>(data_) % alignof(Stored) == 0)
-        return reinterpret_cast<Stored*>(data_);
+      first = data_;
+    } else if constexpr (is_strided_line<I>) {
+      if (detail::has_unit_stride(data_)) first = data_.address();
     }
-    return nullptr;
+    const bool is_aligned = reinterpret_cast<std::uintptr_t>(first) % alignof(Stored) == 0;
+    return is_aligned ? static_cast<Stored*>(first) : nullptr;
   }
 
   gpu_executor gpu_;

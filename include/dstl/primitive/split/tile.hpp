@@ -88,7 +88,7 @@ struct split_tile {
   /// Returns the largest capacity that this GPU's shared memory allows, which may be 0.
   static int largest_capacity() {
     constexpr index static_arrays = 1024;
-    const index room = most_shared_bytes() - size_of<shared_tables> - static_arrays;
+    const index room = most_dynamic_bytes() - size_of<shared_tables> - static_arrays;
     return static_cast<int>(smaller(room / (bytes_per_element * rank_threads), items)) *
            rank_threads;
   }
