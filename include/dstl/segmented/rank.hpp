@@ -158,11 +158,11 @@ DSTL_CONSTANT detail::algorithm<detail::segmented_argsort_definition> argsort{};
 ///
 /// For each segment of `n` elements, writes the element that a stable sort would put at position
 /// `floor(q * (n - 1))`. The output of an empty segment is left unchanged. The call throws
-/// `std::invalid_argument` unless `q` is between 0 and 1. Where -0.0 and +0.0 tie for that position,
-/// either may be written.
+/// `std::invalid_argument` unless `q` is between 0 and 1. Where -0.0 and +0.0 tie for that
+/// position, either may be written.
 ///
-/// For numbers under `less` or `greater`, the call makes two or three passes and needs little
-/// scratch memory. Otherwise it sorts a copy of the elements.
+/// For numbers under `less` or `greater`, in segments that average 72 or more, the call makes two
+/// or three passes and needs little scratch memory. Otherwise it sorts a copy of the elements.
 ///
 /// @snippet doc/algorithms.cu segmented_ranks
 DSTL_CONSTANT detail::algorithm<detail::segmented_quantile_definition> quantile{};
