@@ -104,13 +104,15 @@ BOOST_AUTO_TEST_CASE(rows_and_columns) {
 
 BOOST_AUTO_TEST_CASE(selections_in_rows) {
   const ints values = random_ints(n, 1'000'000);
-  for (const auto& [rows, k] : {std::pair(1, 300), {2, 20}, {150, 20}, {150, 40}}) {
+  for (const auto& [rows, k] : {std::pair(1, 300), {2, 20}, {150, 20}, {150, 40}, {2000, 5}}) {
     dstl::matrix<int> m(rows, n / rows);
     dstl::copy(values, m);
     dstl::matrix<int> greatest(rows, k);
     dstl::matrix<int> positions(rows, k);
     dstl::segmented::top_k(m.rows(), greatest, positions);
     BOOST_TEST(greatest(0, k - 1) == sorted(dstl::to_host(m[0]))[n / rows - k]);
+    dstl::segmented::quantile(m.rows(), 0, greatest.get_column(0));
+    BOOST_TEST(greatest(0, 0) == sorted(dstl::to_host(m[0]))[0]);
   }
 }
 

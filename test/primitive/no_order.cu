@@ -102,6 +102,19 @@ BOOST_AUTO_TEST_CASE(top_k_gives_different_positions) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(top_k_of_a_segment_gives_different_positions) {
+  for_each_case({20, 300, 3000, 20'000}, [](index n, int kind) {
+    const auto v = numbered<int>(n);
+    for (const index k : {5, 20}) {
+      dstl::matrix<int> values(1, k);
+      dstl::matrix<int> positions(1, k, -1);
+      dstl::segmented::top_k(dstl::segments(v, std::vector<index>{0, n}), values, positions,
+                             wrong_order<int>{{}, kind});
+      BOOST_TEST(are_different_positions(dstl::vector<int>(positions[0]), n));
+    }
+  });
+}
+
 BOOST_AUTO_TEST_CASE(each_segment_keeps_its_elements) {
   for_each_case({5, 100, 900, 5000, 20'000}, [](index length, int kind) {
     auto v = numbered<int>(3 * length);

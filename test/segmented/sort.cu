@@ -1,3 +1,4 @@
+#include <dstl/algorithm/sort.hpp>
 #include <dstl/segmented/scan.hpp>
 #include <dstl/segmented/sort.hpp>
 
@@ -60,6 +61,22 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(other_elements_descending, T, sorted_types) {
     std::sort(host.rbegin() + columns, host.rend());
     BOOST_TEST(holds(m, host));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_stable_sort_keeps_the_zeros_of_a_row_in_order) {
+  dstl::matrix<float> m{{0.0F, 2, -0.0F, -1}, {-0.0F, 0.0F, -3, -0.0F}};
+  dstl::segmented::stable_sort(m.rows());
+  BOOST_TEST(holds(m, {-1.0F, 0.0F, 0.0F, 2.0F, -3.0F, 0.0F, 0.0F, 0.0F}));
+  std::vector<int> signs;
+  for (const float x : dstl::to_host(m)) signs.push_back(std::signbit(x) ? 1 : 0);
+  BOOST_TEST(same(signs, {1, 0, 1, 0, 1, 1, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_column_whose_elements_are_adjacent_is_sorted_where_it_is) {
+  dstl::matrix<int> m{{9}, {3}, {1}, {2}, {0}};
+  const auto column = m.get_column(0);
+  dstl::sort(column.begin() + 1, column.end() - 1);
+  BOOST_TEST(holds(m, {9, 1, 2, 3, 0}));
 }
 
 }  // namespace test
