@@ -122,8 +122,10 @@ BOOST_AUTO_TEST_CASE(many_half_floats_are_sorted_by_counting) {
     values.push_back(dstl::detail::convert<dstl::bfloat16>(std::ldexp(each - 10'000, each % 100)));
   dstl::vector<dstl::bfloat16> sorted(values);
   dstl::sort(sorted, std::greater<>{});
-  std::ranges::sort(values, dstl::greater<>{});
-  BOOST_TEST(std::ranges::equal(dstl::to_host(sorted), values, dstl::equal_to<>{}));
+  std::vector<float> expected(values.begin(), values.end());
+  std::sort(expected.data(), expected.data() + n);
+  BOOST_TEST(std::ranges::equal(dstl::to_host(sorted), expected | std::views::reverse,
+                                dstl::equal_to<>{}));
 }
 
 BOOST_AUTO_TEST_CASE(ordered_input_is_recognised_only_if_it_is_wholly_so) {
@@ -133,11 +135,19 @@ BOOST_AUTO_TEST_CASE(ordered_input_is_recognised_only_if_it_is_wholly_so) {
     for (index i = 0; i < n; ++i) keys[i] = key_at(i);
     dstl::vector<int> order(n);
     dstl::argsort(dstl::vector<long>(keys), order);
-    BOOST_TEST(holds(order, stable_order(keys, std::less<>{})));
+    // Checking the order takes one pass, where an unoptimised sort would take many seconds.
+    const std::vector<int> at = dstl::to_host(order);
+    std::vector<long> sorted(n);
+    bool is_stable = true;
+    for (index i = 0; i < n; ++i) {
+      sorted[i] = keys.at(at[i]);
+      is_stable &=
+          i == 0 || sorted[i - 1] < sorted[i] || (sorted[i - 1] == sorted[i] && at[i - 1] < at[i]);
+    }
+    BOOST_TEST(is_stable);
     dstl::vector<long> alone(keys);
     dstl::sort(alone);
-    std::ranges::sort(keys);
-    BOOST_TEST(holds(alone, keys));
+    BOOST_TEST(holds(alone, sorted));
   };
   check([](index i) { return i / 3; });
   check([](index i) { return -i; });
