@@ -123,9 +123,8 @@ BOOST_AUTO_TEST_CASE(many_half_floats_are_sorted_by_counting) {
   dstl::vector<dstl::bfloat16> sorted(values);
   dstl::sort(sorted, std::greater<>{});
   std::vector<float> expected(values.begin(), values.end());
-  std::sort(expected.data(), expected.data() + n);
-  BOOST_TEST(std::ranges::equal(dstl::to_host(sorted), expected | std::views::reverse,
-                                dstl::equal_to<>{}));
+  std::sort(expected.rbegin(), expected.rend());
+  BOOST_TEST(std::ranges::equal(dstl::to_host(sorted), expected, dstl::equal_to<>{}));
 }
 
 BOOST_AUTO_TEST_CASE(ordered_input_is_recognised_only_if_it_is_wholly_so) {
