@@ -38,7 +38,7 @@ TOPICS = {
     "streams": "runtime memory version utility/compiler",
     "values": "utility algorithm/scalar complex half",
 }
-UNSHOWN = ("simt/", "primitive/", "runtime/simulator/", "runtime/host/")
+UNSHOWN = ("simt/", "primitive/", "runtime/simulator/", "runtime/host/", "thrust")
 
 
 def topic_of(name: str) -> str:
