@@ -10,6 +10,9 @@ namespace dstl::detail {
 /// The `iterator` of an argument that is a value or a function. It is in no memory, so it does not
 /// affect the route.
 using no_sequence = counting_iterator<index>;
+// nvcc spells a kernel's parameter as the type was spelt when `unwrap` first returned it. This use
+// comes first, so that the spelling is not `Argument::iterator` of some function's local lambda.
+static_assert(std::is_same_v<unwrapped_t<no_sequence>, no_sequence>);
 
 /// One of the structs below.
 template <class T>
