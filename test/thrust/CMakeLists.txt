@@ -12,9 +12,13 @@ if(NOT DSTL_THRUST_INCLUDE_DIR OR DSTL_CHECK_ALL)  # DSTL_CHECK_ALL would give T
   return()
 endif()
 
-dstl_add_test(thrust_compare compare.cu with_dstl.cu with_thrust.cu)
+set(sources compare.cu with_dstl.cu with_thrust.cu)
+if(NOT dstl_backend STREQUAL simulator)  # Thrust includes the CUDA headers that the simulator replaces.
+  list(APPEND sources together.cu)
+endif()
+dstl_add_test(thrust_compare ${sources})
 if(NOT dstl_backend STREQUAL cuda)
-  target_include_directories(thrust_compare SYSTEM PRIVATE ${DSTL_THRUST_INCLUDE_DIR})
+  target_include_directories(thrust_compare SYSTEM PRIVATE ${DSTL_THRUST_INCLUDE_DIR} ${DSTL_THRUST_INCLUDE_DIR}/..)
   target_compile_definitions(thrust_compare PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 endif()
 if(dstl_backend STREQUAL host OR DSTL_LONG_TESTS)

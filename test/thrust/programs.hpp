@@ -40,7 +40,7 @@ struct summarise_row {
   int* rows;
   __host__ __device__ int operator()(int row) const {
     int* const first = rows + 3 * row;
-    thrust::sort(thrust::seq, first, first + 3);
+    thrust::sort(thrust::seq, first, first + 3, [](int a, int b) { return a % 4 < b % 4; });
     thrust::default_random_engine engine;
     engine.discard(1000ULL * row);
     return thrust::reduce(thrust::seq, first, first + 2, 0) +
@@ -233,6 +233,7 @@ void vectors(printer& print) {
   const std::list<int> list{1, 2, 3};
   int array[] = {3, 1, 2};
   thrust::sort(thrust::host, array, array + 3);
+  thrust::copy(thrust::seq, array + 2, array + 3, array);
   print.values("on the host", *truths.data(), words[0], array[0],
                thrust::reduce(list.begin(), list.end()), thrust::max<float>(1, 2.5F));
 }

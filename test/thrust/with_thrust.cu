@@ -51,11 +51,6 @@
 #include <thrust/unique.h>
 #include <thrust/zip_function.h>
 
-#ifndef __host__
-#define __host__
-#define __device__
-#endif
-
 #include "programs.hpp"
 
 test::transcript test::with_thrust() { return run_programs(); }

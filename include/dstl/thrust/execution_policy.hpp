@@ -27,13 +27,42 @@ concept iterator = shape_of<T>.iterator;
 template <class T>
 concept over_raw_pointers = iterator<T> && space_of<T> == space::raw;
 
-/// Returns an argument as dstl is to get it. With `OnDevice`, a raw pointer means device memory.
+/// A class that inherits from this and from a function object has an ambiguous call operator.
+struct call_probe {
+  void operator()();
+};
+template <class T>
+struct probed : T, call_probe {};
+
+template <class T>
+concept has_call_operator =
+    std::is_class_v<T> && !std::is_final_v<T> && !requires { &probed<T>::operator(); };
+
+template <class T>
+concept random_engine = requires(T& engine) { engine.discard(1); };
+
+/// A program's function that may be device code alone, such as a lambda that a kernel defines.
+template <class F>
+concept may_be_kernel_code = !is_device_lambda<F> && !is_marked_lambda<F> && has_call_operator<F> &&
+                             !from_library<twin_of<F>> && !has_parts<F> && !random_engine<F>;
+
+/// What a policy says about the arguments of a call.
+enum class policy_kind : unsigned char {
+  other,
+  device,     ///< A raw pointer means device memory.
+  sequential  ///< The caller may be a kernel or host code.
+};
+
+/// Returns an argument as dstl is to get it.
 DSTL_EITHER_SIDE
-template <bool OnDevice, class Arg>
+template <policy_kind Kind, class Arg>
 DSTL_FN decltype(auto) passed(Arg&& argument) {
   using type = std::decay_t<Arg>;
-  if constexpr (OnDevice && over_raw_pointers<type>) {
+  if constexpr (Kind == policy_kind::device && over_raw_pointers<type>) {
     return on_device<type>(argument);
+  } else if constexpr (Kind == policy_kind::sequential && may_be_kernel_code<type>) {
+    // The host's side of the call names a `std::` algorithm, which nvcc checks for device code.
+    return unchecked<type>{argument};
   } else if constexpr (std::is_pointer_v<type>) {
     return static_cast<type>(argument);  // dstl would take an array as a range.
   } else if constexpr (element_proxy<type>) {
@@ -79,22 +108,23 @@ struct thrust_algorithm {
   template <class First, class... Args>
     requires iterator<std::decay_t<First>>
   DSTL_FN auto operator()(First&& first, Args&&... args) const {
-    return run<false>(automatic_t{}, static_cast<First&&>(first), static_cast<Args&&>(args)...);
+    return run<policy_kind::other>(automatic_t{}, static_cast<First&&>(first),
+                                   static_cast<Args&&>(args)...);
   }
   DSTL_EITHER_SIDE
   template <class... Args>
   DSTL_FN auto operator()(sequential_policy /*policy*/, Args&&... args) const {
-    return run<false>(serial_t{}, static_cast<Args&&>(args)...);
+    return run<policy_kind::sequential>(serial_t{}, static_cast<Args&&>(args)...);
   }
   DSTL_EITHER_SIDE
   template <class... Args>
   DSTL_FN auto operator()(host_policy /*policy*/, Args&&... args) const {
-    return run<false>(host_t{}, static_cast<Args&&>(args)...);
+    return run<policy_kind::other>(host_t{}, static_cast<Args&&>(args)...);
   }
   DSTL_EITHER_SIDE
   template <class... Args>
   DSTL_FN auto operator()(device_policy<true> /*policy*/, Args&&... args) const {
-    return run<true>(automatic_t{}, static_cast<Args&&>(args)...);
+    return run<policy_kind::device>(automatic_t{}, static_cast<Args&&>(args)...);
   }
   template <class... Args>
   auto operator()(device_policy<false> policy, Args&&... args) const {
@@ -103,11 +133,12 @@ struct thrust_algorithm {
   template <class... Args>
   auto operator()(stream_policy policy, Args&&... args) const {
     const on_stream where = dstl::on(policy.stream);
-    if constexpr (std::is_void_v<decltype(run<true>(where, static_cast<Args&&>(args)...))>) {
-      run<true>(where, static_cast<Args&&>(args)...);
+    if constexpr (std::is_void_v<decltype(run<policy_kind::device>(
+                      where, static_cast<Args&&>(args)...))>) {
+      run<policy_kind::device>(where, static_cast<Args&&>(args)...);
       ported::finish(policy);
     } else {
-      auto result = run<true>(where, static_cast<Args&&>(args)...);
+      auto result = run<policy_kind::device>(where, static_cast<Args&&>(args)...);
       ported::finish(policy);
       return result;
     }
@@ -115,9 +146,9 @@ struct thrust_algorithm {
 
  private:
   DSTL_EITHER_SIDE
-  template <bool OnDevice, class Where, class... Args>
+  template <policy_kind Kind, class Where, class... Args>
   DSTL_FN static auto run(const Where& where, Args&&... args) {
-#define DSTL_CALL Call::run(where, ported::passed<OnDevice>(static_cast<Args&&>(args))...)
+#define DSTL_CALL Call::run(where, ported::passed<Kind>(static_cast<Args&&>(args))...)
     using result = decltype(DSTL_CALL);
     if constexpr (pair_of_iterators<result>) {
       return ported::plain_ends(DSTL_CALL);

@@ -16,6 +16,7 @@ struct opposite {
   using is_made_of_parts = void;
   mutable F function;
 
+  DSTL_EITHER_SIDE
   template <class... Args>
   DSTL_FN bool operator()(Args&&... args) const {
     return !function(static_cast<Args&&>(args)...);

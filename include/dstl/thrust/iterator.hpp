@@ -62,16 +62,19 @@ struct converting_reference {
   converting_reference(const converting_reference&) = default;
 
   DSTL_FN operator value_type() const {
-    value_of<I> stored = *place;
+    value_of<I> stored = element();
     return read(stored);
   }
   DSTL_FN const converting_reference& operator=(const value_type& value) const {
-    assign(*place, write(value));
+    assign(element(), write(value));
     return *this;
   }
   DSTL_FN const converting_reference& operator=(const converting_reference& other) const {
     return *this = static_cast<value_type>(other);
   }
+
+  DSTL_EITHER_SIDE
+  [[nodiscard]] DSTL_FN std::iter_reference_t<I> element() const { return *place; }
 };
 
 /// The reference of a `tabulate_output_iterator`.

@@ -11,19 +11,9 @@
 
 namespace dstl::detail::ported {
 
-/// The least and greatest results of an engine. Thrust's engines state them as constants, and the
-/// standard's as functions.
+/// An engine that states its least and greatest results as constants, as Thrust's engines do.
 template <class Engine>
-struct bounds_of {
-  static constexpr auto least = Engine::min;
-  static constexpr auto span = Engine::max - Engine::min;
-};
-template <class Engine>
-  requires requires { Engine::min(); }
-struct bounds_of<Engine> {
-  static constexpr auto least = Engine::min();
-  static constexpr auto span = Engine::max() - Engine::min();
-};
+concept thrust_engine = requires { Engine::max - Engine::min; };
 
 /// Returns the `x` for which `erfc(x) == y`, where `0 < y <= 1`.
 template <class T>
@@ -53,11 +43,11 @@ class distribution {
 
   DSTL_FN explicit distribution(const param_type& parameters) : parameters_(parameters) {}
 
-  template <class Engine>
+  template <thrust_engine Engine>
   DSTL_FN T operator()(Engine& engine) const {
     return Derived::draw(engine, parameters_);
   }
-  template <class Engine>
+  template <thrust_engine Engine>
   DSTL_FN T operator()(Engine& engine, const param_type& parameters) const {
     return Derived::draw(engine, parameters);
   }
@@ -156,9 +146,8 @@ struct uniform_real_distribution
 
   template <class Engine>
   DSTL_FN static T draw(Engine& engine, const pair<T, T>& bounds) {
-    using results = detail::ported::bounds_of<Engine>;
-    const T fraction =
-        static_cast<T>(engine() - results::least) / (static_cast<T>(results::span) + 1);
+    constexpr auto span = Engine::max - Engine::min;
+    const T fraction = static_cast<T>(engine() - Engine::min) / (static_cast<T>(span) + 1);
     return fraction * (bounds.second - bounds.first) + bounds.first;
   }
 };
@@ -195,13 +184,13 @@ struct normal_distribution : detail::ported::distribution<normal_distribution<T>
 
   template <class Engine>
   DSTL_FN static T draw(Engine& engine, const pair<T, T>& parameters) {
-    using results = detail::ported::bounds_of<Engine>;
+    constexpr auto span = Engine::max - Engine::min;
     constexpr auto root_two = static_cast<T>(1.4142135623730951);
-    constexpr auto unit = static_cast<T>(1 / static_cast<double>(results::span));
+    constexpr auto unit = static_cast<T>(1 / static_cast<double>(span));
     // The probability is measured from the nearer end, where a float is precise.
-    const auto drawn = engine() - results::least;
-    const bool is_above = drawn > results::span / 2;
-    const T tail = static_cast<T>(is_above ? results::span - drawn : drawn) * unit + unit / 2;
+    const auto drawn = engine() - Engine::min;
+    const bool is_above = drawn > span / 2;
+    const T tail = static_cast<T>(is_above ? span - drawn : drawn) * unit + unit / 2;
     const T scale = parameters.second * (is_above ? root_two : -root_two);
     return parameters.first + scale * detail::ported::inverse_erfc(2 * tail);
   }

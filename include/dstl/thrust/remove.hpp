@@ -80,9 +80,24 @@ struct remove_if_call {
   }
 };
 
+/// `std::unique_copy` may read its output. So it is used only if the output keeps the elements.
+struct unique_copy_call {
+  DSTL_EITHER_SIDE
+  template <iterator In, iterator Out>
+  DSTL_FN static auto run(auto where, In first, In last, Out out, auto... equal) {
+    if constexpr (!in_host_memory<In> || !multi_pass<Out> ||
+                  std::is_same_v<std::iter_reference_t<Out>, value_of<In>&>) {
+      return dstl::unique_copy(where, first, last, out, equal...);
+    } else {
+      return algorithm<extension<unique_copy_definition>>{}(where, first, last, out, equal...);
+    }
+  }
+};
+
 struct unique_count_call {
   DSTL_BODY static auto run(auto where, iterator auto first, iterator auto last, auto... equal) {
-    return dstl::unique_copy(where, first, last, discard_iterator(), equal...) - discard_iterator();
+    return unique_copy_call::run(where, first, last, discard_iterator(), equal...) -
+           discard_iterator();
   }
 };
 
@@ -127,7 +142,7 @@ DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::remove_copy_call>
 DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::remove_copy_if_call>
     remove_copy_if{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::unique)> unique{};
-DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::unique_copy)> unique_copy{};
+DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::unique_copy_call> unique_copy{};
 DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::unique_count_call> unique_count{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::unique_by_key)> unique_by_key{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::unique_by_key_copy)> unique_by_key_copy{};

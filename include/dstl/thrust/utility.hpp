@@ -9,21 +9,22 @@ namespace dstl::detail::ported {
 /// The type of `swap`. A function template would be ambiguous with `std::swap` in unqualified
 /// calls.
 struct swap_function {
-  DSTL_EITHER_SIDE
+  template <storable T>
+    requires(!is_proxy<T>)
+  DSTL_FN void operator()(T& a, T& b) const {
+    const T first = a;
+    assign(a, b);
+    assign(b, first);
+  }
+  template <class T>
+    requires(!storable<T> && !is_proxy<T>)
+  void operator()(T& a, T& b) const {
+    std::ranges::swap(a, b);
+  }
   template <class A, class B>
+    requires is_proxy<std::remove_cvref_t<A>> || is_proxy<std::remove_cvref_t<B>>
   DSTL_FN void operator()(A&& a, B&& b) const {
-    using value = std::remove_cvref_t<A>;
-    if constexpr (is_proxy<value> || is_proxy<std::remove_cvref_t<B>>) {
-      dstl::swap(static_cast<A&&>(a), static_cast<B&&>(b));
-    } else if constexpr (std::is_array_v<value>) {
-      for (std::size_t i = 0; i != std::extent_v<value>; ++i) (*this)(a[i], b[i]);
-    } else {
-      static_assert(std::is_same_v<A, value&> && std::is_same_v<B, value&>,
-                    "dstl: swap takes two variables of the same type");
-      value first = static_cast<value&&>(a);
-      a = static_cast<value&&>(b);
-      b = static_cast<value&&>(first);
-    }
+    dstl::swap(static_cast<A&&>(a), static_cast<B&&>(b));
   }
 };
 

@@ -84,6 +84,7 @@ class host_vector : public detail::ported::host_storage<T, Allocator> {
     return *this;
   }
 
+  void assign(std::initializer_list<T> values) { base::assign(values); }
   void assign(std::size_t count, const T& value) { base::assign(count, value); }
   template <std::input_iterator I, class Device = detail::device_executor>
   void assign(I first, I last) {
