@@ -24,7 +24,7 @@ void compare_names(index n) {
   ported::device_vector<int> ours(n);
   dstl::vector<int> plain(n);
 
-  // Both calls are timed on the same output. Then the plain call's result is kept for the check.
+  // Both calls write to the same output, so that its address cannot favour either.
   const auto compare = [&](const char* name, const call& by_thrust, const call& by_dstl,
                            const call& reset = {}) {
     const std::string work = name + (" through dstl::thrust, " + std::to_string(n) + " ints");

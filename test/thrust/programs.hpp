@@ -1,7 +1,7 @@
 // Programs in Thrust's style. The including file decides which library `thrust` names.
 //
-// Kernels are slow to compile, so most algorithms run on device vectors only if
-// DSTL_THRUST_ALL_ON_DEVICE is defined.
+// Kernels are slow to compile, so most algorithms run only if DSTL_THRUST_EVERY_ALGORITHM is
+// defined. It is on the host back end, and in the long tests.
 #pragma once
 
 #include <cmath>
@@ -228,13 +228,13 @@ void vectors(printer& print) {
   print.values("kept", device.data() == memory, host == device, device != host, *(memory + 1));
 
   const thrust::host_vector<bool> truths = thrust::device_vector<bool>(2, true);
-  thrust::host_vector<std::string> words{"pear", "fig", "apple"};
-  thrust::sort(words.begin(), words.end());
   const std::list<int> list{1, 2, 3};
   int array[] = {3, 1, 2};
   thrust::sort(thrust::host, array, array + 3);
-  thrust::copy(thrust::seq, array + 2, array + 3, array);
-  print.values("on the host", *truths.data(), words[0], array[0],
+  thrust::copy(thrust::seq, array + 2, array + 3, array + 1);
+  thrust::copy_n(thrust::host, thrust::make_counting_iterator(8), 2,
+                 thrust::make_tabulate_output_iterator(store_at{array}));
+  print.values("on the host", *truths.data(), array[1], array[2],
                thrust::reduce(list.begin(), list.end()), thrust::max<float>(1, 2.5F));
 }
 
@@ -299,9 +299,8 @@ transcript run_programs() {
   vectors(print);
   numbers(print);
   kernels(print);
-#ifdef DSTL_THRUST_ALL_ON_DEVICE
+#ifdef DSTL_THRUST_EVERY_ALGORITHM
   algorithms<thrust::device_vector<int>>(print);
-#else
   algorithms<thrust::host_vector<int>>(print);
 #endif
   return print.lines;

@@ -40,8 +40,7 @@ DSTL_FN auto& raw_reference_cast(Reference&& reference) {
 
 /// dstl's `device_allocator`, except that its pointers are `device_ptr`s.
 template <class T>
-struct device_allocator {
-  using value_type = T;
+struct device_allocator : dstl::device_allocator<T> {
   using pointer = device_ptr<T>;
   using const_pointer = device_ptr<const T>;
   using void_pointer = void*;
@@ -51,7 +50,7 @@ struct device_allocator {
 
   device_allocator() = default;
   template <class U>
-  device_allocator(const device_allocator<U>& /*other*/) noexcept {}
+  device_allocator(const dstl::device_allocator<U>& /*other*/) noexcept {}
 
   [[nodiscard]] pointer allocate(size_type count) const {
     return pointer(dstl::device_allocator<T>().allocate(count));
@@ -59,8 +58,6 @@ struct device_allocator {
   void deallocate(pointer memory, size_type count) const noexcept {
     dstl::device_allocator<T>().deallocate(memory.get(), count);
   }
-
-  friend bool operator==(device_allocator /*a*/, device_allocator /*b*/) noexcept { return true; }
 };
 
 template <class T>
@@ -95,8 +92,3 @@ void device_delete(device_ptr<T> memory, std::size_t /*count*/ = 1) {
 }
 
 }  // namespace dstl::thrust
-
-namespace dstl::detail {
-template <class T>
-inline constexpr kept_by keeper_of<thrust::device_allocator<T>> = kept_by::runtime;
-}  // namespace dstl::detail

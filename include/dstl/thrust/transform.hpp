@@ -41,6 +41,31 @@ struct replaced_if_chosen {
 
 inline namespace DSTL_PER_COMPILER {
 
+struct copy_call {
+  DSTL_EITHER_SIDE
+  template <iterator In, iterator Out>
+  DSTL_FN static auto run(auto where, In first, In last, Out out) {
+    // With no memory on either side, `dstl::copy` would launch a kernel whatever the executor.
+    if constexpr (common_space<In, Out> == space::none) {
+      return dstl::transform(where, first, last, out, identity{});
+    } else {
+      return dstl::copy(where, first, last, out);
+    }
+  }
+};
+
+struct copy_n_call {
+  DSTL_EITHER_SIDE
+  template <iterator In, iterator Out>
+  DSTL_FN static auto run(auto where, In first, auto n, Out out) {
+    if constexpr (common_space<In, Out> == space::none) {
+      return copy_call::run(where, first, first + larger(any_index(n).value, 0), out);
+    } else {
+      return dstl::copy_n(where, first, n, out);
+    }
+  }
+};
+
 struct for_each_call {
   DSTL_BODY static auto run(auto where, iterator auto first, iterator auto last, auto f) {
     dstl::for_each(where, first, last, f);
@@ -159,8 +184,8 @@ struct uninitialized_fill_n_call {
 
 namespace dstl::thrust {
 
-DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::copy)> copy{};
-DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::copy_n)> copy_n{};
+DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::copy_call> copy{};
+DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::copy_n_call> copy_n{};
 DSTL_CONSTANT detail::ported::as_dstl_with_value<decltype(dstl::fill)> fill{};
 DSTL_CONSTANT detail::ported::as_dstl_with_value<decltype(dstl::fill_n)> fill_n{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::generate)> generate{};

@@ -16,12 +16,14 @@ template <class T, class Allocator>
 using host_storage =
     std::conditional_t<std::is_same_v<T, bool>, vector<T, Allocator>, std::vector<T, Allocator>>;
 
+/// The base class of a `device_vector`. With the default allocator it is a plain `dstl::vector<T>`.
+template <class T, class Allocator>
+using device_storage = std::conditional_t<std::is_same_v<Allocator, thrust::device_allocator<T>>,
+                                          vector<T>, vector<T, Allocator>>;
+
 /// A container with an allocator, whose elements convert to the given type.
 template <class V, class T>
 concept vector_of = range_of<const V&, T> && requires(const V& v) { v.capacity(); };
-
-template <class I>
-concept device_iterator = is_device_iterator_v<I>;
 
 }  // namespace dstl::detail::ported
 
@@ -29,17 +31,20 @@ namespace dstl::thrust {
 
 /// A `dstl::vector` whose `data()` returns a `device_ptr`.
 template <class T, class Allocator = device_allocator<T>>
-class device_vector : public dstl::vector<T, Allocator> {
-  using base = dstl::vector<T, Allocator>;
+class device_vector : public detail::ported::device_storage<T, Allocator> {
+  using base = detail::ported::device_storage<T, Allocator>;
   static_assert(is_device_allocator_v<Allocator>,
                 "dstl: the allocator of a device_vector must have device_ptr as its pointer type");
 
  public:
+  using allocator_type = Allocator;
   using pointer = device_ptr<T>;
   using const_pointer = device_ptr<const T>;
 
   using base::base;
   device_vector() = default;
+  template <std::same_as<base> Plain>
+  device_vector(Plain plain) : base(std::move(plain)) {}
   device_vector(std::initializer_list<T> values) : base(values) {}
 
   /// Like the copy assignment, these keep the vector's memory if it is large enough.
@@ -57,14 +62,13 @@ class device_vector : public dstl::vector<T, Allocator> {
   [[nodiscard]] const_pointer data() const { return const_pointer(base::data()); }
 };
 
-/// A `std::vector` that copies a range of device elements in one transfer.
+/// A `std::vector` that can be constructed or assigned from device elements, in one transfer.
 template <class T, class Allocator = std::allocator<T>>
 class host_vector : public detail::ported::host_storage<T, Allocator> {
   using base = detail::ported::host_storage<T, Allocator>;
 
  public:
   using base::base;
-  using base::insert;
   host_vector() = default;
   host_vector(std::initializer_list<T> values) : base(values) {}
   template <std::input_iterator I, class Device = detail::device_executor>
