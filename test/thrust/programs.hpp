@@ -1,7 +1,8 @@
 // Programs in Thrust's style. The including file decides which library `thrust` names.
 //
 // Kernels are slow to compile, so most algorithms run only if DSTL_THRUST_EVERY_ALGORITHM is
-// defined. It is on the host back end, and in the long tests.
+// defined. It is on the host back end, and in the long tests. Those also define
+// DSTL_THRUST_HOST_VECTORS, which repeats the calls on host vectors.
 #pragma once
 
 #include <cmath>
@@ -205,9 +206,10 @@ void adaptors(printer& print) {
   const auto scaled = thrust::make_transform_input_output_iterator(v.begin(), _1 * 10, halve());
   thrust::transform(scaled, scaled + 4, scaled, _1 + 2);
   print.all("input and output", v);
-  const thrust::counting_iterator<float> from_half(0.5F);
-  print.values("counting floats",
-               thrust::reduce(from_half, thrust::counting_iterator<float>(4.5F)));
+  // A dependent type, so that a build which skips this function names no kernel here.
+  using real = std::common_type_t<typename Vector::value_type, float>;
+  const thrust::counting_iterator<real> from_half(0.5F);
+  print.values("counting floats", thrust::reduce(from_half, thrust::counting_iterator<real>(4.5F)));
 }
 
 void vectors(printer& print) {
@@ -301,6 +303,8 @@ transcript run_programs() {
   kernels(print);
 #ifdef DSTL_THRUST_EVERY_ALGORITHM
   algorithms<thrust::device_vector<int>>(print);
+#endif
+#ifdef DSTL_THRUST_HOST_VECTORS
   algorithms<thrust::host_vector<int>>(print);
 #endif
   return print.lines;
