@@ -48,6 +48,25 @@ struct compare_exchange_function {
   }
 };
 
+struct load_function {
+  template <class T>
+    requires atomic_number<std::remove_const_t<T>>
+  DSTL_FN std::remove_const_t<T> operator()(T& cell) const {
+    return same_bits<std::remove_const_t<T>>(detail::load_word(cell));
+  }
+};
+
+struct store_function {
+  template <atomic_number T>
+  DSTL_FN void operator()(T& cell, std::type_identity_t<T> value) const {
+#ifdef __CUDA_ARCH__
+    *reinterpret_cast<volatile word_of<T>*>(&cell) = same_bits<word_of<T>>(value);
+#else
+    detail::update_atomically(cell, value, replacement{});
+#endif
+  }
+};
+
 }  // namespace detail
 
 /// `atomic_add(cell, x) -> T`
@@ -75,5 +94,9 @@ DSTL_CONSTANT detail::atomic_function<detail::replacement> atomic_exchange{};
 /// `atomic_compare_exchange(cell, expected, desired) -> T` stores `desired` if `cell` is bitwise
 /// equal to `expected`. The call returns the old value whether or not it stored.
 DSTL_CONSTANT detail::compare_exchange_function atomic_compare_exchange{};
+/// `atomic_load(cell) -> T` reads a number that other threads may be changing atomically.
+DSTL_CONSTANT detail::load_function atomic_load{};
+/// `atomic_store(cell, x)` writes a number that other threads may be using atomically.
+DSTL_CONSTANT detail::store_function atomic_store{};
 
 }  // namespace dstl
