@@ -1,6 +1,9 @@
 // Provides the hash set `dstl::unordered_set`, its view `set_view`, and `dstl::hash`.
 #pragma once
 
+#include <dstl/algorithm/for_each.hpp>
+#include <dstl/algorithm/remove.hpp>
+#include <dstl/container/hash/to_host.hpp>
 #include <dstl/container/unordered_set.hpp>
 #include <dstl/io/print_containers.hpp>
 #include <dstl/vector.hpp>

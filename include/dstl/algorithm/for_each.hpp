@@ -101,7 +101,26 @@ struct for_each_index_definition
   }
 };
 
+/// A map or a hash set. It is not a range, and has a `for_each` member.
+template <class C>
+concept visits_itself = !any_range<C> && requires { std::remove_cvref_t<C>::owns_text; };
+
 inline namespace DSTL_PER_COMPILER {
+
+struct for_each_function : algorithm<for_each_definition> {
+  using algorithm<for_each_definition>::operator();
+
+  template <visits_itself C, class F>
+  void operator()(C&& container, F&& f) const {
+    container.for_each(f);
+  }
+  template <executor Where, visits_itself C, class F>
+  void operator()(Where where, C&& container, F&& f) const {
+    static_assert(std::is_same_v<Where, on_stream> || std::is_same_v<Where, automatic_t>,
+                  "dstl: a map's entries are visited on the device; loop over dstl::to_host(map)");
+    container.for_each(where, f);
+  }
+};
 
 /// The overloads of `for_each_index` for one rank. Each rank needs its own, because a function
 /// object cannot deduce the rank from a braced list such as `{rows, columns}`.
@@ -134,8 +153,11 @@ struct index_loop : loop_of_rank<Ranks>... {
 /// each thread has its own copy of `f`. The call therefore throws `std::logic_error` if `f` changes
 /// its own members there. The call makes one pass and needs no scratch memory.
 ///
+/// The range can also be a map or a set. For a map, `f` gets the key and a reference to the value,
+/// and the call returns nothing.
+///
 /// @snippet doc/algorithms.cu for_each
-DSTL_CONSTANT detail::algorithm<detail::for_each_definition> for_each{};
+DSTL_CONSTANT detail::for_each_function for_each{};
 
 /// `for_each_n([executor,] start, n, f) -> iterator`
 ///

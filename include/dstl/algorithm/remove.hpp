@@ -93,6 +93,10 @@ struct unique_definition : selecting<signature<takes::shrunk<takes::in_place>, t
 template <class C>
 concept erasable = requires(C& container) { container.erase(container.begin(), container.end()); };
 
+/// A map, a set or another container that has an `erase_if` member.
+template <class C, class Predicate>
+concept erases_itself = requires(C& container, Predicate matches) { container.erase_if(matches); };
+
 template <class C, class I>
 std::size_t erase_from(C& container, const I& first) {
   const std::size_t before = container.size();
@@ -176,6 +180,12 @@ std::size_t erase(C& container, const T& value) {
 template <detail::erasable C, class Predicate>
 std::size_t erase_if(C& container, Predicate matches) {
   return detail::erase_from(container, dstl::remove_if(container, matches));
+}
+/// For a map, `matches` gets the key and the value.
+template <class C, class Predicate>
+  requires detail::erases_itself<C, Predicate> && (!detail::erasable<C>)
+std::size_t erase_if(C& container, Predicate matches) {
+  return container.erase_if(matches);
 }
 
 }  // namespace DSTL_PER_COMPILER

@@ -10,7 +10,13 @@
 
 namespace dstl {
 
+template <class Allocator>
+class basic_string;
+
 namespace detail {
+
+template <class T>
+inline constexpr bool is_string = instance_of<T, basic_string>;
 
 template <class T>
 concept char_array =

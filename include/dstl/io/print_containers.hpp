@@ -1,4 +1,4 @@
-// `operator<<` for text, inline arrays, ragged vectors and hash containers.
+// `operator<<` for text, inline arrays, ragged vectors, `soa_vector`s, maps and sets.
 #pragma once
 
 #include <dstl/container/inline_array.hpp>
@@ -6,6 +6,14 @@
 #include <dstl/io/print.hpp>
 
 namespace dstl {
+namespace detail {
+
+/// A `soa_vector`.
+template <class Rows>
+concept stored_in_columns =
+    requires(const Rows& rows) { rows.template column<0>(), rows.get_allocator(); };
+
+}  // namespace detail
 
 template <class T, class Allocator>
 class ragged_vector;
@@ -28,11 +36,17 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
   return detail::print_range(out, rows);
 }
 
+template <class Char, class Traits, detail::stored_in_columns Rows>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const Rows& rows) {
+  return detail::print_range(out, rows);
+}
+
 namespace detail {
 
 /// Prints `{1, 2}` for a set and `{1: 10, 2: 20}` for a map, in the order of `keys()`.
 template <class Char, class Traits, class Container>
-  requires requires { typename Container::table_type; }
+  requires requires { Container::owns_text; }
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                              const Container& container) {
   constexpr bool is_map = requires { container.entries(); };

@@ -3,64 +3,23 @@
 
 #include <dstl/container/hash/storage.hpp>
 #include <dstl/container/hash/views.hpp>
-#include <dstl/container/vector.hpp>
-#include <dstl/dispatch/algorithm.hpp>
+#include <dstl/container/keyed/container.hpp>
 #include <dstl/primitive/compact.hpp>
 #include <dstl/primitive/count_distinct.hpp>
 #include <dstl/primitive/insert_each.hpp>
 
 namespace dstl::detail {
 
-/// The algorithm definition for bulk calls, which runs `body(executor, n, keys, others...)` with
-/// every operand on the device. The unused device pointer makes the call run on the device even
-/// when all its ranges are on the host.
-template <class... Roles>
-struct bulk_call
-    : extension<never_waits<signature<takes::input, takes::input_along, takes::value, Roles...>>> {
-  static void run(auto executor, auto& keys, auto& /*pointer*/, auto body, auto&... others) {
-    auto n = keys.size();
-    [[maybe_unused]] const auto limit_to = [&]<class Operand>(Operand& other) {
-      if constexpr (sequence<Operand>) n = detail::within(executor, n, other.size());
-    };
-    (limit_to(others), ...);
-    body(executor, n, keys.begin(), others...);
-  }
-};
-
-/// The executor argument of a bulk call: either a stream from `dstl::on`, or the container's own
-/// stream by default.
-struct bulk_executor {
-  bulk_executor(automatic_t /*tag*/) {}
-  bulk_executor(const on_stream& where)
-      : stream(where.stream), allocator(where.allocator), is_queued(true) {}
-
-  stream_handle stream = default_stream();
-  shared_source allocator;
-  bool is_queued = false;
-};
-
-/// A range or an input iterator whose elements convert to the given type.
-template <class A, class T>
-concept sequence_of = range_of<A, T> || source_of<std::remove_cvref_t<A>, T>;
-
-/// Host text that is used to look up a `string_view` key.
-template <class Text, class Key>
-concept text_key =
-    std::is_same_v<Key, string_view> && std::is_convertible_v<const Text&, std::string_view>;
-
-/// Implements the members common to maps and sets. A set has `no_value` as its `Value`.
-template <class Derived, class Key, class Value, class Hash, class Equal, class Allocator>
-class hash_container {
-  static_assert(storable<Key> && storable<Value> && !std::is_const_v<Key> &&
-                    !std::is_const_v<Value>,
-                "dstl: keys and values must be trivially copy-constructible and trivially "
-                "destructible, and not const");
+/// Implements the members common to hash maps and hash sets. A set has `no_value` as its `Value`.
+template <class Derived, class Key, class Value, class Hash, class Equal, class Allocator,
+          bool OwnsText>
+class hash_container : public keyed_container<Derived, Key, Value, OwnsText> {
   static_assert(is_device_allocator_v<Allocator>,
                 "dstl: a hash container needs a device allocator");
+  using keyed = keyed_container<Derived, Key, Value, OwnsText>;
 
  public:
-  using key_type = Key;
-  using size_type = std::size_t;
+  using typename keyed::size_type;
   using hasher = Hash;
   using key_equal = Equal;
   using allocator_type = Allocator;
@@ -80,10 +39,10 @@ class hash_container {
                        std::allocator_traits<Allocator>::select_on_container_copy_construction(
                            other.get_allocator())) {}
   hash_container(const hash_container& other, const Allocator& allocator)
-      : storage_(other.storage_, allocator) {}
+      : keyed(other), storage_(other.storage_, allocator) {}
   hash_container(hash_container&&) noexcept = default;
   hash_container& operator=(const hash_container& other) {
-    if (this != &other) storage_ = {other.storage_, get_allocator()};
+    if (this != &other) *this = hash_container(other, get_allocator());
     return *this;
   }
   hash_container& operator=(hash_container&&) noexcept = default;
@@ -108,63 +67,19 @@ class hash_container {
     storage_.begin_call(storage_.stream(), access::changes);
     storage_.clear(storage_.stream());
     wait(storage_.stream());
+    this->text_ = {};
   }
-  void swap(Derived& other) noexcept { storage_.swap(other.storage_); }
-  friend void swap(Derived& a, Derived& b) noexcept { a.swap(b); }
-
-  template <key_for<Key> Given = Key>
-  [[nodiscard]] bool contains(const Given& key) const {
-    return slot_of(key) != nullptr;
+  void swap(Derived& other) noexcept {
+    storage_.swap(other.storage_);
+    std::swap(this->text_, other.text_);
   }
-  template <key_for<Key> Given = Key>
-  [[nodiscard]] size_type count(const Given& key) const {
-    return contains(key) ? 1 : 0;
-  }
-  /// Removes the key if it is present, and returns the number of keys removed.
-  template <key_for<Key> Given = Key>
-  size_type erase(const Given& key) {
-    if (!detail::fits_key<Key>(key)) return 0;
-    storage_.note_erasure();
-    return call(single_call::erase, detail::as_key<Key>(key)).is_new ? 1 : 0;
-  }
-  /// If the keys are `string_view`s, a key can also be given as host text.
-  template <text_key<Key> Text>
-  [[nodiscard]] bool contains(const Text& text) const {
-    const auto copy = upload(text);
-    return contains(Key(copy));
-  }
-  template <text_key<Key> Text>
-  [[nodiscard]] size_type count(const Text& text) const {
-    return contains(text) ? 1 : 0;
-  }
-  template <text_key<Key> Text>
-  size_type erase(const Text& text) {
-    const auto copy = upload(text);
-    return erase(Key(copy));
-  }
-
-  /// Writes to `out`, for each key, whether the container holds that key.
-  template <range_of<Key> Keys, class Out>
-  void contains_each(bulk_executor where, Keys&& keys, Out&& out) const {
-    look_up_each(where, std::forward<Keys>(keys), std::forward<Out>(out), no_value{});
-  }
-  template <range_of<Key> Keys, class Out>
-  void contains_each(Keys&& keys, Out&& out) const {
-    contains_each(automatic_t{}, keys, out);
-  }
-  /// Removes each of the keys that is present.
-  template <range_of<Key> Keys>
-  void erase_each(bulk_executor where, Keys&& keys) {
-    in_bulk<access::changes>(
-        where, std::forward<Keys>(keys), [&]<class In>(auto executor, auto n, In in) {
-          if (is_capturing(executor.stream)) storage_.lend_to_change();
-          storage_.note_erasure();
-          for_each_index(executor, n, detail::erase_each<table_type, In>{storage_.table(), in});
-        });
-  }
-  template <range_of<Key> Keys>
-  void erase_each(Keys&& keys) {
-    erase_each(automatic_t{}, keys);
+  /// Returns the function that compares keys.
+  [[nodiscard]] Equal key_eq() const {
+    if constexpr (std::is_same_v<key_equality<Key, Equal>, Equal>) {
+      return storage_.table().equal;
+    } else {
+      return {};
+    }
   }
 
   /// Returns a copy of the keys. Their order is unspecified, but stays the same until the container
@@ -175,69 +90,81 @@ class hash_container {
   friend bool operator==(const Derived& a, const Derived& b) { return a.equals(b); }
 
  protected:
-  /// Returns the executor for kernels. Every call that needs a kernel goes through this function,
-  /// so that using one in a `.cpp` file produces a clear error.
-  [[nodiscard]] auto device() const {
-    require_kernels<Derived>();
-    return std::conditional_t<can_run_on_device<Derived>, device_executor, host_executor>{
-        storage_.stream()};
+  [[nodiscard]] auto device() const { return executor_for<Derived>(storage_.stream()); }
+
+  [[nodiscard]] located<Key, Value> locate(const Key& key) const {
+    return entry_in(call(single_call::find, key));
   }
-
-  static vector<char, pool_allocator<char>> upload(std::string_view text) { return text; }
-
-  template <class Given>
-  [[nodiscard]] auto* slot_of(const Given& key) const {
-    return detail::fits_key<Key>(key) ? call(single_call::find, detail::as_key<Key>(key)).slot
-                                      : nullptr;
+  bool remove(const Key& key) {
+    storage_.note_erasure();
+    return call(single_call::erase, key).is_new;
   }
-
   /// Inserts or assigns one key from the host, growing the table only if the key is new.
-  typename table_type::placed place(single_call how, const Key& key, const Value& value) {
-    if (auto* slot = slot_of(key))
-      return how == single_call::insert ? typename table_type::placed{slot, false}
-                                        : call(how, key, value);
+  located<Key, Value> place(single_call how, const Key& key, const Value& value) {
+    if (const located<Key, Value> old = locate(key); old.key != nullptr)
+      return how == single_call::insert ? old : entry_in(call(how, key, value));
     storage_.begin_call(storage_.stream(), access::changes);
     storage_.make_room(device(), 1, [](index /*room*/) { return 1; });
-    return call(how, key, value);
+    return entry_in(call(how, this->lasting(key), value));
   }
 
-  /// Runs `body` as a bulk call, after the container's earlier calls. Waits for the result unless
-  /// the caller named a stream.
-  template <access How, class... Roles, class Keys, class Body, class... Others>
-  void in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
-    stream_handle stream = where.is_queued ? where.stream : device().stream;
-    recording::require_stream(stream);
-    storage_.begin_call(stream, How);
+  void begin_bulk(stream_handle stream, access how) const {
+    storage_.begin_call(stream, how);
     if (is_capturing(stream))
       for_each_index(decltype(device()){stream, false}, 1,
                      check_stamp{storage_.lend_to_read().validity});
-    const after_queueing end(stream, [&] {
-      if (where.is_queued) storage_.end_queued_call(stream, How);
-    });
-    algorithm<bulk_call<Roles...>>{}(on_stream{stream, where.allocator}, std::forward<Keys>(keys),
-                                     device_ptr<const char>(), body,
-                                     std::forward<Others>(others)...);
-    if (!where.is_queued) wait(stream);
+  }
+  void end_bulk(stream_handle stream, access how) const { storage_.end_queued_call(stream, how); }
+
+  template <class Executor, class Keys, class Out, class Missing>
+  void look_up_all(Executor executor, extent auto n, Keys keys, Out out,
+                   const Missing& missing) const {
+    for_each_index(executor, n,
+                   look_up<table_type, Keys, Out, Missing>{storage_.table(), keys, out, missing});
+  }
+  template <class Executor, class Keys>
+  void erase_all(Executor executor, extent auto n, Keys keys) {
+    if (is_capturing(executor.stream)) storage_.lend_to_change();
+    storage_.note_erasure();
+    for_each_index(executor, n, detail::erase_each<table_type, Keys>{storage_.table(), keys});
+  }
+  template <class Executor, class Predicate>
+  void erase_matches(Executor executor, const Predicate& matches) {
+    storage_.note_erasure();
+    const slots_of<table_type> slots{storage_.table()};
+    for_each_index(executor, slots.size(), erase_slot_if<table_type, Predicate>{slots, matches});
+  }
+  template <class Visited, class Executor, class F>
+  void visit_all(Executor executor, const F& f) const {
+    const slots_of<table_type> slots{storage_.table()};
+    for_each_index(executor, slots.size(), visit_slot<table_type, Visited, F>{slots, f});
   }
 
-  /// Works like `in_bulk`, for a call that stores keys. Rejects keys that would be views into a
-  /// temporary.
-  template <class... Roles, class Keys, class Body, class... Others>
-  void add_in_bulk(bulk_executor where, Keys&& keys, Body body, Others&&... others) const {
-    require_lasting_rows<Key, Keys>();
-    in_bulk<access::changes, Roles...>(where, std::forward<Keys>(keys), body,
-                                       std::forward<Others>(others)...);
-  }
-
-  template <class Keys, class Out, class Missing>
-  void look_up_each(bulk_executor where, Keys&& keys, Out&& out, const Missing& missing) const {
-    const auto body = [&](auto executor, auto n, auto in, auto& results) {
-      using task = look_up<table_type, decltype(in), decltype(results.open(n)), Missing>;
-      for_each_index(executor, n, task{storage_.table(), in, results.open(n), missing});
-      results.close(n);
-    };
-    in_bulk<access::reads, takes::in_step<takes::output>>(where, std::forward<Keys>(keys), body,
-                                                          std::forward<Out>(out));
+  /// Calls `add(n, keys)` with keys that can be stored. If the container owns its text, the new
+  /// keys are first replaced with copies, so a failed allocation leaves the entries unchanged.
+  template <class Executor, class Keys, class Add>
+  void with_lasting_keys([[maybe_unused]] Executor executor, extent auto length, Keys keys,
+                         Add add) {
+    if constexpr (OwnsText) {
+      recording::require_none();
+      const index n = known_size(executor, length);
+      const auto copies = scratch<Key>(executor, n);
+      // The first size is an estimate, which is almost never too low.
+      for (const index room : {most_distinct_keys(executor, n, keys), n}) {
+        const auto absent = storage_.scratch_table(room, executor.stream);
+        for_each_index(executor, n,
+                       collect_absent<table_type, Keys>{storage_.table(), absent.table(), keys});
+        if (absent.counts(executor.stream).is_full != 0) continue;
+        const slots_of<table_type> slots{absent.table()};
+        this->text_.adopt(executor, slots.size(), key_in_slot<table_type>{slots}, get_allocator());
+        detail::map(executor, n, copies.data(), copy_in_table<table_type>{absent.table()},
+                    detail::converted_to<Key>(keys));
+        break;
+      }
+      add(n, detail::read_only(copies.data()));
+    } else {
+      add(length, keys);
+    }
   }
 
   /// Makes room for `keys`, and calls `add(table)`. A graph cannot grow the table when it is
@@ -285,9 +212,11 @@ class hash_container {
   }
 
   template <class Executor, class Keys, class Values>
-  void insert_all(Executor executor, extent auto n, Keys keys, Values values) {
-    with_room_for(executor, n, keys, [&](const table_type& table) {
-      detail::insert_each(executor, n, table, keys, values);
+  void insert_all(Executor executor, extent auto length, Keys given, Values values) {
+    with_lasting_keys(executor, length, given, [&](auto n, auto keys) {
+      this->with_room_for(executor, n, keys, [&](const table_type& table) {
+        detail::insert_each(executor, n, table, keys, values);
+      });
     });
   }
 
@@ -307,6 +236,13 @@ class hash_container {
  private:
   template <class, bool>
   friend class table_view;
+  friend keyed;
+
+  static located<Key, Value> entry_in(const typename table_type::placed& placed) {
+    if (placed.slot == nullptr) return {};
+    return {std::addressof(placed.slot->key), detail::value_in_slot<Value>(*placed.slot),
+            placed.is_new};
+  }
 
   /// Prepares the table for a view, and returns what the view needs.
   auto lend() {

@@ -137,4 +137,9 @@ struct same_key : library_function {
 template <class T>
 struct hash : detail::library_hash<T> {};
 
+/// \cond
+template <class Allocator>
+struct hash<basic_string<Allocator>> : hash<string_view> {};
+/// \endcond
+
 }  // namespace dstl

@@ -12,6 +12,7 @@ struct stamp {
   unsigned value = 0;
 
   DSTL_FN void require_current() const {
+    if (cell == nullptr) fail<std::logic_error>("dstl: this view has not been given a container");
     if (*cell != value)
       fail<std::logic_error>(
           "dstl: this view or graph is of a hash container that has since grown or been "

@@ -199,14 +199,18 @@ class table_storage {
   /// `reserve` or created a view or a graph.
   [[nodiscard]] bool must_stay() const { return is_reserved_ || stamp_.is_held(); }
 
+  /// Returns an empty table of the same kind in scratch memory, with room for `entries`.
+  [[nodiscard]] auto scratch_table(index entries, stream_handle in) const {
+    return table_storage<Table, scratch_allocator<char>>(hash_.get(), equal_.get(),
+                                                         scratch_allocator<char>(in))
+        .with_room_for(entries, in);
+  }
+
   /// Counts how many distinct keys among the `n` given are not in the table, by inserting them into
   /// a scratch table. If the count exceeds `room`, the result may be any number above `room`.
   template <class Device, class Keys>
   index count_new_keys(Device device, index n, Keys keys, index room) const {
-    using scratch_table = table_storage<Table, scratch_allocator<char>>;
-    const scratch_table seen =
-        scratch_table(hash_.get(), equal_.get(), scratch_allocator<char>(device.stream))
-            .with_room_for(larger(room, 0), device.stream);
+    const auto seen = scratch_table(larger(room, 0), device.stream);
     // Inserting into a full table is slow. So try a short prefix first, which ends the count early
     // when most keys are new. The prefix is a little longer than `room`, so that it still exceeds
     // `room` if some of its keys are repeated or already present.

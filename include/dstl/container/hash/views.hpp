@@ -4,20 +4,10 @@
 #include <dstl/container/hash/hash.hpp>
 #include <dstl/container/hash/key.hpp>
 #include <dstl/container/hash/stamp.hpp>
-#include <dstl/dispatch/operand.hpp>
+#include <dstl/container/keyed/container.hpp>
 #include <dstl/primitive/hash_table.hpp>
 
 namespace dstl {
-
-/// The result of an insert. It converts to `bool` as `second`, so `if (m.insert(k, v))` works.
-template <class Pointer>
-struct insert_result {
-  /// Points to the key's value in a map, or to the key in a set. Null if there was no room.
-  Pointer first;
-  bool second;  ///< Whether this call added the key.
-
-  DSTL_FN operator bool() const { return second; }
-};
 
 namespace detail {
 
@@ -28,8 +18,9 @@ using key_equality =
     std::conditional_t<is_function<twin_of<Equal>, equal_to, Key>, same_key, Equal>;
 
 template <class Key, class Value, class Hash, class Equal>
-using table_for = hash_table<std::remove_const_t<Key>, std::remove_const_t<Value>, Hash,
-                             key_equality<std::remove_const_t<Key>, Equal>>;
+using table_for =
+    hash_table<stored<std::remove_const_t<Key>>, std::remove_const_t<Value>, stored<Hash>,
+               key_equality<stored<std::remove_const_t<Key>>, stored<Equal>>>;
 
 /// The base class that `map_view` and `set_view` share.
 template <class Table, bool IsConst>
@@ -55,6 +46,7 @@ class table_view {
   }
 
  protected:
+  table_view() = default;
   template <class Container,
             class Lender = std::conditional_t<IsConst, const Container&, Container&>>
   explicit table_view(Container& container) : table_view(Lender(container).lend(), 0) {}
@@ -82,15 +74,16 @@ class table_view {
  private:
   table_view(const auto& loan, int /*tag*/) : table_(loan.table), validity_(loan.validity) {}
 
-  Table table_;
+  Table table_{};
   stamp validity_;
 };
 
 /// A map or set of the type that the view refers to. A const container can only have a const view.
-template <class Container, class Table, bool IsConst>
-concept lends = requires { typename Container::allocator_type; } &&
-                std::is_same_v<typename Container::table_type, Table> &&
-                (IsConst || !std::is_const_v<Container>);
+template <class Container, class Table, bool IsConst, class Key>
+concept lends =
+    requires { typename Container::allocator_type; } &&
+    std::is_same_v<typename Container::table_type, Table> &&
+    (IsConst || (!std::is_const_v<Container> && Container::owns_text == is_string<Key>));
 
 }  // namespace detail
 
@@ -99,7 +92,8 @@ concept lends = requires { typename Container::allocator_type; } &&
 ///
 /// The view has only the room that the map has reserved. A kernel that uses the view after the map
 /// has grown or been destroyed stops with an error message. A pointer or reference to a value stays
-/// valid until its key is erased.
+/// valid until its key is erased. If the key type is `string`, the view cannot insert, because a
+/// kernel cannot allocate room for the text.
 ///
 /// @snippet doc/containers.cu map_view
 template <class Key, class Value, class Hash = hash<Key>, class Equal = equal_to<Key>>
@@ -107,24 +101,28 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
                                            std::is_const_v<Value>> {
   using table_type = detail::table_for<Key, Value, Hash, Equal>;
   static constexpr bool is_const = std::is_const_v<Value>;
+  static constexpr bool can_insert = !is_const && !detail::is_string<Key>;
+  using stored_key = typename table_type::key_type;
 
  public:
   using mapped_type = Value;
 
+  /// Makes a view of nothing, which must be assigned to before it is used.
+  map_view() = default;
   /// Makes a view of `map`, which must outlive the view.
-  template <detail::lends<table_type, is_const> Map>
+  template <detail::lends<table_type, is_const, Key> Map>
   map_view(Map& map) : detail::table_view<table_type, is_const>(map) {}
 
   /// Returns a pointer to the key's value, or null if the key is absent.
-  template <detail::key_for<Key> Given = Key>
+  template <detail::key_for<stored_key> Given = stored_key>
   [[nodiscard]] DSTL_FN Value* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->value);
   }
   /// Adds the key unless it is already present. If there is no room, the host's next wait throws.
-  template <detail::key_for<Key> Given = Key>
+  template <detail::key_for<stored_key> Given = stored_key>
   DSTL_FN insert_result<Value*> insert(const Given& key, const Value& value) const
-    requires(!is_const)
+    requires(can_insert)
   {
     const auto placed = this->place(key, value);
     return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->value),
@@ -132,7 +130,7 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
   }
   template <detail::entry_for<Key, Value> Entry = pair<Key, Value>>
   DSTL_FN insert_result<Value*> insert(const Entry& entry) const
-    requires(!is_const)
+    requires(can_insert)
   {
     if constexpr (requires { entry.first; }) {
       return insert(entry.first, entry.second);
@@ -142,9 +140,9 @@ class map_view : public detail::table_view<detail::table_for<Key, Value, Hash, E
   }
   /// Returns the key's value, first inserting `Value()` if the key is absent. If there is no room,
   /// the result refers to a dummy value, and the host's next wait throws.
-  template <detail::key_for<Key> Given = Key>
+  template <detail::key_for<stored_key> Given = stored_key>
   DSTL_FN Value& operator[](const Given& key) const
-    requires(!is_const)
+    requires(can_insert)
   {
     Value* value = insert(key, Value()).first;
     return value != nullptr ? *value : this->table().spare().value;
@@ -159,22 +157,26 @@ class set_view : public detail::table_view<detail::table_for<Key, detail::no_val
                                            std::is_const_v<Key>> {
   using table_type = detail::table_for<Key, detail::no_value, Hash, Equal>;
   static constexpr bool is_const = std::is_const_v<Key>;
+  static constexpr bool can_insert = !is_const && !detail::is_string<Key>;
+  using stored_key = typename table_type::key_type;
 
  public:
+  /// Makes a view of nothing, which must be assigned to before it is used.
+  set_view() = default;
   /// Makes a view of `set`, which must outlive the view.
-  template <detail::lends<table_type, is_const> Set>
+  template <detail::lends<table_type, is_const, Key> Set>
   set_view(Set& set) : detail::table_view<table_type, is_const>(set) {}
 
   /// Returns a pointer to the set's own copy of the key, or null if the key is absent.
-  template <detail::key_for<std::remove_const_t<Key>> Given = Key>
-  [[nodiscard]] DSTL_FN const Key* find(const Given& key) const {
+  template <detail::key_for<stored_key> Given = stored_key>
+  [[nodiscard]] DSTL_FN const stored_key* find(const Given& key) const {
     auto* slot = this->slot_of(key);
     return slot == nullptr ? nullptr : __builtin_addressof(slot->key);
   }
   /// Adds the key unless it is already present. If there is no room, the host's next wait throws.
-  template <detail::key_for<std::remove_const_t<Key>> Given = Key>
-  DSTL_FN insert_result<const Key*> insert(const Given& key) const
-    requires(!is_const)
+  template <detail::key_for<stored_key> Given = stored_key>
+  DSTL_FN insert_result<const stored_key*> insert(const Given& key) const
+    requires(can_insert)
   {
     const auto placed = this->place(key, {});
     return {placed.slot == nullptr ? nullptr : __builtin_addressof(placed.slot->key),

@@ -4,37 +4,12 @@
 #include <dstl/container/hash/hash.hpp>
 #include <dstl/container/hash/key.hpp>
 #include <dstl/container/hash/stamp.hpp>
+#include <dstl/container/keyed/container.hpp>
 #include <dstl/primitive/count_distinct.hpp>
 #include <dstl/primitive/hash_table.hpp>
 #include <dstl/primitive/map.hpp>
 
 namespace dstl::detail {
-
-/// Returns a copy of one member of a pair or tuple.
-template <int Position>
-struct member_value {
-  template <class Element>
-  DSTL_FN auto operator()(const Element& element) const {
-    if constexpr (!requires { element.first; }) {
-      return dstl::get<Position>(element);
-    } else if constexpr (Position == 0) {
-      return element.first;
-    } else {
-      return element.second;
-    }
-  }
-};
-
-/// Reports a failure for any key whose value would change on conversion to the table's key type.
-template <class Key, class Keys>
-struct check_key {
-  Keys keys;
-  deferred_failures failures;
-
-  DSTL_FN void operator()(index i) const {
-    if (!detail::fits_key<Key>(keys[i])) failures.report(failure::key_does_not_fit, size_of<Key>);
-  }
-};
 
 /// Runs first in each replay of a captured call, to check that the table still exists.
 struct check_stamp {
@@ -115,11 +90,8 @@ struct look_up {
       assign(out[i], fits && table.template find<others::read>(key) != nullptr);
     } else {
       slot<typename Table::mapped_type> found;
-      using result = std::conditional_t<number<Missing> && number<value_of<Out>>, value_of<Out>,
-                                        typename Table::mapped_type>;
-      assign(out[i], fits && table.read_value(key, found.value)
-                         ? detail::convert<result>(found.value)
-                         : detail::convert<result>(missing));
+      const bool is_found = fits && table.read_value(key, found.value);
+      detail::write_found(out, i, is_found, __builtin_addressof(found.value), missing);
     }
   }
 };
@@ -133,8 +105,6 @@ inline constexpr int indices_per_thread<erase_each<Parts...>> = 1;
 template <class... Parts>
 inline constexpr int indices_per_thread<look_up<Parts...>> = 1;
 #endif
-
-enum class single_call : unsigned char { find, insert, insert_or_assign, erase };
 
 /// Performs any one operation on a single key, so that all such operations share one kernel.
 template <class Table>
@@ -171,6 +141,63 @@ struct slots_of {
   template <class In>
   DSTL_FN bool operator()(const In& /*positions*/, index i) const {
     return (*this)[i].is_full(Table::side_slots > i);
+  }
+};
+
+/// Returns the address of a slot's value, or null for a set.
+template <class Value, class Slot>
+DSTL_FN Value* value_in_slot([[maybe_unused]] const Slot& slot) {
+  if constexpr (std::is_same_v<std::remove_const_t<Value>, no_value>) {
+    return nullptr;
+  } else {
+    return const_cast<Value*>(__builtin_addressof(slot.value));
+  }
+}
+
+/// Calls a function on the entry in slot `i`, if there is one. `Value` may be const.
+template <class Table, class Value, class F>
+struct visit_slot {
+  slots_of<Table> slots;
+  F function;
+
+  DSTL_FN void operator()(index i) {
+    if (slots(i, i))
+      detail::call_on_entry(function, slots[i].key, detail::value_in_slot<Value>(slots[i]));
+  }
+};
+
+/// Erases the entry in slot `i`, if there is one and it matches.
+template <class Table, class Predicate>
+struct erase_slot_if {
+  slots_of<Table> slots;
+  Predicate matches;
+
+  DSTL_FN void operator()(index i) {
+    if (!slots(i, i)) return;
+    const typename Table::key_type key = slots[i].key;
+    const auto* value = detail::value_in_slot<const typename Table::mapped_type>(slots[i]);
+    if (detail::call_on_entry(matches, key, value)) slots.table.template erase<others::insert>(key);
+  }
+};
+
+/// Returns the address of the text key in slot `i`, or null if the slot is vacant.
+template <class Table>
+struct key_in_slot {
+  slots_of<Table> slots;
+
+  DSTL_FN string_view* operator()(index i) const {
+    return slots(i, i) ? const_cast<string_view*>(&slots[i].key) : nullptr;
+  }
+};
+
+/// Returns the table's own copy of a key, or the key itself if the table does not hold it.
+template <class Table>
+struct copy_in_table {
+  Table table;
+
+  DSTL_FN string_view operator()(const string_view& key) const {
+    const auto* slot = table.template find<others::read>(key);
+    return slot == nullptr ? key : slot->key;
   }
 };
 
