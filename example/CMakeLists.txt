@@ -51,6 +51,7 @@ if(dstl_backend STREQUAL simulator AND NOT dstl_checks_option)
 endif()
 
 expect_output(hello "16 .26, 16, 13." hello)
+expect_output(particles "step 3: [0-9]+ alive\ndstl and std:: agree" particles 2000 3)
 expect_output(text_stats "lines +202\nwords +1581\nbytes +11358\nlongest line +77\n"
   text_stats ${PROJECT_SOURCE_DIR}/LICENSE)
 expect_output(bfs "0 +1\n +1 +2\n +2 +2\n +3 +1\nreached 6 of 8" bfs ${CMAKE_CURRENT_SOURCE_DIR}/islands.mtx)
