@@ -1,4 +1,4 @@
-// Provides `dstl::string_view`, `split` and `strings`, for working with text.
+// Provides `dstl::string_view`, `split`, `lines` and `strings`, for working with text.
 #pragma once
 
 #include <dstl/container/split.hpp>
