@@ -233,13 +233,19 @@ def pointer(value: gdb.Value) -> Text:
     return Text(f"dstl::device_ptr to {int(value['address_']):#x}")
 
 
-def string_view(value: gdb.Value) -> Text:
-    data, size = value["data_"], int(value["size_"])
-
+def letters(kind: str, data: gdb.Value, size: int) -> Text:
     def text() -> object:
         return read(data, size) if PrintFromGpu.is_running else data.lazy_string(length=size)
 
-    return unless_on_gpu(f"dstl::string_view of {size}", size == 0, lambda: Text(text() if size else '""'))
+    return unless_on_gpu(f"dstl::{kind} of {size}", size == 0, lambda: Text(text() if size else '""'))
+
+
+def string_view(value: gdb.Value) -> Text:
+    return letters("string_view", value["data_"], int(value["size_"]))
+
+
+def string(value: gdb.Value) -> Text:
+    return letters("string", value["letters_"]["memory_"]["data_"], int(value["letters_"]["size_"]))
 
 
 def ragged(kind: str, values: gdb.Value, offsets: gdb.Value, rows: int, is_readable: bool) -> Text:
@@ -305,6 +311,69 @@ def hash_container(value: gdb.Value) -> Text:
     return table(value, (units["data_"] + (int(units["size_"]) - slot_units)).cast(slot_pointer), count)
 
 
+def elements_of(column: gdb.Value) -> Iterator[gdb.Value]:
+    return each(column["memory_"]["data_"], int(column["size_"]))
+
+
+def sorted_entries(value: gdb.Value, keys: Iterator[gdb.Value], values: Callable[[], Iterator[gdb.Value]]) -> Text:
+    name = plain(value.type).name.partition("<")[0]
+    is_map = "map" in name
+
+    def children() -> Children:
+        rest = values() if is_map else None
+        for key in keys:
+            yield "key", key
+            if rest:
+                yield "value", next(rest)
+
+    return unless_on_gpu(name, False, lambda: Elements(name, children, "map" if is_map else "array"))
+
+
+def flat_container(value: gdb.Value) -> Text:
+    columns = value["columns_"]
+    return sorted_entries(value, elements_of(columns["keys"]), lambda: elements_of(columns["values"]))
+
+
+def flat_view(value: gdb.Value) -> Text:
+    size = int(value["sorted_"]["size"])
+    return sorted_entries(value, each(value["sorted_"]["data"], size), lambda: each(value["values_"], size))
+
+
+def bits(kind: str, blocks: gdb.Value, size: int) -> Text:
+    """Returns a printer that lists the positions of the set bits."""
+
+    def children() -> Children:
+        for number, block in enumerate(map(int, each(blocks, -(-size // 64)))):
+            yield from (("bit", 64 * number + bit) for bit in range(block.bit_length()) if block >> bit & 1)
+
+    title = f"dstl::{kind} of {size}"
+    return unless_on_gpu(title, False, lambda: Elements(title, children, "array"))
+
+
+def leaves(members: gdb.Value) -> list[gdb.Value]:
+    """Returns the members of a `tuple_leaves`."""
+    return [members.cast(field.type)["value"] for field in plain(members.type).fields() if field.is_base_class]
+
+
+def in_columns(kind: str, columns: list[gdb.Value], size: int) -> Text:
+    def children() -> Children:
+        for number, column in enumerate(columns if size else ()):
+            yield f"column {number}", read(column, min(size, MOST_BYTES // plain(column.type).target().sizeof))
+
+    title = f"dstl::{kind} of {size}"
+    return unless_on_gpu(title, False, lambda: Elements(title, children))
+
+
+def soa_vector(value: gdb.Value) -> Text:
+    columns = leaves(value["columns_"])
+    return in_columns("soa_vector", [column["memory_"]["data_"] for column in columns], int(columns[0]["size_"]))
+
+
+def soa_view(value: gdb.Value) -> Text:
+    columns = value["columns_"]
+    return in_columns("soa_view", leaves(columns.cast(base_of(columns.type))), int(value["size_"]))
+
+
 def sparse(value: gdb.Value, rows: gdb.Value, columns: gdb.Value, values: gdb.Value) -> Text:
     form = str(plain(value.type).template_argument(0)).rpartition(":")[2]
     arrays = [("row_offsets" if form == "csr" else "row_indices", rows), ("column_indices", columns), ("values", values)]
@@ -340,6 +409,15 @@ PRINTERS: dict[str, Callable[[gdb.Value], Text]] = {
     "dstl::unordered_set": hash_container,
     "dstl::map_view": table_view,
     "dstl::set_view": table_view,
+    "dstl::flat_map": flat_container,
+    "dstl::flat_set": flat_container,
+    "dstl::flat_map_view": flat_view,
+    "dstl::flat_set_view": flat_view,
+    "dstl::basic_string": string,
+    "dstl::basic_soa_vector": soa_vector,
+    "dstl::soa_view": soa_view,
+    "dstl::dynamic_bitset": lambda value: bits("dynamic_bitset", value["blocks_"]["memory_"]["data_"], int(value["size_"])),
+    "dstl::detail::basic_bitset_view": lambda value: bits("bitset_view", value["blocks_"], int(value["size_"])),
     "dstl::detail::sparse_matrix": sparse_matrix,
     "dstl::detail::basic_sparse_view": sparse_view,
 }

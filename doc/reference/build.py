@@ -27,7 +27,8 @@ TOPICS = {
     "projections": "ranges/algorithm",
     "pipes": "iterator/views ranges",
     "maps": "container/hash container/unordered_map container/unordered_set container/ragged_vector "
-            "container/string_view container/split",
+            "container/string_view container/split container/string container/keyed container/flat "
+            "container/flat_map container/flat_set",
     "slices": "container/slice container/select container/seq container/assign container/transpose iterator/layout",
     "containers": "container iterator/back_inserter io/print io/print_containers",
     "iterators": "iterator",

@@ -11,7 +11,7 @@ from pathlib import Path
 # Members that are public only for the library's own use.
 PROTOCOL = {"advance", "distance_from", "unwrapped", "for_each_footprint", "memory_space", "contiguous", "members",
             "cursor", "table_type", "arrays", "format", "row_array", "words", "draw", "range", "is_half_open",
-            "wrapped_reference_hint"}
+            "wrapped_reference_hint", "owns_text"}
 STORAGE = {"parameter_set", "tuple_leaves"}
 MORE_AXES = r"requires\(Rank (>|== [23])|using \w*(row|column|depth|[xyz]{2})_type"
 PUBLIC_MACROS = r"#define (DSTL_FN __host__|DSTL_VERSION)"

@@ -6,8 +6,12 @@
 #include <dstl/algorithm.hpp>
 #include <dstl/array.hpp>
 #include <dstl/atomic.hpp>
+#include <dstl/bit.hpp>
 #include <dstl/bounded_vector.hpp>
 #include <dstl/cube.hpp>
+#include <dstl/dynamic_bitset.hpp>
+#include <dstl/flat_map.hpp>
+#include <dstl/flat_set.hpp>
 #include <dstl/functional.hpp>
 #include <dstl/graph.hpp>
 #include <dstl/inline_array.hpp>
@@ -23,7 +27,9 @@
 #include <dstl/runtime.hpp>
 #include <dstl/segmented.hpp>
 #include <dstl/select.hpp>
+#include <dstl/soa_vector.hpp>
 #include <dstl/sparse.hpp>
+#include <dstl/string.hpp>
 #include <dstl/string_view.hpp>
 #include <dstl/team.hpp>
 #include <dstl/unordered_map.hpp>

@@ -36,4 +36,15 @@ BOOST_AUTO_TEST_CASE(so_do_maps_and_ragged_vectors) {
   BOOST_TEST(holds(copy.rows.values(), {8, 9, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(so_do_the_other_containers) {
+  more_held given;
+  given.map.insert(1, 10);
+  given.words.insert("one", 1);
+  given.text = "ab";
+  const more_held copy = extended_by_gcc(given);
+  BOOST_CHECK(copy.map == given.map && copy.words.at("one") == 1);
+  BOOST_CHECK(copy.bits.count() == 1 && copy.text == "abab");
+  BOOST_TEST(holds(copy.rows.column<0>(), {1}));
+}
+
 }  // namespace test

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <dstl/algorithm/copy.hpp>
+#include <dstl/dynamic_bitset.hpp>
+#include <dstl/flat_map.hpp>
 #include <dstl/matrix.hpp>
 #include <dstl/ragged_vector.hpp>
+#include <dstl/soa_vector.hpp>
+#include <dstl/string.hpp>
 #include <dstl/unordered_map.hpp>
 #include <dstl/vector.hpp>
 
@@ -28,3 +32,12 @@ struct held {
   dstl::ragged_vector<int> rows;
 };
 held extended_by_gcc(const held& given);
+
+struct more_held {
+  dstl::flat_map<int, int> map;
+  dstl::unordered_map<dstl::string, int> words;
+  dstl::soa_vector<int, float> rows;
+  dstl::dynamic_bitset<> bits;
+  dstl::string text;
+};
+more_held extended_by_gcc(const more_held& given);

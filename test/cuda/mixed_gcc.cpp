@@ -12,3 +12,11 @@ held extended_by_gcc(const held& given) {
   for (int& x : dstl::host_access(copy.rows.values())) ++x;
   return copy;
 }
+
+more_held extended_by_gcc(const more_held& given) {
+  more_held copy = given;
+  copy.rows.push_back({static_cast<int>(copy.map.size()), 0.5F});
+  copy.bits.push_back(true);
+  copy.text += copy.text;
+  return copy;
+}

@@ -88,6 +88,27 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   // gdb: packed_view => dstl::map_view = {[-1] = 10, [5] = 50}
   // gdb: members_view => dstl::set_view = {3}
 
+  dstl::flat_map<int, int> ordered;
+  ordered.insert(2, 20);
+  ordered.insert(1, 10);
+  dstl::flat_set<int> ordered_keys;
+  ordered_keys.insert(4);
+  const auto ordered_view = ordered.view();
+  // gdb: ordered => dstl::flat_map = {[1] = 10, [2] = 20}
+  // gdb: ordered_keys => dstl::flat_set = {4}
+  // gdb: ordered_view => dstl::flat_map_view = {[1] = 10, [2] = 20}
+
+  dstl::dynamic_bitset bits(70);
+  const auto bits_view = bits.set(3).set(69).view();
+  const dstl::soa_vector<int, float> table{{1, 0.5F}, {2, 1.5F}};
+  const auto table_view = table.view();
+  const dstl::string owned = "or not";
+  // gdb: bits => dstl::dynamic_bitset of 70 = {3, 69}
+  // gdb: bits_view => dstl::bitset_view of 70 = {3, 69}
+  // gdb: table => dstl::soa_vector of 2 = {column 0 = {1, 2}, column 1 = {0.5, 1.5}}
+  // gdb: table_view => dstl::soa_view of 2 = {column 0 = {1, 2}, column 1 = {0.5, 1.5}}
+  // gdb: owned => "or not"
+
   const dstl::csr_matrix<int> sparse(dstl::matrix<int>{{0, 9}});
   const auto sparse_view = sparse.view();
   // gdb: sparse => dstl csr matrix of 1x2 = {row_offsets = dstl::vector of 2 = {0, 1},
@@ -98,5 +119,5 @@ int main() {  // NOLINT(bugprone-exception-escape): gdb reports it.
   [](const auto&... /*printed*/) {
     stop_here();
   }(held, element, null, column, turned, cells, backwards, rows_view, word, long_word, packed_view,
-    members_view, sparse_view, some_view);
+    members_view, sparse_view, some_view, ordered_view, bits_view, table_view);
 }
