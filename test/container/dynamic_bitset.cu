@@ -150,7 +150,7 @@ struct world : modelled {
   void copy_and_move() {
     bitset copy = bits;
     expect(copy == bits && (model.empty() || ~copy != bits), "==");
-    bits &= bits;
+    bits &= std::as_const(bits);
     bits = std::move(copy);
     expect(copy.empty(), "a moved-from bitset");  // NOLINT(bugprone-use-after-move)
   }

@@ -63,6 +63,9 @@ BOOST_AUTO_TEST_CASE(a_failed_change_leaves_a_flat_map_as_it_was) {
   BOOST_TEST((dstl::to_host(map) == twin{{1, 1}, {5, 11}, {9, 9}}));
   BOOST_TEST(!map.contains((1LL << 32) + 5));
   BOOST_CHECK_THROW(map.insert(1LL << 32, 0), std::length_error);
+  BOOST_CHECK_THROW(map.insert_range(dstl::vector<long long>{2, 1LL << 32}, keys),
+                    std::length_error);
+  BOOST_TEST(!map.contains(2));
   BOOST_CHECK_THROW(map.at(4), std::out_of_range);
 }
 
@@ -175,6 +178,7 @@ struct world : modelled {
     expect((copy == map) == model.empty(), "!=");
     map = std::move(copy);
   }
+  // NOLINTNEXTLINE(readability-make-member-function-const): a step is not const.
   void compare() { expect(dstl::to_host(map) == model, "the contents"); }
 };
 

@@ -129,7 +129,7 @@ struct world : modelled {
   }
   void search() {
     const std::string word = std::to_string(any_value());
-    const dstl::string sought = word;
+    const dstl::string sought = word.c_str();  // NOLINT(readability-redundant-string-cstr)
     expect(text.find(sought) == model.find(word), "find");
     expect((text < sought) == (model < word) && (word >= text) == (word >= model), "<");
     expect((sought.view() == text) == (word == model) && text + sought == model + word, "==");
@@ -154,6 +154,7 @@ struct world : modelled {
     text = std::move(copy);
     counts = counter(counts);
   }
+  // NOLINTNEXTLINE(readability-make-member-function-const): a step is not const.
   void compare() {
     std::ostringstream printed;
     printed << text;

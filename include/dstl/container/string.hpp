@@ -9,26 +9,34 @@
 namespace dstl {
 namespace detail {
 
-/// A `dstl::string`, a `dstl::string_view`, a `std::string`, a `std::string_view` or an array of
-/// `char`.
 template <class T>
-concept any_text = text<T> || is_string<T>;
+concept c_string = std::is_same_v<T, const char*> || std::is_same_v<T, char*>;
+
+/// A `dstl::string`, a `dstl::string_view`, a `std::string`, a `std::string_view`, an array of
+/// `char`, or a pointer to null-terminated host text.
+template <class T>
+concept any_text = text<T> || is_string<T> || c_string<T>;
 /// Any `any_text`, or one `char`.
 template <class T>
 concept any_text_or_char = any_text<T> || std::is_same_v<T, char>;
 
-/// Returns a `string` as a `string_view`, and any other text as it is.
+/// Returns a `string` as a `string_view`, a pointer as a `std::string_view`, and other text as it
+/// is.
 template <any_text_or_char Text>
 decltype(auto) viewed(const Text& given) {
   if constexpr (is_string<Text>) {
     return given.view();
+  } else if constexpr (c_string<Text>) {
+    if (given == nullptr) throw std::invalid_argument("dstl: a null pointer is not a text");
+    expect_host_memory(given);
+    return std::string_view(given);
   } else {
     return (given);
   }
 }
 
 /// Returns the address and length of any text, in host or device memory.
-template <any_text_or_char Text>
+template <text_or_char Text>
 local_text bytes_of_text(const Text& given) {
   if constexpr (std::is_same_v<Text, char>) {
     return {&given, 1};
@@ -80,7 +88,8 @@ class basic_string {
   basic_string& operator=(const basic_string&) = default;
   basic_string& operator=(basic_string&&) = default;
   /// Copies host or device text, which may be part of this string.
-  template <detail::text Text>
+  template <detail::any_text Text>
+    requires(!std::is_same_v<Text, basic_string>)
   basic_string& operator=(const Text& given) {
     basic_string(given, get_allocator()).swap(*this);
     return *this;
@@ -161,7 +170,7 @@ class basic_string {
   /// Appends host or device text, which may be part of this string.
   template <detail::any_text_or_char Text>
   basic_string& append(const Text& given) {
-    const detail::local_text added = detail::bytes_of_text(given);
+    const detail::local_text added = detail::bytes_of_text(detail::viewed(given));
     const size_type total = size() + added.size;
     if (total <= capacity()) {
       copy(data() + size(), added);
@@ -183,7 +192,8 @@ class basic_string {
   friend basic_string operator+(const std::same_as<basic_string> auto& a, const Text& b) {
     return std::move(basic_string(a).append(b));
   }
-  template <detail::text_or_char Text>
+  template <detail::any_text_or_char Text>
+    requires(!detail::is_string<Text>)
   friend basic_string operator+(const Text& a, const std::same_as<basic_string> auto& b) {
     return std::move(basic_string(b.get_allocator()).append(a).append(b));
   }

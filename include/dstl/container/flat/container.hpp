@@ -101,12 +101,10 @@ class flat_container : public keyed_container<Derived, Key, Value, OwnsText> {
 
   /// Waits for the container's queued calls that conflict with a use by the host.
   void finish_calls(access how) const {
-    if (!has_queued_calls_) return;
     const auto pause = recording::paused();
     [[maybe_unused]] const relaxed_capture relaxed;
     const lock held(mutex_);
-    turns_.wait_turn(default_stream(), how);
-    wait(default_stream());
+    turns_.finish(how);
   }
   /// Waits for all work that may use the arrays, through a view or a slice too.
   static void begin_change() {
@@ -153,7 +151,6 @@ class flat_container : public keyed_container<Derived, Key, Value, OwnsText> {
   void end_bulk(stream_handle stream, access how) const {
     const lock held(mutex_);
     turns_.end_turn(stream, how);
-    has_queued_calls_ = true;
   }
 
   template <class Executor, class Keys, class Out, class Missing>
@@ -305,7 +302,6 @@ class flat_container : public keyed_container<Derived, Key, Value, OwnsText> {
     columns_.swap(other.columns_);
     stamp_.swap(other.stamp_);
     std::swap(turns_, other.turns_);
-    has_queued_calls_ = other.has_queued_calls_.exchange(has_queued_calls_);
   }
 
   [[nodiscard]] pair<index, bool> search(const Key& key) const {
@@ -346,7 +342,6 @@ class flat_container : public keyed_container<Derived, Key, Value, OwnsText> {
   mutable mutex mutex_;  ///< Several host threads may make const calls at once.
   mutable stamp_owner stamp_;
   mutable stream_turns turns_;
-  mutable std::atomic<bool> has_queued_calls_ = false;
 };
 
 }  // namespace dstl::detail

@@ -21,6 +21,12 @@ class stream_turns {
     if (!earlier.empty() && !is_capturing(stream)) earlier.front().hold_back(stream);
   }
 
+  /// Makes the host wait for the earlier calls that conflict with its own use of the container.
+  void finish(access how) const {
+    const auto& earlier = how == access::changes ? used_ : changed_;
+    if (!earlier.empty()) earlier.front().synchronize();
+  }
+
   /// Records the call just queued on `stream`. Call it if the host will not wait for that work.
   void end_turn(stream_handle stream, access how) {
     if (is_capturing(stream)) return;
