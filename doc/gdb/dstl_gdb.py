@@ -350,6 +350,10 @@ def bits(kind: str, blocks: gdb.Value, size: int) -> Text:
     return unless_on_gpu(title, False, lambda: Elements(title, children, "array"))
 
 
+def dynamic_bitset(value: gdb.Value) -> Text:
+    return bits("dynamic_bitset", value["blocks_"]["memory_"]["data_"], int(value["size_"]))
+
+
 def leaves(members: gdb.Value) -> list[gdb.Value]:
     """Returns the members of a `tuple_leaves`."""
     return [members.cast(field.type)["value"] for field in plain(members.type).fields() if field.is_base_class]
@@ -416,7 +420,7 @@ PRINTERS: dict[str, Callable[[gdb.Value], Text]] = {
     "dstl::basic_string": string,
     "dstl::basic_soa_vector": soa_vector,
     "dstl::soa_view": soa_view,
-    "dstl::dynamic_bitset": lambda value: bits("dynamic_bitset", value["blocks_"]["memory_"]["data_"], int(value["size_"])),
+    "dstl::dynamic_bitset": dynamic_bitset,
     "dstl::detail::basic_bitset_view": lambda value: bits("bitset_view", value["blocks_"], int(value["size_"])),
     "dstl::detail::sparse_matrix": sparse_matrix,
     "dstl::detail::basic_sparse_view": sparse_view,
