@@ -106,7 +106,7 @@ SECTIONS = {
     "W7": "The top 50 of each row, inside a kernel",
     "W6": "The median of each row",
     "W8": "A loop over ragged segments",
-    "B4": "Calls through dstl::thrust and dstl::pytorch",
+    "B4": "Calls through dstl::thrust",
     "M6": "Assigning to a selection",
     "E1": "Dense addition",
     "E2": "Sparse addition",

@@ -116,6 +116,17 @@ BOOST_AUTO_TEST_CASE(selections_in_rows) {
   }
 }
 
+__global__ void greatest_of(dstl::view<const double> in, dstl::view<double> out) {
+  dstl::partial_sort_copy(dstl::block_of<7>, in, out, dstl::greater<>{});
+}
+
+BOOST_AUTO_TEST_CASE(a_selection_by_part_of_a_warp) {
+  const dstl::vector<double> in(dstl::views::iota(0, 500));
+  dstl::vector<double> out(1);
+  dstl::launch(greatest_of, 1, 7, in, out);
+  BOOST_TEST(out[0] == 499);
+}
+
 BOOST_AUTO_TEST_CASE(maps_and_sparse_matrices) {
   for (const int limit : {5, 20'000}) {
     const ints keys = random_ints(n, limit);

@@ -191,11 +191,9 @@ class team_selection {
     }
     bitonic_sort<Team, key*, order, int>::run(size_, cells(), order_);
     if constexpr (!has_words) {
-      if (size_ >= wanted_) {
-        size_ = wanted_;
-        set_threshold(cells()[wanted_ - 1], in);
-        if (Team::rank() == 0) shared_->size = wanted_;
-      }
+      if (size_ >= wanted_) set_threshold(cells()[wanted_ - 1], in);
+      if (size_ > wanted_ && Team::rank() == 0) shared_->size = wanted_;
+      size_ = ::min(size_, wanted_);
       Team::sync();
     }
   }

@@ -120,7 +120,10 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
   static constexpr bool is_proxy = (detail::is_proxy<Ts> || ...);
 
  public:
-  tuple() = default;
+  DSTL_EITHER_SIDE
+  DSTL_FN constexpr tuple()
+    requires(std::is_default_constructible_v<Ts> && ...)
+      : leaves() {}
   DSTL_EITHER_SIDE
   DSTL_FN constexpr tuple(const Ts&... values) : leaves{{values}...} {}
   tuple(const tuple&) = default;
