@@ -173,4 +173,18 @@ BOOST_AUTO_TEST_CASE(a_bitset_follows_its_model) {
                        MODEL_STEP(combine), MODEL_STEP(copy_and_move), MODEL_STEP(compare)});
 }
 
+struct set_bit {
+  dstl::bitset_view bits;
+  DSTL_FN void operator()(index i) const { bits.set(i); }
+};
+
+BOOST_AUTO_TEST_CASE(a_graph_cannot_set_bits_that_have_been_removed) {
+  dstl::dynamic_bitset bits(40);
+  const dstl::graph fill(
+      [&](const dstl::stream& s) { dstl::for_each_index(dstl::on(s), 40, set_bit{bits}); });
+  bits.resize(3);
+  BOOST_CHECK_THROW(fill.launch(), std::logic_error);
+  BOOST_TEST(bits.none());
+}
+
 }  // namespace test::container_bitset

@@ -189,4 +189,15 @@ BOOST_AUTO_TEST_CASE(a_flat_map_follows_its_model) {
                        MODEL_STEP(search), MODEL_STEP(copy_and_move), MODEL_STEP(compare)});
 }
 
+BOOST_AUTO_TEST_CASE(a_flat_map_may_be_its_own_argument) {
+  dstl::flat_map<int, int> next{{1, 2}, {2, 3}, {3, 1}};
+  next.find_each(next.values(), next.values(), -1);
+  BOOST_TEST(holds(next.values(), {3, 1, 2}));
+
+  dstl::vector<int> both{3, 1, 2};
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  BOOST_CHECK_THROW((dstl::flat_map<int, int>(std::move(both), std::move(both))),
+                    std::invalid_argument);
+}
+
 }  // namespace test::container_flat_map

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include <dstl/algorithm/copy.hpp>
 #include <dstl/iterator.hpp>
 #include <dstl/soa_vector.hpp>
 
@@ -120,6 +121,12 @@ BOOST_AUTO_TEST_CASE(a_soa_vector_follows_its_model) {
                        MODEL_STEP(erase), MODEL_STEP(erase_if), MODEL_STEP(sort),
                        MODEL_STEP(queue_a_kernel_and_reserve), MODEL_STEP(copy_and_move),
                        MODEL_STEP(compare)});
+}
+
+BOOST_AUTO_TEST_CASE(columns_can_be_exchanged_through_a_zip) {
+  dstl::soa_vector<int, int> rows{{1, 2}, {3, 4}};
+  dstl::copy(dstl::views::zip(rows.column<1>(), rows.column<0>()), rows);
+  BOOST_TEST((holds(rows.column<0>(), {2, 4}) && holds(rows.column<1>(), {1, 3})));
 }
 
 }  // namespace test::container_soa_vector

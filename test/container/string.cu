@@ -16,7 +16,7 @@ using totals = std::unordered_map<std::string, int>;
 template <class Views>
 words on_host(const Views& views) {
   words all;
-  for (const dstl::string_view& each : dstl::to_host(views)) all.emplace_back(each);
+  for (const auto& each : dstl::to_host(views)) all.emplace_back(each);
   return all;
 }
 words lines_of(const dstl::string& text) { return on_host(dstl::lines(text)); }
@@ -181,6 +181,11 @@ BOOST_AUTO_TEST_CASE(a_hash_set_erases_by_predicate_and_its_view_can_be_assigned
   next_is_member.set = other;
   BOOST_TEST(dstl::erase_if(set, next_is_member) == 2U);
   BOOST_TEST((dstl::to_host(set) == std::unordered_set{-2, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(the_copy_of_a_set_of_strings_owns_its_text) {
+  const std::vector<std::string> copy = dstl::to_host(dstl::flat_set<dstl::string>{"b", "a"});
+  BOOST_TEST(same(copy, {"a", "b"}));
 }
 
 }  // namespace test::container_string

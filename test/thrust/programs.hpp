@@ -142,6 +142,11 @@ void totals(printer& print) {
   show("inclusive_by_key", thrust::inclusive_scan_by_key(keys.begin(), keys.end(), first, out));
   show("exclusive_by_key", thrust::exclusive_scan_by_key(keys.begin(), keys.end(), first, out, 3));
   show("adjacent_difference", thrust::adjacent_difference(first, last, out));
+  const thrust::host_vector<unsigned char> narrow{5, 3, 200, 200};
+  thrust::host_vector<int> steps(narrow.size());
+  thrust::adjacent_difference(narrow.begin(), narrow.end(), steps.begin());
+  print.values("narrow", steps[1],
+               thrust::minmax_element(narrow.begin(), narrow.end()).second - narrow.begin());
   show("reduce_by_key",
        thrust::reduce_by_key(keys.begin(), keys.end(), first, thrust::make_discard_iterator(), out)
            .second);

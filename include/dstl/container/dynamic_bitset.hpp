@@ -149,6 +149,9 @@ class dynamic_bitset {
   /// Changes the number of bits. New bits get `value`.
   void resize(size_type count, bool value = false) {
     const size_type before = size_;
+    // A graph that was recorded earlier could set bits past the new end, so it must be refused.
+    if (before > count)
+      detail::memory_watch::note_free(detail::bytes_at(blocks_.data(), num_blocks()));
     blocks_.resize(blocks_for(count), value ? full : 0);
     size_ = count;
     if (value && count > before && before % detail::block_bits != 0)

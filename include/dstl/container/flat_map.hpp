@@ -68,6 +68,8 @@ class flat_map
   flat_map(detail::vector_with<stored_key, Allocator>&& keys,
            detail::vector_with<Value, Allocator>&& values)
       : base(Allocator(keys.get_allocator())) {
+    if (static_cast<const void*>(&keys) == &values)
+      throw std::invalid_argument("dstl: one vector cannot become both the keys and the values");
     detail::require_length(std::ssize(values), std::ssize(keys));
     base::begin_change();
     columns batch{std::move(keys), std::move(values)};

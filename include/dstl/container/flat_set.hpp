@@ -3,6 +3,7 @@
 
 #include <dstl/container/flat/container.hpp>
 #include <dstl/container/keyed/set.hpp>
+#include <dstl/container/keyed/to_host.hpp>
 
 namespace dstl {
 
@@ -61,4 +62,15 @@ template <detail::any_range Keys>
   requires(!detail::instance_of<std::remove_cvref_t<Keys>, flat_set>)
 flat_set(Keys&&) -> flat_set<detail::value_of<detail::iterator_of<Keys>>>;
 
+inline namespace DSTL_PER_COMPILER {
+
+/// Copies a `flat_set` of `string`s to a `std::vector` of `std::string`s, in order.
+template <detail::any_range R>
+  requires detail::instance_of<std::remove_cvref_t<R>, flat_set> &&
+           std::remove_cvref_t<R>::owns_text
+auto to_host(R&& range) {
+  return detail::keys_on_host(range);
+}
+
+}  // namespace DSTL_PER_COMPILER
 }  // namespace dstl

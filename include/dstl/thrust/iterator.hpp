@@ -211,11 +211,15 @@ class transform_iterator
   }
 };
 
-DSTL_EITHER_SIDE
-template <class F, detail::random_access I>
-DSTL_FN transform_iterator<F, I> make_transform_iterator(I base, F f) {
-  return {base, f};
-}
+/// This is an object, so that argument-dependent lookup cannot also find dstl's function.
+struct make_transform_iterator_t {
+  DSTL_EITHER_SIDE
+  template <class F, detail::random_access I>
+  DSTL_FN transform_iterator<F, I> operator()(I base, F f) const {
+    return {base, f};
+  }
+};
+DSTL_CONSTANT make_transform_iterator_t make_transform_iterator{};
 
 /// An output iterator that turns `*it = x` into `*base = f(x)`.
 template <class F, detail::random_access I>
@@ -322,12 +326,15 @@ class permutation_iterator
   }
 };
 
-DSTL_EITHER_SIDE
-template <detail::random_access Elements, detail::random_access Indices>
-DSTL_FN permutation_iterator<Elements, Indices> make_permutation_iterator(Elements elements,
-                                                                          Indices indices) {
-  return permutation_iterator<Elements, Indices>(elements, indices);
-}
+struct make_permutation_iterator_t {
+  DSTL_EITHER_SIDE
+  template <detail::random_access Elements, detail::random_access Indices>
+  DSTL_FN permutation_iterator<Elements, Indices> operator()(Elements elements,
+                                                             Indices indices) const {
+    return permutation_iterator<Elements, Indices>(elements, indices);
+  }
+};
+DSTL_CONSTANT make_permutation_iterator_t make_permutation_iterator{};
 
 /// An iterator over several ranges together. Its template argument is a tuple of their iterators.
 template <class Tuple>
@@ -368,14 +375,17 @@ zip_iterator(Is...) -> zip_iterator<tuple<Is...>>;
 template <class... Is>
 zip_iterator(tuple<Is...>) -> zip_iterator<tuple<Is...>>;
 
-DSTL_EITHER_SIDE
-template <detail::random_access... Is>
-DSTL_FN zip_iterator<tuple<Is...>> make_zip_iterator(Is... bases) {
-  return {bases...};
-}
-template <detail::random_access... Is>
-DSTL_FN zip_iterator<tuple<Is...>> make_zip_iterator(const tuple<Is...>& bases) {
-  return {bases};
-}
+struct make_zip_iterator_t {
+  DSTL_EITHER_SIDE
+  template <detail::random_access... Is>
+  DSTL_FN zip_iterator<tuple<Is...>> operator()(Is... bases) const {
+    return {bases...};
+  }
+  template <detail::random_access... Is>
+  DSTL_FN zip_iterator<tuple<Is...>> operator()(const tuple<Is...>& bases) const {
+    return {bases};
+  }
+};
+DSTL_CONSTANT make_zip_iterator_t make_zip_iterator{};
 
 }  // namespace dstl::thrust

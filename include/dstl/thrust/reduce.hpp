@@ -65,6 +65,16 @@ struct reduce_call {
   }
 };
 
+/// Thrust returns the first greatest element, where the standard returns the last.
+struct minmax_element_call {
+  DSTL_EITHER_SIDE
+  template <iterator I>
+  DSTL_FN static pair<I, I> run(auto where, I first, I last, auto... less) {
+    return {dstl::min_element(where, first, last, less...),
+            dstl::max_element(where, first, last, less...)};
+  }
+};
+
 struct inner_product_call {
   DSTL_BODY static auto run(auto where, iterator auto first, iterator auto last,
                             iterator auto second, auto initial) {
@@ -98,6 +108,7 @@ DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::any_of)> any_of{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::none_of)> none_of{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::min_element)> min_element{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::max_element)> max_element{};
-DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::minmax_element)> minmax_element{};
+DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::minmax_element_call>
+    minmax_element{};
 
 }  // namespace dstl::thrust

@@ -22,6 +22,15 @@ DSTL_FN auto first_total(const T& initial) {
 
 inline namespace DSTL_PER_COMPILER {
 
+/// Thrust subtracts in the type of the input, so a narrow difference wraps.
+struct adjacent_difference_call {
+  DSTL_EITHER_SIDE
+  template <iterator In, iterator Out, class Op = dstl::minus<value_of<In>>>
+  DSTL_FN static Out run(auto where, In first, In last, Out out, Op op = {}) {
+    return dstl::adjacent_difference(where, first, last, out, op);
+  }
+};
+
 struct inclusive_scan_call {
   DSTL_BODY static auto run(auto where, iterator auto first, iterator auto last,
                             iterator auto out) {
@@ -88,6 +97,7 @@ DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::inclusive_scan_by_key)>
     inclusive_scan_by_key{};
 DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::exclusive_scan_by_key)>
     exclusive_scan_by_key{};
-DSTL_CONSTANT detail::ported::as_dstl<decltype(dstl::adjacent_difference)> adjacent_difference{};
+DSTL_CONSTANT detail::ported::thrust_algorithm<detail::ported::adjacent_difference_call>
+    adjacent_difference{};
 
 }  // namespace dstl::thrust

@@ -105,7 +105,7 @@ class host_vector : public detail::ported::host_storage<T, Allocator> {
 };
 
 template <class T, class A, class U, class B>
-bool operator==(const host_vector<T, A>& host, const device_vector<U, B>& device) {
+bool operator==(const std::vector<T, A>& host, const device_vector<U, B>& device) {
   const host_vector<U> copy = device;
   return std::equal(host.begin(), host.end(), copy.begin(), copy.end());
 }

@@ -187,8 +187,15 @@ class tuple : public detail::tuple_leaves<std::index_sequence_for<Ts...>, Ts...>
   template <std::size_t... Positions, class Other>
   DSTL_FN const tuple& assign_each(std::index_sequence<Positions...> /*each*/,
                                    const Other& other) const {
-    (detail::assign(detail::member_to_write<Positions>(*this), dstl::get<Positions>(other)), ...);
-    return *this;
+    using values = detail::referred_t<Other>;
+    // `other` may refer to the same objects in another order, so all of them are read first.
+    if constexpr (detail::is_proxy<Other> && storable<values> &&
+                  std::is_convertible_v<const Other&, values>) {
+      return assign_each(positions{}, values(other));
+    } else {
+      (detail::assign(detail::member_to_write<Positions>(*this), dstl::get<Positions>(other)), ...);
+      return *this;
+    }
   }
 
   template <class Result, std::size_t... Positions>

@@ -156,8 +156,13 @@ class flat_container : public keyed_container<Derived, Key, Value, OwnsText> {
   template <class Executor, class Keys, class Out, class Missing>
   void look_up_all(Executor executor, extent auto n, Keys keys, Out out,
                    const Missing& missing) const {
+    // The output may be the map's own values.
+    const Value* values = columns_.values.data();
+    const index count = std::ssize(columns_.values);
+    const bool overlaps = overlap_in(executor, values, count, out, n) != overlap::none;
+    const auto copy = detail::scratch_copy(executor, overlaps ? count : 0, values);
     search_all(executor, sorted(), n, keys,
-               write_value<Value, Out, Missing>{columns_.values.data(), out, missing});
+               write_value<Value, Out, Missing>{overlaps ? copy.data() : values, out, missing});
   }
   template <class Executor, class Keys>
   void erase_all(Executor executor, extent auto length, Keys keys) {
