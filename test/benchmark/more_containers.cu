@@ -102,7 +102,7 @@ struct has_odd_key {
 struct has_odd_thrust_key {
   template <class Row>
   DSTL_FN bool operator()(const Row& row) const {
-    return thrust::get<0>(row) % 2 != 0;
+    return cuda::std::get<0>(row) % 2 != 0;
   }
 };
 
