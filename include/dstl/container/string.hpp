@@ -217,7 +217,7 @@ class basic_string {
   void copy(char* to, detail::local_text from) const {
     if (from.size == 0) return;
     detail::recording::require_none();
-    const stream_handle own = detail::stream_of(letters_.get_allocator());
+    stream_handle own = detail::stream_of(letters_.get_allocator());
     detail::copy_bytes(to, from.data, static_cast<detail::index>(from.size), own);
     detail::wait(own);
   }
