@@ -37,7 +37,7 @@ def layer_problems() -> Iterator[str]:
 
 def macro_problems() -> Iterator[str]:
     for header in Path("include/dstl").rglob("*.hpp"):
-        if header.match("simulator/language.hpp") or header.match("thrust/keywords.hpp"):  # CUDA's keywords.
+        if header.match("runtime/simulator/language.hpp") or header.match("thrust/keywords.hpp"):  # CUDA's keywords.
             continue
         for name in re.findall(r"#\s*define\s+(?!DSTL_)(\w+)", header.read_text()):
             yield f"{header} defines {name}, without the DSTL_ prefix"
